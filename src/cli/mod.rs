@@ -1,0 +1,1 @@
+//! Verbs, settings and set-up.

@@ -1,0 +1,7 @@
+//! Every command, declared once.
+
+mod reply;
+mod spec;
+
+pub use reply::*;
+pub use spec::*;

@@ -1,0 +1,1 @@
+//! Guarded downloads of public pages.

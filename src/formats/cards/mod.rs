@@ -1,0 +1,1 @@
+//! Character cards, lorebooks and exports from other programs.

@@ -1,0 +1,1 @@
+//! Documents of any supported format, as passages of text.

@@ -1,0 +1,1 @@
+//! Pictures, checked and cut down to size.

@@ -1,0 +1,6 @@
+//! Files that people bring, read from bytes and written to bytes.
+
+pub mod cards;
+pub mod documents;
+pub mod image;
+pub mod text;

@@ -1,0 +1,1 @@
+//! Text files in the encodings that people really have.

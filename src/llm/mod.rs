@@ -1,0 +1,4 @@
+//! Language models: a file per dialect.
+
+#[cfg(feature = "local-models")]
+pub mod local;

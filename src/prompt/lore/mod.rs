@@ -1,0 +1,1 @@
+//! Which lorebook entries a conversation fires.

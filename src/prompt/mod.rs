@@ -1,0 +1,4 @@
+//! From a scene to a prompt, without I/O or a clock.
+
+pub mod lore;
+pub mod tokens;

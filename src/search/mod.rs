@@ -1,0 +1,1 @@
+//! Search terms and ranking, the same for every database.

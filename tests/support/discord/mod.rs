@@ -1,0 +1,1 @@
+//! A loopback Discord that refuses what the real one refuses.

@@ -1,0 +1,1 @@
+//! Loopback model providers that refuse what the real ones refuse.
