@@ -1,4 +1,5 @@
 //! From a scene to a prompt, without I/O or a clock.
 
 pub mod lore;
+pub mod template;
 pub mod tokens;

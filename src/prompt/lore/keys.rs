@@ -1,0 +1,135 @@
+//! All the keys of a book, compiled so that one pass over a text finds them.
+
+use std::collections::HashMap;
+
+use aho_corasick::AhoCorasick;
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+use super::Scan;
+use super::pattern::{self, Patterns};
+use crate::domain::{LoreEntry, text};
+
+/// Numbers a key together with the way in which it is matched.
+pub(super) type KeyId = usize;
+
+const USER_MACROS: [&str; 2] = ["{{user}}", "{user}"];
+const BOT_MACROS: [&str; 4] = ["{{char}}", "{{bot}}", "{char}", "{bot}"];
+
+#[derive(Debug, Default)]
+pub(super) struct Keys {
+    count: usize,
+    any_case: Words,
+    exact_case: Words,
+    patterns: Vec<(KeyId, Regex)>,
+    /// Keys that hold a name's macro, and so differ from turn to turn.
+    named: Vec<Word>,
+}
+
+#[derive(Debug)]
+struct Word {
+    id: KeyId,
+    text: String,
+    is_whole: bool,
+}
+
+#[derive(Debug, Default)]
+struct Words {
+    words: Vec<Word>,
+    automaton: Option<AhoCorasick>,
+}
+
+#[derive(Default)]
+pub(super) struct KeysBuilder<'a> {
+    keys: Keys,
+    known: HashMap<(&'a str, bool, bool), KeyId>,
+    patterns: Patterns,
+}
+
+impl<'a> KeysBuilder<'a> {
+    pub(super) fn add(&mut self, key: &'a str, entry: &LoreEntry) -> KeyId {
+        let (keys, is_whole) = (&mut self.keys, entry.matches_whole_words);
+        let id = *self.known.entry((key, entry.is_case_sensitive, is_whole)).or_insert(keys.count);
+        if id < keys.count {
+            return id;
+        }
+        keys.count += 1;
+        let folded = text::fold(key).trim().to_owned();
+        if let Some((source, flags)) = pattern::split(key) {
+            keys.patterns.extend(self.patterns.compile(source, flags).map(|regex| (id, regex)));
+        } else if USER_MACROS.iter().chain(&BOT_MACROS).any(|name| folded.contains(name)) {
+            keys.named.push(Word { id, text: folded, is_whole });
+        } else if !folded.is_empty() && entry.is_case_sensitive {
+            keys.exact_case.words.push(Word { id, text: fold_width(key.trim()), is_whole });
+        } else if !folded.is_empty() {
+            keys.any_case.words.push(Word { id, text: folded, is_whole });
+        }
+        id
+    }
+
+    pub(super) fn build(mut self) -> Keys {
+        for list in [&mut self.keys.any_case, &mut self.keys.exact_case] {
+            if !list.words.is_empty() {
+                list.automaton = AhoCorasick::new(list.words.iter().map(|word| &word.text)).ok();
+            }
+        }
+        self.keys
+    }
+}
+
+impl Keys {
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Calls `found` with each key that occurs in `text`, perhaps more than once. Patterns are run
+    /// one by one, so only those that `is_wanted`.
+    pub(super) fn search(
+        &self,
+        text: &str,
+        scan: &Scan,
+        is_wanted: impl Fn(KeyId) -> bool,
+        mut found: impl FnMut(KeyId),
+    ) {
+        let folded = text::fold(text);
+        self.any_case.search(&folded, &mut found);
+        if self.exact_case.automaton.is_some() {
+            self.exact_case.search(&fold_width(text), &mut found);
+        }
+        for (id, regex) in &self.patterns {
+            if is_wanted(*id) && regex.is_match(text) {
+                found(*id);
+            }
+        }
+        for word in self.named.iter().filter(|word| is_wanted(word.id)) {
+            let key = fill(&word.text, &USER_MACROS, scan.user_name);
+            let key = fill(&key, &BOT_MACROS, scan.persona_name);
+            let mut places = folded.match_indices(&key).map(|(start, _)| start..start + key.len());
+            if !key.is_empty()
+                && places.any(|at| !word.is_whole || text::is_whole_word(&folded, &at))
+            {
+                found(word.id);
+            }
+        }
+    }
+}
+
+impl Words {
+    fn search(&self, text: &str, found: &mut impl FnMut(KeyId)) {
+        for place in self.automaton.iter().flat_map(|all| all.find_overlapping_iter(text)) {
+            let word = &self.words[place.pattern()];
+            if !word.is_whole || text::is_whole_word(text, &place.range()) {
+                found(word.id);
+            }
+        }
+    }
+}
+
+fn fold_width(text: &str) -> String {
+    text.nfkc().filter(|&c| !text::is_invisible(c)).collect()
+}
+
+fn fill(key: &str, macros: &[&str], name: &str) -> String {
+    let name = text::fold(name);
+    macros.iter().fold(key.to_owned(), |key, each| key.replace(each, &name))
+}
