@@ -1,0 +1,404 @@
+//! Discord's REST API: twilight's routes, sent within the rate limits and repeated where it is safe.
+//!
+//! twilight's own sender puts webhook and interaction tokens into its log spans, repeats a globally
+//! limited request without a pause, and sends a channel's requests, and all interactions' answers,
+//! one at a time. So the requests go out through reqwest.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use bytes::Bytes;
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::{Client, Method, Response, StatusCode, redirect};
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use twilight_http::request::Form;
+use twilight_http::routing::Route;
+use url::Url;
+
+use super::Config;
+use super::limiter::{Bucket, Limiter};
+use crate::domain::{Phrase, phrase, text};
+use crate::engine::commands::File;
+use crate::engine::{FrontError, FrontResult};
+
+const DISCORD: &str = "https://discord.com";
+const FILE_HOSTS: [&str; 2] = ["cdn.discordapp.com", "media.discordapp.net"];
+const USER_AGENT: &str =
+    concat!("DiscordBot (https://twilight.rs, 0.18) tabane/", env!("CARGO_PKG_VERSION"));
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+const FILE_TIMEOUT: Duration = Duration::from_secs(300);
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const MOST_FAULTS: u32 = 4;
+const MOST_RATE_LIMITS: u32 = 10;
+const LONGEST_WAIT: Duration = Duration::from_secs(65);
+
+/// The numbers by which Discord names its refusals.
+pub mod code {
+    pub const UNKNOWN_CHANNEL: u32 = 10_003;
+    pub const UNKNOWN_SERVER: u32 = 10_004;
+    pub const UNKNOWN_MESSAGE: u32 = 10_008;
+    pub const BLOCKED_BY_AUTOMOD: u32 = 200_000;
+    pub const HARMFUL_LINK: u32 = 240_000;
+    pub const THREAD_ARCHIVED: u32 = 50_083;
+    pub const THREAD_LOCKED: u32 = 160_005;
+}
+
+pub struct Rest {
+    client: Client,
+    /// Without a closing slash.
+    origin: String,
+    api: Option<Url>,
+    token: SecretString,
+    limiter: Limiter,
+}
+
+pub enum Body<'a> {
+    Empty,
+    Json(&'a Value),
+    WithFile(&'a Value, &'a File),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RestError {
+    /// Discord did nothing.
+    #[error("{message} (HTTP {status}, code {code})")]
+    Refused { status: u16, code: u32, message: String },
+    /// Discord did nothing.
+    #[error("{0}")]
+    Unreachable(String),
+    /// No answer came, or none that we can read. The request may have been carried out.
+    #[error("{0}")]
+    Lost(String),
+}
+
+impl RestError {
+    pub fn code(&self) -> Option<u32> {
+        match self {
+            Self::Refused { code, .. } => Some(*code),
+            _ => None,
+        }
+    }
+
+    pub fn phrase(&self) -> Phrase {
+        match self {
+            Self::Refused { status: 401, code: 0, .. } => phrase!("discord-wrong-token"),
+            Self::Refused { status: 429, .. } => phrase!("discord-rate-limited"),
+            Self::Refused { code: code::BLOCKED_BY_AUTOMOD | code::HARMFUL_LINK, .. } => {
+                phrase!("discord-text-blocked")
+            }
+            Self::Refused { code: code::THREAD_ARCHIVED | code::THREAD_LOCKED, .. } => {
+                phrase!("discord-thread-closed")
+            }
+            Self::Refused { .. } => phrase!("discord-refused", reason = self.to_string()),
+            Self::Unreachable(reason) | Self::Lost(reason) => {
+                phrase!("discord-unreachable", reason = reason)
+            }
+        }
+    }
+}
+
+impl From<RestError> for Phrase {
+    fn from(error: RestError) -> Self {
+        error.phrase()
+    }
+}
+
+impl From<RestError> for FrontError {
+    fn from(error: RestError) -> Self {
+        match error.code() {
+            Some(code::UNKNOWN_CHANNEL | code::UNKNOWN_SERVER | code::UNKNOWN_MESSAGE) => {
+                Self::Gone
+            }
+            _ => Self::Refused(error.phrase()),
+        }
+    }
+}
+
+impl From<reqwest::Error> for RestError {
+    fn from(error: reqwest::Error) -> Self {
+        // The URL may hold a webhook's or an interaction's token.
+        let error = error.without_url();
+        let mut cause: &dyn std::error::Error = &error;
+        while let Some(deeper) = cause.source() {
+            cause = deeper;
+        }
+        let never_left = error.is_connect() || error.is_builder();
+        if never_left {
+            Self::Unreachable(cause.to_string())
+        } else {
+            Self::Lost(cause.to_string())
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Complaint {
+    code: u32,
+    message: Option<String>,
+    retry_after: Option<f64>,
+    global: bool,
+}
+
+impl Rest {
+    pub fn new(config: &Config) -> Result<Self, Phrase> {
+        // Fails only if a provider is installed already.
+        #[allow(deprecated)]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let mut client =
+            Client::builder().user_agent(USER_AGENT).redirect(redirect::Policy::none());
+        if config.api.is_some() {
+            client = client.no_proxy();
+        }
+        let origin = config.api.as_ref().map_or(DISCORD, Url::as_str).trim_end_matches('/');
+        Ok(Self {
+            client: client.connect_timeout(TIMEOUT / 2).build().map_err(RestError::from)?,
+            origin: origin.trim_end_matches("/api/v10").to_owned(),
+            api: config.api.clone(),
+            token: bare_token(&config.token)?,
+            limiter: Limiter::new(config.api.is_some()),
+        })
+    }
+
+    pub fn token(&self) -> &str {
+        self.token.expose_secret()
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, RestError> {
+        self.send(route, Body::Empty).await
+    }
+
+    /// For a request that does no harm if it is carried out twice.
+    pub async fn send<T: DeserializeOwned>(
+        &self,
+        route: Route<'_>,
+        body: Body<'_>,
+    ) -> Result<T, RestError> {
+        read(&self.persist(&route, &body, true).await?)
+    }
+
+    /// Never repeats a request that Discord may have carried out.
+    pub async fn send_once<T: DeserializeOwned>(
+        &self,
+        route: Route<'_>,
+        body: Body<'_>,
+    ) -> Result<T, RestError> {
+        read(&self.persist(&route, &body, false).await?)
+    }
+
+    /// For a nicety such as typing, which is left out rather than waited for or repeated.
+    pub async fn send_if_idle(&self, route: Route<'_>) -> Result<(), RestError> {
+        if self.limiter.has_room_to_spare(bucket(&route)) {
+            self.attempt(&route, &Body::Empty).await?;
+        }
+        Ok(())
+    }
+
+    async fn persist(
+        &self,
+        route: &Route<'_>,
+        body: &Body<'_>,
+        may_repeat: bool,
+    ) -> Result<Bytes, RestError> {
+        let (mut faults, mut rate_limits) = (0, 0);
+        loop {
+            let error = match self.attempt(route, body).await {
+                Ok(answer) => return Ok(answer),
+                Err(error) => error,
+            };
+            match error {
+                RestError::Refused { status: 429, .. } if rate_limits < MOST_RATE_LIMITS => {
+                    rate_limits += 1;
+                }
+                RestError::Refused { .. } => return Err(error),
+                RestError::Lost(_) if !may_repeat => return Err(error),
+                _ if faults == MOST_FAULTS => return Err(error),
+                _ => {
+                    tracing::debug!(%error, "repeating a request to Discord");
+                    tokio::time::sleep(FIRST_PAUSE * 2u32.pow(faults)).await;
+                    faults += 1;
+                }
+            }
+        }
+    }
+
+    async fn attempt(&self, route: &Route<'_>, body: &Body<'_>) -> Result<Bytes, RestError> {
+        let (path, bucket) = (route.to_string(), bucket(route));
+        // These carry a token of their own, and do not count towards the bot's global limit.
+        let needs_bot = !path.starts_with("webhooks/") && !path.starts_with("interactions/");
+        wait(self.limiter.opens_in(bucket)).await?;
+        if needs_bot {
+            wait(self.limiter.reserve()).await?;
+        }
+        let method = Method::from_bytes(route.method().name().as_bytes()).unwrap_or_default();
+        let is_post = method == Method::POST;
+        let mut request = self.client.request(method, format!("{}/api/v10/{path}", self.origin));
+        if needs_bot && let Ok(mut value) = HeaderValue::try_from(format!("Bot {}", self.token())) {
+            value.set_sensitive(true);
+            request = request.header(AUTHORIZATION, value);
+        }
+        let request = match body {
+            Body::Empty if is_post => request.header("content-length", 0).timeout(TIMEOUT),
+            Body::Empty => request.timeout(TIMEOUT),
+            Body::Json(json) => request.json(json).timeout(TIMEOUT),
+            Body::WithFile(json, file) => {
+                let form = Form::new()
+                    .json_part(b"payload_json", json.to_string().as_bytes())
+                    .file_part(b"files[0]", file.name.as_bytes(), &file.bytes);
+                let request = request.header(CONTENT_TYPE, form.content_type());
+                request.body(form.build()).timeout(FILE_TIMEOUT)
+            }
+        };
+        self.receive(request.send().await?, bucket, needs_bot).await
+    }
+
+    async fn receive(
+        &self,
+        response: Response,
+        bucket: Bucket,
+        counts_globally: bool,
+    ) -> Result<Bytes, RestError> {
+        let (status, headers) = (response.status(), response.headers());
+        if number(headers, "x-ratelimit-remaining") == Some(0.0) {
+            self.limiter.close(bucket, seconds(number(headers, "x-ratelimit-reset-after")));
+        }
+        let retry_after = number(headers, "retry-after");
+        let answer = response.bytes().await?;
+        if status.is_success() {
+            return Ok(answer);
+        }
+        metrics::counter!("tabane_discord_errors_total", "status" => status.as_u16().to_string())
+            .increment(1);
+        if status.is_server_error() {
+            return Err(RestError::Lost(format!("HTTP {status}")));
+        }
+        let complaint: Complaint = serde_json::from_slice(&answer).unwrap_or_default();
+        if status == StatusCode::TOO_MANY_REQUESTS {
+            let pause = seconds(complaint.retry_after.or(retry_after));
+            if complaint.global && counts_globally {
+                self.limiter.close_all(pause);
+            } else {
+                self.limiter.close(bucket, pause);
+            }
+        }
+        let message = complaint.message.unwrap_or_else(|| status.to_string());
+        let (status, code) = (status.as_u16(), complaint.code);
+        Err(RestError::Refused { status, code, message: text::excerpt(&message, 200) })
+    }
+
+    /// A file that Discord hosts. The bot's token is not sent along.
+    pub async fn download(&self, url: &str, max_bytes: u64) -> FrontResult<Bytes> {
+        let Some(url) = Url::parse(url).ok().filter(|url| is_trusted(url, self.api.as_ref()))
+        else {
+            return Err(FrontError::Refused(phrase!("discord-foreign-file")));
+        };
+        let request = self.client.get(url).timeout(FILE_TIMEOUT);
+        let mut response = request.send().await.map_err(RestError::from)?;
+        if !response.status().is_success() {
+            let status = response.status().as_u16();
+            return Err(FrontError::Refused(phrase!("discord-file-unavailable", status = status)));
+        }
+        let mut file = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(RestError::from)? {
+            file.extend_from_slice(&chunk);
+            if file.len() as u64 > max_bytes {
+                return Err(FrontError::Refused(phrase!(
+                    "discord-file-too-large",
+                    max = max_bytes
+                )));
+            }
+        }
+        Ok(file.into())
+    }
+}
+
+/// An id as twilight's routes take it.
+pub fn raw(id: impl Into<i64>) -> u64 {
+    id.into().cast_unsigned()
+}
+
+/// The token without what people paste along with it.
+fn bare_token(pasted: &SecretString) -> Result<SecretString, Phrase> {
+    let cleaned = text::clean(pasted.expose_secret());
+    let token = cleaned.trim_matches(['"', '\'']).trim().trim_start_matches("Bot ").trim();
+    let is_plausible = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
+    is_plausible.then(|| token.into()).ok_or_else(|| phrase!("discord-wrong-token"))
+}
+
+fn is_trusted(url: &Url, api: Option<&Url>) -> bool {
+    let is_file_host = url.host_str().is_some_and(|host| FILE_HOSTS.contains(&host));
+    (is_file_host && url.scheme() == "https" && url.port().is_none())
+        || api.is_some_and(|api| api.origin() == url.origin())
+}
+
+fn bucket(route: &Route<'_>) -> Bucket {
+    let (path, mut hasher) = (route.to_string(), DefaultHasher::new());
+    std::mem::discriminant(route).hash(&mut hasher);
+    let owner = if path.starts_with("webhooks/") { 3 } else { 2 };
+    path.split(['/', '?']).take(owner).for_each(|segment| segment.hash(&mut hasher));
+    Bucket(hasher.finish())
+}
+
+async fn wait(duration: Duration) -> Result<(), RestError> {
+    if duration > LONGEST_WAIT {
+        return Err(RestError::Refused { status: 429, code: 0, message: "rate limited".into() });
+    }
+    if !duration.is_zero() {
+        tokio::time::sleep(duration).await;
+    }
+    Ok(())
+}
+
+fn number(headers: &HeaderMap, name: &str) -> Option<f64> {
+    headers.get(name)?.to_str().ok()?.parse().ok()
+}
+
+fn seconds(stated: Option<f64>) -> Duration {
+    let stated = stated.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    stated.unwrap_or(Duration::from_secs(1)).min(Duration::from_hours(24))
+}
+
+fn read<T: DeserializeOwned>(answer: &[u8]) -> Result<T, RestError> {
+    serde_json::from_slice(if answer.is_empty() { b"null" } else { answer })
+        // serde's own words may quote a message's text.
+        .map_err(|error| RestError::Lost(format!("unreadable answer, column {}", error.column())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_come_only_from_discord_or_the_configured_origin() {
+        let api = Url::parse("http://proxy.test:3000").unwrap();
+        for (url, expected) in [
+            ("https://cdn.discordapp.com/attachments/1/2/a.png?ex=1", true),
+            ("https://MEDIA.discordapp.net/stickers/1.gif", true),
+            ("http://proxy.test:3000/attachments/1", true),
+            ("http://proxy.test:3001/attachments/1", false),
+            ("http://cdn.discordapp.com/a", false),
+            ("https://cdn.discordapp.com:8443/a", false),
+            ("https://cdn.discordapp.com.example.test/a", false),
+            ("https://cdn.discordapp.com@example.test/a", false),
+            ("file:///a", false),
+        ] {
+            assert_eq!(is_trusted(&Url::parse(url).unwrap(), Some(&api)), expected, "{url}");
+        }
+    }
+
+    #[test]
+    fn a_token_is_read_as_people_paste_it() {
+        let bare =
+            |pasted: &str| bare_token(&pasted.into()).map(|it| it.expose_secret().to_owned());
+        for pasted in ["a.b-c", " a.b-c\r\n", "Bot a.b-c", "\"a.b-c\"", "\u{feff}a.b-c"] {
+            assert_eq!(bare(pasted).as_deref(), Ok("a.b-c"), "{pasted:?}");
+        }
+        for pasted in ["", "two words", "トークン"] {
+            assert_eq!(bare(pasted), Err(phrase!("discord-wrong-token")), "{pasted:?}");
+        }
+    }
+}
