@@ -1,0 +1,13 @@
+local-downloading = Downloading { $model } to { $folder }. This happens only once.
+local-downloaded = Downloaded { $done } of { $total } MB
+local-waiting = Waiting for another tabane to finish downloading { $model }…
+local-bad-name = "{ $name }" is neither a folder nor the name of a model on Hugging Face. A name looks like `sentence-transformers/all-MiniLM-L6-v2`.
+local-bad-endpoint = HF_ENDPOINT is not a web address. Give it one that starts with `https://`, or remove it to download from Hugging Face.
+local-unreachable = Could not download { $model } from { $host } ({ $cause }). Check the connection and try again: the download will carry on where it stopped. If that site is blocked where you are, set HF_ENDPOINT to a mirror.
+local-not-found = { $host } would not give us { $file } of { $model } (HTTP { $status }). Check the model's name, and HF_ENDPOINT if you set it. Private and gated models cannot be downloaded.
+local-mismatch = The { $file } that { $host } sent is not the file we expected, so it was discarded. Try again. If it happens again, check whether this network needs a sign-in, check HF_ENDPOINT if you set it, or update tabane.
+local-too-large = { $model } has a file of more than { $gigabytes } GB, which is too large to run inside tabane. Choose a smaller model.
+local-unwritable = Could not save the model in { $folder } ({ $cause }). Check that the disk has room and that you may write there, then try again.
+local-incomplete = The model in { $folder } lacks { $file }. Use the folder of a sentence-transformers model with safetensors weights.
+local-unloadable = Could not load the model in { $folder } ({ $cause }). If tabane downloaded it, delete that folder and it will be downloaded again. Otherwise choose another model.
+local-run-failed = The built-in model failed ({ $cause }). Try again, or choose another model with `tabane setup`.

@@ -1,0 +1,13 @@
+local-downloading = { $model } を { $folder } にダウンロードします（初回のみ）。
+local-downloaded = { $total } MB 中 { $done } MB をダウンロードしました
+local-waiting = 別の tabane が { $model } をダウンロードしています。終わるまでお待ちください…
+local-bad-name = 「{ $name }」はフォルダーでも Hugging Face のモデル名でもありません。モデル名は `sentence-transformers/all-MiniLM-L6-v2` のように指定してください。
+local-bad-endpoint = HF_ENDPOINT が URL になっていません。`https://` で始まる URL を指定するか、設定を消して Hugging Face からダウンロードしてください。
+local-unreachable = { $host } から { $model } をダウンロードできませんでした（{ $cause }）。接続を確認して、もう一度お試しください。中断したところから再開します。このサイトに接続できない環境では、HF_ENDPOINT にミラーを指定してください。
+local-not-found = { $host } から { $model } の { $file } を取得できませんでした（HTTP { $status }）。モデル名と、設定している場合は HF_ENDPOINT を確認してください。非公開のモデルや利用申請が必要なモデルはダウンロードできません。
+local-mismatch = { $host } から届いた { $file } の内容が想定と違うため、破棄しました。もう一度お試しください。繰り返す場合は、ネットワークへのログインが必要でないか、HF_ENDPOINT が正しいかを確認するか、tabane を更新してください。
+local-too-large = { $model } には { $gigabytes } GB を超えるファイルがあり、tabane の中では動かせません。もっと小さいモデルを選んでください。
+local-unwritable = モデルを { $folder } に保存できませんでした（{ $cause }）。ディスクの空き容量と書き込み権限を確認して、もう一度お試しください。
+local-incomplete = { $folder } のモデルに { $file } がありません。safetensors 形式の重みを含む sentence-transformers モデルのフォルダーを指定してください。
+local-unloadable = { $folder } のモデルを読み込めませんでした（{ $cause }）。tabane がダウンロードしたものなら、このフォルダーを削除するとダウンロードし直します。それ以外の場合は、別のモデルを選んでください。
+local-run-failed = 内蔵モデルの実行に失敗しました（{ $cause }）。もう一度試すか、`tabane setup` で別のモデルを選んでください。
