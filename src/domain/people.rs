@@ -1,8 +1,13 @@
 //! People, who are known only from their messages and commands, and only by account id.
 
-use jiff::Timestamp;
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use super::{Account, ChannelId, PersonaId, UserId, named_enum};
+use aho_corasick::AhoCorasick;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Account, ChannelId, PersonaId, UserId, named_enum, text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Person {
@@ -11,6 +16,72 @@ pub struct Person {
     pub nickname: Option<String>,
     /// Other names by which people speak of them.
     pub aliases: Vec<String>,
+}
+
+/// The people of one server, who can be found by what others call them.
+#[derive(Debug, Default)]
+pub struct Roster {
+    people: HashMap<UserId, Person>,
+    names: OnceLock<Option<(AhoCorasick, Vec<Name>)>>,
+}
+
+#[derive(Debug)]
+struct Name {
+    of: UserId,
+    /// A nickname or an alias, which count only while personalization is on.
+    is_saved: bool,
+}
+
+impl Roster {
+    pub fn new(people: impl Iterator<Item = Person>) -> Self {
+        Self { people: people.map(|it| (it.account.id, it)).collect(), names: OnceLock::new() }
+    }
+
+    pub fn get(&self, id: UserId) -> Option<&Person> {
+        self.people.get(&id)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Person> {
+        self.people.values()
+    }
+
+    /// Everyone whose name or handle occurs in `said`, or with `saved_too` their nickname or alias.
+    pub fn named_in(&self, said: &str, saved_too: bool) -> Vec<UserId> {
+        let Some((finder, names)) = self.names.get_or_init(|| self.index()) else {
+            return Vec::new();
+        };
+        let said = text::fold(said);
+        let whole = finder
+            .find_overlapping_iter(&said)
+            .filter(|it| text::is_whole_name(&said, &it.range()));
+        let names = whole.filter_map(|found| names.get(found.pattern().as_usize()));
+        let mut people: Vec<_> =
+            names.filter(|it| saved_too || !it.is_saved).map(|it| it.of).collect();
+        people.sort_unstable();
+        people.dedup();
+        people
+    }
+
+    fn index(&self) -> Option<(AhoCorasick, Vec<Name>)> {
+        let entries = self.people.values().flat_map(|person| {
+            let Account { id, name, handle } = &person.account;
+            // "Ren 🌸" is spoken of as "Ren".
+            let plain = name.trim_matches(|c: char| !c.is_alphanumeric());
+            let given = [plain, handle].map(|name| (name, false));
+            let saved =
+                person.nickname.iter().chain(&person.aliases).map(|name| (name.as_str(), true));
+            given
+                .into_iter()
+                .chain(saved)
+                .map(|(name, is_saved)| (text::key(name), Name { of: *id, is_saved }))
+        });
+        // One letter or kana is in every sentence, but one kanji can be a name.
+        let is_distinct = |name: &str| name.chars().count() > 1 || name >= "\u{3400}";
+        let (patterns, names): (Vec<_>, Vec<_>) =
+            entries.filter(|(name, _)| is_distinct(name)).unzip();
+        let kind = Some(aho_corasick::AhoCorasickKind::ContiguousNFA);
+        Some((AhoCorasick::builder().kind(kind).build(patterns).ok()?, names))
+    }
 }
 
 named_enum! {
@@ -22,7 +93,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UserBlock {
     pub user: UserId,
     /// `None`: all personas.

@@ -1,0 +1,1 @@
+//! All stored data as one file that does not depend on the database.

@@ -1,0 +1,119 @@
+//! Brings a database up to this version's tables.
+
+use std::path::Path;
+
+use sqlx::AssertSqlSafe;
+
+use super::database::create_private;
+use super::query::sql;
+use super::{Backend, Result, Store, archive};
+use crate::domain::refuse;
+
+/// One step, in the SQL of each database. A released step is never edited.
+pub(super) struct Migration {
+    /// Written for SQLite, and translated by [`for_postgres`].
+    pub shared: &'static str,
+    pub sqlite: &'static str,
+    pub postgres: &'static str,
+}
+
+const MIGRATIONS: &[Migration] = &[
+    Migration { shared: include_str!("migrations/0001_servers.sql"), sqlite: "", postgres: "" },
+    archive::MIGRATION,
+];
+
+pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
+
+pub(super) async fn run(store: &Store, file: Option<&Path>) -> Result<()> {
+    let found = version(store).await?;
+    let copy = file.map(|file| file.with_extension("before-upgrade"));
+    if found > VERSION {
+        refuse!("database-newer");
+    }
+    if found < VERSION {
+        if let Some(copy) = &copy {
+            prepare_file(store, copy, found).await?;
+        }
+        apply(store).await?;
+    }
+    if let Some(copy) = copy {
+        // Usually there is none.
+        let _ = std::fs::remove_file(copy);
+    }
+    Ok(())
+}
+
+async fn version(store: &Store) -> Result<i64> {
+    let has_table = match store.backend() {
+        Backend::Sqlite => "SELECT COUNT(*) FROM sqlite_master WHERE name = 'migrations'",
+        Backend::Postgres => "SELECT COUNT(to_regclass('migrations'))",
+    };
+    if store.first(sql!(has_table)).await? == Some((0_i64,)) {
+        return Ok(0);
+    }
+    Ok(store.first(sql!(APPLIED)).await?.map_or(0, |(version,)| version))
+}
+
+const APPLIED: &str = "SELECT COALESCE(MAX(version), 0) FROM migrations";
+
+async fn prepare_file(store: &Store, copy: &Path, found: i64) -> Result<()> {
+    if found > 0 {
+        let _ = std::fs::remove_file(copy);
+        create_private(copy).map_err(sqlx::Error::Io)?;
+        return store.run_alone(sql!("VACUUM INTO $1", copy.to_string_lossy().as_ref())).await;
+    }
+    // This statement does not wait for another process that is creating the same file.
+    let use_wal = || store.run_alone(sql!("PRAGMA journal_mode = WAL"));
+    for _ in 0..20 {
+        if use_wal().await.is_ok() {
+            return Ok(());
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(fastrand::u64(10..100))).await;
+    }
+    use_wal().await
+}
+
+/// All steps are one transaction, under a lock, so two processes may start together.
+async fn apply(store: &Store) -> Result<()> {
+    let mut tx = store.write().await?;
+    if tx.backend() == Backend::Postgres {
+        tx.run(sql!("SELECT COUNT(*) FROM pg_advisory_xact_lock(hashtext('tabane'))")).await?;
+    }
+    tx.run(sql!("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")).await?;
+    let applied = tx.first(sql!(APPLIED)).await?.map_or(0, |(version,)| version);
+    for (step, version) in MIGRATIONS.iter().zip(1_i64..).filter(|(_, version)| *version > applied)
+    {
+        let statements = match tx.backend() {
+            Backend::Sqlite => [step.shared, step.sqlite].join("\n"),
+            Backend::Postgres => [&for_postgres(step.shared), step.postgres].join("\n"),
+        };
+        sqlx::raw_sql(AssertSqlSafe(statements)).execute(&mut *tx.inner).await?;
+        tx.run(sql!("INSERT INTO migrations (version) VALUES ($1)", version)).await?;
+    }
+    tx.commit().await
+}
+
+/// In SQLite only `INTEGER PRIMARY KEY` makes a column the row's own id, and it has 64 bits.
+fn for_postgres(statements: &str) -> String {
+    statements.replace("INTEGER PRIMARY KEY", "BIGINT PRIMARY KEY").replace(" BLOB", " BYTEA")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Location;
+
+    #[tokio::test]
+    async fn a_database_opens_under_any_folder_name_and_opens_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("束ね 100% + #1").join("tabane.db");
+        for _ in 0..2 {
+            let store = Store::open(&Location::File(file.clone())).await.unwrap();
+            assert_eq!(version(&store).await.unwrap(), VERSION);
+            let mode: Vec<String> = store.column(sql!("PRAGMA journal_mode")).await.unwrap();
+            assert_eq!(mode, ["wal"]);
+            store.close().await;
+        }
+        assert!(std::fs::metadata(file).unwrap().len() > 0);
+    }
+}

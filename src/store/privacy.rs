@@ -1,0 +1,212 @@
+//! People's privacy choices, and all that is held about one person.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::memories::{read_memories, select_memories};
+use super::people::{PersonRow, person};
+use super::query::{Json, Query, list, sql};
+use super::{Backend, Part, Result, Store, Tx};
+use crate::domain::{Action, ChannelId, Memory, Message, MessageId, Person, ServerId, UserId};
+
+/// What must stay out of the store and out of prompts, among the people and messages asked about.
+#[derive(Clone, Debug, Default)]
+pub struct Withheld {
+    hidden: HashSet<UserId>,
+    erased_at: HashMap<UserId, MessageId>,
+    forgotten: HashSet<MessageId>,
+}
+
+impl Withheld {
+    pub fn is_hidden(&self, user: UserId) -> bool {
+        self.hidden.contains(&user)
+    }
+
+    pub fn is_removed(&self, message: &Message) -> bool {
+        self.forgotten.contains(&message.id)
+            || self.erased_at.get(&message.author.id).is_some_and(|&at| message.id <= at)
+    }
+
+    fn query(people: impl IntoIterator<Item = UserId>, messages: &[&Message]) -> Query {
+        let people: BTreeSet<_> =
+            people.into_iter().chain(messages.iter().map(|it| it.author.id)).collect();
+        sql!(
+            "SELECT user_id, is_hidden, erased_at FROM privacy WHERE user_id IN LIST($1)
+             UNION ALL SELECT 0, 0, message_id FROM forgotten WHERE message_id IN LIST($2)",
+            list(people),
+            list(messages.iter().map(|message| message.id)),
+        )
+    }
+
+    fn read(rows: Vec<(UserId, i64, MessageId)>) -> Self {
+        let mut withheld = Self::default();
+        for (user, is_hidden, moment) in rows {
+            if user == UserId(0) {
+                withheld.forgotten.insert(moment);
+            } else {
+                withheld.erased_at.insert(user, moment);
+                withheld.hidden.extend((is_hidden != 0).then_some(user));
+            }
+        }
+        withheld
+    }
+}
+
+/// From every server and DM.
+#[derive(Debug, Default)]
+pub struct PersonalData {
+    pub profiles: Vec<(ServerId, Person)>,
+    /// About them, or learned from them.
+    pub memories: Vec<Memory>,
+    pub conditioning: Vec<(ServerId, Action, String, i64)>,
+}
+
+const THEIR_MEMORIES: &str = "(about_id = $1 OR taught_by = $1)";
+
+impl Store {
+    /// These choices cross servers, and so processes, and are never cached.
+    pub async fn withheld(
+        &self,
+        people: impl IntoIterator<Item = UserId>,
+        messages: &[&Message],
+    ) -> Result<Withheld> {
+        self.all(Withheld::query(people, messages)).await.map(Withheld::read)
+    }
+
+    pub async fn personal_data(&self, user: UserId) -> Result<PersonalData> {
+        let profiles = "SELECT server_id, name, handle, nickname, aliases FROM people
+                        WHERE user_id = $1 ORDER BY server_id";
+        let profile = |(server, name, handle, nickname, aliases)| {
+            let row: PersonRow = (user, name, handle, nickname, aliases);
+            (server, person(row))
+        };
+        let conditioning = "SELECT server_id, action, reason, times FROM conditioning
+                            WHERE user_id = $1 ORDER BY id";
+        let counted = |(server, Json(action), reason, times)| (server, action, reason, times);
+        Ok(PersonalData {
+            profiles: self.all(sql!(profiles, user)).await?.into_iter().map(profile).collect(),
+            memories: read_memories(self.all(select_memories(THEIR_MEMORIES).bind(user)).await?),
+            conditioning: self
+                .all(sql!(conditioning, user))
+                .await?
+                .into_iter()
+                .map(counted)
+                .collect(),
+        })
+    }
+
+    /// A page of someone's stored messages after `after`, oldest first, in one server or in all.
+    pub async fn messages_by(
+        &self,
+        user: UserId,
+        server: Option<ServerId>,
+        after: MessageId,
+    ) -> Result<Vec<Message>> {
+        let find = "SELECT id FROM messages WHERE author_id = $1 AND (server_id = $2 OR $2 = 0)
+                    AND id > $3 ORDER BY id LIMIT 1000";
+        self.messages(&self.column(sql!(find, user, server.unwrap_or_default(), after)).await?)
+            .await
+    }
+
+    /// Rewrites the database's files, so that nothing deleted lingers in their free space.
+    pub async fn scrub(&self) -> Result<()> {
+        self.purge_index().await?;
+        self.run_alone(sql!("VACUUM")).await?;
+        if self.backend() == Backend::Sqlite {
+            self.run_alone(sql!("PRAGMA wal_checkpoint(TRUNCATE)")).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Tx {
+    pub async fn withheld(&mut self, messages: &[&Message]) -> Result<Withheld> {
+        self.all(Withheld::query([], messages)).await.map(Withheld::read)
+    }
+
+    /// Hiding also removes the messages stored so far, and what was made from them.
+    pub async fn set_hidden(&mut self, user: UserId, hidden: bool) -> Result<()> {
+        let save = "INSERT INTO privacy (user_id, is_hidden) VALUES ($1, $2)
+                    ON CONFLICT (user_id) DO UPDATE SET is_hidden = $2";
+        self.run(sql!(save, user, i64::from(hidden))).await?;
+        if hidden {
+            self.remove_words_of(user).await?;
+        }
+        Ok(())
+    }
+
+    /// Removes messages for good: no later fetch or import brings them back.
+    pub async fn forget_messages(&mut self, server: ServerId, ids: &[MessageId]) -> Result<()> {
+        for &id in ids {
+            let note = "INSERT INTO forgotten (message_id, server_id) VALUES ($1, $2)
+                        ON CONFLICT (message_id) DO NOTHING";
+            self.run(sql!(note, id, server)).await?;
+        }
+        self.delete_messages(ids).await?;
+        self.drop_copies(server).await
+    }
+
+    /// Removes all that is held by or about someone, and the replies to them, which often repeat
+    /// their words. Blocks on them stay, without reasons, and so do the day's spending tallies:
+    /// erasing is no way round either. Gives whether anything was held.
+    pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<bool> {
+        let note = "INSERT INTO privacy (user_id, erased_at) VALUES ($1, $2)
+                    ON CONFLICT (user_id) DO UPDATE SET erased_at = $2";
+        self.run(sql!(note, user, now)).await?;
+        let servers = self.remove_words_of(user).await?;
+        for &server in &servers {
+            let replies = "SELECT id FROM posts WHERE server_id = $1 AND asker_id = $2";
+            let replies = self.column(sql!(replies, server, user)).await?;
+            self.forget_messages(server, &replies).await?;
+            self.revise(server, Part::State).await?;
+            self.revise(server, Part::People).await?;
+        }
+        let mut changed =
+            self.run(sql!(format!("DELETE FROM memories WHERE {THEIR_MEMORIES}"), user)).await?;
+        for statement in [
+            "DELETE FROM posts WHERE asker_id = $1",
+            "DELETE FROM people WHERE user_id = $1",
+            "DELETE FROM conditioning WHERE user_id = $1",
+            "UPDATE user_blocks SET reason = NULL WHERE user_id = $1 AND reason IS NOT NULL",
+            "UPDATE cuts SET user_id = 0 WHERE user_id = $1",
+        ] {
+            changed += self.run(sql!(statement, user)).await?;
+        }
+        self.make_spending_anonymous(user).await?;
+        Ok(changed > 0 || !servers.is_empty())
+    }
+
+    /// Removes someone's messages, the summaries of the channels where they were, and whatever
+    /// holds a copy. Gives the servers in which they have left a trace.
+    async fn remove_words_of(&mut self, user: UserId) -> Result<Vec<ServerId>> {
+        let traces = format!(
+            "SELECT server_id, channel_id FROM messages WHERE author_id = $1
+             UNION SELECT server_id, channel_id FROM posts WHERE asker_id = $1
+             UNION SELECT server_id, channel_id FROM conditioning WHERE user_id = $1
+             UNION SELECT server_id, 0 FROM people WHERE user_id = $1
+             UNION SELECT server_id, 0 FROM memories WHERE server_id <> 0 AND {THEIR_MEMORIES}"
+        );
+        let traces: Vec<(ServerId, ChannelId)> = self.all(sql!(traces, user)).await?;
+        let servers: BTreeSet<_> = traces.iter().map(|trace| trace.0).collect();
+        let messages =
+            self.column(sql!("SELECT id FROM messages WHERE author_id = $1", user)).await?;
+        self.delete_messages(&messages).await?;
+        self.clear_short_terms(&traces.iter().map(|trace| trace.1).collect::<Vec<_>>()).await?;
+        for &server in &servers {
+            self.drop_copies(server).await?;
+        }
+        Ok(servers.into_iter().collect())
+    }
+
+    async fn make_spending_anonymous(&mut self, user: UserId) -> Result<()> {
+        let merge = "INSERT INTO spending
+            (day, server_id, user_id, model, cost, calls, prompt, cache_read, cache_write, output)
+            SELECT day, server_id, 0, model, cost, calls, prompt, cache_read, cache_write, output
+            FROM spending WHERE user_id = $1 ON CONFLICT (server_id, day, user_id, model) DO UPDATE
+            SET cost = spending.cost + excluded.cost, calls = spending.calls + excluded.calls,
+                prompt = spending.prompt + excluded.prompt, output = spending.output + excluded.output,
+                cache_read = spending.cache_read + excluded.cache_read,
+                cache_write = spending.cache_write + excluded.cache_write";
+        self.run(sql!(merge, user)).await?;
+        self.run(sql!("DELETE FROM spending WHERE user_id = $1", user)).await.map(drop)
+    }
+}

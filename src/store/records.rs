@@ -1,0 +1,167 @@
+//! What nearly every turn and command reads about a server, cached behind revision numbers so
+//! that a change by another process is never missed.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use super::query::{list, sql};
+use super::{ChannelRecord, Cut, Result, Store, Tx};
+use crate::domain::{
+    ChannelId, Conditioning, Document, ExpressionId, Memory, MessageId, Persona, PersonaId, Roster,
+    ServerId, Settings, UserBlock,
+};
+use crate::prompt::lore::Lorebook;
+
+const CACHED_SERVERS: NonZeroUsize = NonZeroUsize::new(2_500).unwrap();
+
+#[derive(Clone, Debug)]
+pub struct Records {
+    pub setup: Arc<Setup>,
+    pub state: Arc<State>,
+    pub people: Arc<Roster>,
+}
+
+/// What managers have set up. A playground reads and changes its home server's.
+#[derive(Debug, Default)]
+pub struct Setup {
+    pub settings: Settings,
+    pub personas: Vec<Arc<Persona>>,
+    pub lore: Lorebook,
+    pub documents: Vec<Document>,
+    pub descriptions: HashMap<ExpressionId, String>,
+}
+
+/// What has come of the conversation.
+#[derive(Debug, Default)]
+pub struct State {
+    pub channels: HashMap<ChannelId, ChannelRecord>,
+    /// Each channel's latest.
+    pub cuts: HashMap<ChannelId, Cut>,
+    pub memories: Vec<Memory>,
+    pub conditioning: Vec<Conditioning>,
+    pub blocks: Vec<UserBlock>,
+}
+
+/// The parts of [`Records`], each with a revision of its own.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    Setup,
+    State,
+    People,
+}
+
+impl Setup {
+    pub fn persona(&self, id: PersonaId) -> Option<&Arc<Persona>> {
+        self.personas.iter().find(|persona| persona.id == id)
+    }
+
+    pub fn main_persona(&self) -> Arc<Persona> {
+        let main = self.persona(self.settings.main_persona).or(self.personas.first());
+        main.cloned().unwrap_or_default()
+    }
+}
+
+impl State {
+    /// Nothing up to this moment in `channel` may reach a prompt.
+    pub fn cut(&self, channel: ChannelId) -> MessageId {
+        self.cuts.get(&channel).map_or(MessageId(0), |cut| cut.moment)
+    }
+}
+
+pub(super) struct Cache {
+    setups: Shelf<Setup>,
+    states: Shelf<State>,
+    rosters: Shelf<Roster>,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self { setups: Shelf::new(), states: Shelf::new(), rosters: Shelf::new() }
+    }
+}
+
+struct Shelf<T>(Mutex<LruCache<ServerId, (i64, Arc<T>)>>);
+
+impl<T> Shelf<T> {
+    fn new() -> Self {
+        Self(Mutex::new(LruCache::sparse(CACHED_SERVERS)))
+    }
+
+    /// The revision was read first, so a change during `load` is caught by the next call.
+    async fn get(
+        &self,
+        server: ServerId,
+        revision: i64,
+        load: impl Future<Output = Result<T>>,
+    ) -> Result<Arc<T>> {
+        if let Some((_, held)) = self.0.lock().get(&server).filter(|held| held.0 == revision) {
+            return Ok(held.clone());
+        }
+        let loaded = Arc::new(load.await?);
+        self.0.lock().put(server, (revision, loaded.clone()));
+        Ok(loaded)
+    }
+}
+
+impl Store {
+    /// `None` until [`Store::add_server`] has been called for the server and its home.
+    pub async fn records(&self, server: ServerId) -> Result<Option<Records>> {
+        let home = server.home();
+        let revisions: Vec<(ServerId, i64, i64, i64)> = self
+            .all(sql!(
+                "SELECT id, setup_revision, state_revision, people_revision FROM servers
+                 WHERE id IN LIST($1)",
+                list([server, home]),
+            ))
+            .await?;
+        let of = |id| revisions.iter().find(|row| row.0 == id);
+        let (Some(&(_, setup, ..)), Some(&(_, _, state, people))) = (of(home), of(server)) else {
+            return Ok(None);
+        };
+        let cache = self.cache();
+        Ok(Some(Records {
+            setup: cache.setups.get(home, setup, self.load_setup(home)).await?,
+            state: cache.states.get(server, state, self.load_state(server)).await?,
+            people: cache.rosters.get(server, people, self.roster(server)).await?,
+        }))
+    }
+
+    async fn load_setup(&self, server: ServerId) -> Result<Setup> {
+        let descriptions =
+            sql!("SELECT id, description FROM expressions WHERE server_id = $1", server);
+        Ok(Setup {
+            settings: self.settings(server).await?,
+            personas: self.personas(server).await?,
+            lore: Lorebook::new(self.lore(server).await?),
+            documents: self.documents(server).await?,
+            descriptions: self.all(descriptions).await?.into_iter().collect(),
+        })
+    }
+
+    async fn load_state(&self, server: ServerId) -> Result<State> {
+        Ok(State {
+            channels: self.channels(server).await?,
+            cuts: self.latest_cuts(server).await?,
+            memories: self.memories(server).await?,
+            conditioning: self.conditioning(server).await?,
+            blocks: self.user_blocks(server).await?,
+        })
+    }
+}
+
+impl Tx {
+    /// Makes every process read this part again. It also locks the server's row, so whatever is
+    /// read after it in this transaction cannot change under us.
+    pub(super) async fn revise(&mut self, server: ServerId, part: Part) -> Result<()> {
+        let (statement, server) = match part {
+            Part::Setup => ("UPDATE servers SET setup_revision = $2 WHERE id = $1", server.home()),
+            Part::State => ("UPDATE servers SET state_revision = $2 WHERE id = $1", server),
+            Part::People => ("UPDATE servers SET people_revision = $2 WHERE id = $1", server),
+        };
+        self.run(sql!(statement, server, fastrand::i64(..))).await.map(drop)
+    }
+}
