@@ -1,0 +1,89 @@
+//! The word lists under `words/`, in the form in which they are looked up.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use rust_stemmers::{Algorithm, Stemmer};
+
+fn lines(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.starts_with('#'))
+}
+
+fn words(list: &str) -> impl Iterator<Item = &str> {
+    lines(list).flat_map(str::split_whitespace)
+}
+
+fn snowball(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+pub fn is_stop_word(word: &str) -> bool {
+    static STOP: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| words(include_str!("words/stop.txt")).collect());
+    STOP.contains(word)
+}
+
+/// What all the forms of a lower-case English word have in common.
+pub fn stem(word: &str) -> String {
+    static FORMS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+        let mut forms = HashMap::new();
+        for line in lines(include_str!("words/forms.txt")) {
+            let mut stems = line.split(' ').map(snowball);
+            let first = stems.next().unwrap_or_default();
+            forms.extend(stems.map(|form| (form, first.clone())));
+        }
+        forms
+    });
+    let stem = snowball(word);
+    FORMS.get(&stem).cloned().unwrap_or(stem)
+}
+
+/// Whether a stem is a greeting or a reaction, however far it is drawn out: `heyyy`, `hahahaha`.
+pub fn is_chatter(term: &str) -> bool {
+    static CHATTER: LazyLock<HashSet<String>> =
+        LazyLock::new(|| words(include_str!("words/chatter.txt")).map(stem).collect());
+    let is_listed = |word: &str| CHATTER.contains(word) || is_stop_word(word);
+    if is_listed(term) {
+        return true;
+    }
+    let mut letters: Vec<char> = term.chars().collect();
+    let is_drawn_out = letters.windows(3).any(|run| run[0] == run[1] && run[1] == run[2]);
+    let ends_doubled = matches!(letters[..], [.., a, b] if a == b);
+    let is_laughter = letters.len() > 3
+        && ["ha", "he", "lo"]
+            .iter()
+            .any(|pair| term.starts_with(pair) && term.trim_start_matches(pair).len() < 2);
+    letters.dedup();
+    let is_word = letters.iter().all(char::is_ascii_alphabetic);
+    let squeezed = String::from_iter(letters);
+    is_laughter || is_word && (is_drawn_out || ends_doubled && is_listed(&squeezed))
+}
+
+/// The stems that are an instance or a sign of a general one: `dog` and `cat` for `pet`.
+pub fn instances(general: &str) -> &'static [String] {
+    static KINDS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
+        let entries = lines(include_str!("words/kinds.txt")).filter_map(|it| it.split_once(": "));
+        entries.map(|(kind, all)| (stem(kind), all.split(' ').map(stem).collect())).collect()
+    });
+    KINDS.get(general).map_or(&[], Vec::as_slice)
+}
+
+/// Phrases to be found inside unspaced text.
+pub struct Phrases(Option<AhoCorasick>);
+
+impl Phrases {
+    fn new(list: &str) -> Self {
+        Self(AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(words(list)).ok())
+    }
+
+    pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        self.0.iter().flat_map(|finder| finder.find_iter(text)).map(|it| it.range()).collect()
+    }
+}
+
+pub static UNSPACED_GRAMMAR: LazyLock<Phrases> =
+    LazyLock::new(|| Phrases::new(include_str!("words/grammar-ja.txt")));
+pub static UNSPACED_CHATTER: LazyLock<Phrases> =
+    LazyLock::new(|| Phrases::new(include_str!("words/chatter-ja.txt")));
