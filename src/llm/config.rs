@@ -1,0 +1,134 @@
+//! One model, as the operator describes it.
+
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use super::Provider;
+use super::url::tidy;
+use crate::domain::{Phrase, Prices, refuse};
+
+/// A `[models.NAME]` table of `tabane.toml`. What is left out is asked of the provider, looked up
+/// in the built-in table, or defaulted, in that order.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelConfig {
+    /// What `/config model` calls it. Blank: the provider's name for it.
+    #[serde(skip)]
+    pub name: String,
+    /// One of [`providers`](super::providers). Blank: any compatible server if there is a `url`,
+    /// and the starter model if nothing is set.
+    pub provider: String,
+    pub model: String,
+    pub url: Option<String>,
+    #[serde(deserialize_with = "secret")]
+    pub api_key: Option<SecretString>,
+    pub context_tokens: Option<usize>,
+    pub reply_tokens: Option<usize>,
+    pub vision: Option<bool>,
+    pub tools: Option<bool>,
+    #[serde(deserialize_with = "prices")]
+    pub prices: Option<Prices>,
+    /// How long the model may be silent before its first word.
+    pub timeout_seconds: Option<f64>,
+    /// How long it may be silent after that.
+    pub stall_seconds: Option<f64>,
+    /// Merged into every request's body.
+    pub extra: Map<String, Value>,
+    /// Top-level fields to leave out of every request's body, for a server that refuses them.
+    pub omit: Vec<String>,
+}
+
+pub(super) const MIN_CONTEXT_TOKENS: usize = 256;
+pub(super) const MAX_CONTEXT_TOKENS: usize = 100_000_000;
+const MIN_REPLY_TOKENS: usize = 16;
+const MAX_SECONDS: u32 = 3600;
+
+/// Fields on which the prompt, the tool loop or the reading of a reply depends.
+const OUR_FIELDS: &[&str] = &[
+    "model",
+    "messages",
+    "input",
+    "contents",
+    "system",
+    "instructions",
+    "systemInstruction",
+    "tools",
+    "n",
+];
+const REPLY_CAP_FIELDS: &[&str] = &["max_tokens", "max_completion_tokens", "max_output_tokens"];
+
+impl ModelConfig {
+    pub(super) fn chosen_provider(&self) -> Result<&'static Provider, Phrase> {
+        let is_set = |value: &str| !tidy(value).is_empty();
+        let has_key = self.api_key.as_ref().is_some_and(|key| is_set(key.expose_secret()));
+        if is_set(&self.provider) {
+            Provider::find(&self.provider)
+        } else if self.url.as_deref().is_some_and(is_set) {
+            Provider::find("openai")
+        } else if is_set(&self.model) || has_key {
+            // A guess could send the key to a company that did not issue it.
+            refuse!("models-no-provider")
+        } else {
+            Provider::find("starter")
+        }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Phrase> {
+        let context = self.context_tokens.unwrap_or(MAX_CONTEXT_TOKENS);
+        within("context_tokens", context, MIN_CONTEXT_TOKENS, MAX_CONTEXT_TOKENS)?;
+        if let Some(reply) = self.reply_tokens {
+            within("reply_tokens", reply, MIN_REPLY_TOKENS, context - MIN_CONTEXT_TOKENS / 2)?;
+        }
+        let timeouts =
+            [("timeout_seconds", self.timeout_seconds), ("stall_seconds", self.stall_seconds)];
+        for (setting, seconds) in timeouts {
+            if seconds.is_some_and(|seconds| !(seconds > 0.0 && seconds <= MAX_SECONDS.into())) {
+                refuse!("models-out-of-range", setting = setting, min = 1, max = MAX_SECONDS);
+            }
+        }
+        if let Some(Prices { input, output, cache_read, cache_write }) = self.prices
+            && ![input, output, cache_read, cache_write].iter().all(|p| (0.0..=1e5).contains(p))
+        {
+            refuse!("models-bad-prices");
+        }
+        if let Some(field) = self.extra.keys().find(|key| REPLY_CAP_FIELDS.contains(&key.as_str()))
+        {
+            refuse!("models-extra-reply-cap", field = field);
+        }
+        let mut changed = self.extra.keys().chain(&self.omit);
+        if let Some(field) = changed.find(|key| OUR_FIELDS.contains(&key.as_str())) {
+            refuse!("models-extra-reserved", field = field);
+        }
+        Ok(())
+    }
+}
+
+fn within(setting: &str, value: usize, min: usize, max: usize) -> Result<(), Phrase> {
+    if !(min..=max).contains(&value) {
+        refuse!("models-out-of-range", setting = setting, min = min, max = max);
+    }
+    Ok(())
+}
+
+fn secret<'de, D: Deserializer<'de>>(from: D) -> Result<Option<SecretString>, D::Error> {
+    Ok(Option::<String>::deserialize(from)?.map(SecretString::from))
+}
+
+/// Cached tokens cost as much as fresh ones unless the operator says otherwise.
+fn prices<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Prices>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Written {
+        input: f64,
+        output: f64,
+        cache_read: Option<f64>,
+        cache_write: Option<f64>,
+    }
+    Ok(Option::<Written>::deserialize(from)?.map(|written| Prices {
+        input: written.input,
+        output: written.output,
+        cache_read: written.cache_read.unwrap_or(written.input),
+        cache_write: written.cache_write.unwrap_or(written.input),
+    }))
+}

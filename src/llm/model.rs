@@ -1,0 +1,269 @@
+//! The operator's models, and all that is known about each.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+
+use super::dialect::{Marks, Style, merge};
+use super::endpoint::Endpoint;
+use super::facts::{Learned, Sources, Told};
+use super::in_process::Starter;
+use super::providers::Server;
+use super::table::{self, Row};
+use super::url::tidy;
+use super::{Dialect, Exchange, Facts, ModelConfig, ModelError, Provider, discover};
+use crate::domain::{Phrase, Request, phrase, refuse, text};
+
+/// Discord's limit on the value of an option that autocompletes.
+const MAX_NAME_CHARS: usize = 100;
+const MAX_ID_CHARS: usize = 500;
+/// How soon a provider whose answer was provisional is asked again.
+const ASK_AGAIN: Duration = Duration::from_secs(60);
+
+#[derive(Clone)]
+pub struct Models {
+    default: Arc<Model>,
+    /// The default one first.
+    all: Vec<Arc<Model>>,
+    fallback: Option<Arc<Model>>,
+}
+
+impl Models {
+    /// Checks the settings, and contacts nobody.
+    pub fn new(
+        default: ModelConfig,
+        named: Vec<ModelConfig>,
+        fallback: Option<String>,
+        cache_dir: PathBuf,
+    ) -> Result<Self, Phrase> {
+        let default = Arc::new(Model::new(default, &cache_dir)?);
+        let mut models = Self { all: vec![Arc::clone(&default)], default, fallback: None };
+        for config in named {
+            let name = text::excerpt(&config.name, MAX_NAME_CHARS);
+            let model = Model::new(config, &cache_dir)
+                .map_err(|problem| phrase!("models-in-table", name = &name, problem = problem))?;
+            if models.find(model.name()).is_some() {
+                refuse!("models-same-name", name = model.name());
+            }
+            models.all.push(Arc::new(model));
+        }
+        if let Some(name) = fallback.filter(|name| !name.trim().is_empty()) {
+            let Some(model) = models.find(&name) else {
+                let names: Vec<&str> = models.all.iter().map(|model| model.name()).collect();
+                let name = text::excerpt(&name, MAX_NAME_CHARS);
+                refuse!("models-unknown-fallback", name = name, names = names.join(", "));
+            };
+            models.fallback = Some(Arc::clone(model));
+        }
+        Ok(models)
+    }
+
+    /// By the operator's name for it, in any case or width.
+    pub fn find(&self, name: &str) -> Option<&Arc<Model>> {
+        let wanted = text::key(name);
+        self.all.iter().find(|model| text::key(model.name()) == wanted)
+    }
+
+    /// The default model stands in for one that is not named, or no longer configured.
+    pub fn get(&self, name: Option<&str>) -> &Arc<Model> {
+        name.and_then(|name| self.find(name)).unwrap_or(&self.default)
+    }
+
+    pub fn all(&self) -> &[Arc<Model>] {
+        &self.all
+    }
+
+    pub fn fallback(&self) -> Option<&Arc<Model>> {
+        self.fallback.as_ref()
+    }
+}
+
+pub(super) enum Link {
+    Remote(Endpoint),
+    Starter(Starter),
+}
+
+pub struct Model {
+    config: ModelConfig,
+    provider: &'static Provider,
+    link: Link,
+    row: Option<Row>,
+    /// Held while asking, so that turns which start together ask once.
+    told: tokio::sync::Mutex<Option<(Told, Instant)>>,
+    learned: Mutex<Learned>,
+}
+
+impl Model {
+    fn new(mut config: ModelConfig, cache_dir: &Path) -> Result<Self, Phrase> {
+        config.validate()?;
+        config.model = tidy(&config.model);
+        if config.model.chars().count() > MAX_ID_CHARS {
+            refuse!("models-name-too-long", max = MAX_ID_CHARS);
+        }
+        let mut provider = config.chosen_provider()?;
+        let mut row = table::find(&config.model).filter(|_| !provider.is_local);
+        let link = if provider.is_starter() {
+            Link::Starter(Starter::new(&mut config.model, cache_dir)?)
+        } else {
+            let mut endpoint =
+                Endpoint::new(provider, config.url.as_deref(), config.api_key.as_ref())?;
+            provider = endpoint.provider;
+            if endpoint.server == Server::OpenAi && row.is_some_and(|row| row.needs_responses) {
+                endpoint.dialect = Dialect::Responses;
+            }
+            if endpoint.server == Server::OpenRouter {
+                // Its prices are its own, and it mends the makers' quirks itself.
+                row = None;
+            }
+            // llama.cpp serves its one model under any name.
+            if endpoint.server == Server::LlamaCpp && config.model.is_empty() {
+                config.model = "default".into();
+            }
+            Link::Remote(endpoint)
+        };
+        let names = [config.name.trim(), &config.model, provider.name];
+        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+        config.name = text::excerpt(name, MAX_NAME_CHARS);
+        Ok(Self { config, provider, link, row, told: None.into(), learned: Mutex::default() })
+    }
+
+    /// The operator's name for it.
+    pub fn name(&self) -> &str {
+        &self.config.name
+    }
+
+    /// The provider's name for it.
+    pub fn id(&self) -> &str {
+        &self.config.model
+    }
+
+    pub fn is_starter(&self) -> bool {
+        self.provider.is_starter()
+    }
+
+    /// Waits for the provider only the first time, and briefly.
+    pub async fn facts(&self) -> Facts {
+        self.sources(&self.told().await).facts()
+    }
+
+    /// Tries the address, the key and the model's name without generating anything. For the
+    /// starter model this is the download.
+    pub async fn check(&self) -> Result<(), ModelError> {
+        match &self.link {
+            Link::Remote(endpoint) => discover::check(endpoint, self.chosen_id()?).await,
+            Link::Starter(starter) => starter.prepare().await,
+        }
+    }
+
+    /// The ids of the provider's models, sorted; none if it has no list. No model need be chosen.
+    pub async fn list(&self) -> Result<Vec<String>, ModelError> {
+        match &self.link {
+            Link::Remote(endpoint) => discover::list(endpoint).await,
+            Link::Starter(_) => Ok(vec![self.id().to_owned()]),
+        }
+    }
+
+    /// Encodes `request`. The same request and the same facts give the same bytes.
+    pub async fn exchange(self: &Arc<Self>, request: &Request) -> Exchange {
+        let told = self.told().await;
+        let sources = self.sources(&told);
+        let codec = self.dialect().codec();
+        let mut fields = codec.encode(request, &self.style());
+        merge(&mut fields, serde_json::from_str(self.provider.extra).unwrap_or_default());
+        merge(&mut fields, self.config.extra.clone());
+        if let Some(temperature) = request.temperature.filter(|_| sources.facts().temperature) {
+            merge(&mut fields, codec.temperature(temperature));
+        }
+        self.omit_from(&mut fields);
+        Exchange::new(Arc::clone(self), sources.patience(), fields)
+    }
+
+    fn style(&self) -> Style<'_> {
+        let server = self.server();
+        let is_by = |maker: &str| self.id().trim_start_matches('~').starts_with(maker);
+        let marks = match server {
+            Server::OpenRouter if is_by("anthropic/") || is_by("qwen/") => Marks::CacheControl,
+            _ if self.row.is_some_and(|row| row.has_breakpoints) => Marks::Breakpoints,
+            _ => Marks::None,
+        };
+        let is_reasoner_by = |maker| self.row.is_some_and(|row| row.maker == maker && row.reasons);
+        Style {
+            model: self.id(),
+            marks,
+            is_openai: server == Server::OpenAi || is_reasoner_by(Server::OpenAi),
+            is_routed: server == Server::OpenRouter,
+            wants_past_reasoning: server == Server::DeepSeek,
+            tools_bar_reasoning: self.row.is_some_and(|row| row.tools_bar_reasoning),
+        }
+    }
+
+    fn server(&self) -> Server {
+        match &self.link {
+            Link::Remote(endpoint) => endpoint.server,
+            Link::Starter(_) => Server::Starter,
+        }
+    }
+
+    fn sources<'a>(&'a self, told: &'a Told) -> Sources<'a> {
+        Sources {
+            config: &self.config,
+            told,
+            row: self.row,
+            learned: *self.learned.lock(),
+            server: self.server(),
+            is_free: self.provider.is_local,
+        }
+    }
+
+    async fn told(&self) -> Told {
+        let mut slot = self.told.lock().await;
+        let has_replied = std::mem::take(&mut self.learned.lock().has_just_replied);
+        if let Some((told, asked)) = *slot
+            && !(told.is_provisional && (has_replied || asked.elapsed() > ASK_AGAIN))
+        {
+            return told;
+        }
+        let told = match &self.link {
+            Link::Remote(endpoint) => discover::ask(endpoint, self.id()).await,
+            Link::Starter(starter) => starter.told(),
+        };
+        if let (Some(loaded), Some(set)) = (told.ceiling, self.config.context_tokens)
+            && loaded < set
+        {
+            tracing::warn!(model = self.name(), loaded, set, "the server holds a smaller context");
+        }
+        slot.insert((told, Instant::now())).0
+    }
+
+    pub(super) fn link(&self) -> &Link {
+        &self.link
+    }
+
+    pub(super) fn dialect(&self) -> Dialect {
+        match &self.link {
+            Link::Remote(endpoint) => endpoint.dialect,
+            Link::Starter(_) => Dialect::Chat,
+        }
+    }
+
+    pub(super) fn chosen_id(&self) -> Result<&str, ModelError> {
+        Some(self.id()).filter(|id| !id.is_empty()).ok_or(ModelError::NoModel)
+    }
+
+    pub(super) fn omit_from(&self, fields: &mut Map<String, Value>) {
+        fields.retain(|field, _| !self.config.omit.contains(field));
+    }
+
+    pub(super) fn learn_from(&self, error: &ModelError) {
+        self.learned.lock().learn_from(error);
+    }
+
+    pub(super) fn note_reply(&self, has_reasoned: bool) {
+        let mut learned = self.learned.lock();
+        learned.reasons |= has_reasoned;
+        learned.has_just_replied = true;
+    }
+}

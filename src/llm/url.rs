@@ -1,0 +1,73 @@
+//! A provider's address, from whatever people paste.
+
+use unicode_normalization::UnicodeNormalization;
+use url::{Host, Url};
+
+use super::{Dialect, Provider};
+use crate::domain::{Phrase, phrase, text};
+
+/// A setting without the spaces, quotes and invisible or full-width characters of a paste.
+pub(super) fn tidy(pasted: &str) -> String {
+    let plain: String = pasted.nfkc().filter(|&c| !text::is_invisible(c)).collect();
+    plain.trim_matches(|c: char| c.is_whitespace() || "\"'`<>“”‘’「」".contains(c)).to_owned()
+}
+
+pub(super) fn parse(pasted: &str) -> Result<Url, Phrase> {
+    // The address is never quoted back, since it may hold a password or be a misplaced key.
+    let bad = || phrase!("models-bad-url");
+    let tidy = tidy(pasted);
+    let has_scheme = tidy.contains("://");
+    let whole = if has_scheme { tidy } else { format!("http://{tidy}") };
+    let mut url = Url::parse(&whole).map_err(|_| bad())?;
+    if !matches!(url.scheme(), "http" | "https") || url.path().starts_with("//") && !has_scheme {
+        return Err(bad());
+    }
+    let is_public_name = url.domain().is_some_and(|name| {
+        name.contains('.') && ![".local", ".lan", ".internal"].iter().any(|end| name.ends_with(end))
+    });
+    if !has_scheme && is_public_name && url.port().is_none_or(|port| port == 443) {
+        url.set_scheme("https").map_err(|()| bad())?;
+    }
+    // Servers print this as their address, but Windows cannot connect to it.
+    if url.host_str() == Some("0.0.0.0") {
+        url.set_host(Some("127.0.0.1")).map_err(|_| bad())?;
+    }
+    url.set_fragment(None);
+    Ok(url)
+}
+
+/// The address under which the API's routes lie.
+pub(super) fn base(mut url: Url, provider: &Provider) -> Url {
+    if provider.is_home(&url)
+        && let Some(home) = provider.default_url.and_then(|home| Url::parse(home).ok())
+    {
+        return home;
+    }
+    let path = url.path().trim_end_matches('/');
+    let is_native = |route: &&str| ["/api", "/api/chat", "/api/generate"].contains(route);
+    let path = if Some(path).filter(is_native).is_some() && provider.is_local { "" } else { path };
+    let routes = ["/chat/completions", "/completions", "/responses", "/messages", "/embeddings"];
+    let before_route = routes.iter().find_map(|route| path.strip_suffix(route));
+    let before_models = || path.strip_suffix("/models").or(Some(path.split_once("/models/")?.0));
+    let stem = before_route.or_else(before_models).unwrap_or(path);
+    let has_version = stem.rsplit('/').next().is_some_and(|last| last.starts_with("v1"));
+    let version = match provider.dialect {
+        _ if has_version || before_route.is_some() => "",
+        Dialect::Gemini => "/v1beta",
+        Dialect::Anthropic => "/v1",
+        // Compatible services put the routes under paths of their own, with or without a version.
+        Dialect::Chat | Dialect::Responses if stem.is_empty() => "/v1",
+        Dialect::Chat | Dialect::Responses => "",
+    };
+    url.set_path(&format!("{stem}{version}"));
+    url
+}
+
+pub(super) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
