@@ -11,3 +11,54 @@ picture-unknown = That is not a picture I can read. Use a PNG, JPEG, GIF or WebP
 picture-damaged = That picture is damaged or cut short. Save it again and try once more.
 picture-too-heavy = That picture is over { $megabytes } MB. Use a smaller one.
 picture-too-large = That picture is too large to open: the limit is { $megapixels } megapixels. Shrink it and try again.
+
+## Documents that cannot be read
+
+document-empty = That file has no text in it.
+document-too-large = That file is over { $megabytes } MB. Split it and add each part.
+document-too-many-pages = That PDF has { $pages } pages, and the limit is { $limit }. Split it and add each part.
+document-too-much-text = That file holds more than { $limit } characters. Split it and add each part.
+document-inflates = That file unpacks to more than I can hold in memory. Split it, or save its text as a .txt file.
+document-too-slow = Reading that file took too long, so I stopped. Split it, or save its text as a .txt file.
+document-encrypted = That file is locked with a password. Save a copy without one and try again.
+document-truncated = That file is cut short: its end is missing. Download or save it again and try once more.
+document-damaged = That file is damaged, and I can't read it. Open it, save a fresh copy and try again.
+document-scanned = That file holds only pictures, like a scan, and no text. Run it through text recognition (OCR) first, for instance by opening it in Google Docs.
+document-garbled = The text in that PDF comes out garbled, because its fonts don't say which characters they show. Use the file it was made from, or run it through text recognition (OCR).
+document-vertical = That PDF is set in vertical Japanese, in a way that I can't read. Export it with horizontal text, or use the .docx or .txt it was made from.
+document-old-word = That is an old Word file (.doc). Save it as .docx or PDF and try again.
+document-other-word-processor = That is an OpenDocument, Pages or RTF file. Save it as .docx or PDF and try again.
+document-spreadsheet = That is a spreadsheet. Save it as CSV or PDF and try again.
+document-slides = That is a presentation. Save it as PDF and try again.
+document-book = That is an EPUB book. Convert it to text, .docx or PDF and try again.
+document-picture = That is a picture. I can read text, Markdown, HTML, PDF and .docx files.
+document-recording = That is a sound or video file. I can read text, Markdown, HTML, PDF and .docx files.
+document-archive = That is an archive. Unpack it and add the files one at a time.
+document-unknown = I don't recognise that kind of file. I can read text, Markdown, HTML, PDF and .docx files.
+
+## Web pages
+
+fetch-bad-allowance = "{ $entry }", among the private addresses that may be fetched, is not a host name, an address or a range. Write it like wiki.lan, 192.168.1.20 or 192.168.1.0/24, with no http:// and no port.
+fetch-bad-address = "{ $url }" is not a web address. Give one that starts with https:// or http://.
+fetch-private = { $host } is a private or local address. Only public pages can be read, unless the bot's operator allows it.
+fetch-unknown-host = No site called { $host } was found. Check the address.
+fetch-unreachable = The connection to { $host } failed: { $cause }
+fetch-status = { $host } answered { $status } instead of the page.
+fetch-redirects = That page redirects more than { $limit } times.
+fetch-too-large = That file is over { $megabytes } MB, which is too large to fetch.
+fetch-too-slow = That page took more than { $seconds } seconds, so I stopped.
+fetch-empty = That page has no text in it. It may need JavaScript or a login.
+
+## MCP servers
+
+mcp-bad-name = [mcp.{ $name }] in tabane.toml needs a name of 1 to { $limit } characters.
+mcp-command-or-url = [mcp.{ $name }] in tabane.toml needs either `command` (with `args` and `env`) or `url` (with `headers`), and not both.
+mcp-bad-url = The `url` of [mcp.{ $name }] in tabane.toml must be a whole address, starting with https:// or http://.
+mcp-bad-header = The header "{ $header }" of [mcp.{ $name }] in tabane.toml has a character that HTTP does not allow, in its name or its value.
+mcp-bad-timeout = The `timeout_seconds` of [mcp.{ $name }] in tabane.toml must be from 1 to { $limit }.
+mcp-unlisted = tabane.toml has no [mcp.{ $name }].
+mcp-unstartable = The MCP server { $name } could not be started: { $cause }. Check that its `command` in tabane.toml is an installed program, with its arguments apart in `args`.
+mcp-unreachable = The MCP server { $name } did not connect. Check [mcp.{ $name }] in tabane.toml. The cause: { $cause }
+mcp-silent = The MCP server { $name } did not answer within { $seconds } seconds. Check [mcp.{ $name }] in tabane.toml, and that the server speaks stdio or streamable HTTP.
+mcp-stopped = The MCP server { $name } has been shut down.
+mcp-missing-tool = The MCP server { $name } has no tool called { $tool }. Correct its `tools` in tabane.toml.

@@ -11,3 +11,54 @@ picture-unknown = 読み込める画像ではありません。PNG、JPEG、GIF�
 picture-damaged = 画像が壊れているか、途中で切れています。保存し直してから、もう一度お試しください。
 picture-too-heavy = 画像が { $megabytes } MB を超えています。もっと小さい画像を使ってください。
 picture-too-large = 画像が大きすぎて開けません（上限は { $megapixels } メガピクセル）。縮小してから、もう一度お試しください。
+
+## 読み込めない文書
+
+document-empty = ファイルに文章が入っていません。
+document-too-large = ファイルが { $megabytes } MB を超えています。分割して、1 つずつ追加してください。
+document-too-many-pages = この PDF は { $pages } ページあり、上限の { $limit } ページを超えています。分割して、1 つずつ追加してください。
+document-too-much-text = ファイルの文章が { $limit } 文字を超えています。分割して、1 つずつ追加してください。
+document-inflates = ファイルを展開すると、メモリに収まらない大きさになります。分割するか、文章を .txt ファイルとして保存してください。
+document-too-slow = 読み込みに時間がかかりすぎたため、中止しました。分割するか、文章を .txt ファイルとして保存してください。
+document-encrypted = ファイルにパスワードがかかっています。パスワードなしで保存し直してから、もう一度お試しください。
+document-truncated = ファイルが途中で切れています。ダウンロードか保存をやり直してから、もう一度お試しください。
+document-damaged = ファイルが壊れていて読み込めません。一度開いて保存し直してから、もう一度お試しください。
+document-scanned = スキャンのように画像だけのファイルで、文字が入っていません。Google ドキュメントで開くなどして、先に文字認識（OCR）をかけてください。
+document-garbled = この PDF はフォントに文字の情報がなく、取り出すと文字化けします。元のファイルを使うか、文字認識（OCR）をかけてください。
+document-vertical = この PDF は、読み込めない形式の縦書きです。横書きで書き出すか、元の .docx や .txt を使ってください。
+document-old-word = 古い形式の Word ファイル（.doc）です。.docx か PDF で保存してから、もう一度お試しください。
+document-other-word-processor = OpenDocument、Pages、RTF のいずれかのファイルです。.docx か PDF で保存してから、もう一度お試しください。
+document-spreadsheet = 表計算のファイルです。CSV か PDF で保存してから、もう一度お試しください。
+document-slides = プレゼンテーションのファイルです。PDF で保存してから、もう一度お試しください。
+document-book = EPUB の電子書籍です。テキスト、.docx、PDF のいずれかに変換してから、もう一度お試しください。
+document-picture = 画像ファイルです。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
+document-recording = 音声か動画のファイルです。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
+document-archive = 圧縮ファイルです。展開して、中のファイルを 1 つずつ追加してください。
+document-unknown = ファイルの種類がわかりません。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
+
+## ウェブページ
+
+fetch-bad-allowance = 取得を許可するプライベートアドレスの「{ $entry }」は、ホスト名、アドレス、範囲のどれでもありません。http:// やポート番号を付けずに、wiki.lan、192.168.1.20、192.168.1.0/24 のように書いてください。
+fetch-bad-address = 「{ $url }」はウェブのアドレスではありません。https:// か http:// で始まるアドレスを指定してください。
+fetch-private = { $host } はプライベートまたはローカルのアドレスです。ボットの運営者が許可しない限り、読めるのは公開ページだけです。
+fetch-unknown-host = { $host } というサイトは見つかりませんでした。アドレスを確認してください。
+fetch-unreachable = { $host } との通信に失敗しました：{ $cause }
+fetch-status = { $host } はページの代わりに { $status } を返しました。
+fetch-redirects = ページの転送が { $limit } 回を超えました。
+fetch-too-large = ファイルが { $megabytes } MB を超えているため、取得できません。
+fetch-too-slow = ページの取得に { $seconds } 秒以上かかったため、中止しました。
+fetch-empty = ページに文章がありません。JavaScript やログインが必要なページかもしれません。
+
+## MCP サーバー
+
+mcp-bad-name = tabane.toml の [mcp.{ $name }] の名前は、1〜{ $limit } 文字にしてください。
+mcp-command-or-url = tabane.toml の [mcp.{ $name }] には、`command`（と `args`、`env`）か `url`（と `headers`）のどちらか一方だけを書いてください。
+mcp-bad-url = tabane.toml の [mcp.{ $name }] の `url` には、https:// か http:// で始まる完全なアドレスを書いてください。
+mcp-bad-header = tabane.toml の [mcp.{ $name }] のヘッダー「{ $header }」は、名前か値に HTTP で使えない文字を含んでいます。
+mcp-bad-timeout = tabane.toml の [mcp.{ $name }] の `timeout_seconds` は、1〜{ $limit } にしてください。
+mcp-unlisted = tabane.toml に [mcp.{ $name }] がありません。
+mcp-unstartable = MCP サーバー { $name } を起動できませんでした：{ $cause }。tabane.toml の `command` がインストール済みのプログラムか、引数を `args` に分けて書いているかを確認してください。
+mcp-unreachable = MCP サーバー { $name } に接続できませんでした。tabane.toml の [mcp.{ $name }] を確認してください。原因：{ $cause }
+mcp-silent = MCP サーバー { $name } が { $seconds } 秒以内に応答しませんでした。tabane.toml の [mcp.{ $name }] と、サーバーが stdio か Streamable HTTP に対応しているかを確認してください。
+mcp-stopped = MCP サーバー { $name } は停止しています。
+mcp-missing-tool = MCP サーバー { $name } に { $tool } というツールはありません。tabane.toml の `tools` を直してください。

@@ -4,8 +4,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{
     BIG5, EUC_JP, EUC_KR, Encoding, GBK, ISO_2022_JP, SHIFT_JIS, UTF_16BE, UTF_16LE,
 };
+use serde::{Deserialize, Serialize};
 
-use crate::domain::{Phrase, phrase, refuse};
+use crate::domain::{Phrase, phrase};
 
 /// How many characters are enough to judge whether a reading makes sense.
 const SAMPLE_CHARS: usize = 1_000;
@@ -16,9 +17,33 @@ const TELLING_BYTES: usize = 16;
 
 const EAST_ASIAN: [&Encoding; 5] = [SHIFT_JIS, EUC_JP, GBK, BIG5, EUC_KR];
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Undecodable {
+    Binary,
+    UnknownEncoding,
+    BrokenCharacter { line: usize },
+    CutShort,
+}
+
+impl From<Undecodable> for Phrase {
+    fn from(cause: Undecodable) -> Self {
+        match cause {
+            Undecodable::Binary => phrase!("text-binary"),
+            Undecodable::UnknownEncoding => phrase!("text-encoding"),
+            Undecodable::BrokenCharacter { line } => phrase!("text-damaged", line = line),
+            Undecodable::CutShort => phrase!("text-cut-short"),
+        }
+    }
+}
+
 /// The text of a file, without a BOM and with LF line ends. What is no text, or could as well be
 /// in one encoding as in another, is refused.
 pub fn decode(bytes: &[u8]) -> Result<String, Phrase> {
+    Ok(detect(bytes)?)
+}
+
+/// [`decode`], for a caller that tells the causes apart.
+pub fn detect(bytes: &[u8]) -> Result<String, Undecodable> {
     let text = match bytes {
         [0xff, 0xfe, 0, 0, rest @ ..] => utf32(rest, u32::from_le_bytes),
         [0, 0, 0xfe, 0xff, rest @ ..] => utf32(rest, u32::from_be_bytes),
@@ -27,16 +52,16 @@ pub fn decode(bytes: &[u8]) -> Result<String, Phrase> {
         [0xef, 0xbb, 0xbf, rest @ ..] => Some(utf8(rest)?),
         _ => Some(unmarked(bytes)?),
     };
-    let text = text.ok_or(phrase!("text-cut-short"))?;
+    let text = text.ok_or(Undecodable::CutShort)?;
     // Old editors end a file with Ctrl-Z, and some programs pad one with NULs.
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     if is_binary(text.as_bytes()) {
-        refuse!("text-binary");
+        return Err(Undecodable::Binary);
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace(['\0', '\u{feff}'], ""))
 }
 
-fn unmarked(bytes: &[u8]) -> Result<String, Phrase> {
+fn unmarked(bytes: &[u8]) -> Result<String, Undecodable> {
     let is_utf8 = str::from_utf8(bytes).is_ok();
     if (!is_utf8 || bytes.iter().copied().any(is_control))
         && let Some(text) = wide(bytes)
@@ -51,22 +76,22 @@ fn unmarked(bytes: &[u8]) -> Result<String, Phrase> {
         return Ok(text);
     }
     if !is_utf8 && is_binary(bytes) {
-        refuse!("text-binary");
+        return Err(Undecodable::Binary);
     }
     if is_utf8 || is_mostly_utf8(bytes) {
         return utf8(bytes);
     }
-    legacy(bytes).ok_or(phrase!("text-encoding"))
+    legacy(bytes).ok_or(Undecodable::UnknownEncoding)
 }
 
 fn strictly(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
     encoding.decode_without_bom_handling_and_without_replacement(bytes).map(Into::into)
 }
 
-fn utf8(bytes: &[u8]) -> Result<String, Phrase> {
+fn utf8(bytes: &[u8]) -> Result<String, Undecodable> {
     str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
         let breaks = bytes.iter().take(error.valid_up_to()).filter(|&&byte| byte == b'\n');
-        phrase!("text-damaged", line = breaks.count() + 1)
+        Undecodable::BrokenCharacter { line: breaks.count() + 1 }
     })
 }
 

@@ -1,1 +1,150 @@
-//! Documents of any supported format, as passages of text.
+//! Documents in the formats that people have, read into passages.
+//!
+//! A file's content decides its format, each format's reader gives headings and paragraphs, and
+//! `split` makes passages of those. The parsers below are large and meet hostile input, so the bot
+//! calls this module only in a child process, through `fetch::Reader`.
+
+mod docx;
+mod html;
+mod markdown;
+mod pdf;
+mod sniff;
+mod split;
+mod unreadable;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::text::{self, Undecodable};
+use crate::domain::limits::MIB;
+use crate::domain::text::{clean, is_invisible, is_unspaced, one_line, shorten};
+use crate::domain::{Passage, Phrase};
+use sniff::Format;
+pub use unreadable::{Foreign, Unreadable};
+
+pub const MAX_BYTES: u64 = 50 * MIB;
+pub const MAX_PAGES: usize = 5_000;
+pub const MAX_CHARACTERS: usize = 30_000_000;
+/// What a model gets to see of one web page.
+pub const PAGE_CHARACTERS: usize = 20_000;
+/// Anything longer is a paragraph in a heading's clothes.
+const HEADING_CHARACTERS: usize = 150;
+
+/// Told how many pages are done, and how many there are.
+pub type Progress<'a> = &'a dyn Fn(u32, u32);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Block {
+    page: Option<u32>,
+    /// `None` for a paragraph. A heading stands under those with a lower level.
+    level: Option<u8>,
+    text: String,
+}
+
+impl Block {
+    /// `None` if there is nothing to read in it.
+    fn new(level: Option<u8>, text: &str) -> Option<Self> {
+        let is_noise = |c: char| (c.is_control() && !c.is_whitespace()) || c == '\u{ad}';
+        let text = text.trim().replace(is_noise, "").replace(['\u{a0}', '\u{b}', '\u{c}'], " ");
+        if text.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
+            return None;
+        }
+        let level = level.filter(|_| text.chars().nth(HEADING_CHARACTERS).is_none());
+        let text = if level.is_some() { one_line(&text) } else { text };
+        Some(Self { page: None, level, text })
+    }
+}
+
+/// Whether `c` is Japanese or Chinese writing, which needs no space beside it.
+fn is_wide(c: char) -> bool {
+    let is_hangul = ('\u{ac00}'..='\u{d7af}').contains(&c);
+    (is_unspaced(c) && !is_hangul) || matches!(c, '\u{3001}'..='\u{303f}' | '\u{ff01}'..='\u{ff65}')
+}
+
+/// Where a downloaded file came from, and what its server said it was.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Origin {
+    pub url: String,
+    pub content_type: String,
+}
+
+/// The passages of a text, Markdown, HTML, PDF or docx file. There is at least one.
+pub fn read(bytes: &[u8]) -> Result<Vec<Passage>, Phrase> {
+    Ok(passages(bytes, &|_, _| {})?)
+}
+
+/// [`read`], with progress through a PDF's pages.
+pub fn passages(bytes: &[u8], progress: Progress<'_>) -> Result<Vec<Passage>, Unreadable> {
+    let blocks = blocks(bytes, None, progress)?;
+    if blocks.iter().map(|block| block.text.chars().count()).sum::<usize>() > MAX_CHARACTERS {
+        return Err(Unreadable::TooMuchText);
+    }
+    Ok(split::passages(blocks))
+}
+
+/// The start of a downloaded file as Markdown, without a web page's menus and margins.
+pub fn page(bytes: &[u8], origin: &Origin) -> Result<String, Unreadable> {
+    let mut text = String::new();
+    let mut page = None;
+    let blocks = blocks(bytes, Some(origin), &|_, _| {})?;
+    let levels: BTreeSet<u8> = blocks.iter().filter_map(|block| block.level).collect();
+    for block in blocks {
+        if let Some(number) = block.page.filter(|_| block.page != page) {
+            text += &format!("[page {number}]\n\n");
+        }
+        page = block.page;
+        if let Some(level) = block.level {
+            text += &format!("{} ", "#".repeat(levels.range(..=level).count().min(6)));
+        }
+        text += &format!("{}\n\n", block.text);
+    }
+    let text = text.trim_end();
+    let start = shorten(text, PAGE_CHARACTERS);
+    Ok(if start == text { start } else { start + "\n\n[The rest is left out: it is too long.]" })
+}
+
+fn blocks(
+    bytes: &[u8],
+    origin: Option<&Origin>,
+    progress: Progress<'_>,
+) -> Result<Vec<Block>, Unreadable> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    let blocks = match sniff::format(bytes)? {
+        Format::Pdf => pdf::blocks(bytes, origin.map(|_| PAGE_CHARACTERS), progress)?,
+        Format::Zip => docx::blocks(bytes)?,
+        Format::Text => {
+            let text = decode(bytes, origin)?;
+            let is_served_as_html = origin.is_some_and(|it| it.content_type.contains("html"));
+            if is_served_as_html || sniff::is_html(&text) {
+                html::blocks(&text, origin)
+            } else {
+                markdown::blocks(&text)
+            }
+        }
+    };
+    if blocks.is_empty() { Err(Unreadable::Empty) } else { Ok(blocks) }
+}
+
+/// A declared encoding is believed unless the bytes are Unicode: editors and browsers convert a
+/// page and leave its declaration as it was.
+fn decode(bytes: &[u8], origin: Option<&Origin>) -> Result<String, Unreadable> {
+    let is_unicode = str::from_utf8(bytes).is_ok() || bytes.contains(&0);
+    let served = origin.and_then(|origin| sniff::charset(&origin.content_type));
+    if let Some(encoding) = served.or_else(|| sniff::declared_charset(bytes))
+        && !is_unicode
+    {
+        let (text, _, is_flawed) = encoding.decode(bytes);
+        // Browsers pass over a stray byte on a live page, so its author has never seen it.
+        let flaws = text.matches(char::REPLACEMENT_CHARACTER).count();
+        if !is_flawed || (origin.is_some() && flaws <= 1 + text.len() / 1_000) {
+            return Ok(clean(&text));
+        }
+    }
+    text::detect(bytes).map_err(|cause| match cause {
+        Undecodable::Binary => Unreadable::Foreign(Foreign::Unknown),
+        cause => Unreadable::Text(cause),
+    })
+}
