@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LoreId, PersonaId, named_enum};
+use super::{LoreId, PersonaId, Phrase, limits, named_enum, refuse, text};
+
+/// Bounds on a server's entries together, which keep its compiled book small.
+const LORE_KEYS: usize = 200_000;
+const LORE_KEY_BYTES: usize = 4 << 20;
+const LORE_TEXT_BYTES: usize = 32 << 20;
 
 named_enum! {
     /// How many of an entry's secondary keys must occur. In the order of SillyTavern's numbers.
@@ -99,6 +104,16 @@ impl LoreEntry {
         self.persona.is_none_or(|own| own == persona)
     }
 
+    /// What lists and remarks call it.
+    pub fn label(&self) -> String {
+        let names = [&self.name, &self.keys.join(", "), &self.text];
+        names.iter().find(|it| !it.is_empty()).map(|it| text::excerpt(it, 60)).unwrap_or_default()
+    }
+
+    pub fn all_keys(&self) -> impl Iterator<Item = &String> {
+        self.keys.iter().chain(&self.secondary_keys)
+    }
+
     pub fn rank(&self) -> i64 {
         self.priority.unwrap_or(self.order)
     }
@@ -106,5 +121,70 @@ impl LoreEntry {
     /// How many of the newest messages its keys are looked for in.
     pub fn reach(&self) -> usize {
         self.scan_depth.saturating_add(self.sticky)
+    }
+}
+
+/// Adds up entries, and refuses the one with which they outgrow a server.
+#[derive(Debug, Default)]
+pub struct LoreSize {
+    entries: usize,
+    keys: usize,
+    key_bytes: usize,
+    text_bytes: usize,
+}
+
+impl LoreSize {
+    pub fn add(&mut self, entry: &LoreEntry) -> Result<(), Phrase> {
+        self.entries += 1;
+        self.keys += entry.all_keys().count();
+        self.key_bytes += entry.all_keys().map(String::len).sum::<usize>();
+        self.text_bytes += entry.text.len();
+        if self.entries > limits::LORE_ENTRIES {
+            refuse!("lore-too-many-entries", limit = limits::LORE_ENTRIES);
+        }
+        if self.keys > LORE_KEYS || self.key_bytes > LORE_KEY_BYTES {
+            refuse!("lore-too-many-keys", limit = LORE_KEYS, megabytes = LORE_KEY_BYTES >> 20);
+        }
+        if self.text_bytes > LORE_TEXT_BYTES {
+            refuse!("lore-too-much-text", megabytes = LORE_TEXT_BYTES >> 20);
+        }
+        Ok(())
+    }
+}
+
+/// The source and the flags of a key that is written `/pattern/flags`.
+pub fn as_pattern(key: &str) -> Option<(&str, &str)> {
+    let (source, flags) = key.strip_prefix('/')?.rsplit_once('/')?;
+    (!source.is_empty() && flags.chars().all(|flag| "gimsuy".contains(flag)))
+        .then_some((source, flags))
+}
+
+/// The keys in a list typed with commas of either width. A pattern keeps the commas inside it.
+/// Reading stops once there are more than any book can hold.
+pub fn split_keys(list: &str) -> Vec<String> {
+    const COMMAS: [char; 5] = [',', '，', '、', '､', '\n'];
+    const MAX_COMMAS_IN_PATTERN: usize = 20;
+    let (mut keys, mut rest) = (Vec::new(), list.trim());
+    while !rest.is_empty() && keys.len() <= LORE_KEYS {
+        let ends = || rest.match_indices(COMMAS).map(|(end, _)| end).chain([rest.len()]);
+        let tries = if rest.starts_with('/') { MAX_COMMAS_IN_PATTERN } else { 0 };
+        let pattern_end = ends().take(tries).find(|&end| as_pattern(rest[..end].trim()).is_some());
+        let (key, after) = rest.split_at(pattern_end.or(ends().next()).unwrap_or(rest.len()));
+        keys.extend((!text::key(key).is_empty()).then(|| key.trim().to_owned()));
+        rest = after.strip_prefix(COMMAS).unwrap_or(after).trim_start();
+    }
+    keys
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_split_at_commas_outside_patterns() {
+        assert_eq!(
+            split_keys(" harbour，港、 /a{1,3}, b/i ,, /usr, x"),
+            ["harbour", "港", "/a{1,3}, b/i", "/usr", "x"]
+        );
     }
 }

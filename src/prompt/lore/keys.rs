@@ -1,14 +1,17 @@
 //! All the keys of a book, compiled so that one pass over a text finds them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
+use parking_lot::Mutex;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Scan;
-use super::pattern::{self, Patterns};
-use crate::domain::{LoreEntry, text};
+use super::clues::clues;
+use super::pattern::Patterns;
+use crate::domain::{LoreEntry, as_pattern, text};
 
 /// Numbers a key together with the way in which it is matched.
 pub(super) type KeyId = usize;
@@ -21,9 +24,13 @@ pub(super) struct Keys {
     count: usize,
     any_case: Words,
     exact_case: Words,
-    patterns: Vec<(KeyId, Regex)>,
     /// Keys that hold a name's macro, and so differ from turn to turn.
     named: Vec<Word>,
+    patterns: HashMap<KeyId, Pattern>,
+    clues: Words,
+    /// The patterns that must be run on every text.
+    clueless: Vec<KeyId>,
+    compiler: Mutex<Patterns>,
 }
 
 #[derive(Debug)]
@@ -39,11 +46,17 @@ struct Words {
     automaton: Option<AhoCorasick>,
 }
 
+#[derive(Debug)]
+struct Pattern {
+    source: String,
+    flags: String,
+    regex: OnceLock<Option<Regex>>,
+}
+
 #[derive(Default)]
 pub(super) struct KeysBuilder<'a> {
     keys: Keys,
     known: HashMap<(&'a str, bool, bool), KeyId>,
-    patterns: Patterns,
 }
 
 impl<'a> KeysBuilder<'a> {
@@ -55,8 +68,8 @@ impl<'a> KeysBuilder<'a> {
         }
         keys.count += 1;
         let folded = text::fold(key).trim().to_owned();
-        if let Some((source, flags)) = pattern::split(key) {
-            keys.patterns.extend(self.patterns.compile(source, flags).map(|regex| (id, regex)));
+        if let Some((source, flags)) = as_pattern(key) {
+            keys.add_pattern(id, source, flags);
         } else if USER_MACROS.iter().chain(&BOT_MACROS).any(|name| folded.contains(name)) {
             keys.named.push(Word { id, text: folded, is_whole });
         } else if !folded.is_empty() && entry.is_case_sensitive {
@@ -68,7 +81,7 @@ impl<'a> KeysBuilder<'a> {
     }
 
     pub(super) fn build(mut self) -> Keys {
-        for list in [&mut self.keys.any_case, &mut self.keys.exact_case] {
+        for list in [&mut self.keys.any_case, &mut self.keys.exact_case, &mut self.keys.clues] {
             if !list.words.is_empty() {
                 list.automaton = AhoCorasick::new(list.words.iter().map(|word| &word.text)).ok();
             }
@@ -78,12 +91,22 @@ impl<'a> KeysBuilder<'a> {
 }
 
 impl Keys {
+    fn add_pattern(&mut self, id: KeyId, source: &str, flags: &str) {
+        let clues = clues(source);
+        if clues.is_empty() {
+            self.clueless.push(id);
+        }
+        self.clues.words.extend(clues.into_iter().map(|text| Word { id, text, is_whole: false }));
+        let (source, flags) = (source.to_owned(), flags.to_owned());
+        self.patterns.insert(id, Pattern { source, flags, regex: OnceLock::new() });
+    }
+
     pub(super) fn count(&self) -> usize {
         self.count
     }
 
-    /// Calls `found` with each key that occurs in `text`, perhaps more than once. Patterns are run
-    /// one by one, so only those that `is_wanted`.
+    /// Calls `found` with each key that occurs in `text`, perhaps more than once. Of those that
+    /// must be tried one by one, only the ones that `is_wanted` are.
     pub(super) fn search(
         &self,
         text: &str,
@@ -96,9 +119,15 @@ impl Keys {
         if self.exact_case.automaton.is_some() {
             self.exact_case.search(&fold_width(text), &mut found);
         }
-        for (id, regex) in &self.patterns {
-            if is_wanted(*id) && regex.is_match(text) {
-                found(*id);
+        let mut suspects = BTreeSet::new();
+        self.clues.search(&folded, &mut |id| {
+            suspects.insert(id);
+        });
+        for &id in suspects.iter().chain(&self.clueless).filter(|&&id| is_wanted(id)) {
+            let Pattern { source, flags, regex } = &self.patterns[&id];
+            let regex = regex.get_or_init(|| self.compiler.lock().compile(source, flags).ok());
+            if regex.as_ref().is_some_and(|regex| regex.is_match(text)) {
+                found(id);
             }
         }
         for word in self.named.iter().filter(|word| is_wanted(word.id)) {

@@ -1,8 +1,11 @@
 //! Which lorebook entries a conversation fires. `docs/lore.md` gives the rules.
 
+mod clues;
 mod firing;
 mod keys;
 mod pattern;
+#[cfg(test)]
+mod tests;
 
 use super::tokens;
 use crate::domain::{LoreEntry, LoreId, PersonaId};

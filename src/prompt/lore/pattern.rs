@@ -2,19 +2,12 @@
 
 use regex::{Regex, RegexBuilder};
 
-use crate::domain::{Phrase, phrase, refuse, text};
+use crate::domain::{Phrase, as_pattern, phrase, refuse, text};
 
 const MAX_PATTERN_CHARS: usize = 1_000;
 /// The compiled sizes at which a pattern is tried, and charged to its book.
 const SIZES: [usize; 3] = [4 << 10, 32 << 10, 256 << 10];
 const BOOK_BYTES: usize = 32 << 20;
-
-/// The source and the flags of a key that is written as a pattern.
-pub(super) fn split(key: &str) -> Option<(&str, &str)> {
-    let (source, flags) = key.strip_prefix('/')?.rsplit_once('/')?;
-    (!source.is_empty() && flags.chars().all(|flag| "gimsuy".contains(flag)))
-        .then_some((source, flags))
-}
 
 /// Compiles the patterns of one book, within a bound on their memory and so on their time.
 #[derive(Debug, Default)]
@@ -25,7 +18,7 @@ pub struct Patterns {
 impl Patterns {
     /// Refuses a key that is written as a pattern but could never match.
     pub fn check(&mut self, key: &str) -> Result<(), Phrase> {
-        split(key).map_or(Ok(()), |(source, flags)| self.compile(source, flags).map(drop))
+        as_pattern(key).map_or(Ok(()), |(source, flags)| self.compile(source, flags).map(drop))
     }
 
     pub(super) fn compile(&mut self, source: &str, flags: &str) -> Result<Regex, Phrase> {

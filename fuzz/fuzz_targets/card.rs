@@ -1,0 +1,37 @@
+//! No file makes the reader or its lorebook panic, and every card survives an export.
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use tabane_fuzz::domain::{LoreEntry, PersonaId};
+use tabane_fuzz::formats::cards::{self, Card, Import};
+use tabane_fuzz::prompt::lore::{Lorebook, Scan};
+
+fuzz_target!(|file: &[u8]| {
+    let entries = match cards::read(file) {
+        Ok(Import::Card(card)) => survive_export(*card),
+        Ok(Import::Lorebook(book)) => book.entries,
+        _ => return,
+    };
+    Lorebook::new(entries).fire(&Scan {
+        persona: PersonaId(1),
+        persona_name: "Mio",
+        user_name: "Ren",
+        messages: &["Ren: is the lamp of the 灯台 lit in this fog?".to_owned()],
+        seed: 0,
+        context_tokens: 100,
+    });
+});
+
+fn survive_export(card: Card) -> Vec<LoreEntry> {
+    let file = cards::export(&card.persona, &card.lore, &card.images, card.original.as_deref());
+    let Ok(Import::Card(back)) = file.and_then(|file| cards::read(&file)) else {
+        panic!("the export cannot be imported");
+    };
+    let settings = |lore: Vec<LoreEntry>| -> Vec<_> {
+        lore.into_iter().map(|entry| LoreEntry { foreign: None, ..entry }).collect()
+    };
+    let lore = settings(card.lore);
+    assert_eq!(back.persona, card.persona);
+    assert_eq!(settings(back.lore), lore);
+    lore
+}

@@ -1,0 +1,26 @@
+//! No text makes a template panic, grow without bound, or change between turns without saying so.
+#![no_main]
+
+use jiff::SignedDuration;
+use libfuzzer_sys::fuzz_target;
+use tabane_fuzz::domain::{Locale, Settings};
+use tabane_fuzz::prompt::template::{self, Context, MAX_ADDED_BYTES};
+
+fuzz_target!(|text: &str| {
+    let context = Context {
+        bot: "澪",
+        user: "{{char}}",
+        tools: &["fetch_url"],
+        settings: &Settings::default(),
+        locale: Locale::Japanese,
+        seed: 0,
+        now: None,
+        last_message: "first",
+        idle: SignedDuration::ZERO,
+    };
+    let _ = template::check(text);
+    let first = template::render(text, &context);
+    assert!(first.text.len() <= text.len() + MAX_ADDED_BYTES);
+    let second = template::render(text, &Context { seed: 1, last_message: "second", ..context });
+    assert!(first.is_volatile || first == second);
+});
