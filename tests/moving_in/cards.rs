@@ -122,6 +122,14 @@ fn a_bom_crlf_and_other_encodings_change_nothing() {
 }
 
 #[test]
+fn a_card_written_by_hand_may_have_a_fence_comments_and_last_commas() {
+    let text =
+        "```json\n// Mio's \"card\n{\"name\": \"a//b,]\", \"first_mes\": [\"hi\",], // end\n}\n```";
+    let persona = read_card(text.as_bytes()).persona;
+    assert_eq!((&*persona.name, &*persona.greetings[0]), ("a//b,]", "hi"));
+}
+
+#[test]
 fn half_an_emoji_does_not_spoil_a_card() {
     let card = read_card(br#"{"name":"Mio","description":"\ud83c\udf0a \ud83c \\ud83c"}"#);
     assert_eq!(attributes(&card.persona), ["🌊 \u{fffd} \\ud83c"]);

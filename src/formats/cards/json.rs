@@ -27,7 +27,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Object, Phrase> {
     if text.trim().is_empty() {
         refuse!("card-empty");
     }
-    if !text.trim_start().starts_with(['{', '[']) {
+    if !text.lines().find(|line| !is_aside(line)).is_some_and(|it| it.trim_start().starts_with('{'))
+    {
         refuse!("card-unknown");
     }
     let mut bytes = text.into_bytes();
@@ -40,10 +41,16 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Object, Phrase> {
     }
 }
 
-/// Checks the bounds before anything is built, and mends the half emojis that JavaScript writes
-/// when an editor cuts a text.
+fn is_aside(line: &str) -> bool {
+    let line = line.trim();
+    line.is_empty() || line.starts_with("//") || line.starts_with("```")
+}
+
+/// Checks the bounds before anything is built. Also mends, keeping every position, the half emojis
+/// that JavaScript writes, and the comments, fences and last commas of cards written by hand.
 fn prepare(bytes: &mut [u8]) -> Result<(), Phrase> {
     let (mut at, mut depth, mut values, mut is_in_string) = (0, 0_usize, 0, false);
+    let mut last_sign = 0;
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b'"' => is_in_string = !is_in_string,
@@ -54,7 +61,15 @@ fn prepare(bytes: &mut [u8]) -> Result<(), Phrase> {
             },
             _ if is_in_string => {}
             b'{' | b'[' => (depth, values) = (depth + 1, values + 1),
-            b'}' | b']' => depth = depth.saturating_sub(1),
+            b'}' | b']' => {
+                depth = depth.saturating_sub(1);
+                if bytes[last_sign] == b',' {
+                    bytes[last_sign] = b' ';
+                }
+            }
+            b'/' | b'`' if bytes.get(at + 1) == Some(&byte) => {
+                bytes[at..].iter_mut().take_while(|it| **it != b'\n').for_each(|it| *it = b' ');
+            }
             b',' => values += 1,
             _ => {}
         }
@@ -63,6 +78,9 @@ fn prepare(bytes: &mut [u8]) -> Result<(), Phrase> {
         }
         if values > MAX_VALUES {
             refuse!("card-too-many-values", limit = MAX_VALUES);
+        }
+        if bytes.get(at).is_some_and(|byte| !byte.is_ascii_whitespace()) {
+            last_sign = at;
         }
         at += 1;
     }

@@ -71,14 +71,13 @@ pub fn read(bytes: &[u8]) -> Result<Import, Phrase> {
 }
 
 fn interpret(mut root: Object, mut container: Container) -> Result<Import, Phrase> {
-    if let Some(data) = tomori::data(&root) {
-        return Ok(Import::Tomori(data));
-    }
     if root.text("spec").to_lowercase().starts_with("lorebook") {
         root = root.take_object("data");
     }
     let mut card = if let Some(card) = tomori::persona(&root) {
         card
+    } else if let Some(data) = tomori::data(&root) {
+        return Ok(Import::Tomori(data));
     } else if root.field("entries").is_some() {
         return book::read(&mut root).map(Import::Lorebook);
     } else {

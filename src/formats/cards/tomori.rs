@@ -9,15 +9,7 @@ use crate::domain::{Capability, ContextNote, Persona, Sample, Zone, limits, phra
 
 /// What stands in for the user's line before one that answers nobody.
 const UNPAIRED: [&str; 2] = ["__UNPAIRED_SAMPLE_DIALOGUE__", "__TOMORI_UNPAIRED_SAMPLE__"];
-const DATA_TYPES: [&str; 7] = [
-    "server_memories",
-    "personal_memories",
-    "global_personal_memories",
-    "personal_settings",
-    "server_config",
-    "personal",
-    "server",
-];
+const DATA_FIELDS: [&str; 4] = ["server_memories", "personal_memories", "user_nickname", "config"];
 const SWITCHES: [(&str, Capability); 4] = [
     ("self_teaching_enabled", Capability::SelfTeaching),
     ("personal_memories_enabled", Capability::Personalization),
@@ -98,13 +90,13 @@ fn samples(data: &Object) -> Vec<Sample> {
 }
 
 pub(super) fn data(root: &Object) -> Option<TomoriData> {
-    let kind = root.text("type").to_lowercase();
-    let data = root.object("data").filter(|_| DATA_TYPES.contains(&kind.as_str()))?;
+    let holds_data = |data: &&Object| DATA_FIELDS.iter().any(|field| data.contains_key(*field));
+    let data = root.object("data").filter(|_| !root.contains_key("spec")).filter(holds_data)?;
     let memories = |field: &str| {
         // Later versions write each memory as an object with tags.
         let text = |it: &Value| it.as_object().map_or_else(|| as_text(it), |it| it.text("content"));
         let texts = data.items(field).iter().rev().map(text).filter(|text| !text.is_empty());
-        (data.contains_key(field) || kind.ends_with(field)).then(|| texts.collect())
+        data.contains_key(field).then(|| texts.collect())
     };
     Some(TomoriData {
         server_memories: memories("server_memories"),
