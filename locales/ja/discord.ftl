@@ -4,6 +4,37 @@ discord-wrong-token = このトークンは Discord に受け付けられませ�
 discord-missing-intent = ボットにメッセージを読む許可がまだありません。https://discord.com/developers/applications/{ $id }/bot を開き、「Privileged Gateway Intents」の「Message Content Intent」をオンにして「Save Changes」を押してから、もう一度お試しください。
 discord-endpoint-set = このボットのコマンドは別のアドレスに送られる設定になっていて、ここには届きません。https://discord.com/developers/applications/{ $id }/information を開き、「Interactions Endpoint URL」を空にして「Save Changes」を押してから、もう一度お試しください。
 discord-bad-shards = 「{ $typed }」はシャードの範囲として読めません。TABANE_SHARDS は `0-3/8`（全8個のうち0〜3番）や `2/8` のように書いてください。番号は0から数えるので、8個なら最後は7です。
+discord-wrong-shards = このシャード設定は Discord に受け付けられませんでした。TABANE_SHARDS を外して推奨値を使うか、スラッシュの後ろの総数を増やしてください。
+discord-outdated = このバージョンの接続方法は Discord に受け付けられなくなりました（終了コード { $code }）。新しい tabane をインストールしてください。
+discord-few-identifies = 今日は接続の回数がとても多く、あと { $remaining } 回を超えると Discord がトークンをリセットします。使い切らないよう、起動のたびに最大 { $minutes } 分待ちます。ボットが止まり続ける原因をログで確認してください。
+discord-not-registered = コマンドを登録できませんでした。次の起動時にもう一度試します。{ $reason }
+
+## Permissions
+
+discord-view-channel = 「チャンネルを見る」
+discord-send-messages = 「メッセージを送信」
+discord-send-in-threads = 「スレッドでメッセージを送信」
+discord-read-history = 「メッセージ履歴を読む」
+discord-connect = 「接続」
+discord-attach-files = 「ファイルを添付」
+discord-manage-webhooks = 「ウェブフックの管理」
+discord-change-nickname = 「ニックネームの変更」
+discord-and = { $first }{ $second }
+discord-missing-in-channel = #{ $channel } で、ボットに{ $permissions }の権限がありません。「チャンネルの編集 > 権限」でボットのロールに許可してください。
+discord-missing-in-server = { $server } で、ボットに{ $permissions }の権限がありません。「サーバー設定 > ロール」でボットのロールに許可してください。
+discord-no-servers = ボットはまだどのサーバーにも参加していません。こちらから招待してください：{ $url }
+discord-more-findings = ほか { $count } 件あります。
+
+## Commands
+
+discord-not-here = ボットがこのサーバーに参加していないか、まだ接続中です。少し待ってからもう一度試すか、管理者に招待してもらってください：{ $url }
+discord-done = 完了しました。
+discord-answer-attached = 回答が長いため、ファイルとして添付しました。
+discord-upload-too-large = ファイルは { $size } MiB ありますが、ここでは { $max } MiB までしか送れません。アップロード上限の大きいサーバーで試すか、ボットの運営者に相談してください。
+discord-open-form = フォームを開く
+discord-form-expired = このフォームは期限切れです。もう一度コマンドを実行してください。
+discord-form-use-file = 現在のテキストは { $count } 文字あり、Discord のフォームに収まらないため、ファイルでお渡しします。内容は変更していません。ファイルを編集し、`file` オプションに指定してもう一度コマンドを実行してください。
+discord-form-use-option = 現在のテキストは { $count } 文字あり、Discord のフォームに収まらないため、ファイルでお渡しします。内容は変更していません。置き換えるには、新しいテキストを `{ $option }` オプションに指定してもう一度コマンドを実行してください。
 
 ## Calls that fail
 
@@ -15,3 +46,4 @@ discord-thread-closed = このスレッドはクローズまたはロックさ�
 discord-foreign-file = そのファイルは Discord 上のものではありません。Discord にアップロードしてからもう一度お試しください。
 discord-file-unavailable = Discord からファイルを取得できませんでした（HTTP { $status }）。リンクの期限が切れた可能性があります。もう一度アップロードしてください。
 discord-file-too-large = ファイルが上限の { $max } バイトを超えています。もっと小さいファイルをアップロードしてください。
+discord-webhook-gone = このメッセージを送ったウェブフックが削除されているため、ボットからは変更できません。「メッセージの管理」権限のある人が手動で削除できます。

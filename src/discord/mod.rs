@@ -1,19 +1,39 @@
 //! The Discord front: gateway events become the engine's, and its posts become Discord's messages.
+//!
+//! Inwards, `gateway` runs a `connection` per shard, and `relay` passes each event on: `updates`
+//! keeps the `cache` of servers current, `convert` reads messages, and `interactions` runs
+//! commands. Outwards, `front` is what the engine calls; `delivery` posts through `rest`.
 
 // Until the gateway joins them, parts of these have no caller.
 #![allow(dead_code)]
 
+mod access;
 mod application;
+mod audit;
+mod cache;
+mod connection;
+mod convert;
+mod delivery;
+mod front;
+mod guild;
+mod identify;
 mod limiter;
+mod payload;
 mod permissions;
+mod relay;
 mod rest;
+mod sent;
 mod shards;
+mod starters;
+mod updates;
+mod webhooks;
 mod wire;
 
 use secrecy::SecretString;
 use url::Url;
 
 pub use application::{Application, check};
+pub use audit::audit;
 pub use shards::Shards;
 
 #[derive(Clone, Debug)]

@@ -41,6 +41,16 @@ pub mod code {
     pub const UNKNOWN_CHANNEL: u32 = 10_003;
     pub const UNKNOWN_SERVER: u32 = 10_004;
     pub const UNKNOWN_MESSAGE: u32 = 10_008;
+    pub const UNKNOWN_WEBHOOK: u32 = 10_015;
+    pub const WEBHOOKS_FULL_IN_CHANNEL: u32 = 30_007;
+    pub const WEBHOOKS_FULL_IN_SERVER: u32 = 30_058;
+    pub const ALREADY_ACKNOWLEDGED: u32 = 40_060;
+    pub const NO_ACCESS: u32 = 50_001;
+    pub const NO_PERMISSION: u32 = 50_013;
+    pub const BAD_WEBHOOK_TOKEN: u32 = 50_027;
+    pub const INVALID_BODY: u32 = 50_035;
+    pub const BAD_STICKER: u32 = 50_081;
+    pub const REPLY_NEEDS_HISTORY: u32 = 160_002;
     pub const BLOCKED_BY_AUTOMOD: u32 = 200_000;
     pub const HARMFUL_LINK: u32 = 240_000;
     pub const THREAD_ARCHIVED: u32 = 50_083;
@@ -60,6 +70,12 @@ pub enum Body<'a> {
     Empty,
     Json(&'a Value),
     WithFile(&'a Value, &'a File),
+}
+
+impl<'a> Body<'a> {
+    pub fn with(json: &'a Value, file: Option<&'a File>) -> Self {
+        file.map_or(Self::Json(json), |file| Self::WithFile(json, file))
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
