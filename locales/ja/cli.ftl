@@ -1,0 +1,140 @@
+## コマンドライン
+
+cli-about = 会話を覚え、送られたプロンプトをそのまま見せる Discord コンパニオン
+cli-after-help = コマンドを付けずに起動すると、必要なら初期設定をしてからボットを動かします。Discord もキーもなしで試すには: tabane chat
+cli-chat = このターミナルで会話する（Discord と同じコマンドが使えます）
+cli-setup = モデルと Discord を順番に設定する
+cli-run = Discord ボットを動かす
+cli-run-web = プレイグラウンドとプロンプトインスペクターも開く
+cli-doctor = 設定、データベース、モデル、Discord を点検する
+cli-web = プレイグラウンドとプロンプトインスペクターをブラウザーで使う
+cli-backup = すべてのデータをファイルに保存する
+cli-backup-file = 書き出すファイル
+cli-restore = `backup` で保存したファイルを読み込む
+cli-restore-file = 読み込むファイル
+cli-restore-overwrite = いま保存されているデータを置き換える
+cli-completions = シェルの補完スクリプトを出力する
+cli-press-enter = Enter キーを押すと、このウィンドウを閉じます。
+
+## 設定
+
+settings-in-environment = 環境変数
+settings-in-file = { $path } の { $line } 行目
+settings-bad-value = `{ $name }` の値は使えません（{ $place }）。{ $remedy }
+settings-misspelt = `{ $name }` という設定はありません（{ $place }）。`{ $meant }` の間違いではありませんか？
+settings-unknown = `{ $name }` という設定はありません（{ $place }）。直すか削除してください。設定の一覧は docs/settings.md にあります。
+settings-inside-table = `{ $name }`（{ $place }）は [テーブル] より下にあるため、その一部として扱われます。最初のテーブルより上に移してください。
+settings-section-shape = ここには名前の付いたテーブルが必要です（{ $place }）。`[{ $kind }.名前]` だけの行を書き、その下に設定を並べてください。
+settings-env-unreadable = { $place }を読めません。1 行に 1 つずつ NAME=value の形で書き、引用符は必ず閉じてください。コメントは # で始めます。
+settings-toml-unreadable = { $place }を読めません。1 行に 1 つずつ name = "value" の形で書き、引用符とかっこは必ず閉じてください。コメントは # で始めます。
+settings-toml-repeated = 同じ設定またはテーブルが 2 回書かれています（{ $place }）。どちらかを削除してください。
+settings-file-unreadable = 設定ファイル { $path } を読めません: { $cause }
+settings-file-too-large = { $path } は { $limit } MiB を超えており、設定ファイルとして読めません。別の場所に移してください。
+settings-file-misnamed = { $path } は名前の末尾に .txt が付いているため（Windows では表示されないことがあります）、読み込まれません。{ $wanted } に名前を変えてください。
+settings-unsaved = 設定を { $path } に保存できません（{ $cause }）。書き込み権限とディスクの空きを確認してください。
+data-dir-unknown = このアカウントには、データを置くホームフォルダーがありません。TABANE_DATA_DIR にフォルダーを指定してください。
+data-dir-unwritable = データフォルダー { $path } に書き込めません（{ $cause }）。書き込み権限を与えるか、TABANE_DATA_DIR に別のフォルダーを指定してください。
+
+expected-address = `7447` のようなポート番号か、`127.0.0.1:7447` のような IP アドレスとポートを書いてください。
+expected-amount = `20` や `2.50` のように米ドルで書くか、`500万トークン` のようにトークン数で書いてください。
+expected-choice = 次のいずれかを書いてください: { $choices }
+expected-count = { $min } から { $max } までの整数を書いてください。
+expected-data-dir-elsewhere = データフォルダーの場所は、その中のファイルでは変えられません。環境変数か、tabane を起動するフォルダーのファイルで指定してください。
+expected-database = `postgres://user:password@host/database` の形で書いてください。指定しなければ、データはファイルに保存されます。
+expected-flag = `true` か `false` を書いてください。
+expected-ids = Discord の ID をカンマで区切って書くか、`all` または `none` と書いてください。ID は、Discord の設定で開発者モードをオンにし、サーバーやユーザーを右クリックするとコピーできます。
+expected-list = `["one", "two"]` のようなリストを書いてください。
+expected-one-value = リストやテーブルではなく、値を 1 つだけ書いてください。
+expected-prices = 100 万トークンあたりの米ドルを `{"{"} input = 0.5, output = 2 {"}"}` のように書いてください。`cache_read` と `cache_write` も指定できます。
+expected-seconds = `120` のように秒数を書いてください。
+expected-secret = キーやトークンには使われない文字か空白が入っています。前後に何も付けずに、コピーし直してください。
+expected-shards = `0-3/8`（8 個中の 0〜3 番）や `2/8` のように書いてください。シャードは 0 から数えます。
+expected-table = `{"{"} name = "value" {"}"}` のようなテーブルを書いてください。環境変数では JSON で書きます。
+expected-url = http:// または https:// で始まるアドレスを書いてください。
+expected-variable = 参照している変数 `{ $name }` が設定されていません。環境変数か .env で設定してください。
+
+## 初期設定
+
+setup-language = Language / 言語
+setup-welcome =
+    tabane へようこそ。3 つのステップで、モデルと Discord をつなぎます。
+    Enter だけを押すと [ ] の中の答えになります。Ctrl-C でいつでも中断でき、`tabane setup` でやり直せます。
+setup-step-model = ステップ 1/3: モデル
+setup-step-budget = ステップ 2/3: 予算
+setup-step-discord = ステップ 3/3: Discord
+setup-provider-help = AI モデルをどこで動かしますか？ 迷ったら、1 つのキーで多くのモデルを使える OpenRouter が手軽です。
+setup-provider-local = { $label }（自分のパソコンで動かす）
+setup-provider = プロバイダー
+setup-starter = スターターモデルは、初めて使うときにダウンロードされます。
+setup-address = サーバーのアドレス
+setup-address-needed = サーバーの起動時に表示されるアドレスを入力してください（例: http://localhost:8080/v1）。
+setup-key-help =
+    { $url } で API キーを作り、ここに貼り付けてください。多くのプロバイダーでは、クレジットの購入も必要です。
+    キーはパスワードと同じように、誰にも見せないでください。
+setup-key = API キー
+setup-key-needed = このプロバイダーには API キーが必要です。
+setup-key-refused = このキーは受け付けられませんでした。キー全体をコピーし直すか、新しいキーを作ってください。
+setup-unreachable = { $origin } から応答がありません（{ $cause }）。ネットワークとアドレス、サーバーが動いているかを確認してください。
+setup-model-suggested = 最初は、安くてツールも使える `{ $model }` がおすすめです。
+setup-model-search = { $count } 個のモデルから選べます。名前の一部を入力すると検索できます。
+setup-model = モデル
+setup-model-needed = モデルの名前か、一覧があればその番号を入力してください。
+setup-model-unknown = その名前のモデルは、このプロバイダーにありません。
+setup-model-works = `{ $model }` を使う準備ができました。
+setup-model-leftovers = 設定ファイルに、前のモデル用のコンテキストサイズ、料金、または画像対応の設定が残っています。新しいモデルに合っているか確認してください。
+setup-budget-help = その月の予算を使い切ると、ボットは翌月まで返信を止めます。Discord のコマンドでこの予算を増やすことはできません。
+setup-budget = 1 か月の予算（米ドル）
+setup-budget-unpriced = このモデルは料金がわからないため、金額では制限できません。代わりに、`500万` のようにトークン数で制限できます。
+setup-budget-tokens = 1 か月のトークン数（Enter で変更しない）
+setup-budget-in-tokens = `500万` や `500k` のようにトークン数を入力してください。返信 1 回でおよそ 4,000 トークンを使います。
+setup-budget-free = このモデルは無料で使えるので、予算は要りません。
+setup-budget-buys = { $budget } あれば、履歴の長いチャンネルで 1 か月におよそ { $replies } 回返信できます。1 人が 1 日に使えるのは { $share } までです。
+setup-budget-buys-cached = `cached` レイアウトなら、会話が活発なときでおよそ { $replies } 回です。
+setup-layout-help = `cached` レイアウトは、同じ内容を、モデルが前回の処理を使い回せる順番に並べます。料金が下がり、返信も速くなります。
+setup-layout = cached レイアウトを使いますか？
+setup-discord-help =
+    ボット用のアカウントを作ります。2 分ほどで終わります。
+      1. https://discord.com/developers/applications を開き、**New Application**（新しいアプリケーション）を押します。ここで付けた名前がボットの名前になります。
+      2. 左の **Bot** を選び、下のほうの **Message Content Intent** をオンにして、**Save Changes**（変更を保存）を押します。
+      3. 同じページで **Reset Token**（トークンをリセット）、**Copy** の順に押し、ここに貼り付けます。
+setup-token = ボットのトークン
+setup-token-refused = このトークンは Discord に受け付けられませんでした。Bot のページで Reset Token を押し、新しいトークンをコピーしてください。Client Secret や Public Key はトークンではありません。
+setup-token-works = トークンを確認しました。ボットの名前は { $name } です。
+setup-enter-keeps = Enter で今のまま
+setup-enter-skips = Enter で Discord は後回し
+setup-enter-for-none = 不要なら Enter
+setup-trying = 確認しています…
+setup-choice = 番号
+setup-change-answers = 入力し直す
+setup-try-again = もう一度試す
+setup-another-token = 別のトークンを入力する
+setup-keep-anyway = このまま保存して先へ進む
+setup-pick-a-number = 1 から { $last } までの番号を入力してください。
+setup-yes-or-no = yes（はい）か no（いいえ）を入力してください。
+setup-overruled = `{ $name }` は{ $place }でも設定されていて、そちらが優先されます。そちらの設定を削除してください。
+setup-saved = { $path } に保存しました。このファイルはあなただけが読めます。
+setup-next = `tabane run` でボットが動きます。`tabane chat` なら、この画面で試せます。
+setup-next-without-discord = `tabane chat` で、この画面で試せます。Discord につなぐときは、もう一度 `tabane setup` を実行してください。
+setup-stopped = 設定を中断しました。終わったステップは保存されています。続けるには `tabane setup` を実行してください。
+
+## 点検
+
+check-invite =
+    ボットをサーバーに追加するには、次のリンクを開いてください:
+    { $url }
+monitor-unbound = { $address } でヘルスチェックとメトリクスを提供できません（{ $cause }）。TABANE_METRICS_ADDRESS を変えるか、このアドレスを使っているプログラムを止めてください。
+
+## ターミナルでの会話
+
+input-unreadable = 入力を読めません: { $cause }
+input-too-long = 入力が { $limit } MiB を超えています。短い行に分け、UTF-8 で保存してください。
+chat-command-misspelt = `/{ $typed }` というコマンドはありません。`/{ $nearest }` の間違いではありませんか？
+chat-command-unknown = `/{ $typed }` というコマンドはありません。一覧は `/help` で見られます。スラッシュで始まる発言は `//` で始めてください。
+chat-option-misspelt = `{ $typed }:` というオプションはありません。`{ $nearest }:` の間違いではありませんか？ 本文の一部なら、本文を "引用符" で囲んでください。
+chat-option-unknown = `{ $typed }:` というオプションはありません。`{ $usage }` の形で入力してください。本文の一部なら、本文を "引用符" で囲んでください。
+chat-value-stray = どのオプションにも当てはまらない部分があります。`{ $usage }` の形で入力してください。
+chat-file-missing = `{ $path }` というファイルはありません。パスを確認するか、ファイルをこのウィンドウにドラッグしてください。
+chat-file-not-a-file = `{ $path }` はファイルではありません。フォルダーではなく、ファイルを 1 つ指定してください。
+chat-file-too-large = `{ $path }` は、このコマンドの上限（{ $limit } MiB）を超えています。もっと小さいファイルを使ってください。
+chat-file-unreadable = `{ $path }` を読めません（{ $cause }）。開く権限があるか確認してください。
+chat-file-unsaved = `{ $path }` を保存できません（{ $cause }）。書き込めるフォルダーで tabane を起動して、やり直してください。

@@ -1,1 +1,84 @@
-//! Verbs, settings and set-up.
+//! The program's entry: its verbs and settings, and the wiring of everything else.
+
+// Until the engine joins them, parts of these have no caller.
+#![allow(dead_code)]
+
+mod arguments;
+mod logging;
+mod parts;
+mod settings;
+mod setup;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use crate::domain::{Failure, Locale, Phrase, phrase};
+use crate::fetch;
+use crate::terminal::{Screen, Style, harmless};
+use arguments::Verb;
+use settings::{LogFormat, LogLevel, Sources};
+
+/// Each costs memory even when idle, and a turn spends its time waiting.
+const MOST_WORKER_THREADS: usize = 4;
+
+pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|verb| verb == arguments::READ_DOCUMENT) {
+        return fetch::read_document_main();
+    }
+    let sources = Sources::of_process();
+    let locale =
+        sources.as_ref().map_or_else(|_| settings::locale_of_environment(), Sources::locale);
+    let Some(verb) = Verb::of(&arguments::command(locale).get_matches()) else {
+        return ExitCode::FAILURE;
+    };
+    if let Verb::Completions { shell } = verb {
+        return print_completions(shell, locale);
+    }
+    let screen = Arc::new(Screen::new(locale));
+    let outcome =
+        sources.map_err(Failure::from).and_then(|it| block_on(perform(&verb, it, &screen)));
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    screen.end_line();
+    report(&failure.into_phrase(), screen.locale());
+    ExitCode::FAILURE
+}
+
+/// The verbs, flags and names of settings on which people's scripts depend.
+pub fn surface() -> Vec<String> {
+    [arguments::usages(), settings::names()].concat()
+}
+
+fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
+    // This fails only if a provider is installed already.
+    #[allow(deprecated)]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    builder.worker_threads(cores.min(MOST_WORKER_THREADS)).enable_all();
+    let runtime = builder.build().map_err(Failure::fault)?;
+    let outcome = runtime.block_on(work);
+    // A thread that waits for a line, or that runs a model, must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn perform(verb: &Verb, sources: Sources, screen: &Arc<Screen>) -> Result<(), Failure> {
+    let _ = verb;
+    logging::start(LogLevel::Error, LogFormat::Text);
+    setup::setup(&sources, screen.clone()).await?;
+    screen.say(Style::Plain, &phrase!("setup-next"));
+    Ok(())
+}
+
+fn print_completions(shell: clap_complete::Shell, locale: Locale) -> ExitCode {
+    // The generator panics if its output is closed, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut arguments::command(locale), "tabane", &mut script);
+    io::stdout().write_all(&script).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn report(phrase: &Phrase, locale: Locale) {
+    // With standard error closed too, the exit code is all that is left to tell.
+    let _ = writeln!(io::stderr(), "{}", harmless(&phrase.text(locale)));
+}

@@ -1,0 +1,129 @@
+//! From settings to the parts that the engine and the fronts are made of. Nothing here waits for
+//! the network, apart from opening a PostgreSQL database.
+
+use std::collections::BTreeMap;
+use std::fs::DirBuilder;
+use std::path::Path;
+
+use secrecy::{ExposeSecret, SecretString};
+
+use super::settings::{General, McpSettings, ModelSettings, Settings, shown};
+use crate::domain::{Failure, Phrase, phrase};
+use crate::fetch::{Fetcher, Reader};
+use crate::llm::{Embedder, ModelConfig, Models, Provider};
+use crate::store::{Location, Store};
+use crate::{discord, mcp};
+
+const DATABASE_FILE: &str = "tabane.db";
+
+/// All that the engine needs besides its store. Making it checks what the types of single
+/// settings cannot.
+pub struct Services {
+    pub models: Models,
+    pub embedder: Option<Embedder>,
+    pub mcp: mcp::Servers,
+    fetcher: Fetcher,
+    reader: Reader,
+}
+
+impl Services {
+    pub fn new(settings: &Settings) -> Result<Self, Failure> {
+        let general = &settings.general;
+        let mut named: Vec<_> =
+            settings.models.iter().map(|(name, it)| model_config(name, it)).collect();
+        let default = take_default(&settings.model, &mut named);
+        let embedder = general.embedding_model.as_ref().map(|model| {
+            let (url, key) = (general.embedding_url.clone(), general.embedding_api_key.clone());
+            Embedder::new(&model.0, url, key, &default, settings.model_cache())
+        });
+        let reader = Reader::new(std::env::current_exe().map_err(Failure::fault)?);
+        let servers = settings.mcp.iter().map(|(name, server)| (name.clone(), mcp_config(server)));
+        Ok(Self {
+            models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?,
+            embedder: embedder.transpose()?,
+            mcp: mcp::Servers::new(servers.collect())?,
+            fetcher: Fetcher::new(
+                reader.clone(),
+                general.fetch_allowed.as_deref().unwrap_or_default(),
+            )?,
+            reader,
+        })
+    }
+}
+
+/// With no provider outside the tables, `model` names one of them, or else the first one serves.
+fn take_default(top: &ModelSettings, named: &mut Vec<ModelConfig>) -> ModelConfig {
+    let is_chosen = |table: &ModelConfig| {
+        top.model.as_ref().is_none_or(|name| name.0.eq_ignore_ascii_case(&table.name))
+    };
+    match named.iter().position(is_chosen) {
+        Some(index) if top.provider.is_none() && top.url.is_none() => named.remove(index),
+        _ => model_config("", top),
+    }
+}
+
+pub fn model_config(name: &str, settings: &ModelSettings) -> ModelConfig {
+    let settings = settings.clone();
+    let model = settings.model.map(|model| model.0).unwrap_or_default();
+    let is_another_starter = model.to_lowercase().contains("smollm2") && settings.url.is_none();
+    let implied = Provider::find("starter").ok().filter(|_| is_another_starter);
+    ModelConfig {
+        name: name.to_owned(),
+        provider: settings.provider.or(implied).map(|it| it.name.to_owned()).unwrap_or_default(),
+        model,
+        url: settings.url,
+        api_key: settings.api_key,
+        context_tokens: settings.context_tokens.map(|count| count.0 as usize),
+        reply_tokens: settings.reply_tokens.map(|count| count.0 as usize),
+        vision: settings.vision,
+        tools: settings.tools,
+        prices: settings.prices,
+        timeout_seconds: settings.timeout_seconds.map(|seconds| seconds.0),
+        stall_seconds: settings.stall_seconds.map(|seconds| seconds.0),
+        extra: settings.extra.unwrap_or_default(),
+        omit: settings.omit.unwrap_or_default(),
+    }
+}
+
+fn mcp_config(settings: &McpSettings) -> mcp::ServerConfig {
+    let settings = settings.clone();
+    let exposed = |table: Option<BTreeMap<String, SecretString>>| {
+        let pairs = table.into_iter().flatten();
+        pairs.map(|(name, value)| (name, value.expose_secret().to_owned())).collect()
+    };
+    mcp::ServerConfig {
+        command: settings.command.map(|command| command.0),
+        args: settings.args.map(|args| args.0).unwrap_or_default(),
+        env: exposed(settings.env),
+        url: settings.url.map(String::from),
+        headers: exposed(settings.headers),
+        timeout_seconds: settings.timeout_seconds.map(|seconds| seconds.0.into()),
+        tools: settings.tools,
+    }
+}
+
+pub fn discord_config(general: &General, token: SecretString) -> discord::Config {
+    discord::Config { token, api: general.discord_api.clone(), shards: general.shards }
+}
+
+pub async fn open_store(settings: &Settings) -> Result<Store, Failure> {
+    let location = match &settings.general.database_url {
+        Some(url) => Location::Url(url.0.clone()),
+        None => {
+            prepare_data_dir(&settings.data_dir)?;
+            Location::File(settings.data_dir.join(DATABASE_FILE))
+        }
+    };
+    Store::open(&location).await
+}
+
+/// Creates the folder for its owner alone if it is missing, and tries writing there.
+pub fn prepare_data_dir(folder: &Path) -> Result<(), Phrase> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let trial = builder.recursive(true).create(folder).and_then(|()| tempfile::tempfile_in(folder));
+    trial.map(drop).map_err(|error| {
+        phrase!("data-dir-unwritable", path = shown(folder), cause = error.to_string())
+    })
+}

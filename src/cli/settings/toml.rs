@@ -1,0 +1,94 @@
+//! `tabane.toml` as people write it: the slips that can mean only one thing are mended.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::Value as Json;
+use toml_edit::{Document, Item, Value};
+use unicode_normalization::UnicodeNormalization;
+
+use super::dotenv;
+
+/// Each repair parses the file again.
+const MAX_REPAIRS: usize = 200;
+
+/// The line at fault, counted from 1. The parser's own message is dropped, as it quotes the line.
+#[derive(Debug, PartialEq)]
+pub enum Fault {
+    Unreadable(usize),
+    Repeated(usize),
+}
+
+pub fn parse(file: &str) -> Result<Document<String>, Fault> {
+    let mut lines: Vec<_> = file.split('\n').map(with_literal_paths).collect();
+    let mut repaired = Vec::new();
+    loop {
+        let file = lines.join("\n");
+        let error = match Document::parse(file.clone()) {
+            Ok(document) => return Ok(document),
+            Err(error) => error,
+        };
+        let number = line_at(&file, error.span().map_or(0, |span| span.start));
+        if error.message().contains("duplicate") {
+            return Err(Fault::Repeated(number));
+        }
+        let line = lines.get_mut(number - 1).ok_or(Fault::Unreadable(number))?;
+        if repaired.contains(&number) || repaired.len() == MAX_REPAIRS {
+            return Err(Fault::Unreadable(number));
+        }
+        repaired.push(number);
+        *line = mended(line);
+    }
+}
+
+pub fn line_at(file: &str, offset: usize) -> usize {
+    file.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// `"C:\temp\new"` is valid TOML, with a tab and a line break in it, so this cannot wait for an error.
+fn with_literal_paths(line: &str) -> String {
+    const ROOTED: &str = r#"(")((?:[A-Za-z]:|\.\.?|~|\\)\\[^\\"][^"]*")"#;
+    const OF_A_FOLDER: &str = r#"(?i)^(\s*\w*(?:data_dir|cache)\s*=\s*")([^\\"]+\\[^\\"][^"]*")"#;
+    static PATHS: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| [ROOTED, OF_A_FOLDER].into_iter().flat_map(Regex::new).collect());
+    let literal = |found: &Captures| format!("{}{}", &found[1], found[2].replace('\\', r"\\"));
+    let path = line.contains('\\').then(|| PATHS.iter().find(|path| path.is_match(line)));
+    path.flatten().map_or_else(|| line.to_owned(), |path| path.replace_all(line, literal).into())
+}
+
+/// The line with its value quoted, or else with full-width and typographic marks made plain.
+fn mended(line: &str) -> String {
+    let plain: String = line.nfkc().collect();
+    match dotenv::assignment(line) {
+        Some((name, value, _)) if !value.starts_with(['[', '{', '［', '｛']) => {
+            let name: String = name.nfkc().collect();
+            let comment = line.rsplit_once(value).and_then(|(_, tail)| tail.split_once('#'));
+            let comment = comment.map_or(String::new(), |(_, words)| format!(" #{words}"));
+            format!("{name} = {}{comment}", Json::from(value))
+        }
+        _ => plain.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('、', ","),
+    }
+}
+
+pub fn to_json(item: &Item) -> Json {
+    match item {
+        Item::None => Json::Null,
+        Item::Value(value) => value_to_json(value),
+        Item::Table(table) => table.iter().map(|(key, item)| (key, to_json(item))).collect(),
+        Item::ArrayOfTables(tables) => {
+            tables.iter().map(|table| to_json(&Item::Table(table.clone()))).collect()
+        }
+    }
+}
+
+fn value_to_json(value: &Value) -> Json {
+    match value {
+        Value::String(text) => text.value().as_str().into(),
+        Value::Integer(number) => (*number.value()).into(),
+        Value::Float(number) => (*number.value()).into(),
+        Value::Boolean(flag) => (*flag.value()).into(),
+        Value::Datetime(time) => time.value().to_string().into(),
+        Value::Array(items) => items.iter().map(value_to_json).collect(),
+        Value::InlineTable(table) => table.iter().map(|(k, v)| (k, value_to_json(v))).collect(),
+    }
+}

@@ -1,0 +1,165 @@
+//! Standard output: styled for a person, plain for a pipe, and never steered by what it shows.
+
+use std::io::{self, IsTerminal, Write};
+
+use parking_lot::Mutex;
+
+use super::markdown;
+use crate::domain::{Locale, Phrase, text};
+
+/// Short enough that a status never wraps, even in wide characters.
+const STATUS_CHARS: usize = 38;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Strong,
+    Faint,
+    Code,
+    Persona,
+    Good,
+    Warning,
+    Bad,
+}
+
+impl Style {
+    fn code(self) -> &'static str {
+        match self {
+            Self::Plain => "0",
+            Self::Strong => "1",
+            Self::Faint => "2",
+            Self::Code => "36",
+            Self::Persona => "1;35",
+            Self::Good => "32",
+            Self::Warning => "33",
+            Self::Bad => "31",
+        }
+    }
+}
+
+/// `text` without the control characters by which it could move the cursor, retitle the window,
+/// fill the clipboard or reverse what is shown.
+pub fn harmless(text: &str) -> String {
+    let is_reordering = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_kept = |&c: &char| c == '\n' || c == '\t' || !(c.is_control() || is_reordering(c));
+    text.chars().filter(is_kept).collect()
+}
+
+pub struct Screen {
+    locale: Mutex<Locale>,
+    is_terminal: bool,
+    is_coloured: bool,
+    cursor: Mutex<Cursor>,
+}
+
+#[derive(Default)]
+struct Cursor {
+    is_mid_line: bool,
+    has_status: bool,
+    is_closed: bool,
+}
+
+impl Screen {
+    pub fn new(locale: Locale) -> Self {
+        let is_terminal = io::stdout().is_terminal();
+        let is_coloured = is_terminal && has_colours();
+        Self { locale: locale.into(), is_terminal, is_coloured, cursor: Mutex::default() }
+    }
+
+    pub fn locale(&self) -> Locale {
+        *self.locale.lock()
+    }
+
+    pub fn set_locale(&self, locale: Locale) {
+        *self.locale.lock() = locale;
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
+    /// Whether the reader has gone, as `head` does.
+    pub fn is_closed(&self) -> bool {
+        self.cursor.lock().is_closed
+    }
+
+    pub fn paint(&self, style: Style, text: &str) -> String {
+        match self.is_coloured && style != Style::Plain {
+            true => format!("\x1b[{}m{}\x1b[0m", style.code(), harmless(text)),
+            false => harmless(text),
+        }
+    }
+
+    /// Continues the current line.
+    pub fn write(&self, style: Style, text: &str) {
+        if !text.is_empty() {
+            self.emit(self.paint(style, text).as_bytes(), !text.ends_with('\n'));
+        }
+    }
+
+    /// Ends the current line, if one is open.
+    pub fn end_line(&self) {
+        let is_mid_line = self.cursor.lock().is_mid_line;
+        self.emit(if is_mid_line { b"\n" } else { b"" }, false);
+    }
+
+    pub fn blank_line(&self) {
+        self.end_line();
+        self.emit(b"\n", false);
+    }
+
+    /// Writes Discord's Markdown from the cursor on, and ends the line.
+    pub fn markdown(&self, style: Style, text: &str) {
+        let spans = markdown::spans(text, style).into_iter();
+        let painted = spans.map(|(style, span)| match style {
+            Style::Code if !self.is_coloured => format!("`{}`", harmless(&span)),
+            _ => self.paint(style, &span),
+        });
+        self.emit((painted.collect::<String>() + "\n").as_bytes(), false);
+    }
+
+    pub fn say(&self, style: Style, phrase: &Phrase) {
+        self.end_line();
+        self.markdown(style, &phrase.text(self.locale()));
+    }
+
+    /// A pipe gets exactly these bytes, so that they can be compared or parsed.
+    pub fn verbatim(&self, text: &str) {
+        self.end_line();
+        let shown = if self.is_terminal { &harmless(text) } else { text };
+        self.emit(shown.as_bytes(), !shown.ends_with('\n'));
+        self.end_line();
+    }
+
+    /// A passing line that whatever is written next replaces. A pipe does not get it.
+    pub fn status(&self, text: &str) {
+        if self.is_terminal && !self.cursor.lock().is_mid_line {
+            let line = self.paint(Style::Faint, &text::excerpt(text, STATUS_CHARS));
+            self.emit(line.as_bytes(), false);
+            self.cursor.lock().has_status = true;
+        }
+    }
+
+    fn emit(&self, bytes: &[u8], ends_mid_line: bool) {
+        let mut cursor = self.cursor.lock();
+        let wipe = match std::mem::take(&mut cursor.has_status) {
+            true if self.is_coloured => "\r\x1b[K".to_owned(),
+            true => format!("\r{}\r", "  ".repeat(STATUS_CHARS)),
+            false => String::new(),
+        };
+        let mut out = io::stdout().lock();
+        let written = out.write_all(wipe.as_bytes()).and_then(|()| out.write_all(bytes));
+        cursor.is_closed |= written.and_then(|()| out.flush()).is_err();
+        cursor.is_mid_line = ends_mid_line;
+    }
+}
+
+/// Whether a terminal here would show colours, rather than the codes for them.
+pub fn has_colours() -> bool {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let is_capable = match variable("TERM") {
+        Some(kind) => kind != "dumb",
+        None => variable("WT_SESSION").is_some(),
+    };
+    is_capable && variable("NO_COLOR").is_none()
+}
