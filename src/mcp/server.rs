@@ -16,6 +16,8 @@ use crate::domain::{Locale, Phrase, ToolResult, ToolSpec, phrase, refuse};
 
 /// `npx` and `uvx` download a server the first time that they run it.
 const START_TIME: Duration = Duration::from_secs(90);
+/// A session that cannot list its tools in this time is wedged, or was forgotten in a restart.
+const PROBE_TIME: Duration = Duration::from_secs(5);
 /// How long after a failed connection the next one waits.
 const RETRY_AFTER: Duration = Duration::from_secs(15);
 /// Not every server tells when its tools change.
@@ -100,9 +102,8 @@ impl Server {
     }
 
     async fn list(&self) -> Result<(Arc<Session>, Vec<ToolSpec>), Phrase> {
-        // A session that no longer answers is replaced.
         if let Some(session) = self.session()
-            && let Ok(Ok(tools)) = timeout(self.timeout, session.tools()).await
+            && let Ok(Ok(tools)) = timeout(PROBE_TIME, session.tools()).await
         {
             return Ok((session, tools));
         }
@@ -160,10 +161,8 @@ impl Server {
     /// Never repeated after a failure: the server may have acted before it failed.
     pub async fn call(self: &Arc<Self>, tool: &str, arguments: Map<String, Value>) -> ToolResult {
         let attempt = async {
-            if self.session().is_none() {
-                self.tend();
-                self.settled().await.ok()?;
-            }
+            self.tend();
+            self.settled().await.ok()?;
             Some(self.session()?.call(tool, arguments).await)
         };
         let (text, is_error) = match timeout(self.timeout, attempt).await {

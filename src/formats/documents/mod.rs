@@ -46,7 +46,10 @@ impl Block {
     /// `None` if there is nothing to read in it.
     fn new(level: Option<u8>, text: &str) -> Option<Self> {
         let is_noise = |c: char| (c.is_control() && !c.is_whitespace()) || c == '\u{ad}';
-        let text = text.trim().replace(is_noise, "").replace(['\u{a0}', '\u{b}', '\u{c}'], " ");
+        let text = uncoloured(text)
+            .trim()
+            .replace(is_noise, "")
+            .replace(['\u{a0}', '\u{b}', '\u{c}'], " ");
         if text.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
             return None;
         }
@@ -54,6 +57,17 @@ impl Block {
         let text = if level.is_some() { one_line(&text) } else { text };
         Some(Self { page: None, level, text })
     }
+}
+
+/// A log saved from a terminal keeps the codes that coloured it.
+fn uncoloured(text: &str) -> String {
+    let mut parts = text.split("\u{1b}[");
+    let first = parts.next();
+    let after_codes = parts.map(|part| {
+        let code_end = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        code_end.strip_prefix(['m', 'K']).unwrap_or(part)
+    });
+    first.into_iter().chain(after_codes).collect()
 }
 
 /// Whether `c` is Japanese or Chinese writing, which needs no space beside it.

@@ -94,7 +94,13 @@ fn cut(text: &str, most: usize) -> usize {
     let lines = || window.match_indices('\n').map(|(at, _)| at + 1).filter(is_late);
     let ends_a_row = |&at: &usize| {
         let line = window[..at].lines().next_back().unwrap_or_default();
-        line.contains(['|', '\t']) || line.ends_with(['.', '!', '?', '。', '！', '？', '」'])
+        let is_csv = line
+            .split(',')
+            .skip(1)
+            .any(|cell| cell.starts_with(|c: char| c.is_alphabetic() || c == '"'));
+        is_csv
+            || line.contains(['|', '\t'])
+            || line.ends_with(['.', '!', '?', '。', '！', '？', '」'])
     };
     let sentence = || {
         // In hard-wrapped text, the end of a line is not the end of a sentence.

@@ -1,8 +1,11 @@
 //! The lines of one page, or its columns where it is set vertically.
 
+use std::sync::LazyLock;
+
 use pdf_oxide::PdfDocument;
 use pdf_oxide::extractors::SpanMergingConfig;
 use pdf_oxide::layout::TextSpan;
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::formats::documents::{Unreadable, is_wide};
@@ -77,18 +80,27 @@ fn runs_downwards(spans: &[TextSpan]) -> bool {
 }
 
 /// A font that does not say which characters it shows gives none, or its own numbers for them.
+/// Read as characters, those numbers are controls and signs, accents, or consonants in capitals.
 fn is_garbled(spans: &[TextSpan]) -> bool {
-    let characters = || spans.iter().flat_map(|it| it.text.chars()).filter(|c| !c.is_whitespace());
-    let is_junk = |c: &char| c.is_control() || matches!(c, '\u{fffd}' | '\u{e000}'..='\u{efff}');
-    let is_odd = |c: &char| ('\u{a1}'..='\u{ff}').contains(c) && *c != '·';
-    let count = characters().count();
-    10 * characters().filter(is_junk).count() > count
-        || 5 * characters().filter(is_odd).count() > 2 * count
+    let count = |counts: fn(char) -> bool| {
+        spans.iter().flat_map(|span| span.text.chars()).filter(|&c| counts(c)).count()
+    };
+    let all = count(|c| c != ' ');
+    let unknown = count(|c| matches!(c, '\u{fffd}' | '\u{e000}'..='\u{efff}'));
+    let accents = count(|c| ('\u{a1}'..='\u{ff}').contains(&c) && c != '·');
+    let (capitals, vowels) = (count(|c| c.is_ascii_uppercase()), count(|c| "AEIOUY".contains(c)));
+    10 * unknown > all
+        || 2 * accents > all
+        || (count(char::is_control) > 0 && 4 * count(char::is_alphanumeric) < all)
+        || (2 * capitals > all.max(80) && 5 * vowels < capitals)
 }
 
 fn is_furigana(span: &TextSpan, usual_size: f32) -> bool {
-    span.font_size < 0.65 * usual_size
-        && span.text.chars().all(|c| ('ぁ'..='ー').contains(&c) || c.is_whitespace())
+    span.font_size < 0.65 * usual_size && span.text.chars().all(|c| is_kana(c) || c == ' ')
+}
+
+fn is_kana(c: char) -> bool {
+    ('ぁ'..='ー').contains(&c)
 }
 
 fn piece(span: &TextSpan, is_vertical: bool) -> Line {
@@ -96,8 +108,13 @@ fn piece(span: &TextSpan, is_vertical: bool) -> Line {
     let (sine, cosine) = span.rotation_degrees.to_radians().sin_cos();
     let (start, across) =
         if is_vertical { (-y, -x) } else { (x * cosine + y * sine, x * sine - y * cosine) };
+    let mut text = typed_form(&span.text);
+    if is_vertical && span.wmode == 0 && text.chars().count() == 2 && !text.starts_with(is_kana) {
+        // Furigana that the library glued to the kanji beside it.
+        text.retain(|c| !is_kana(c));
+    }
     Line {
-        text: typed_form(&span.text),
+        text,
         size,
         is_bold: span.font_weight.is_bold(),
         across,
@@ -118,6 +135,9 @@ fn typed_form(text: &str) -> String {
             // Word draws its bullets from a symbol font.
             '\u{f0a7}' | '\u{f0b7}' => typed.push('•'),
             '\u{fffd}' => {}
+            _ if c.is_whitespace() && c != '　' => {
+                typed.extend((!typed.ends_with(' ')).then_some(' '))
+            }
             _ => typed.push(c),
         }
     }
@@ -130,8 +150,10 @@ fn line(pieces: &mut [Line]) -> Option<Line> {
     let mut pieces = pieces.iter().skip_while(|piece| piece.text.trim().is_empty());
     let mut line = pieces.next()?.clone();
     pieces.for_each(|piece| append(&mut line, piece));
-    line.text = line.text.trim().to_owned();
-    Some(line)
+    // The dots that lead across a table of contents would fill whole passages.
+    static LEADER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r" ?([.·] ?){7,}").ok());
+    line.text = LEADER.as_ref()?.replace_all(&line.text, "\t").trim().to_owned();
+    Some(line).filter(|line| !line.text.is_empty())
 }
 
 fn append(line: &mut Line, piece: &Line) {

@@ -5,6 +5,7 @@
 
 mod lines;
 mod paragraphs;
+mod words;
 
 use pdf_oxide::PdfDocument;
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::lines::{Line, median};
+use super::words::Words;
 use crate::formats::documents::{Block, is_wide};
 
 const SENTENCE_ENDS: [char; 6] = ['.', '!', '?', '。', '！', '？'];
@@ -14,8 +15,7 @@ pub fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
     });
     let body_size = median(sizes);
     drop_running_heads(&mut pages, body_size);
-    let words = pages.iter().flatten().flat_map(|line| line.text.split(is_no_letter));
-    let words: HashSet<&str> = words.collect();
+    let words = Words::of(&pages);
 
     let mut blocks: Vec<Block> = Vec::new();
     let mut runs_on = false;
@@ -36,20 +36,22 @@ pub fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
     blocks
 }
 
-fn is_no_letter(c: char) -> bool {
-    !c.is_alphabetic()
-}
-
-/// Drops page numbers, and the repeats of a line that tops or ends many pages.
+/// Drops page numbers, and the repeats of a line that stands apart atop or below several pages.
 fn drop_running_heads(pages: &mut [Vec<Line>], body_size: f32) {
-    let marginal = |lines: &[Line]| -> Vec<(usize, (i32, String))> {
-        let places = || lines.iter().map(|line| line.across);
-        let edges = [places().fold(f32::MAX, f32::min), places().fold(f32::MIN, f32::max)];
-        let is_marginal = |line: &Line| {
-            lines.len() > 2 && edges.contains(&line.across) && line.size < 1.1 * body_size
-        };
-        let found = lines.iter().enumerate().filter(|(_, line)| is_marginal(line));
-        found.map(|(index, line)| (index, (line.across as i32, unnumbered(&line.text)))).collect()
+    let marginal = |lines: &[Line]| {
+        let mut order: Vec<(usize, &Line)> = lines.iter().enumerate().collect();
+        order.sort_by(|a, b| a.1.across.total_cmp(&b.1.across));
+        let top = order.first_chunk().map(|&[outer, inner]| (outer, inner.1));
+        let bottom = order.last_chunk().map(|&[inner, outer]| (outer, inner.1));
+        let apart = top.into_iter().chain(bottom).filter(|((_, outer), inner)| {
+            let gap = (outer.across - inner.across).abs();
+            lines.len() > 2 && gap > 2.0 * outer.size && outer.size < 1.1 * body_size
+        });
+        let mut found: Vec<_> = apart
+            .map(|((index, it), _)| (index, (it.across as i32, unnumbered(&it.text))))
+            .collect();
+        found.sort();
+        found
     };
     let mut counts: HashMap<(i32, String), usize> = HashMap::new();
     for (_, key) in pages.iter().flat_map(|lines| marginal(lines)) {
@@ -59,7 +61,7 @@ fn drop_running_heads(pages: &mut [Vec<Line>], body_size: f32) {
     for lines in pages {
         for (index, key) in marginal(lines).into_iter().rev() {
             let is_number = key.1.is_empty();
-            if counts.get(&key).is_some_and(|&count| count >= 3) && (is_number || !seen.insert(key))
+            if counts.get(&key).is_some_and(|&count| count > 1) && (is_number || !seen.insert(key))
             {
                 lines.remove(index);
             }
@@ -67,13 +69,15 @@ fn drop_running_heads(pages: &mut [Vec<Line>], body_size: f32) {
     }
 }
 
-/// A line without the page number that stands apart in it, or that is all of it.
+/// A line without the page number that stands at one of its ends, or that is all of it.
 fn unnumbered(text: &str) -> String {
-    let is_number = |cell: &&str| {
+    let is_number = |cell: &str| {
         let rest = cell.to_lowercase().replace("page", "").replace("of", "").replace("ページ", "");
         rest.contains(char::is_numeric) && !rest.contains(char::is_alphabetic) && rest.len() < 16
     };
-    text.split('\t').filter(|cell| !is_number(cell)).collect()
+    let (before, last) = text.rsplit_once('\t').unwrap_or(("", text));
+    let after_number = || text.split_once('\t').filter(|(first, _)| is_number(first));
+    if is_number(last) { before } else { after_number().map_or(text, |(_, rest)| rest) }.to_owned()
 }
 
 fn paragraphs(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
@@ -98,14 +102,14 @@ fn is_full(line: &Line, among: &[Line]) -> bool {
     line.end - line.start > (0.8 * longest).max(10.0 * line.size) && !line.text.contains('\t')
 }
 
-fn joined(paragraph: &[Line], words: &HashSet<&str>) -> String {
+fn joined(paragraph: &[Line], words: &Words<'_>) -> String {
     let mut text = paragraph.first().map(|line| line.text.clone()).unwrap_or_default();
     for [above, line] in paragraph.array_windows() {
         let opening = line.text.trim_start_matches(|c: char| c.is_ascii_digit());
         let is_item = line.text.starts_with(['•', '・', '●', '■'])
             || [". ", ".\t", ") ", "- "].iter().any(|mark| opening.starts_with(mark));
         if is_full(above, paragraph) && !is_item {
-            flow(&mut text, &line.text, words);
+            words.flow(&mut text, &line.text);
         } else {
             text.extend(["\n", &line.text]);
         }
@@ -113,28 +117,14 @@ fn joined(paragraph: &[Line], words: &HashSet<&str>) -> String {
     text
 }
 
-/// Undoes a line's wrapping. A hyphen goes only if the document has the word without one.
-fn flow(text: &mut String, next: &str, words: &HashSet<&str>) {
-    let before_hyphen = text.strip_suffix(['-', '\u{ad}', '‐']);
-    if let Some(stem) = before_hyphen.filter(|stem| stem.ends_with(char::is_alphabetic)) {
-        let halves = stem.rsplit(is_no_letter).take(1).chain(next.split(is_no_letter).take(1));
-        if words.contains(halves.collect::<String>().as_str()) {
-            text.pop();
-        }
-    } else if !text.ends_with(is_wide) && !next.starts_with(is_wide) {
-        text.push(' ');
-    }
-    text.push_str(next);
-}
-
 /// A passage stays within its page, so a sentence that runs over is brought back whole to where
 /// it began. Gives what is left of `next`.
-fn finish_sentence(text: &mut String, next: &str, words: &HashSet<&str>) -> Option<String> {
+fn finish_sentence(text: &mut String, next: &str, words: &Words<'_>) -> Option<String> {
     let is_carried = is_open(text) && next.starts_with(|c: char| c.is_lowercase() || is_wide(c));
     let mut ends = next.match_indices(SENTENCE_ENDS).map(|(at, end)| at + end.len());
     let end = ends.find(|&end| !next[end..].starts_with(|c: char| c.is_ascii_alphanumeric()));
     let (tail, rest) = next.split_at(end.filter(|&end| is_carried && end < 500)?);
-    flow(text, tail, words);
+    words.flow(text, tail);
     Some(rest.to_owned())
 }
 
