@@ -3,6 +3,9 @@
 #![cfg(feature = "local-models")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod download;
+mod hub;
+mod sentence;
 mod starter;
 
 use std::path::PathBuf;

@@ -6,9 +6,10 @@
 
 use std::num::NonZero;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use candle_core::quantized::{GgmlDType, QMatMul, QTensor};
-use candle_core::{DType, Device, Module, Result, Tensor};
+use candle_core::{DType, Device, Module, Tensor};
 use candle_nn::ops::{rms_norm, softmax_last_dim};
 use candle_nn::rotary_emb::rope;
 use serde::Deserialize;
@@ -18,6 +19,8 @@ use super::{CONFIG, Cause, WEIGHTS, read_json};
 
 /// Tokens read in one pass, which bounds the memory that a long prompt takes.
 const CHUNK_TOKENS: usize = 256;
+
+static THREADS: LazyLock<usize> = LazyLock::new(candle_core::utils::get_num_threads);
 
 #[derive(Clone, Copy, Deserialize)]
 struct Config {
@@ -46,14 +49,14 @@ pub(super) struct Llama {
 }
 
 impl Llama {
-    pub fn load(folder: &Path, context: usize) -> std::result::Result<Self, Cause> {
+    pub fn load(folder: &Path) -> Result<Self, Cause> {
         let config: Config = read_json(&folder.join(CONFIG))?;
         let weights = &Weights::open(&folder.join(WEIGHTS))?;
         let indices: Vec<usize> = (0..config.num_hidden_layers).collect();
-        let share = indices.len().div_ceil(candle_core::utils::get_num_threads()).max(1);
+        let share = indices.len().div_ceil(*THREADS).max(1);
         std::thread::scope(|scope| {
-            let load = move |indices: &[usize]| -> std::result::Result<Vec<Layer>, Cause> {
-                indices.iter().map(|&index| Layer::load(weights, index, config, context)).collect()
+            let load = move |indices: &[usize]| -> Result<Vec<Layer>, Cause> {
+                indices.iter().map(|&index| Layer::load(weights, index, config)).collect()
             };
             let loaders: Vec<_> =
                 indices.chunks(share).map(|indices| scope.spawn(move || load(indices))).collect();
@@ -76,13 +79,17 @@ impl Llama {
     }
 
     /// Appends `tokens`, and gives the logits of the next one; or `None` once no longer `wanted`.
-    pub fn read(&mut self, tokens: &[u32], wanted: &dyn Fn() -> bool) -> Result<Option<Vec<f32>>> {
+    pub fn read(
+        &mut self,
+        tokens: &[u32],
+        wanted: &dyn Fn() -> bool,
+    ) -> candle_core::Result<Option<Vec<f32>>> {
         let mut last = None;
         let even_size = tokens.len().div_ceil(tokens.len().div_ceil(CHUNK_TOKENS).max(1));
         for chunk in tokens.chunks(even_size.max(1)) {
             let span = Span::new(self.cached.len(), chunk.len(), &self.config)?;
             let mut hidden = self.embeddings.embedding(&Tensor::new(chunk, &Device::Cpu)?)?;
-            for layer in &self.layers {
+            for layer in &mut self.layers {
                 if !wanted() {
                     return Ok(None);
                 }
@@ -108,7 +115,7 @@ struct Span {
 }
 
 impl Span {
-    fn new(start: usize, length: usize, config: &Config) -> Result<Self> {
+    fn new(start: usize, length: usize, config: &Config) -> candle_core::Result<Self> {
         let (half, end) = (config.head_size() / 2, start + length);
         let rates = (0..half).map(|pair| config.rope_theta.powf(-(pair as f32) / half as f32));
         let rates = Tensor::from_iter(rates, &Device::Cpu)?.unsqueeze(0)?;
@@ -127,25 +134,20 @@ struct Layer {
     feed_forward_norm: Tensor,
     gate_and_up: QMatMul,
     down: QMatMul,
-    /// `(key-value head, position, head size)`. Pages cost nothing until they are written.
+    /// `(key-value head, position, head size)`. Positions past the cached tokens hold leftovers.
     keys: Tensor,
     values: Tensor,
 }
 
 impl Layer {
-    fn load(
-        weights: &Weights,
-        index: usize,
-        config: Config,
-        context: usize,
-    ) -> std::result::Result<Self, Cause> {
+    fn load(weights: &Weights, index: usize, config: Config) -> Result<Self, Cause> {
         let read = |name: &str| weights.read(&format!("model.layers.{index}.{name}.weight"));
         // Projections of one input are stacked, so that the threads meet once for them all.
-        let stacked = |names: &[&str]| -> std::result::Result<QMatMul, Cause> {
+        let stacked = |names: &[&str]| -> Result<QMatMul, Cause> {
             let parts = names.iter().map(|name| read(name));
-            Ok(quantized(&Tensor::cat(&parts.collect::<std::result::Result<Vec<_>, _>>()?, 0)?)?)
+            Ok(quantized(&Tensor::cat(&parts.collect::<Result<Vec<_>, _>>()?, 0)?)?)
         };
-        let cache = (config.num_key_value_heads.get(), context, config.head_size());
+        let cache = (config.num_key_value_heads.get(), 0, config.head_size());
         Ok(Self {
             attention_norm: read("input_layernorm")?,
             query_key_value: stacked(&[
@@ -162,7 +164,12 @@ impl Layer {
         })
     }
 
-    fn forward(&self, hidden: &Tensor, span: &Span, config: &Config) -> Result<Tensor> {
+    fn forward(
+        &mut self,
+        hidden: &Tensor,
+        span: &Span,
+        config: &Config,
+    ) -> candle_core::Result<Tensor> {
         let normed = rms_norm(hidden, &self.attention_norm, config.rms_norm_eps)?;
         let hidden = (hidden + self.attend(&normed, span, config)?)?;
         let normed = rms_norm(&hidden, &self.feed_forward_norm, config.rms_norm_eps)?;
@@ -173,7 +180,12 @@ impl Layer {
         hidden + project(&self.down, &gated)?
     }
 
-    fn attend(&self, normed: &Tensor, span: &Span, config: &Config) -> Result<Tensor> {
+    fn attend(
+        &mut self,
+        normed: &Tensor,
+        span: &Span,
+        config: &Config,
+    ) -> candle_core::Result<Tensor> {
         let (heads, groups) = (config.num_attention_heads.get(), config.num_key_value_heads.get());
         let (size, length, end) = (config.head_size(), span.length, span.start + span.length);
         let projected = project(&self.query_key_value, normed)?
@@ -182,8 +194,8 @@ impl Layer {
             .contiguous()?;
         let rotated = projected.narrow(0, 0, heads + groups)?.unsqueeze(0)?;
         let rotated = rope(&rotated, &span.cos, &span.sin)?.squeeze(0)?;
-        self.keys.slice_set(&rotated.narrow(0, heads, groups)?, 1, span.start)?;
-        self.values.slice_set(&projected.narrow(0, heads + groups, groups)?, 1, span.start)?;
+        remember(&mut self.keys, &rotated.narrow(0, heads, groups)?, span)?;
+        remember(&mut self.values, &projected.narrow(0, heads + groups, groups)?, span)?;
 
         // Heads that share keys become extra rows of one product, so the cache is never copied.
         let queries = (rotated.narrow(0, 0, heads)? / (size as f64).sqrt())?;
@@ -199,19 +211,33 @@ impl Layer {
     }
 }
 
-fn quantized(weights: &Tensor) -> Result<QMatMul> {
+/// Writes a span's keys or values in place, growing the cache in steps.
+fn remember(cache: &mut Tensor, new: &Tensor, span: &Span) -> candle_core::Result<()> {
+    let (groups, capacity, size) = cache.dims3()?;
+    let needed = (span.start + span.length).next_multiple_of(CHUNK_TOKENS);
+    if needed > capacity {
+        let larger = Tensor::zeros((groups, needed, size), DType::F32, &Device::Cpu)?;
+        if capacity > 0 {
+            larger.slice_set(cache, 1, 0)?;
+        }
+        *cache = larger;
+    }
+    cache.slice_set(new, 1, span.start)
+}
+
+fn quantized(weights: &Tensor) -> candle_core::Result<QMatMul> {
     QMatMul::from_qtensor(QTensor::quantize(weights, GgmlDType::Q8_0)?)
 }
 
-fn project(weights: &QMatMul, input: &Tensor) -> Result<Tensor> {
-    /// On x86 candle's 8-bit kernel takes one token at a time. From this many tokens on, it is
-    /// quicker to widen the weights and use the blocked float kernel.
-    const WIDEN_FROM_TOKENS: usize = 24;
+/// On x86 candle's 8-bit kernel takes one token at a time, so for many tokens it pays to widen the
+/// weights for the blocked float kernel. Only one thread widens: the more there are, the later it pays.
+fn project(weights: &QMatMul, input: &Tensor) -> candle_core::Result<Tensor> {
+    const WIDEN_FROM_TOKENS_PER_THREAD: usize = 8;
+    let is_many = input.dim(0)? >= WIDEN_FROM_TOKENS_PER_THREAD * *THREADS;
     match weights {
-        QMatMul::QTensor(narrow)
-            if cfg!(target_arch = "x86_64") && input.dim(0)? >= WIDEN_FROM_TOKENS =>
-        {
-            input.matmul(&narrow.dequantize(&Device::Cpu)?.t()?)
+        QMatMul::QTensor(narrow) if cfg!(target_arch = "x86_64") && is_many => {
+            // In this order the kernel repacks the input, which is far smaller than the weights.
+            narrow.dequantize(&Device::Cpu)?.matmul(&input.t()?)?.t()?.contiguous()
         }
         _ => weights.forward(input),
     }

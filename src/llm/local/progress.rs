@@ -1,6 +1,5 @@
 //! A download's progress on standard error: a bar in a terminal, a line per tenth elsewhere.
 
-use std::io::Write;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,8 +11,7 @@ const BAR: &str = "{wide_bar} {decimal_bytes}/{decimal_total_bytes} {decimal_byt
 
 pub(super) fn say(phrase: &Phrase) {
     let locale = Locale::from_tag(&sys_locale::get_locale().unwrap_or_default());
-    // A closed pipe is no reason to abandon a download.
-    let _ = writeln!(std::io::stderr(), "{}", phrase.text(locale));
+    eprintln!("{}", phrase.text(locale));
 }
 
 pub(super) struct Progress {

@@ -113,7 +113,7 @@ struct Loaded {
 
 impl Loaded {
     fn from_folder(folder: &Path) -> Result<Self, Cause> {
-        Ok(Self { template: Template::load(folder)?, llama: Llama::load(folder, CONTEXT_TOKENS)? })
+        Ok(Self { template: Template::load(folder)?, llama: Llama::load(folder)? })
     }
 
     /// Stops early when nobody listens to `pieces` any more.
