@@ -1,0 +1,12 @@
+backup-contents = ペルソナ { $personas } 件、記憶 { $memories } 件、ドキュメント { $documents } 件、メッセージ { $messages } 件
+backup-saved = すべてのデータ（{ $contents }など）を { $file } に保存しました。会話の内容を含み、暗号化されていないため、他の人に渡らないよう保管してください。
+backup-restored = { $time } に作成された { $file } から復元しました（{ $contents }など）。
+backup-in-the-way = { $file } はすでに存在し、バックアップではないため、上書きしませんでした。`tabane-backup.gz` など、新しいファイル名を指定してください。
+backup-unwritable = { $file } に書き込めませんでした（{ $cause }）。フォルダーがあるか、書き込み権限があるか、ディスクに空きがあるかを確認してください。以前のバックアップはそのまま残っています。
+backup-unreadable = { $file } を読み込めませんでした（{ $cause }）。データは変更していません。ファイル名と読み取り権限を確認してください。
+backup-not-one = { $file } は tabane のバックアップではありません。データは変更していません。`tabane backup` で作成したファイルを指定してください。
+backup-newer = { $file } は新しいバージョンの tabane で作成されています。データは変更していません。tabane を更新してから復元してください。
+backup-truncated = { $file } が途中で終わっています。コピーが中断されたのかもしれません。データは変更していません。コピーし直すか、別のバックアップを使ってください。
+backup-damaged = { $file } は壊れているか、編集されています。データは変更していません。コピーし直すか、別のバックアップを使ってください。
+backup-inflates = { $file } は展開後のサイズが異常に大きいか、{ $megabytes } MiB を超える項目を含んでいます。データは変更していません。別のバックアップを使ってください。
+backup-would-overwrite = このデータベースにはすでにデータがあり、復元すると置き換わります。データは変更していません。必要なら先に `tabane backup` で保存してから、`--overwrite` を付けてもう一度実行してください。

@@ -1,0 +1,92 @@
+//! Data to store, written as the engine writes it.
+
+use std::sync::Arc;
+
+use jiff::civil::date;
+use tabane::domain::{
+    Account, ChannelId, Failure, ImageId, Memory, MemoryId, Message, MessageId, Persona, PersonaId,
+    Reach, Server, ServerId, TurnId, UserId,
+};
+use tabane::store::{Kept, KeptEntry, Spent, SpentRow, State, Store};
+
+pub const SERVER: ServerId = ServerId(1_400_000_000_000_000_001);
+pub const CHANNEL: ChannelId = ChannelId(1_400_000_000_000_000_002);
+pub const AWKWARD_TEXT: &str =
+    "猫のミケ🐈 'quoted' \"twice\" \\ $1 --\r\n\t{\"sha256\":\"\"}\u{2028} ";
+pub const KEPT_REQUEST: &str = "a whole prompt";
+pub const BATCH: i64 = 40;
+/// More rows than one page of a backup.
+pub const MANY: i64 = 7 * BATCH;
+
+pub fn picture() -> Vec<u8> {
+    (0..=255).cycle().take(70_000).collect()
+}
+
+pub fn picture_id() -> ImageId {
+    ImageId::of(&picture())
+}
+
+pub async fn add_server(store: &Store) -> Result<(), Failure> {
+    let server = Server { id: SERVER, name: "Harbour".into(), ..Server::default() };
+    store.add_server(&server, Persona { name: "Hina".into(), ..Persona::default() }).await
+}
+
+pub async fn remember(store: &Store, text: &str) -> Result<MemoryId, Failure> {
+    let (id, text, reach) = (MemoryId(0), text.to_owned(), Reach::Server);
+    let memory = Memory { id, text, about: None, persona: None, reach, taught_by: None };
+    let mut tx = store.write().await?;
+    let id = tx.save_memory(SERVER, &memory).await?;
+    tx.commit().await.map(|()| id)
+}
+
+pub async fn state(store: &Store) -> Arc<State> {
+    store.records(SERVER).await.unwrap().unwrap().state
+}
+
+pub async fn memories(store: &Store) -> Vec<String> {
+    state(store).await.memories.iter().map(|memory| memory.text.clone()).collect()
+}
+
+fn account(number: i64) -> Account {
+    Account { id: UserId(number), name: format!("Member {number}"), handle: format!("m{number}") }
+}
+
+pub fn message(id: i64) -> Message {
+    let text = format!("Line {id} about the lighthouse. {AWKWARD_TEXT}");
+    Message { id: MessageId(id), channel: CHANNEL, author: account(1), text, ..Message::default() }
+}
+
+/// The messages of one batch of an import, with their authors, in one transaction.
+pub async fn import_batch(store: &Store, number: i64) -> Result<(), Failure> {
+    let ids = (1..=BATCH).map(|place| number * BATCH + place);
+    let (messages, accounts): (Vec<_>, Vec<_>) = ids.map(|id| (message(id), account(id))).unzip();
+    let mut tx = store.write_quickly().await?;
+    tx.meet(SERVER, &accounts.iter().collect::<Vec<_>>()).await?;
+    tx.save_messages(SERVER, &messages.iter().collect::<Vec<_>>()).await?;
+    tx.commit().await
+}
+
+/// Every type of column and of key, and nulls of each type that allows them.
+pub async fn fill(store: &Store) {
+    add_server(store).await.unwrap();
+    remember(store, AWKWARD_TEXT).await.unwrap();
+    for number in 0..MANY / BATCH {
+        import_batch(store, number).await.unwrap();
+    }
+    let mut tx = store.write().await.unwrap();
+    for bytes in [picture(), Vec::new(), vec![0]] {
+        tx.add_image(SERVER, bytes).await.unwrap();
+    }
+    tx.set_hidden(UserId(i64::MAX), true).await.unwrap();
+    for number in 0..MANY {
+        let (day, model) = (date(2026, 1, 1 + (number % 3) as i8), format!("Model-{}", number / 3));
+        let spent = Spent { calls: 1, ..Spent::default() };
+        let row = SpentRow { day, server: SERVER, user: UserId(1), model, spent };
+        tx.record_spending(&row).await.unwrap();
+    }
+    let entry =
+        KeptEntry { id: TurnId(9), server: SERVER, channel: CHANNEL, persona: PersonaId(1) };
+    let (record, request) = (KEPT_REQUEST.into(), KEPT_REQUEST.into());
+    tx.keep(&Kept { entry, holds: Vec::new(), record, request }).await.unwrap();
+    tx.commit().await.unwrap();
+}
