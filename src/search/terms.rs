@@ -130,6 +130,26 @@ fn word_term(word: &str) -> Option<String> {
     Some(if is_english { lexicon::stem(&word) } else { word })
 }
 
+/// What a longer English stem shares with most slips for it: its first letter and its consonants.
+pub(super) fn skeleton(term: &str) -> Option<String> {
+    if term.len() < 5 || !term.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    let mut consonants: Vec<char> = term.chars().filter(|&c| !"aeiouy".contains(c)).collect();
+    consonants.sort_unstable();
+    consonants.dedup();
+    Some(['~'].into_iter().chain(term.chars().take(1)).chain(consonants).collect())
+}
+
+/// Whether one of two stems is probably the other, mistyped.
+pub(super) fn is_slip(a: &str, b: &str) -> bool {
+    let is_near = a.len().min(b.len()) >= 5 && a.len().abs_diff(b.len()) <= 1;
+    is_near
+        && a.as_bytes()[0] == b.as_bytes()[0]
+        && skeleton(a).is_some_and(|shape| Some(shape) == skeleton(b))
+        && strsim::osa_distance(a, b) == 1
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Script {
     Kanji,
@@ -165,7 +185,7 @@ fn push_unspaced(run: &str, offset: usize, terms: &mut Vec<Term>) {
     let mut grammar = lexicon::UNSPACED_GRAMMAR.spans(run).into_iter().peekable();
     let mut classify = |(at, c): (usize, char)| {
         while grammar.next_if(|span| span.end <= at).is_some() {}
-        let is_grammar = c == 'を' || grammar.peek().is_some_and(|span| span.contains(&at));
+        let is_grammar = grammar.peek().is_some_and(|span| span.contains(&at));
         (offset + at, c, if is_grammar { Grammar } else { script(c) })
     };
     let letters: Vec<_> = run.char_indices().map(&mut classify).collect();
@@ -176,8 +196,8 @@ fn push_unspaced(run: &str, offset: usize, terms: &mut Vec<Term>) {
         }
         let Some(&(next_at, second, next_kind)) = letters.get(index + 1) else { break };
         let weight = match (kind, next_kind) {
-            (Kanji, Kanji) => 0.7,
-            (Sounds, Sounds) => 0.5,
+            _ if first == 'を' || second == 'を' => continue,
+            (Kanji, Kanji) | (Sounds, Sounds) => 0.6,
             (Hiragana, Hiragana) if is_particle(first) && is_particle(second) => continue,
             (Hiragana, Hiragana) => 0.4,
             (Kanji, Sounds) | (Sounds, Kanji) => 0.3,

@@ -1,14 +1,22 @@
 //! Stored messages. The engine decides which may be stored.
 
-use crate::domain::{ChannelId, Message, MessageId, ServerId};
+use std::collections::BTreeMap;
+
+use super::dialect::{number, rows};
+use crate::domain::{ChannelId, Failure, Message, MessageId, ServerId};
 use crate::store::query::{Json, Query, list, sql};
 use crate::store::{Result, Store, Tx};
 
 impl Store {
     /// Those that are stored, oldest first.
     pub async fn messages(&self, ids: &[MessageId]) -> Result<Vec<Message>> {
-        let find = "SELECT body FROM messages WHERE id IN LIST($1) ORDER BY id";
-        self.read_messages(sql!(find, list(ids.iter().copied()))).await
+        // As one JSON array, because each row fetched costs more than its parsing.
+        let find = "SELECT '[' || COALESCE(string_agg(body, ','), '') || ']' FROM messages
+                    WHERE id IN LIST($1)";
+        let found = self.first(sql!(find, list(ids.iter().copied()))).await?;
+        let mut messages: Vec<Message> = found.map(|(Json(all),)| all).unwrap_or_default();
+        messages.sort_unstable_by_key(|message| message.id);
+        Ok(messages)
     }
 
     /// A channel's newest `limit` messages before `before`, oldest first.
@@ -45,20 +53,31 @@ impl Store {
 impl Tx {
     /// Adds messages, or replaces those with the same id. They may be older than what is stored.
     pub async fn save_messages(&mut self, server: ServerId, messages: &[&Message]) -> Result<()> {
-        for message in messages {
-            let save = "INSERT INTO messages (id, server_id, channel_id, author_id, body)
-                        VALUES ($1, $2, $3, $4, $5) ON CONFLICT (id) DO UPDATE SET author_id = $4, body = $5";
-            self.run(sql!(
-                save,
-                message.id,
-                server,
-                message.channel,
-                message.author.id,
-                Json(message)
-            ))
-            .await?;
+        let latest: BTreeMap<_, _> = messages.iter().map(|&it| (it.id, it)).collect();
+        let row =
+            |it: &&Message| Ok((it.id.0, it.channel.0, it.author.id.0, serde_json::to_string(it)?));
+        let values: serde_json::Result<Vec<_>> = latest.values().map(row).collect();
+        let [id, channel, author] = [0, 1, 2].map(number);
+        let save = format!(
+            "INSERT INTO messages (id, server_id, channel_id, author_id, body)
+             SELECT {id}, $2, {channel}, {author}, value->>3 FROM {} WHERE TRUE
+             ON CONFLICT (id) DO UPDATE SET author_id = excluded.author_id, body = excluded.body
+             WHERE messages.body <> excluded.body RETURNING id",
+            rows(self.backend(), "$1")
+        );
+        let mut changed: Vec<MessageId> =
+            self.column(sql!(save, Json(values.map_err(Failure::fault)?), server)).await?;
+        if changed.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        changed.sort_unstable();
+        self.run(sql!(
+            "DELETE FROM message_terms WHERE id IN LIST($1)",
+            list(changed.iter().copied())
+        ))
+        .await?;
+        let changed: Vec<_> = changed.iter().filter_map(|id| latest.get(id).copied()).collect();
+        self.index_messages(server, &changed).await
     }
 
     /// Any number of them, stored or not, with their index entries and vectors.

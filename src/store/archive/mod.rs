@@ -1,17 +1,45 @@
 //! Messages and documents, with their search index.
+//!
+//! Each indexed row has its terms in `…_terms`, their keys in the full-text `…_index`, and perhaps
+//! a vector in `…_vectors`. Deleting the row deletes all three. The index only supplies
+//! candidates; [`crate::search`] ranks them.
 
+mod candidates;
+mod dialect;
 mod documents;
+mod index;
 mod messages;
+mod scope;
+mod vectors;
+
+pub use documents::{Added, NewDocument};
+pub use scope::{Library, Scope};
+pub use vectors::{Unembedded, VectorModel};
 
 use super::migrate::Migration;
-use super::{Result, Store};
 
-pub(super) const MIGRATION: Migration =
-    Migration { shared: include_str!("../migrations/0002_archive.sql"), sqlite: "", postgres: "" };
+pub(super) const MIGRATION: Migration = Migration {
+    shared: include_str!("../migrations/0002_archive.sql"),
+    sqlite: include_str!("../migrations/0002_archive.sqlite.sql"),
+    postgres: include_str!("../migrations/0002_archive.postgres.sql"),
+};
 
-impl Store {
-    /// Leaves no term of a deleted row in the index. The caller then rewrites the file.
-    pub(super) async fn purge_index(&self) -> Result<()> {
-        Ok(())
+/// One of the two kinds of indexed text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Corpus {
+    Messages,
+    Passages,
+}
+
+impl Corpus {
+    /// In the order in which they get their vectors.
+    pub const ALL: [Self; 2] = [Self::Passages, Self::Messages];
+
+    /// What the names of its tables begin with.
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Messages => "message",
+            Self::Passages => "passage",
+        }
     }
 }

@@ -1,0 +1,155 @@
+//! How likely each candidate message is to hold the answer, as log-odds.
+//!
+//! An answer often shares no word with the question, but follows a message that does. So a
+//! message is judged with its neighbours and its sitting, and by who said it and when.
+
+use std::collections::HashSet;
+
+use super::entry::{Head, traits};
+use super::query::Query;
+use super::tally::{Strengths, total};
+use crate::domain::{MessageId, UserId};
+
+const OWN: f32 = 1.7;
+const WITH_NEIGHBOURS: f32 = 3.1;
+const ANSWERS_A_MATCH: f32 = 1.2;
+const TWO_AFTER: f32 = 0.9;
+const JUST_BEFORE: f32 = 0.3;
+const SITTING: f32 = 1.9;
+const PHRASE: f32 = 0.6;
+const MEANING: f32 = 3.5;
+const NAMED_AUTHOR: f32 = 2.6;
+const ASKER: f32 = 1.5;
+/// The share of a neighbour's match that counts, by its distance: two before, to two after.
+const NEIGHBOURS: [(isize, f32); 4] = [(-2, 0.7), (-1, 1.0), (1, 0.7), (2, 0.5)];
+const SITTING_MINUTES: i64 = 60;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Candidate {
+    pub head: Head,
+    pub strengths: Strengths,
+    /// How near its vector is, from 0 to 1.
+    pub meaning: f32,
+    /// Whether two of the query's words stand side by side in it.
+    pub has_phrase: bool,
+    /// Whether the candidate before it is the message before it.
+    pub follows: bool,
+    /// Its terms, if it was shortlisted.
+    pub terms: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Relevance {
+    /// By its words, meaning, place and date alone: 0 if nothing ties it to the query.
+    pub subject: f32,
+    /// With its author and the signs that it tells something.
+    pub odds: f32,
+}
+
+pub(super) fn minutes_between(earlier: MessageId, later: MessageId) -> i64 {
+    later.sent_at().duration_since(earlier.sent_at()).as_mins()
+}
+
+/// `all` is sorted by channel, then id.
+pub(super) fn judge(
+    all: &[Candidate],
+    query: &Query,
+    worth: &Strengths,
+    named: &HashSet<UserId>,
+) -> Vec<Relevance> {
+    let own: Vec<f32> = all.iter().map(|it| total(&it.strengths, worth)).collect();
+    let best = own.iter().copied().fold(f32::EPSILON, f32::max);
+    let sittings = sittings(all, worth);
+    let best_sitting = sittings.iter().copied().fold(f32::EPSILON, f32::max);
+    let newest = all.iter().map(|it| it.head.id).max().unwrap_or_default();
+    let judge_one = |(at, candidate): (usize, &Candidate)| {
+        let head = &candidate.head;
+        let before = answered(all, at).or_else(|| neighbour(all, at, -1));
+        let near = NEIGHBOURS.map(|(step, share)| {
+            (if step == -1 { before } else { neighbour(all, at, step) }, share)
+        });
+        let mut pooled = candidate.strengths;
+        let mut meaning = candidate.meaning;
+        for (other, share) in near.iter().filter_map(|&(other, share)| Some((&all[other?], share)))
+        {
+            pooled
+                .iter_mut()
+                .zip(other.strengths)
+                .for_each(|(own, its)| *own = own.max(its * share));
+            meaning += other.meaning * share * 0.12;
+        }
+        let own_of = |other: Option<usize>| other.map_or(0.0, |other| own[other]);
+        let question = before.filter(|&other| all[other].head.has(traits::ASKS));
+        let words = OWN * own[at]
+            + WITH_NEIGHBOURS * total(&pooled, worth)
+            + ANSWERS_A_MATCH * own_of(question)
+            + TWO_AFTER * own_of(near[0].0)
+            + JUST_BEFORE * own_of(near[2].0);
+        let subject = words / best
+            + SITTING * sittings[at] / best_sitting
+            + PHRASE * f32::from(candidate.has_phrase)
+            + MEANING * meaning
+            + dated(query, head.id);
+        let author = match query.asker {
+            _ if named.contains(&head.author) => NAMED_AUTHOR,
+            Some(asker) if asker == head.author => ASKER,
+            _ => 0.0,
+        };
+        // Of two that say much the same, the later may be a correction.
+        let recency = 0.2 / (1.0 + minutes_between(head.id, newest) as f32 / (30.0 * 24.0 * 60.0));
+        let telling = telling(head, query) + 0.4 * f32::from(question.is_some());
+        Relevance { subject, odds: subject + author + recency + telling }
+    };
+    all.iter().enumerate().map(judge_one).collect()
+}
+
+fn neighbour(all: &[Candidate], at: usize, step: isize) -> Option<usize> {
+    let other = at.checked_add_signed(step)?;
+    all.get(at.min(other) + 1..=at.max(other))?.iter().all(|it| it.follows).then_some(other)
+}
+
+/// In a busy channel, what a message answers is what it replies to, not what came before it.
+fn answered(all: &[Candidate], at: usize) -> Option<usize> {
+    let key = (all[at].head.channel, all[at].head.reply_to?);
+    all.binary_search_by_key(&key, |it| (it.head.channel, it.head.id)).ok()
+}
+
+/// For each candidate, how much of the query was said within the same hour in its channel.
+fn sittings(all: &[Candidate], worth: &Strengths) -> Vec<f32> {
+    let mut scores = Vec::with_capacity(all.len());
+    while let Some(first) = all.get(scores.len()).map(|it| &it.head) {
+        let sitting = all[scores.len()..].iter().take_while(|it| {
+            it.head.channel == first.channel
+                && minutes_between(first.id, it.head.id) < SITTING_MINUTES
+        });
+        let (mut said, mut length) = (Strengths::default(), 0);
+        for candidate in sitting {
+            said.iter_mut().zip(candidate.strengths).for_each(|(said, its)| *said = said.max(its));
+            length += 1;
+        }
+        scores.resize(scores.len() + length, total(&said, worth));
+    }
+    scores
+}
+
+fn dated(query: &Query, message: MessageId) -> f32 {
+    let Some(period) = &query.period else { return 0.0 };
+    let weight = match period.days {
+        _ if !query.intent.is_question => 1.0,
+        ..=2 => 4.5,
+        3..=31 => 3.4,
+        _ => 0.5,
+    };
+    weight * period.closeness(message)
+}
+
+fn telling(head: &Head, query: &Query) -> f32 {
+    let signs = [
+        (traits::ASKS, -0.3),
+        (traits::FIRST_PERSON, 0.3),
+        (traits::DATED, if query.intent.asks_when { 2.0 } else { 0.4 }),
+        (traits::SPECIFIC, 0.6),
+        (traits::ONLY_CHATTER, -1.0),
+    ];
+    signs.into_iter().filter(|sign| head.has(sign.0)).map(|sign| sign.1).sum()
+}

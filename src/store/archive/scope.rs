@@ -1,0 +1,112 @@
+//! What a search may see. It is applied in SQL, before any limit.
+
+use std::collections::BTreeMap;
+
+use super::Corpus;
+use super::dialect::{number, numbers, rows};
+use crate::domain::{ChannelId, DocumentId, MessageId, ServerId, UserId};
+use crate::search::Head;
+use crate::store::Backend;
+use crate::store::query::{Json, Query, list};
+
+/// The messages that may surface in one turn.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    pub server: ServerId,
+    /// Each channel with the moment up to which nothing counts: its refresh, or the retention.
+    pub channels: BTreeMap<ChannelId, MessageId>,
+    pub without: Vec<UserId>,
+    /// Only messages older than this.
+    pub before: MessageId,
+}
+
+impl Scope {
+    pub(super) fn admits(&self, head: &Head) -> bool {
+        self.channels.get(&head.channel).is_some_and(|&after| after < head.id)
+            && head.id < self.before
+            && !self.without.contains(&head.author)
+    }
+}
+
+/// The documents that may surface in one turn.
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    pub server: ServerId,
+    pub documents: Vec<DocumentId>,
+}
+
+/// A condition on `t`, a row of the corpus's terms, with the first parameters of a statement.
+pub(super) trait Filter: Sync {
+    const CORPUS: Corpus;
+    /// The parameter after its own.
+    const NEXT: usize;
+    /// What a match is given as.
+    const MATCH: &str;
+
+    /// The server under which its texts are indexed.
+    fn server(&self) -> ServerId;
+    /// Ids that are all outside it can be left unread.
+    fn ids(&self) -> std::ops::Range<i64>;
+    /// A `WITH` clause, and the condition that uses it.
+    fn sql(backend: Backend) -> (String, String);
+    fn bind(&self, query: Query) -> Query;
+}
+
+impl Filter for Scope {
+    const CORPUS: Corpus = Corpus::Messages;
+    const NEXT: usize = 4;
+    const MATCH: &str = "t.id || ' ' || t.head";
+
+    fn server(&self) -> ServerId {
+        self.server
+    }
+
+    fn ids(&self) -> std::ops::Range<i64> {
+        let floor = self.channels.values().min().map_or(i64::MAX, |floor| floor.0);
+        floor.saturating_add(1)..self.before.0
+    }
+
+    fn sql(backend: Backend) -> (String, String) {
+        let (channel, moment, cuts) = (number(0), number(1), rows(backend, "$2"));
+        let with = format!(
+            "WITH refreshed AS MATERIALIZED (SELECT {channel} AS channel_id, {moment} AS moment FROM {cuts})"
+        );
+        let (channels, without) = (numbers(backend, "$1"), numbers(backend, "$3"));
+        let condition = format!(
+            "t.channel_id IN ({channels}) AND t.author_id NOT IN ({without}) AND NOT EXISTS
+             (SELECT 1 FROM refreshed r WHERE r.channel_id = t.channel_id AND r.moment >= t.id)"
+        );
+        (with, condition)
+    }
+
+    fn bind(&self, query: Query) -> Query {
+        let first = self.ids().start;
+        let cuts = self.channels.iter().map(|(channel, after)| (channel.0, after.0));
+        query
+            .bind(list(self.channels.keys().copied()))
+            .bind(Json(cuts.filter(|cut| cut.1 >= first).collect::<Vec<_>>()))
+            .bind(list(self.without.iter().copied()))
+    }
+}
+
+impl Filter for Library {
+    const CORPUS: Corpus = Corpus::Passages;
+    const NEXT: usize = 2;
+    const MATCH: &str = "CAST(t.id AS TEXT)";
+
+    fn server(&self) -> ServerId {
+        self.server.home()
+    }
+
+    fn ids(&self) -> std::ops::Range<i64> {
+        0..i64::MAX
+    }
+
+    fn sql(backend: Backend) -> (String, String) {
+        (String::new(), format!("t.document_id IN ({})", numbers(backend, "$1")))
+    }
+
+    fn bind(&self, query: Query) -> Query {
+        query.bind(list(self.documents.iter().copied()))
+    }
+}
