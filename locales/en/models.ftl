@@ -63,5 +63,7 @@ models-endless = The model's reply did not end, so it was stopped. Please try ag
 
 models-embedding-unnamed = TABANE_EMBEDDING_MODEL names no model. Try openai:text-embedding-3-small or paraphrase-multilingual-MiniLM-L12-v2, or unset it to search by words alone.
 models-embedding-unserved = The provider "{ $provider }" makes no embeddings. Set TABANE_EMBEDDING_MODEL to another provider's model (openai:text-embedding-3-small) or to a local one (paraphrase-multilingual-MiniLM-L12-v2, or local:OWNER/NAME), or unset it.
+models-embedding-bad-key = The embedding model { $model } needs a valid API key. The bot's owner should set TABANE_EMBEDDING_API_KEY.
+models-embedding-misconfigured = The embedding model { $model } could not be used ({ $words }). The bot's owner should check TABANE_EMBEDDING_MODEL and TABANE_EMBEDDING_URL, and that the server is running.
 models-embedding-failed = The embedding model { $model } (TABANE_EMBEDDING_MODEL) failed. { $problem }
 models-embedding-nonsense = The answer from { $model } holds no usable embeddings. Check that TABANE_EMBEDDING_MODEL names an embedding model.

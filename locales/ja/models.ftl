@@ -57,5 +57,7 @@ models-endless = モデルの返信が終わらないため、打ち切りまし
 
 models-embedding-unnamed = TABANE_EMBEDDING_MODEL にモデル名がありません。openai:text-embedding-3-small や paraphrase-multilingual-MiniLM-L12-v2 を指定するか、設定を外して単語だけで検索してください。
 models-embedding-unserved = プロバイダー「{ $provider }」には埋め込み機能がありません。TABANE_EMBEDDING_MODEL に別のプロバイダーのモデル（openai:text-embedding-3-small）かローカルのモデル（paraphrase-multilingual-MiniLM-L12-v2 や local:OWNER/NAME）を指定するか、設定を外してください。
+models-embedding-bad-key = 埋め込みモデル { $model } には有効な API キーが必要です。ボットの運営者は TABANE_EMBEDDING_API_KEY を設定してください。
+models-embedding-misconfigured = 埋め込みモデル { $model } を使えませんでした（{ $words }）。ボットの運営者は TABANE_EMBEDDING_MODEL と TABANE_EMBEDDING_URL、サーバーが動いているかを確認してください。
 models-embedding-failed = 埋め込みモデル { $model }（TABANE_EMBEDDING_MODEL）の呼び出しに失敗しました。{ $problem }
 models-embedding-nonsense = { $model } の応答に使える埋め込みがありません。TABANE_EMBEDDING_MODEL が埋め込み用のモデルか確認してください。

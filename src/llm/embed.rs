@@ -44,7 +44,8 @@ enum Source {
 
 impl Embedder {
     /// `spec` is `PROVIDER:MODEL`, `local:NAME`, a folder, a sentence-transformers model, or a
-    /// model of the server at `url`, or failing that of the chat model's provider.
+    /// model of the server at `url`, or failing that of the chat model's provider. Where that makes
+    /// no embeddings, `OWNER/NAME` is a model of the hub.
     pub fn new(
         spec: &str,
         url: Option<String>,
@@ -64,7 +65,11 @@ impl Embedder {
             return Self::local(&spec, &cache_dir);
         }
         let model = if named.is_some() { rest.trim() } else { &spec };
-        let endpoint = endpoint(named, url.as_deref(), api_key.as_ref(), chat)?;
+        let is_hub_name = named.is_none() && url.is_none() && spec.contains('/');
+        let endpoint = match endpoint(named, url.as_deref(), api_key.as_ref(), chat) {
+            Err(_) if is_hub_name => return Self::local(&spec, &cache_dir),
+            endpoint => endpoint?,
+        };
         if model.is_empty() {
             refuse!("models-embedding-unnamed");
         }
@@ -93,14 +98,29 @@ impl Embedder {
         };
         let mut vectors = Vec::with_capacity(texts.len());
         for batch in texts.chunks(BATCH) {
-            let body = self.call(endpoint, batch).await.map_err(|error| {
-                phrase!("models-embedding-failed", model = &self.name, problem = error.phrase())
-            })?;
+            let body = self.call(endpoint, batch).await.map_err(|error| self.failed(&error))?;
             let made = decode(&body).filter(|made| made.len() == batch.len());
             vectors.extend(made.ok_or_else(|| self.nonsense())?);
         }
         let is_even = vectors.windows(2).all(|pair| pair[0].len() == pair[1].len());
         if is_even { Ok(vectors) } else { Err(self.nonsense()) }
+    }
+
+    /// Most of the chat model's remedies name the chat model's settings.
+    fn failed(&self, error: &ModelError) -> Phrase {
+        let model = &self.name;
+        match error {
+            ModelError::NoKey { .. } | ModelError::BadKey => {
+                phrase!("models-embedding-bad-key", model = model)
+            }
+            ModelError::NotFound { words }
+            | ModelError::Rejected { words, .. }
+            | ModelError::Redirected { to: words }
+            | ModelError::Unreachable { cause: words, .. } => {
+                phrase!("models-embedding-misconfigured", model = model, words = words)
+            }
+            _ => phrase!("models-embedding-failed", model = model, problem = error.phrase()),
+        }
     }
 
     fn nonsense(&self) -> Phrase {
@@ -145,7 +165,9 @@ fn endpoint(
 ) -> Result<Endpoint, Phrase> {
     let chat_provider = chat.chosen_provider()?;
     let of_chat = |key| Endpoint::new(chat_provider, chat.url.as_deref(), key);
-    let endpoint = if url.is_none() && named.is_none_or(|named| named.name == chat_provider.name) {
+    // A hosted service's name means that service, wherever the chat model's dialect is served.
+    let means_chat = |named: &Provider| named.name == chat_provider.name && !named.needs_key;
+    let endpoint = if url.is_none() && named.is_none_or(means_chat) {
         if chat_provider.is_starter() {
             refuse!("models-embedding-unserved", provider = chat_provider.name);
         }

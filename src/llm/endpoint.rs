@@ -28,7 +28,6 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// Told to wait longer than this, we say so instead of keeping a channel waiting.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
-#[derive(Debug)]
 pub(super) struct Endpoint {
     pub provider: &'static Provider,
     pub server: Server,
@@ -123,7 +122,7 @@ impl Endpoint {
         route: &str,
         body: Option<&Bytes>,
     ) -> Result<Response, (ModelError, Retry)> {
-        if self.key.is_none() && self.provider.needs_key && self.provider.is_home(&self.base) {
+        if self.lacks_key() {
             let key_url = self.provider.key_url.unwrap_or_default();
             return Err((ModelError::NoKey { key_url }, Retry::No));
         }
@@ -155,6 +154,11 @@ impl Endpoint {
         }
         let body = read(response, MAX_COMPLAINT_BYTES).await.unwrap_or_default();
         Err(Complaint::of_response(status.as_u16(), &headers, &body).judge(self))
+    }
+
+    /// A maker's API at another address is someone's own server, which may want no key.
+    pub fn lacks_key(&self) -> bool {
+        self.key.is_none() && self.provider.needs_key && self.provider.is_home(&self.base)
     }
 
     fn key_header(&self) -> Option<(&'static str, HeaderValue)> {

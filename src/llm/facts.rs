@@ -56,11 +56,17 @@ pub(super) struct Learned {
     no_tools: bool,
     no_vision: bool,
     no_temperature: bool,
-    pub reasons: bool,
-    pub has_just_replied: bool,
+    reasons: bool,
+    pub replies: u64,
 }
 
 impl Learned {
+    pub fn note_reply(&mut self, has_reasoned: bool) -> u64 {
+        self.reasons |= has_reasoned;
+        self.replies += 1;
+        self.replies
+    }
+
     pub fn learn_from(&mut self, error: &ModelError) {
         match error {
             ModelError::Overflow { context_tokens: Some(size) } => {
@@ -97,7 +103,7 @@ impl Sources<'_> {
         Facts {
             context_tokens,
             reply_tokens: self.reply_tokens(context_tokens),
-            vision: vision.unwrap_or(false) && !learned.no_vision,
+            vision: vision.unwrap_or(false) && !learned.no_vision && *server != Server::Starter,
             tools: config.tools.or(told.tools).unwrap_or(true)
                 && !learned.no_tools
                 && *server != Server::Starter,

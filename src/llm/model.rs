@@ -20,8 +20,10 @@ use crate::domain::{Phrase, Request, phrase, refuse, text};
 /// Discord's limit on the value of an option that autocompletes.
 const MAX_NAME_CHARS: usize = 100;
 const MAX_ID_CHARS: usize = 500;
-/// How soon a provider whose answer was provisional is asked again.
+/// A provider whose answer was provisional is asked again this often until it has replied, and
+/// then after each of its first few replies.
 const ASK_AGAIN: Duration = Duration::from_secs(60);
+const ASKS_AFTER_REPLIES: u64 = 5;
 
 #[derive(Clone)]
 pub struct Models {
@@ -39,7 +41,13 @@ impl Models {
         fallback: Option<String>,
         cache_dir: PathBuf,
     ) -> Result<Self, Phrase> {
-        let default = Arc::new(Model::new(default, &cache_dir)?);
+        let is_unnamed = default.name.trim().is_empty();
+        let mut default = Model::new(default, &cache_dir)?;
+        // A name that we made up yields to the operator's.
+        if is_unnamed && named.iter().any(|it| text::key(&it.name) == text::key(default.name())) {
+            default.config.name = "default".into();
+        }
+        let default = Arc::new(default);
         let mut models = Self { all: vec![Arc::clone(&default)], default, fallback: None };
         for config in named {
             let name = text::excerpt(&config.name, MAX_NAME_CHARS);
@@ -92,7 +100,7 @@ pub struct Model {
     link: Link,
     row: Option<Row>,
     /// Held while asking, so that turns which start together ask once.
-    told: tokio::sync::Mutex<Option<(Told, Instant)>>,
+    told: Arc<tokio::sync::Mutex<Option<(Told, Instant)>>>,
     learned: Mutex<Learned>,
 }
 
@@ -127,7 +135,7 @@ impl Model {
         let names = [config.name.trim(), &config.model, provider.name];
         let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
         config.name = text::excerpt(name, MAX_NAME_CHARS);
-        Ok(Self { config, provider, link, row, told: None.into(), learned: Mutex::default() })
+        Ok(Self { config, provider, link, row, told: Arc::default(), learned: Mutex::default() })
     }
 
     /// The operator's name for it.
@@ -178,6 +186,9 @@ impl Model {
             merge(&mut fields, codec.temperature(temperature));
         }
         self.omit_from(&mut fields);
+        if fields.get("stream") != Some(&Value::Bool(true)) {
+            fields.shift_remove("stream_options");
+        }
         Exchange::new(Arc::clone(self), sources.patience(), fields)
     }
 
@@ -220,12 +231,14 @@ impl Model {
 
     async fn told(&self) -> Told {
         let mut slot = self.told.lock().await;
-        let has_replied = std::mem::take(&mut self.learned.lock().has_just_replied);
-        if let Some((told, asked)) = *slot
-            && !(told.is_provisional && (has_replied || asked.elapsed() > ASK_AGAIN))
-        {
-            return told;
+        match *slot {
+            Some((told, _)) if !told.is_provisional || self.learned.lock().replies > 0 => told,
+            Some((told, asked)) if asked.elapsed() < ASK_AGAIN => told,
+            _ => slot.insert(self.ask().await).0,
         }
+    }
+
+    async fn ask(&self) -> (Told, Instant) {
         let told = match &self.link {
             Link::Remote(endpoint) => discover::ask(endpoint, self.id()).await,
             Link::Starter(starter) => starter.told(),
@@ -233,9 +246,13 @@ impl Model {
         if let (Some(loaded), Some(set)) = (told.ceiling, self.config.context_tokens)
             && loaded < set
         {
-            tracing::warn!(model = self.name(), loaded, set, "the server holds a smaller context");
+            tracing::warn!(
+                model = self.name(),
+                "context_tokens is {set}, but the server has loaded the model with {loaded}; \
+                 prompts are kept to that until it is raised there and tabane is restarted"
+            );
         }
-        slot.insert((told, Instant::now())).0
+        (told, Instant::now())
     }
 
     pub(super) fn link(&self) -> &Link {
@@ -261,9 +278,20 @@ impl Model {
         self.learned.lock().learn_from(error);
     }
 
-    pub(super) fn note_reply(&self, has_reasoned: bool) {
-        let mut learned = self.learned.lock();
-        learned.reasons |= has_reasoned;
-        learned.has_just_replied = true;
+    /// After a reply the server is up and the model loaded, so now is the time to ask again: by the
+    /// next turn, Ollama may have unloaded it.
+    pub(super) fn note_reply(self: &Arc<Self>, has_reasoned: bool) {
+        let replies = self.learned.lock().note_reply(has_reasoned);
+        if replies <= ASKS_AFTER_REPLIES
+            && let Ok(mut slot) = Arc::clone(&self.told).try_lock_owned()
+            && slot.is_some_and(|(told, _)| told.is_provisional)
+        {
+            let model = Arc::clone(self);
+            tokio::spawn(async move { *slot = Some(model.ask().await) });
+        }
     }
 }
+
+#[cfg(test)]
+#[path = "model_tests.rs"]
+mod tests;

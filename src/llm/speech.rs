@@ -90,3 +90,54 @@ impl Speech {
         self.text.push(c);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// What is left showing after these pieces, which must be what the filter says it showed.
+    fn shown<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
+        let (mut speech, mut shown) = (Speech::default(), String::new());
+        let mut on = |delta| match delta {
+            Delta::Text(text) => shown.push_str(&text),
+            Delta::Retract => shown.clear(),
+        };
+        pieces.into_iter().for_each(|piece| speech.push(piece, &mut on));
+        speech.finish(&mut on);
+        assert_eq!(shown, speech.text);
+        shown
+    }
+
+    #[test]
+    fn reasoning_goes_and_everything_else_stays() {
+        for (written, speech) in [
+            ("<think>plan</think>\n\nHello", "Hello"),
+            ("\n<THINKING>a <think> b</Thinking>Hello", "Hello"),
+            ("[THINK]計画[/THINK]こんにちは", "こんにちは"),
+            ("Hina: <think>plan</think>Hello", "Hina: Hello"),
+            ("plan\n</think>\nHello", "Hello"),
+            ("<think>plan</think>Hello</think>", "Hello"),
+            ("<think>never closed </thi", ""),
+            ("<<think>x</think>3", "<3"),
+            ("1 < 2, <b>[thin]</b> <thi", "1 < 2, <b>[thin]</b> <thi"),
+            ("Write `</think>` to end", "Write `</think>` to end"),
+            ("```\n<think>\n```\n<think>x</think>ok", "```\n<think>\n```\nok"),
+        ] {
+            assert_eq!(shown([written]), speech, "{written}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_result_does_not_depend_on_where_the_stream_is_cut(
+            written in "(<think>|</think>|\\[think\\]|<thinking>|</thi|<|```|`| |a|あ){0,16}",
+        ) {
+            prop_assert_eq!(shown(written.split_inclusive(|_| true)), shown([written.as_str()]));
+        }
+    }
+}

@@ -16,6 +16,7 @@ use super::endpoint::{Endpoint, MAX_BODY_BYTES};
 use super::speech::Speech;
 use super::{Delta, ModelError};
 
+const BOM: &[u8] = b"\xEF\xBB\xBF";
 const MAX_SPEECH_BYTES: usize = 1 << 20;
 const LONGEST_REPLY: Duration = Duration::from_secs(3600);
 /// How long to wait for the usage that follows a finished reply.
@@ -64,12 +65,14 @@ impl Listener<'_> {
             let Some(chunk) = next.map_err(|_| ModelError::silent(patience))?.transpose()? else {
                 return self.read_whole(&body);
             };
-            let new = if body.is_empty() { chunk.trim_ascii_start() } else { &chunk };
-            body.extend_from_slice(new);
+            let is_lead = |byte: &&u8| byte.is_ascii_whitespace() || BOM.contains(byte);
+            let lead = if body.is_empty() { chunk.iter().take_while(is_lead).count() } else { 0 };
+            body.extend_from_slice(&chunk[lead..]);
             match body.first() {
                 None | Some(b'{' | b'[') => {}
-                Some(b'<') => return Err(self.not_a_model()),
-                Some(_) => break,
+                // A comment, `data`, `event`, `id` or `retry`.
+                Some(b':' | b'd' | b'e' | b'i' | b'r') => break,
+                Some(_) => return Err(self.not_a_model()),
             }
         }
         // The parser drops a last event that lacks its blank line, which some servers leave out.
@@ -97,15 +100,12 @@ impl Listener<'_> {
             let Some(event) = next.map_err(|_| ModelError::silent(patience))? else {
                 return Ok(());
             };
-            let data = event.map_err(cause)?.data.unwrap_or_default();
-            match data.trim() {
-                "" => continue,
+            let event = event.map_err(cause)?;
+            match event.data.unwrap_or_default().trim() {
+                data if data.is_empty() || event.event.as_deref() == Some("ping") => continue,
                 "[DONE]" => self.decoder.done(self.reading),
                 data => {
                     let json: Value = serde_json::from_str(data).map_err(|_| ModelError::Broken)?;
-                    if json["type"] == "ping" {
-                        continue;
-                    }
                     self.decoder.event(&json, self.reading);
                     self.pass_on(&json)?;
                 }

@@ -53,3 +53,23 @@ fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
         Some(piece).filter(|piece| !piece.is_empty())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn counts_are_o200k_s_own_for_long_texts_and_special_tokens_too() {
+        let long = "The picnic moved to Sunday. 灯台へ行った。\n".repeat(800);
+        let texts = ["Hello, world!", "", "<|endoftext|>", &long].map(str::to_owned);
+        let counts = exact_tokens(texts.to_vec()).await;
+        assert_eq!(counts, [4, 0, 7, load().unwrap().count_ordinary(&long)]);
+    }
+
+    #[test]
+    fn a_text_without_spaces_is_cut_between_characters() {
+        let text = "あ".repeat(PIECE_BYTES);
+        assert!(pieces(&text).all(|piece| piece.len() <= PIECE_BYTES));
+        assert_eq!(pieces(&text).collect::<String>(), text);
+    }
+}

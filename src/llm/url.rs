@@ -19,7 +19,10 @@ pub(super) fn parse(pasted: &str) -> Result<Url, Phrase> {
     let has_scheme = tidy.contains("://");
     let whole = if has_scheme { tidy } else { format!("http://{tidy}") };
     let mut url = Url::parse(&whole).map_err(|_| bad())?;
-    if !matches!(url.scheme(), "http" | "https") || url.path().starts_with("//") && !has_scheme {
+    // Without a scheme, a lone word is more likely a key, a provider or a mistyped `http`.
+    let is_lone_word = url.domain().is_some_and(|name| !name.contains('.') && name != "localhost");
+    let is_unlikely = !has_scheme && is_lone_word && url.port().is_none();
+    if is_unlikely || !matches!(url.scheme(), "http" | "https") {
         return Err(bad());
     }
     let is_public_name = url.domain().is_some_and(|name| {
@@ -44,8 +47,10 @@ pub(super) fn base(mut url: Url, provider: &Provider) -> Url {
         return home;
     }
     let path = url.path().trim_end_matches('/');
-    let is_native = |route: &&str| ["/api", "/api/chat", "/api/generate"].contains(route);
-    let path = if Some(path).filter(is_native).is_some() && provider.is_local { "" } else { path };
+    // Ollama's own API is the address that its pages show most.
+    let is_native = ["/api", "/api/chat", "/api/generate"].contains(&path)
+        && (provider.is_local || url.port() == Some(11434));
+    let path = if is_native { "" } else { path };
     let routes = ["/chat/completions", "/completions", "/responses", "/messages", "/embeddings"];
     let before_route = routes.iter().find_map(|route| path.strip_suffix(route));
     let before_models = || path.strip_suffix("/models").or(Some(path.split_once("/models/")?.0));

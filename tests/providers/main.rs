@@ -24,3 +24,9 @@ macro_rules! in_every_dialect {
 
 mod common;
 mod dialects;
+mod embeddings;
+mod facts;
+mod faults;
+mod llama;
+mod presets;
+mod settings;

@@ -82,11 +82,10 @@ impl ChatReply {
         // name, then starts the next call.
         let is_same = |call: &PartCall| match (id, name) {
             ("", "") => true,
-            ("", _) => {
-                call.name.is_empty() || index.is_some() && call.name == name && !call.is_whole()
-            }
             (_, "") => index.is_some() || call.id == id,
-            _ => call.id == id && !call.is_whole() || call.name.is_empty(),
+            _ if call.name.is_empty() => true,
+            ("", _) => index.is_some() && call.name == name && !call.is_whole(),
+            _ => call.id == id && (*arguments == "" || !call.is_whole()),
         };
         let latest = self.calls.iter().rposition(|call| index.is_none() || call.index == index);
         let is_full = self.calls.len() >= MAX_ITEMS;

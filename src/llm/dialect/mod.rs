@@ -8,6 +8,8 @@ mod chat;
 mod chat_reply;
 mod gemini;
 mod responses;
+#[cfg(test)]
+mod tests;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
