@@ -206,7 +206,7 @@ impl Model {
             marks,
             is_openai: server == Server::OpenAi || is_reasoner_by(Server::OpenAi),
             is_routed: server == Server::OpenRouter,
-            wants_past_reasoning: server == Server::DeepSeek,
+            wants_past_reasoning: server == Server::DeepSeek || is_reasoner_by(Server::DeepSeek),
             tools_bar_reasoning: self.row.is_some_and(|row| row.tools_bar_reasoning),
         }
     }

@@ -1,9 +1,11 @@
-//! Separates speech from reasoning that a model writes inline, however the stream is cut.
+//! Separates speech from reasoning and calls that a model writes inline, however the stream is cut.
 
 use super::Delta;
 
-const TAGS: [(&str, &str); 3] =
-    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[think]", "[/think]")];
+/// A call that the server did not parse, or that the model made after being told to stop.
+const CALL: (&str, &str) = ("<tool_call>", "</tool_call>");
+const TAGS: [(&str, &str); 4] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[think]", "[/think]"), CALL];
 
 #[derive(Debug, Default)]
 pub(super) struct Speech {
@@ -72,6 +74,9 @@ impl Speech {
     fn obey(&mut self, tag: &str) -> bool {
         self.held.clear();
         self.closing = TAGS.iter().find(|(open, _)| *open == tag).map(|(_, close)| *close);
+        if tag == CALL.0 || tag == CALL.1 {
+            return false;
+        }
         // Some chat templates open the reasoning themselves, so that only its end is ever seen.
         let is_lone_end = self.closing.is_none() && !self.has_reasoned;
         self.has_reasoned = true;
@@ -121,6 +126,7 @@ mod tests {
             ("plan\n</think>\nHello", "Hello"),
             ("<think>plan</think>Hello</think>", "Hello"),
             ("<think>never closed </thi", ""),
+            ("Let me see.<tool_call>{}</tool_call></tool_call>", "Let me see."),
             ("<<think>x</think>3", "<3"),
             ("1 < 2, <b>[thin]</b> <thi", "1 < 2, <b>[thin]</b> <thi"),
             ("Write `</think>` to end", "Write `</think>` to end"),

@@ -53,8 +53,8 @@ pub(super) fn base(mut url: Url, provider: &Provider) -> Url {
     let path = if is_native { "" } else { path };
     let routes = ["/chat/completions", "/completions", "/responses", "/messages", "/embeddings"];
     let before_route = routes.iter().find_map(|route| path.strip_suffix(route));
-    let before_models = || path.strip_suffix("/models").or(Some(path.split_once("/models/")?.0));
-    let stem = before_route.or_else(before_models).unwrap_or(path);
+    let before_model = path.split_once("/models/").map(|(before, _)| before);
+    let stem = before_route.or(before_model).or(path.strip_suffix("/models")).unwrap_or(path);
     let has_version = stem.rsplit('/').next().is_some_and(|last| last.starts_with("v1"));
     let version = match provider.dialect {
         _ if has_version || before_route.is_some() => "",

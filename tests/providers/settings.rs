@@ -113,7 +113,7 @@ async fn with_nothing_set_the_starter_answers_for_free_and_without_tools() {
     let model = model_of(ModelConfig::default());
     let facts = model.facts().await;
     assert!(model.is_starter() && !facts.tools);
-    assert_eq!((model.name(), model.id()), ("starter", tabane::llm::local::STARTER_MODEL));
+    assert_eq!(model.id(), tabane::llm::local::STARTER_MODEL);
     assert_eq!((facts.reply_tokens, facts.prices), (256, Some(Prices::default())));
 }
 

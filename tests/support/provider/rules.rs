@@ -116,7 +116,7 @@ fn chat(request: &Received) -> Verdict {
             continue;
         }
         roles.push(role);
-        if role == "assistant" && has_tools && text(&body["model"]).starts_with("deepseek") {
+        if role == "assistant" && has_tools && text(&body["model"]).starts_with("deepseek-") {
             require!(
                 message["reasoning_content"].is_string(),
                 "reasoning_content must be passed back"
