@@ -27,6 +27,8 @@ mod dialects;
 mod embeddings;
 mod facts;
 mod faults;
+#[cfg(feature = "local-models")]
+mod in_process;
 mod llama;
 mod presets;
 mod settings;
