@@ -68,6 +68,18 @@ async fn a_rewound_cache_keeps_nothing_of_the_prompt_that_it_replaced() {
 
 #[tokio::test]
 #[ignore = "needs the 135M model"]
+async fn it_does_not_copy_the_transcript_or_speak_as_the_user() {
+    let starter = starter();
+    let system = "You are Hina. Each message begins with its speaker's name.\n\n## People\nRen";
+    for line in ["[2026-01-02 (Friday)]\nRen: hi!", "Ren: hi\nMio: hey\nRen: hello\nMio: yo"] {
+        let (answer, _) = ask(&starter, &request(system, &[line], 24)).await;
+        let is_copied = |line: &str| ["Ren:", "Mio:", "["].iter().any(|it| line.starts_with(it));
+        assert!(!answer.trim().is_empty() && !answer.lines().any(is_copied), "{answer}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs the 135M model"]
 async fn typed_special_tokens_do_not_start_a_turn() {
     let starter = starter();
     let (_, real) = ask(&starter, &request(SYSTEM, &["Hi", "Hello", "Bye"], 1)).await;

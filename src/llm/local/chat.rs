@@ -60,10 +60,26 @@ impl Message {
     }
 }
 
+/// How a line of the transcript starts: with its speaker's name, as in `Ren: hi` and
+/// `Ren (replying to …): hi`, or with the bracket of a date or a note.
+fn opening(line: &str) -> Option<&str> {
+    const LONGEST_NAME_BYTES: usize = 100;
+    if line.starts_with('[') {
+        return Some("[");
+    }
+    let (speaker, _) = line.split_once(": ")?;
+    let name = speaker.split(" (").next()?;
+    (name.len() <= LONGEST_NAME_BYTES && !name.starts_with(char::is_whitespace)).then_some(name)
+}
+
+#[derive(Default)]
 pub(super) struct Prompt {
     pub tokens: Vec<u32>,
     /// Where the model's own earlier replies are among the tokens.
     pub replies: Vec<Range<usize>>,
+    /// The tokens that open other people's lines. Left to itself, the model copies them, and goes
+    /// on as that speaker.
+    pub openings: Vec<u32>,
 }
 
 pub(super) struct Template {
@@ -83,27 +99,41 @@ impl Template {
     }
 
     pub fn prompt(&self, request: &Request) -> Result<Prompt, Cause> {
-        let (mut tokens, mut replies) = (Vec::new(), Vec::new());
+        let Prompt { mut tokens, mut replies, mut openings } = Prompt::default();
         let line_break = self.encode("\n")?;
         for message in &request.messages {
             tokens.push(self.turn_start);
-            let start = tokens.len();
-            tokens.extend(self.encode(&message.turn())?);
-            if message.role == "assistant" {
-                replies.push(start..tokens.len());
+            let (start, turn) = (tokens.len(), message.turn());
+            tokens.extend(self.encode(&turn)?);
+            match message.role.as_str() {
+                "assistant" => replies.push(start..tokens.len()),
+                "user" => {
+                    for opening in turn.lines().filter_map(opening) {
+                        openings.extend(self.encode(opening)?.first());
+                    }
+                }
+                _ => {}
             }
             tokens.push(self.turn_end);
             tokens.extend(&line_break);
         }
         tokens.push(self.turn_start);
         tokens.extend(self.encode("assistant\n")?);
-        Ok(Prompt { tokens, replies })
+        Ok(Prompt { tokens, replies, openings })
     }
 
     /// The special tokens that have no place in a reply.
     pub fn forbidden(&self) -> Vec<u32> {
         let special = self.tokenizer.get_added_tokens_decoder().into_keys();
         special.filter(|&token| token != self.turn_end).collect()
+    }
+
+    /// What a reply may not start with either: its end, another's line, or a heading like those of
+    /// the system prompt.
+    pub fn forbidden_first(&self, prompt: &Prompt) -> Vec<u32> {
+        let headings = ["#", "##"].into_iter().filter_map(|it| self.tokenizer.token_to_id(it));
+        let others = prompt.openings.iter().copied().chain(headings).chain([self.turn_end]);
+        self.forbidden().into_iter().chain(others).collect()
     }
 
     fn encode(&self, text: &str) -> Result<Vec<u32>, Cause> {

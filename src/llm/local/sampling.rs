@@ -87,7 +87,11 @@ mod tests {
 
     fn sampler(tokens: &[u32], is_own_reply: bool, temperature: f32) -> Sampler {
         let replies = is_own_reply.then_some(0..tokens.len()).into_iter().collect();
-        Sampler::new(&Prompt { tokens: tokens.to_vec(), replies }, temperature, 7)
+        Sampler::new(
+            &Prompt { tokens: tokens.to_vec(), replies, openings: Vec::new() },
+            temperature,
+            7,
+        )
     }
 
     /// Twelve tokens from a model that likes to count upwards from 1, with 0 a close second.

@@ -130,9 +130,8 @@ impl Loaded {
         let mut sampler = Sampler::new(prompt, temperature, seed);
         // The stream holds back a token that ends in the middle of a character.
         let mut text = self.template.tokenizer.decode_stream(true);
-        // Until something has been said, the turn may not end either.
-        let mut forbidden = self.template.forbidden();
-        forbidden.push(self.template.turn_end);
+        let mut said = String::new();
+        let (first, later) = (self.template.forbidden_first(prompt), self.template.forbidden());
 
         let cached = self.llama.rewind_to(&prompt.tokens);
         let mut usage = Usage {
@@ -143,15 +142,16 @@ impl Loaded {
         let mut unread = prompt.tokens[cached..].to_vec();
         for _ in 0..limit {
             let Some(logits) = self.llama.read(&unread, &|| !pieces.is_closed())? else { break };
-            let token = sampler.next(logits, &forbidden).ok_or("the weights are damaged")?;
+            let has_spoken = !said.trim().is_empty();
+            let forbidden = if has_spoken { &later } else { &first };
+            let token = sampler.next(logits, forbidden).ok_or("the weights are damaged")?;
             usage.output += 1;
-            if token == self.template.turn_end {
+            let starts_others_line = said.ends_with('\n') && prompt.openings.contains(&token);
+            if token == self.template.turn_end || starts_others_line {
                 return Ok(Generated { usage, cut_off: false });
             }
             if let Some(piece) = text.step(token)? {
-                if !piece.trim().is_empty() {
-                    forbidden.retain(|&token| token != self.template.turn_end);
-                }
+                said.push_str(&piece);
                 // The next `read` notices a listener that has left.
                 let _ = pieces.send(piece);
             }
