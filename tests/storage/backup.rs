@@ -19,13 +19,15 @@ async fn assert_moves(from: &Database, to: &Database) {
     assert_eq!(["messages", "people", "spending"].map(|it| saved.rows(it)), [MANY as u64; 3]);
     let store = to.open().await;
     let told = store.restore(&file, false).await.unwrap().phrase().text(Locale::English);
-    assert!(told.contains("1 persona, 1 memory, ") && told.contains("280 messages"), "{told}");
+    assert!(told.contains("1 persona, 1 memory, 1 document and 280 messages"), "{told}");
 
     assert!(from.data().await == to.data().await);
     assert_eq!(sample::memories(&store).await, [AWKWARD_TEXT]);
     assert_eq!(store.messages(&[MessageId(MANY)]).await.unwrap(), [sample::message(MANY)]);
     let picture = store.image(SERVER, &sample::picture_id()).await.unwrap().unwrap();
     assert!(picture == sample::picture());
+    assert_eq!(sample::search(&store, "lighthouse").await, (MANY, 0));
+    assert_eq!(sample::search(&store, "地図").await, (0, BATCH));
 }
 
 #[tokio::test]
@@ -72,11 +74,13 @@ async fn data_is_replaced_only_when_told_to_and_a_running_bot_sees_it_at_once() 
     let (bot, tool, file) = (database.open().await, database.open().await, database.path("b.gz"));
     tool.backup(&file).await.unwrap();
     sample::remember(&bot, "since the backup").await.unwrap();
+    sample::import_batch(&bot, 100).await.unwrap();
 
     assert_eq!(refusal(tool.restore(&file, false).await), "backup-would-overwrite");
     assert_eq!(sample::memories(&bot).await, [AWKWARD_TEXT, "since the backup"]);
     tool.restore(&file, true).await.unwrap();
     assert_eq!(sample::memories(&bot).await, [AWKWARD_TEXT]);
+    assert_eq!(sample::search(&bot, "lighthouse").await, (MANY, 0));
 
     // Two restores in a row must not look alike to a cache either.
     tool.backup(&database.path("other.gz")).await.unwrap();

@@ -7,20 +7,20 @@ use crate::sample;
 use crate::writer::{self, Writer};
 
 /// Each round kills one writer as it creates or upgrades the tables, and the next as it writes.
-async fn kill_writers(rounds: i64) {
+async fn kill_writers(rounds: i64, fresh: impl AsyncFn() -> Database) {
     // The moments scale with this machine's speed, so that they fall inside the work.
-    let database = Database::fresh().await;
+    let database = fresh().await;
     let mut pace = Writer::start(&database).await;
     let started = Instant::now();
     pace.go().await;
     pace.says("opened").await;
     let opening = started.elapsed();
-    pace.says("batch 2").await;
+    pace.says("document 1").await;
     let writing = started.elapsed() - opening;
     pace.kill_and_check(&database).await;
 
     for round in 0..rounds {
-        let (database, is_upgrade) = (Database::fresh().await, round % 2 == 1);
+        let (database, is_upgrade) = (fresh().await, round % 2 == 1);
         if is_upgrade {
             database.make_oldest().await;
         }
@@ -42,13 +42,13 @@ async fn kill_writers(rounds: i64) {
 #[tokio::test]
 async fn a_kill_at_any_moment_loses_nothing_acknowledged() {
     writer::play_if_asked().await;
-    kill_writers(4).await;
+    kill_writers(4, Database::fresh).await;
 }
 
 #[tokio::test]
 #[ignore = "needs a minute or two"]
 async fn two_hundred_kills_lose_nothing_acknowledged() {
-    kill_writers(100).await;
+    kill_writers(100, async || Database::sqlite()).await;
 }
 
 #[cfg(unix)]
@@ -56,7 +56,7 @@ async fn two_hundred_kills_lose_nothing_acknowledged() {
 async fn a_full_disk_refuses_writes_keeps_reading_and_loses_nothing() {
     let database = Database::sqlite();
     database.open().await.close().await;
-    let mut writer = Writer::cramped(&database, 1_024, None).await;
+    let mut writer = Writer::cramped(&database, 2_048, None).await;
     writer.go().await;
     writer.says("batch").await;
     assert_eq!(writer.says("refused").await, "database-full");

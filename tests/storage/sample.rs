@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use jiff::civil::date;
 use tabane::domain::{
-    Account, ChannelId, Failure, ImageId, Memory, MemoryId, Message, MessageId, Persona, PersonaId,
-    Reach, Server, ServerId, TurnId, UserId,
+    Account, ChannelId, Failure, ImageId, Memory, MemoryId, Message, MessageId, Passage, Persona,
+    PersonaId, Reach, Server, ServerId, TurnId, UserId,
 };
+use tabane::search::{Lookup, Round};
+use tabane::store::archive::{Library, NewDocument, Scope};
 use tabane::store::{Kept, KeptEntry, Spent, SpentRow, State, Store};
 
 pub const SERVER: ServerId = ServerId(1_400_000_000_000_000_001);
@@ -66,6 +68,28 @@ pub async fn import_batch(store: &Store, number: i64) -> Result<(), Failure> {
     tx.commit().await
 }
 
+/// Adds or replaces a document that takes several transactions to write.
+pub async fn add_document(store: &Store) -> Result<(), Failure> {
+    let passage =
+        Passage { text: "港の地図 and a ferry timetable".into(), ..Passage::default() };
+    let passages = vec![passage; BATCH as usize];
+    let document =
+        NewDocument { name: "Guide".into(), persona: None, reach: Reach::Server, passages };
+    store.add_document(SERVER, document, |_| {}).await.map(drop)
+}
+
+/// How many messages and how many passages the index finds for these words.
+pub async fn search(store: &Store, words: &str) -> (i64, i64) {
+    let round = Round { lookups: Lookup::holding(words).into_iter().collect(), limit: 10_000 };
+    let (channels, before) = ([(CHANNEL, MessageId(0))].into(), MessageId(i64::MAX));
+    let scope = Scope { server: SERVER, channels, without: Vec::new(), before };
+    let records = store.records(SERVER).await.unwrap();
+    let documents = records.iter().flat_map(|it| &it.setup.documents).map(|it| it.id).collect();
+    let messages = store.look_up_messages(&scope, &round).await.unwrap();
+    let passages = store.look_up_passages(&Library { server: SERVER, documents }, &round).await;
+    (messages.concat().len() as i64, passages.unwrap().concat().len() as i64)
+}
+
 /// Every type of column and of key, and nulls of each type that allows them.
 pub async fn fill(store: &Store) {
     add_server(store).await.unwrap();
@@ -73,6 +97,7 @@ pub async fn fill(store: &Store) {
     for number in 0..MANY / BATCH {
         import_batch(store, number).await.unwrap();
     }
+    add_document(store).await.unwrap();
     let mut tx = store.write().await.unwrap();
     for bytes in [picture(), Vec::new(), vec![0]] {
         tx.add_image(SERVER, bytes).await.unwrap();

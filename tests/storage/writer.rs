@@ -40,6 +40,8 @@ async fn write_without_end(store: &Store) -> Result<(), Failure> {
         eprintln!("memory {}", sample::remember(store, "acknowledged").await?.0);
         sample::import_batch(store, batch).await?;
         eprintln!("batch {batch}");
+        sample::add_document(store).await?;
+        eprintln!("document {batch}");
         batch += 1;
     }
 }
@@ -97,7 +99,7 @@ impl Writer {
         panic!("the writer ended without saying {word}: {:#?}", self.heard)
     }
 
-    /// Kills it, then checks that all it acknowledged is there and that no batch is there in part.
+    /// Kills it, then checks that all it acknowledged is there and that nothing is there in part.
     pub async fn kill_and_check(mut self, database: &Database) {
         self.child.kill().await.unwrap();
         while let Some(line) = self.lines.next_line().await.unwrap() {
@@ -105,6 +107,7 @@ impl Writer {
         }
         assert!(!self.heard.concat().contains("panicked"), "{:#?}", self.heard);
         let store = database.open().await;
+        let (_, passages) = sample::search(&store, "ferry").await;
         for (word, number) in self.heard.iter().filter_map(|line| line.split_once(' ')) {
             match (word, number.parse::<i64>()) {
                 ("memory", Ok(id)) => {
@@ -115,12 +118,20 @@ impl Writer {
                     let last = sample::message((batch + 1) * sample::BATCH);
                     assert_eq!(store.messages(&[last.id]).await.unwrap(), [last]);
                 }
+                ("document", _) => assert_eq!(passages, sample::BATCH),
                 _ => {}
             }
         }
+        // PostgreSQL may finish a commit whose sender is dead, so each check is one statement.
         store.close().await;
-        let messages = database.number("SELECT COUNT(*) FROM messages").await;
-        assert_eq!(messages % sample::BATCH, 0);
+        for must_be_zero in [
+            &format!("SELECT COUNT(*) % {} FROM messages", sample::BATCH),
+            "SELECT (SELECT COUNT(*) FROM message_index) - COUNT(*) FROM messages",
+            "SELECT COUNT(*) FROM documents d
+             WHERE passages <> (SELECT COUNT(*) FROM passages WHERE document_id = d.id)",
+        ] {
+            assert_eq!(database.number(must_be_zero).await, 0, "{must_be_zero}");
+        }
         if database.is_sqlite() {
             let faults =
                 "SELECT COUNT(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'";

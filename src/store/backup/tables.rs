@@ -31,6 +31,7 @@ pub(super) const SAVED: &[&str] = &[
     "tallies",
     "messages",
     "documents",
+    "passages",
 ];
 
 /// Not saved, and emptied by a restore: whole prompts, which we promise to keep for a day at most.
@@ -132,6 +133,16 @@ mod tests {
 
     /// These describe the installation, not its data.
     const UNTOUCHED: &[&str] = &["migrations", "identifies"];
+    /// What `Tx::rebuild_index` empties and makes anew.
+    const REBUILT: &[&str] = &[
+        "document_drafts",
+        "message_index",
+        "message_terms",
+        "message_vectors",
+        "passage_index",
+        "passage_terms",
+        "passage_vectors",
+    ];
 
     #[tokio::test]
     async fn every_table_is_saved_or_left_out_on_purpose() {
@@ -140,7 +151,7 @@ mod tests {
         let find = "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual')
                     AND name NOT LIKE 'sqlite_%' ORDER BY name";
         let found: Vec<String> = store.column(sql!(find)).await.unwrap();
-        let mut listed = [SAVED, DISCARDED, UNTOUCHED].concat();
+        let mut listed = [SAVED, DISCARDED, REBUILT, UNTOUCHED].concat();
         listed.sort_unstable();
         assert_eq!(found, listed, "add the new table to a list in this file");
     }
