@@ -104,6 +104,10 @@ impl MessageId {
             .unwrap_or_default()
     }
 
+    pub fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+
     /// An id for this moment, greater than any that this process made before.
     pub fn fresh(now: Timestamp) -> Self {
         static LAST: parking_lot::Mutex<i64> = parking_lot::Mutex::new(0);

@@ -28,7 +28,7 @@ impl Memory {
 }
 
 /// How far a memory or a document may travel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reach {
     /// Wherever something said in this channel may surface.
@@ -36,6 +36,15 @@ pub enum Reach {
     Server,
     /// A personal memory that follows its owner into every server and DM.
     Everywhere,
+}
+
+impl Reach {
+    pub fn channel(self) -> Option<ChannelId> {
+        match self {
+            Self::From(channel) => Some(channel),
+            Self::Server | Self::Everywhere => None,
+        }
+    }
 }
 
 /// A persona's short-term memory of one channel.
@@ -50,6 +59,13 @@ pub struct ShortTerm {
     pub spoke_at: MessageId,
     /// Where the `cached` layout's window began in that turn.
     pub window_start: MessageId,
+}
+
+impl ShortTerm {
+    /// A refresh hides an older summary rather than deleting it, so that undoing brings it back.
+    pub fn summary_after(&self, cut: MessageId) -> Option<&str> {
+        self.summary.as_deref().filter(|_| self.summarised_at > cut)
+    }
 }
 
 named_enum! {

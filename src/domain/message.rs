@@ -37,6 +37,15 @@ pub enum Speaker {
     Notice,
 }
 
+impl Speaker {
+    pub fn persona(self) -> Option<PersonaId> {
+        match self {
+            Self::Persona(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Message {
@@ -77,10 +86,7 @@ impl Message {
     }
 
     pub fn persona(&self) -> Option<PersonaId> {
-        match self.speaker {
-            Speaker::Persona(id) => Some(id),
-            _ => None,
-        }
+        self.speaker.persona()
     }
 
     /// Every text in the message that someone could later look for.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::audience::{Audience, Role};
+use super::audience::{Audience, Role, Spot};
 use super::{ChannelId, ExpressionId, Locale, ServerId};
 
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,12 @@ pub struct Place {
     /// `None` for a thread, which has its parent's. Also `None` where it is unknown, or where the
     /// bot is shut out and so would miss deletions; nothing crosses to or from such a channel.
     pub audience: Option<Audience>,
+}
+
+impl Place {
+    pub fn spot(&self) -> Spot {
+        Spot { channel: self.id, thread: self.thread }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Tokens, prices and caps.
 
 use std::fmt;
-use std::ops::AddAssign;
+use std::ops::{Add, AddAssign};
 
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,14 @@ impl Money {
 
     pub fn dollars(self) -> f64 {
         self.0 as f64 / 1e6
+    }
+}
+
+impl Add for Money {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
     }
 }
 

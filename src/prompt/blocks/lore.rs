@@ -1,0 +1,23 @@
+//! The lorebook entries whose keys fired.
+
+use crate::domain::phrase;
+use crate::prompt::draft::{Block, Item, Tier};
+use crate::prompt::lore::Fired;
+use crate::prompt::writer::{Position, Writer};
+use crate::prompt::{BlockId, DropReason, Source};
+
+pub fn lore(writer: &Writer) -> Block {
+    let item = |entry: &Fired| {
+        let mut item =
+            writer.item(Source::Lore(entry.id), Tier::Lore, &entry.text, Position::Changing);
+        item.piece.key.clone_from(&entry.key);
+        item.worth(entry.priority as f64).volatile(true)
+    };
+    let firing = &writer.scene.lore;
+    let passed_over = firing
+        .over_budget
+        .iter()
+        .map(|it| Item { dropped: Some(DropReason::OverShare), ..item(it) });
+    let items = firing.fired.iter().map(item).chain(passed_over);
+    Block::new(BlockId::Lore, Some(writer.say(phrase!("heading-lore"))), items)
+}
