@@ -24,6 +24,16 @@ pub trait Front: Send + Sync {
 
     fn pace(&self) -> Pace;
 
+    /// Whether someone had Manage Server when they last wrote here.
+    fn is_manager(&self, _at: At, _user: UserId) -> bool {
+        false
+    }
+
+    /// Whether `<@id>` and `<:name:id>` are shown as mentions and emojis.
+    fn has_markup(&self) -> bool {
+        true
+    }
+
     /// Whether messages can come, change or go here while we are not running. If not, the store is
     /// the whole record, and `history` and `exists` are never called.
     fn keeps_history(&self) -> bool;

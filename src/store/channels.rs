@@ -48,6 +48,12 @@ impl Store {
         Ok(self.all(sql!(latest, server)).await?.into_iter().map(cut_entry).collect())
     }
 
+    pub async fn stored_channels(&self, server: ServerId) -> Result<Vec<ChannelId>> {
+        let find =
+            "SELECT id FROM channels WHERE server_id = $1 AND is_stored = 1 ORDER BY id DESC";
+        self.column(sql!(find, server)).await
+    }
+
     pub async fn cut(&self, channel: ChannelId, moment: MessageId) -> Result<Option<Cut>> {
         let find = "SELECT channel_id, moment, marker_id, user_id FROM cuts
                     WHERE channel_id = $1 AND moment = $2";

@@ -58,6 +58,13 @@ impl Tx {
         self.all(find).await.map(read_memories)
     }
 
+    /// One of the server's own. Nobody else can change it until this transaction ends.
+    pub async fn memory(&mut self, server: ServerId, id: MemoryId) -> Result<Option<Memory>> {
+        self.revise(server, Part::State).await?;
+        let find = select_memories("server_id = $1 AND id = $2").bind(server).bind(id);
+        Ok(read_memories(self.all(find).await?).pop())
+    }
+
     /// Adds a memory whose id is zero, and otherwise replaces or restores the one with its id.
     pub async fn save_memory(&mut self, server: ServerId, memory: &Memory) -> Result<MemoryId> {
         self.revise(server, Part::State).await?;

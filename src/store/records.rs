@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -15,6 +15,7 @@ use crate::domain::{
     ServerId, Settings, UserBlock,
 };
 use crate::prompt::lore::Lorebook;
+use crate::search;
 
 const CACHED_SERVERS: NonZeroUsize = NonZeroUsize::new(2_500).unwrap();
 
@@ -44,6 +45,7 @@ pub struct State {
     pub memories: Vec<Memory>,
     pub conditioning: Vec<Conditioning>,
     pub blocks: Vec<UserBlock>,
+    shelf: OnceLock<search::Shelf>,
 }
 
 /// The parts of [`Records`], each with a revision of its own.
@@ -66,27 +68,35 @@ impl Setup {
 }
 
 impl State {
+    /// How well each of `memories` bears on `query`.
+    pub fn relevance(&self, query: &str) -> Vec<f32> {
+        let texts = self.memories.iter().map(|memory| &memory.text);
+        self.shelf.get_or_init(|| search::Shelf::new(texts)).scores(query)
+    }
+
     /// Nothing up to this moment in `channel` may reach a prompt.
     pub fn cut(&self, channel: ChannelId) -> MessageId {
-        self.cuts.get(&channel).map_or(MessageId(0), |cut| cut.moment)
+        self.cuts
+            .get(&channel)
+            .map_or(MessageId(0), |cut| cut.moment.max(cut.marker.unwrap_or_default()))
     }
 }
 
 pub(super) struct Cache {
-    setups: Shelf<Setup>,
-    states: Shelf<State>,
-    rosters: Shelf<Roster>,
+    setups: Held<Setup>,
+    states: Held<State>,
+    rosters: Held<Roster>,
 }
 
 impl Default for Cache {
     fn default() -> Self {
-        Self { setups: Shelf::new(), states: Shelf::new(), rosters: Shelf::new() }
+        Self { setups: Held::new(), states: Held::new(), rosters: Held::new() }
     }
 }
 
-struct Shelf<T>(Mutex<LruCache<ServerId, (i64, Arc<T>)>>);
+struct Held<T>(Mutex<LruCache<ServerId, (i64, Arc<T>)>>);
 
-impl<T> Shelf<T> {
+impl<T> Held<T> {
     fn new() -> Self {
         Self(Mutex::new(LruCache::sparse(CACHED_SERVERS)))
     }
@@ -149,6 +159,7 @@ impl Store {
             memories: self.memories(server).await?,
             conditioning: self.conditioning(server).await?,
             blocks: self.user_blocks(server).await?,
+            shelf: OnceLock::new(),
         })
     }
 }

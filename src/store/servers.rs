@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::query::{Json, list, sql};
+use super::query::{Json, Query, list, sql};
 use super::{Part, Result, Store, Tx};
 use crate::domain::{ExpressionId, Locale, Persona, Server, ServerId, Settings};
 
@@ -17,6 +17,7 @@ pub struct ServerRecord {
 
 type ServerRow = (ServerId, String, i64, Json<Locale>, Option<i64>);
 
+const SERVERS: &str = "SELECT id, name, is_dm, locale, removed_at FROM servers";
 const SETTINGS: &str = "SELECT settings FROM servers WHERE id = $1";
 
 impl Store {
@@ -44,9 +45,15 @@ impl Store {
     }
 
     pub async fn servers(&self) -> Result<Vec<ServerRecord>> {
-        let rows = self
-            .all(sql!("SELECT id, name, is_dm, locale, removed_at FROM servers ORDER BY id"))
-            .await?;
+        self.server_records(sql!(format!("{SERVERS} ORDER BY id"))).await
+    }
+
+    pub async fn server(&self, id: ServerId) -> Result<Option<ServerRecord>> {
+        Ok(self.server_records(sql!(format!("{SERVERS} WHERE id = $1"), id)).await?.pop())
+    }
+
+    async fn server_records(&self, query: Query) -> Result<Vec<ServerRecord>> {
+        let rows = self.all(query).await?;
         let record = |(id, name, is_dm, Json(locale), removed_at): ServerRow| {
             let removed_at = removed_at.and_then(|at| Timestamp::from_millisecond(at).ok());
             ServerRecord { id, name, is_dm: is_dm != 0, locale, removed_at }
@@ -79,6 +86,11 @@ impl Tx {
     pub async fn mark_present(&mut self, server: &Server) -> Result<()> {
         let update = "UPDATE servers SET name = $2, locale = $3, removed_at = NULL WHERE id = $1";
         self.run(sql!(update, server.id, &server.name, Json(server.locale))).await.map(drop)
+    }
+
+    /// True the first time that it is asked about `occasion` in this server.
+    pub async fn is_first(&mut self, server: ServerId, occasion: &str) -> Result<bool> {
+        Ok(self.next_ids(&format!("{occasion} {server}"), 1).await? == 1)
     }
 
     pub async fn mark_removed(&mut self, servers: &[ServerId], now: Timestamp) -> Result<()> {

@@ -1,0 +1,341 @@
+//! What a handler is given, and the small steps that many handlers share.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use jiff::Timestamp;
+
+use super::{
+    Answer, Button, Caller, Field, File, Form, Kind, Reply, Responder, Spec, Value, Values,
+    description,
+};
+use crate::domain::{
+    Capability, ChannelId, ChannelSettings, Failure, ImageId, Named, Persona, PersonaId, Phrase,
+    Place, ServerId, Settings, Upload, UploadContent, phrase, refuse, text,
+};
+use crate::engine::{Engine, FrontError, Result, Site};
+use crate::formats;
+use crate::prompt::template;
+use crate::store::{Store, Tx};
+
+pub(super) struct Cx<'a> {
+    pub engine: &'a Engine,
+    pub caller: &'a Caller,
+    pub site: Site,
+    pub responder: &'a dyn Responder,
+    pub spec: &'static Spec,
+    /// As given, for a form to carry along.
+    pub values: Values,
+}
+
+/// Why a handler stops early.
+pub(super) enum Halt {
+    Failed(Failure),
+    Form(Form),
+}
+
+pub(super) type Outcome<T = Reply> = std::result::Result<T, Halt>;
+
+impl From<Failure> for Halt {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl From<Phrase> for Halt {
+    fn from(phrase: Phrase) -> Self {
+        Self::Failed(phrase.into())
+    }
+}
+
+impl From<FrontError> for Halt {
+    fn from(error: FrontError) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+impl Cx<'_> {
+    pub fn store(&self) -> &Store {
+        self.engine.store()
+    }
+
+    pub fn server(&self) -> ServerId {
+        self.site.server.id
+    }
+
+    pub fn is_manager(&self) -> bool {
+        self.caller.is_manager || self.site.server.is_dm
+    }
+
+    pub fn last_word(&self) -> &'static str {
+        self.spec.path.rsplit(' ').next().unwrap_or_default()
+    }
+
+    pub fn say(&self, phrase: Phrase) -> String {
+        phrase.text(self.caller.locale)
+    }
+
+    pub fn answer(&self, phrase: Phrase) -> Answer {
+        self.answer_lines([phrase])
+    }
+
+    pub fn answer_lines(&self, lines: impl IntoIterator<Item = Phrase>) -> Answer {
+        let lines: Vec<_> = lines.into_iter().map(|line| self.say(line)).collect();
+        Answer { text: lines.join("\n"), ..Answer::default() }
+    }
+
+    pub fn done(&self, phrase: Phrase) -> Outcome {
+        Ok(Reply::Answer(self.answer(phrase)))
+    }
+
+    pub fn done_lines(&self, lines: impl IntoIterator<Item = Option<Phrase>>) -> Outcome {
+        Ok(Reply::Answer(self.answer_lines(lines.into_iter().flatten())))
+    }
+
+    /// Also says so if what was done has no effect while a gate is closed.
+    pub fn done_under(&self, gate: Capability, phrase: Phrase) -> Outcome {
+        self.done_lines([Some(phrase), self.gate_reminder(gate)])
+    }
+
+    pub fn gate_reminder(&self, gate: Capability) -> Option<Phrase> {
+        (!self.site.allows(gate)).then(|| phrase!("gate-closed", name = gate.name()))
+    }
+
+    /// Attaches the text that was just removed, so that a slip loses nothing.
+    pub fn done_with_copy(&self, phrase: Phrase, former: Option<String>) -> Outcome {
+        let file = former.map(|text| File { name: "removed.txt".to_owned(), bytes: text.into() });
+        Ok(Reply::Answer(Answer { file, ..self.answer(phrase) }))
+    }
+
+    /// A button that runs this command again with the same options, under one more word.
+    pub fn confirmation(&self, label: Phrase, last_word: &str) -> Button {
+        let path = format!("{} {last_word}", self.spec.path);
+        let ticket =
+            self.engine.0.tickets.issue(self.caller.account.id, &path, self.values.clone());
+        Button { label: self.say(label), is_dangerous: true, ticket }
+    }
+
+    /// A heading and its lines, or `if_empty`.
+    pub fn list(
+        &self,
+        heading: Phrase,
+        lines: impl IntoIterator<Item = String>,
+        if_empty: Phrase,
+    ) -> Outcome {
+        let lines: Vec<_> = lines.into_iter().map(|line| format!("- {line}")).collect();
+        let text = if lines.is_empty() {
+            self.say(if_empty)
+        } else {
+            format!("{}\n{}", self.say(heading), lines.join("\n"))
+        };
+        Ok(Reply::Answer(Answer { text, ..Answer::default() }))
+    }
+
+    /// A button that runs the command at `path` with these options.
+    pub fn button(&self, label: Phrase, path: &str, options: &[(&str, String)]) -> Button {
+        let values = options
+            .iter()
+            .map(|(name, text)| ((*name).to_owned(), Value::Text(text.clone())))
+            .collect();
+        let ticket = self.engine.0.tickets.issue(self.caller.account.id, path, values);
+        Button { label: self.say(label), is_dangerous: false, ticket }
+    }
+
+    /// The named persona, or else the main one.
+    pub fn persona(&self, typed: Option<&str>) -> Result<Arc<Persona>> {
+        Ok(self.named_persona(typed)?.unwrap_or_else(|| self.site.records.setup.main_persona()))
+    }
+
+    /// `None` stands for all personas.
+    pub fn named_persona(&self, typed: Option<&str>) -> Result<Option<Arc<Persona>>> {
+        let Some(typed) = typed.filter(|typed| !typed.is_empty()) else { return Ok(None) };
+        let personas = &self.site.records.setup.personas;
+        if let Some(persona) = personas.iter().find(|it| text::key(&it.name) == text::key(typed)) {
+            return Ok(Some(persona.clone()));
+        }
+        let name = text::excerpt(typed, 80);
+        match text::nearest(typed, personas.iter().map(|persona| persona.name.as_str())) {
+            Some(near) => refuse!("persona-misspelt", name = name, near = near),
+            None => refuse!("persona-unknown", name = name),
+        }
+    }
+
+    pub fn persona_scope(&self, typed: Option<&str>) -> Result<Option<PersonaId>> {
+        Ok(self.named_persona(typed)?.map(|persona| persona.id))
+    }
+
+    /// "all personas", or the one's name.
+    pub fn scope_name(&self, persona: Option<PersonaId>) -> String {
+        let persona = persona.and_then(|id| self.site.records.setup.persona(id));
+        persona.map_or_else(|| self.say(phrase!("all-personas")), |persona| persona.name.clone())
+    }
+
+    /// The named channel, or else this one.
+    pub fn place(&self, channel: Option<ChannelId>) -> &Place {
+        channel.and_then(|id| self.site.server.places.get(&id)).unwrap_or(&self.site.place)
+    }
+
+    /// An id as typed or picked: `12`, `#12`, `[12]`, or a suggestion's whole label.
+    pub fn id(&self, typed: &str) -> Result<i64> {
+        let typed = text::key(typed);
+        let digits =
+            typed.trim_start_matches(['#', '[']).split(|c: char| !c.is_ascii_digit()).next();
+        Ok(digits.and_then(|digits| digits.parse().ok()).ok_or(phrase!("id-unreadable"))?)
+    }
+
+    /// Stops to ask for these options in a form, each with its current text and whether it is needed.
+    pub fn form(&self, fields: &[(&'static str, &str, bool)]) -> Halt {
+        let field = |&(option, current, required): &(&'static str, &str, bool)| {
+            let max_chars =
+                match self.spec.options.iter().find(|it| it.name == option).map(|it| it.kind) {
+                    Some(Kind::Text { max_chars }) => max_chars,
+                    _ => usize::MAX,
+                };
+            let label = self.say(Phrase::new(format!("field.{option}")));
+            Field { option, label, current: current.to_owned(), required, max_chars }
+        };
+        let title = match self.spec.surface {
+            super::Surface::Slash => format!("/{}", self.spec.path),
+            _ => self.say(description(self.spec.path)),
+        };
+        let ticket = self.engine.0.tickets.issue(
+            self.caller.account.id,
+            self.spec.path,
+            self.values.clone(),
+        );
+        Halt::Form(Form { title, fields: fields.iter().map(field).collect(), ticket })
+    }
+
+    /// The `text` option, or a form that holds the current text.
+    pub fn text(&self, typed: Option<String>, current: &str) -> Outcome<String> {
+        match typed {
+            None => Err(self.form(&[("text", current, true)])),
+            Some(typed) if typed.is_empty() => refuse!("option-missing", name = "text"),
+            Some(typed) => Ok(typed),
+        }
+    }
+
+    /// [`Self::text`] for a template, which may also come as a file.
+    pub async fn template(
+        &self,
+        typed: Option<String>,
+        file: Option<Upload>,
+        current: &str,
+    ) -> Outcome<String> {
+        let typed = match (typed, file) {
+            (Some(_), Some(_)) => refuse!("text-and-file"),
+            (typed, None) => typed,
+            (None, Some(file)) => {
+                let read = text::clean(&formats::text::decode(&self.download(file).await?)?);
+                let (length, limit) = (read.chars().count(), crate::domain::limits::PROMPT_CHARS);
+                if length > limit {
+                    refuse!(
+                        "option-bad",
+                        name = "file",
+                        problem = phrase!("option-too-long", length = length, limit = limit)
+                    );
+                }
+                Some(Some(read).filter(|read| !read.is_empty()).ok_or(phrase!("file-empty"))?)
+            }
+        };
+        let typed = self.text(typed, current)?;
+        template::check(&typed)?;
+        Ok(typed)
+    }
+
+    /// Its size has been checked against the option's limit.
+    pub async fn download(&self, upload: Upload) -> Result<Bytes> {
+        match upload.content {
+            UploadContent::Bytes(bytes) => Ok(bytes),
+            UploadContent::Url(url) => {
+                let limits = self.spec.options.iter().filter_map(|option| match option.kind {
+                    Kind::File { max_bytes } => Some(max_bytes),
+                    _ => None,
+                });
+                Ok(self.site.front()?.download(&url, limits.max().unwrap_or(upload.size)).await?)
+            }
+        }
+    }
+
+    /// An avatar or a sprite, as it is stored.
+    pub async fn image(&self, upload: Upload) -> Result<Vec<u8>> {
+        let bytes = self.download(upload).await?;
+        Ok(tokio::task::spawn_blocking(move || formats::image::avatar(&bytes))
+            .await
+            .map_err(Failure::fault)??)
+    }
+
+    pub async fn optional_image(&self, upload: Option<Upload>) -> Result<Option<Vec<u8>>> {
+        match upload {
+            Some(upload) => self.image(upload).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    pub async fn add_image(&self, tx: &mut Tx, image: Option<Vec<u8>>) -> Result<Option<ImageId>> {
+        match image {
+            Some(image) => tx.add_image(self.server(), image).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// A transaction that is on the disk once committed, and so may be acknowledged.
+    pub async fn write(&self) -> Result<Tx> {
+        self.store().write().await
+    }
+
+    pub async fn change_settings<T>(
+        &self,
+        change: impl FnOnce(&mut Settings) -> T + Send,
+    ) -> Result<T> {
+        let mut tx = self.write().await?;
+        let outcome = tx.change_settings(self.server(), change).await?;
+        tx.commit().await.map(|()| outcome)
+    }
+
+    pub async fn change_persona<T>(
+        &self,
+        id: PersonaId,
+        change: impl FnOnce(&mut Persona) -> Result<T> + Send,
+    ) -> Result<T> {
+        let mut tx = self.write().await?;
+        let outcome = tx.change_persona(self.server(), id, |persona, _| change(persona)).await?;
+        tx.commit().await.map(|()| outcome)
+    }
+
+    pub async fn change_channel(
+        &self,
+        place: &Place,
+        change: impl FnOnce(&mut ChannelSettings) + Send,
+    ) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.change_channel(self.server(), place, |record| change(&mut record.settings)).await?;
+        tx.commit().await
+    }
+
+    /// A channel's own settings, without its parent's.
+    pub fn channel_settings(&self, place: &Place) -> ChannelSettings {
+        self.site
+            .records
+            .state
+            .channels
+            .get(&place.id)
+            .map(|it| it.settings.clone())
+            .unwrap_or_default()
+    }
+
+    /// For commands that make a persona speak: the channel is on, and the caller is not muted.
+    pub fn check_may_address(&self, persona: &Persona) -> Result<()> {
+        if !self.site.may_hear(self.site.place.id) {
+            refuse!("channel-is-off");
+        }
+        if self
+            .site
+            .blocks(persona.id, Timestamp::now())
+            .any(|block| block.user == self.caller.account.id)
+        {
+            refuse!("caller-is-muted", persona = &persona.name);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! `/server expressions initialize`: has the model describe the server's emojis and stickers.
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+
+use super::prelude::*;
+use crate::domain::{Expression, Part, Request, Turn, TurnRole, Usage, text};
+use crate::engine::Result;
+use crate::llm::{Facts, Model};
+use crate::prompt::{inline, tokens};
+
+const NAMES_PER_CALL: usize = 25;
+const PICTURES_PER_CALL: usize = 8;
+const PICTURE_SIDE: u32 = 160;
+const PICTURE_TOKENS: usize = 260;
+const DESCRIPTION_CHARS: usize = 80;
+
+command! {
+    "server expressions initialize", Manager, Initialize {}
+}
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![Initialize::command()]
+}
+
+impl Run for Initialize {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (server, setup) = (&cx.site.server, &cx.site.records.setup);
+        let all = || server.emojis.iter().chain(&server.stickers);
+        let wanted: Vec<_> = all().filter(|it| !setup.descriptions.contains_key(&it.id)).collect();
+        if wanted.is_empty() {
+            return cx.done(phrase!("expressions-nothing-new", total = all().count()));
+        }
+        let model = cx.engine.model_for(&cx.site, setup.main_persona().id);
+        let facts = model.facts().await;
+        let mut described = 0;
+        for batch in wanted.chunks(if facts.vision { PICTURES_PER_CALL } else { NAMES_PER_CALL }) {
+            cx.responder
+                .progress(cx.say(phrase!(
+                    "expressions-progress",
+                    done = described,
+                    total = wanted.len()
+                )))
+                .await;
+            let answer = match ask(cx, model, &facts, batch).await {
+                Ok(answer) => answer,
+                Err(failure) => refuse!(
+                    "expressions-interrupted",
+                    done = described,
+                    cause = failure.into_phrase()
+                ),
+            };
+            let mut tx = cx.write().await?;
+            for (expression, number) in batch.iter().zip(1..) {
+                if let Some(description) = description_in(&answer, number, &expression.name) {
+                    tx.describe_expression(cx.server(), expression.id, &description).await?;
+                    described += 1;
+                }
+            }
+            tx.commit().await?;
+        }
+        let done = match facts.vision {
+            true => phrase!("expressions-from-pictures", done = described),
+            false => phrase!("expressions-from-names", done = described),
+        };
+        let missed = wanted.len() - described;
+        cx.done_lines([
+            Some(done),
+            (missed > 0).then(|| phrase!("expressions-missed", count = missed)),
+        ])
+    }
+}
+
+async fn ask(
+    cx: &Cx<'_>,
+    model: &Arc<Model>,
+    facts: &Facts,
+    batch: &[&Expression],
+) -> Result<String> {
+    let pictures = batch.iter().map(|expression| async {
+        cx.engine
+            .picture(&cx.site, expression.url.as_deref().filter(|_| facts.vision)?, PICTURE_SIDE)
+            .await
+    });
+    let instruction = phrase!("expressions-instruction").text(cx.site.server.locale);
+    let mut size = tokens::estimate(&instruction);
+    let mut parts = Vec::new();
+    for ((expression, picture), number) in batch.iter().zip(join_all(pictures).await).zip(1..) {
+        let line = format!("{number}. {}\n", inline(&expression.name));
+        size += tokens::estimate(&line) + picture.as_ref().map_or(0, |_| PICTURE_TOKENS);
+        parts.extend([Part::Text(line)].into_iter().chain(picture.map(Part::Picture)));
+    }
+    let request = Request {
+        system: vec![Part::Text(instruction)],
+        turns: vec![Turn { role: TurnRole::User, parts }],
+        reply_tokens: facts.reply_tokens,
+        cache_key: "expressions".to_owned(),
+        ..Request::default()
+    };
+
+    let _pass = cx.engine.0.gate.enter(cx.server()).await;
+    let most = Usage { prompt: size as u64, output: facts.reply_tokens as u64, ..Usage::default() };
+    let reservation = cx
+        .engine
+        .reserve(&cx.site, cx.caller.account.id, (model.name(), facts.prices), most)
+        .await?;
+    let mut exchange = model.exchange(&request).await;
+    let outcome = exchange.send(&mut |_| {}).await;
+    let estimated = outcome
+        .as_ref()
+        .ok()
+        .map(|round| Usage { output: tokens::estimate(&round.text) as u64, ..most });
+    let spent = crate::engine::spending::spent(&exchange, facts.prices, estimated);
+    let mut tx = cx.write().await?;
+    let warnings = reservation.settle(&mut tx, spent).await?;
+    tx.commit().await?;
+    for warning in warnings {
+        cx.engine.post_notice_soon(cx.site.at(), cx.caller.locale, warning);
+    }
+    Ok(outcome.map_err(|error| error.phrase())?.text)
+}
+
+/// Models answer with the number, the name or both in front, in all manner of punctuation.
+fn description_in(answer: &str, number: usize, name: &str) -> Option<String> {
+    fn trim(text: &str) -> &str {
+        text.trim_start_matches(|c: char| c.is_whitespace() || "-*`:：.．)—–=\"".contains(c))
+    }
+    let is_edge = |rest: &&str| !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    answer.lines().find_map(|line| {
+        let after_number = trim(line).strip_prefix(&number.to_string()).filter(is_edge).map(trim);
+        let after_name =
+            after_number.unwrap_or(trim(line)).strip_prefix(name).filter(is_edge).map(trim);
+        Some(text::excerpt(after_name.or(after_number)?, DESCRIPTION_CHARS))
+            .filter(|it| !it.is_empty())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_description_is_found_by_number_or_by_name() {
+        let answer =
+            "Sure!\n10. other: no\n1. blob: happy blob\n- **:cat_x:** — sleepy\n3) 驚いた顔";
+        assert_eq!(description_in(answer, 1, "blob").as_deref(), Some("happy blob"));
+        assert_eq!(description_in(answer, 2, "cat_x").as_deref(), Some("sleepy"));
+        assert_eq!(description_in(answer, 3, "wow").as_deref(), Some("驚いた顔"));
+        assert_eq!(description_in(answer, 4, "cat"), None);
+    }
+}

@@ -1,0 +1,173 @@
+//! Stopping, retrying, editing and deleting a reply.
+
+use super::Surface;
+use super::prelude::*;
+use crate::domain::{Message, MessageId, TurnId};
+use crate::engine::rooms::Ask;
+use crate::engine::turn::unless_gone;
+use crate::engine::{Post, Result};
+use crate::store::PostRecord;
+
+/// What one Discord message holds.
+const EDIT_CHARS: usize = 2_000;
+
+command! {
+    "tool stop", Anyone, Stop {}
+    "tool retry", Anyone, Retry { hint: Option<String> = text(1_000) }
+    "Edit reply", Anyone, Edit {
+        message: Option<String> = text(20),
+        text: Option<String> = text(EDIT_CHARS),
+    }
+    "Delete reply", Anyone, Delete { message: Option<String> = text(20) }
+}
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Stop::command(),
+        Retry::command(),
+        Edit::command().on(Surface::Message),
+        Delete::command().on(Surface::Message),
+    ]
+}
+
+async fn stop(cx: &Cx<'_>) -> Result<bool> {
+    cx.engine.stop(cx.site.at(), Some(cx.caller.account.id).filter(|_| !cx.is_manager())).await
+}
+
+impl Run for Stop {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        match stop(cx).await? {
+            true => cx.done(phrase!("stopped")),
+            false => refuse!("nothing-to-stop"),
+        }
+    }
+}
+
+/// A reply that the caller may change.
+struct Target {
+    turn: TurnId,
+    /// The message that was picked, or else the reply's last.
+    picked: PostRecord,
+    posts: Vec<PostRecord>,
+}
+
+impl Target {
+    /// The reply that holds the given message, or else the channel's latest.
+    async fn find(cx: &Cx<'_>, message: Option<&str>) -> Result<Self> {
+        let channel = cx.site.place.id;
+        // Posts are recorded in the channel's own order, so this waits for any that are under way.
+        cx.engine.window(cx.site.at()).await?;
+        let id = message.map(|typed| cx.id(typed).map(MessageId)).transpose()?;
+        let turn = match id {
+            Some(id) => cx
+                .store()
+                .posts(channel, &[id])
+                .await?
+                .pop()
+                .and_then(|it| it.turn)
+                .ok_or(phrase!("not-a-reply"))?,
+            None => cx.store().latest_turn(channel).await?.ok_or(phrase!("no-reply-yet"))?,
+        };
+        let posts = cx.store().posts_of_turn(channel, turn).await?;
+        let spoken = posts.iter().rfind(|post| post.speaker.persona().is_some()).or(posts.last());
+        let picked = posts
+            .iter()
+            .find(|post| Some(post.id) == id)
+            .or(spoken)
+            .ok_or(phrase!("not-a-reply"))?
+            .clone();
+        if picked.asker != Some(cx.caller.account.id) && !cx.is_manager() {
+            refuse!("reply-not-yours");
+        }
+        Ok(Self { turn, picked, posts })
+    }
+
+    /// Deletes all its parts, and takes back what it saved. Gives whether it had saved anything.
+    async fn remove(&self, cx: &Cx<'_>) -> Result<bool> {
+        let (at, front) = (cx.site.at(), cx.site.front()?);
+        for post in &self.posts {
+            front.delete(at, post.id).await.or_else(unless_gone)?;
+        }
+        let ids: Vec<_> = self.posts.iter().map(|post| post.id).collect();
+        cx.engine.drop_from_memory(at, &ids);
+        let mut tx = cx.write().await?;
+        tx.remove_messages(at.server, at.channel, &ids).await?;
+        let steps = tx.undo_turn((at.server, at.channel), self.turn).await?;
+        tx.commit().await.map(|()| steps > 0)
+    }
+}
+
+impl Run for Retry {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        stop(cx).await?;
+        let target = Target::find(cx, None).await?;
+        let entries = cx.engine.kept_entries(cx.server()).await?;
+        let of_failed_turn =
+            || entries.iter().find(|entry| entry.id == target.turn).map(|entry| entry.persona);
+        let persona = match target.picked.speaker.persona().or_else(of_failed_turn) {
+            Some(id) => cx.site.persona(id)?.clone(),
+            None => cx.site.records.setup.main_persona(),
+        };
+        cx.check_may_address(&persona)?;
+        if target.picked.id <= cx.site.records.state.cut(cx.site.place.id) {
+            refuse!("no-reply-yet");
+        }
+        let window = cx.engine.window(cx.site.at()).await?;
+        let trigger = window
+            .iter()
+            .rfind(|it| it.person() == target.picked.asker && it.id < target.picked.id);
+        let ask = Ask {
+            triggers: trigger.map(|message| message.id).into_iter().collect(),
+            hint: self.hint.filter(|hint| !hint.is_empty()),
+            ..Ask::unprompted(
+                persona.id,
+                trigger.map_or(&cx.caller.account, |message| &message.author),
+            )
+        };
+        target.remove(cx).await?;
+        cx.engine.ask(cx.site.at(), ask).await?;
+        cx.done(phrase!("retrying"))
+    }
+}
+
+impl Run for Delete {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let mut target = Target::find(cx, self.message.as_deref()).await?;
+        // It may still be being written.
+        if cx.store().latest_turn(cx.site.place.id).await? == Some(target.turn) && stop(cx).await? {
+            target = Target::find(cx, Some(&target.picked.id.to_string())).await?;
+        }
+        cx.done(if target.remove(cx).await? {
+            phrase!("reply-deleted-and-undone")
+        } else {
+            phrase!("reply-deleted")
+        })
+    }
+}
+
+impl Run for Edit {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (at, Target { picked, .. }) =
+            (cx.site.at(), Target::find(cx, self.message.as_deref()).await?);
+        let persona = cx.site.persona(picked.speaker.persona().ok_or(phrase!("not-a-reply"))?)?;
+        cx.check_may_address(persona)?;
+        let held = cx
+            .engine
+            .window(at)
+            .await?
+            .iter()
+            .find(|it| it.id == picked.id)
+            .map(|it| Message::clone(it));
+        let before = held
+            .or(cx.store().messages(&[picked.id]).await?.pop())
+            .ok_or(phrase!("reply-too-old"))?;
+        let text = cx.text(self.text, &before.text)?;
+        let voice = cx.engine.voice_for(&cx.site, persona, picked.sprite.as_deref()).await?;
+        cx.site
+            .front()?
+            .edit(at, picked.id, &Post { text: text.clone(), voice, ..Post::default() })
+            .await?;
+        cx.engine.keep_post(at, picked, Message { text, ..before }).await?;
+        cx.done(phrase!("reply-edited"))
+    }
+}

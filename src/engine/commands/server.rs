@@ -1,0 +1,184 @@
+//! `/server`: channels, time, retention, and what members may do.
+
+use jiff::Timestamp;
+
+use super::prelude::*;
+use crate::domain::{AutoReply, ChannelId, ChannelMode, ChannelPrompt, Upload, Zone, text};
+use crate::engine::At;
+
+command! {
+    "server channel-prompt", Manager, SetChannelPrompt {
+        text: Option<String> = text(limits::PROMPT_CHARS),
+        mode: Option<String> = super::Kind::Choice(&["append", "replace", "remove"]),
+        channel: Option<ChannelId> = channel(),
+        file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
+    }
+    "server timezone", Manager, SetZone { zone: String = suggested(Topic::Zone) }
+    "server channel", Manager, SetMode {
+        mode: ChannelMode = choice::<ChannelMode>(),
+        channel: Option<ChannelId> = channel(),
+    }
+    "server auto-reply", Manager, SetAutoReply {
+        every: u32 = integer(0, 1000),
+        persona: Option<String> = persona(),
+        channel: Option<ChannelId> = channel(),
+    }
+    "server retention", Manager, SetRetention { days: u32 = integer(0, 3650) }
+    "server member-permissions", Manager, SetPermissions {
+        teach: Option<bool> = flag(),
+        condition: Option<bool> = flag(),
+        refresh: Option<bool> = flag(),
+    }
+    "server mcp", Manager, SwitchMcp {
+        name: String = suggested(Topic::McpServer),
+        enabled: bool = flag(),
+    }
+}
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        SetChannelPrompt::command(),
+        SetZone::command(),
+        SetMode::command(),
+        SetAutoReply::command(),
+        SetRetention::command(),
+        SetPermissions::command(),
+        SwitchMcp::command(),
+    ]
+}
+
+impl Run for SetChannelPrompt {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let place = cx.place(self.channel);
+        let current = cx.channel_settings(place).prompt;
+        let replaces = match self.mode.as_deref() {
+            Some("remove") => {
+                let Some(former) = current else {
+                    refuse!("channel-prompt-absent", channel = &place.name)
+                };
+                cx.change_channel(place, |settings| settings.prompt = None).await?;
+                return cx.done_with_copy(
+                    phrase!("channel-prompt-removed", channel = &place.name),
+                    Some(former.text),
+                );
+            }
+            Some(mode) => mode == "replace",
+            None => current.as_ref().is_some_and(|prompt| prompt.replaces),
+        };
+        let text =
+            cx.template(self.text, self.file, current.as_ref().map_or("", |it| &it.text)).await?;
+        cx.change_channel(place, |settings| {
+            settings.prompt = Some(ChannelPrompt { text, replaces })
+        })
+        .await?;
+        cx.done(match replaces {
+            true => phrase!("channel-prompt-replaces", channel = &place.name),
+            false => phrase!("channel-prompt-appends", channel = &place.name),
+        })
+    }
+}
+
+impl Run for SetZone {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let zone = Zone::parse(&self.zone)
+            .ok_or(phrase!("zone-unknown", zone = text::excerpt(&self.zone, 60)))?;
+        let time =
+            zone.time_zone().to_datetime(Timestamp::now()).strftime("%Y-%m-%d %H:%M").to_string();
+        let done = phrase!("zone-set", zone = zone.name(), time = time);
+        cx.change_settings(|settings| settings.zone = zone).await?;
+        cx.done(done)
+    }
+}
+
+impl Run for SetMode {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let place = cx.place(self.channel);
+        let at = At { server: cx.server(), channel: place.id };
+        cx.change_channel(place, |settings| settings.mode = Some(self.mode)).await?;
+        if self.mode == ChannelMode::Off {
+            // Deletions there would go unseen from now on, so no copy may stay.
+            cx.engine.stop(at, None).await?;
+            let threads = cx.store().empty_channel(at.server, at.channel).await?;
+            cx.engine.drop_channels_from_memory(at, &threads);
+        }
+        if [self.mode, cx.site.mode(place.id)].contains(&ChannelMode::Off) {
+            cx.engine.0.rooms.windows.mark_gap(at.server);
+        }
+        cx.done(
+            Phrase::new(format!("channel-mode-set.{}", self.mode.name()))
+                .with("channel", &place.name),
+        )
+    }
+}
+
+impl Run for SetAutoReply {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let place = cx.place(self.channel);
+        let rule =
+            AutoReply { every: self.every, persona: cx.persona_scope(self.persona.as_deref())? };
+        cx.change_channel(place, |settings| settings.auto_reply = Some(rule)).await?;
+        let persona = cx.persona(self.persona.as_deref())?;
+        cx.done(phrase!(
+            "auto-reply-set",
+            every = self.every,
+            persona = &persona.name,
+            channel = &place.name
+        ))
+    }
+}
+
+impl Run for SetRetention {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        cx.change_settings(|settings| settings.retention_days = self.days).await?;
+        cx.store().apply_retention(cx.server(), self.days, Timestamp::now()).await?;
+        // What the store holds of each window has changed, or may now.
+        cx.engine.0.rooms.windows.mark_gap(cx.server());
+        cx.done(phrase!("retention-set", days = self.days))
+    }
+}
+
+impl Run for SetPermissions {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let now = cx.change_settings(|it| {
+            it.members_teach = self.teach.unwrap_or(it.members_teach);
+            it.members_condition = self.condition.unwrap_or(it.members_condition);
+            it.members_refresh = self.refresh.unwrap_or(it.members_refresh);
+            [it.members_teach, it.members_condition, it.members_refresh]
+        });
+        let [teach, condition, refresh] = now.await?.map(on_or_off);
+        cx.done(phrase!(
+            "member-permissions",
+            teach = teach,
+            condition = condition,
+            refresh = refresh
+        ))
+    }
+}
+
+pub(super) fn on_or_off(is_on: bool) -> Phrase {
+    if is_on { phrase!("switch-on") } else { phrase!("switch-off") }
+}
+
+impl Run for SwitchMcp {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let mcp = &cx.engine.parts().mcp;
+        let names = mcp.names();
+        let mut known =
+            names.iter().chain(cx.site.settings().mcp_servers.iter().filter(|_| !self.enabled));
+        let Some(name) = known.find(|name| text::key(name) == text::key(&self.name)) else {
+            refuse!("mcp-server-unknown", count = names.len(), names = names.join(", "));
+        };
+        cx.change_settings(|settings| match self.enabled {
+            true => settings.mcp_servers.insert(name.clone()),
+            false => settings.mcp_servers.remove(name),
+        })
+        .await?;
+        cx.done(match self.enabled {
+            false => phrase!("mcp-switched-off", name = name),
+            true => match mcp.check(name).await {
+                Ok(tools) => phrase!("mcp-switched-on", name = name, tools = tools),
+                Err(_) => phrase!("mcp-switched-on-but-away", name = name),
+            },
+        })
+    }
+}
