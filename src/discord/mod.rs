@@ -4,9 +4,6 @@
 //! keeps the `cache` of servers current, `convert` reads messages, and `interactions` runs
 //! commands. Outwards, `front` is what the engine calls; `delivery` posts through `rest`.
 
-// Until the gateway joins them, parts of these have no caller.
-#![allow(dead_code)]
-
 mod access;
 mod application;
 mod audit;
@@ -15,11 +12,13 @@ mod connection;
 mod convert;
 mod delivery;
 mod front;
+mod gateway;
 mod guild;
 mod identify;
-mod limiter;
+mod interactions;
 mod payload;
 mod permissions;
+mod registration;
 mod relay;
 mod rest;
 mod sent;
@@ -34,6 +33,7 @@ use url::Url;
 
 pub use application::{Application, check};
 pub use audit::audit;
+pub use gateway::{Status, run};
 pub use shards::Shards;
 
 #[derive(Clone, Debug)]
