@@ -4,6 +4,14 @@ use serde_json::json;
 use tabane::domain::{Locale, Part, Picture, Request, ToolResult, ToolSpec, Turn, TurnRole};
 use tabane::llm::{Delta, Exchange, ModelError, Round};
 
+use crate::provider::{Dialect, MockProvider};
+
+pub async fn with_provider(dialect: Dialect, scenario: impl AsyncFn(&MockProvider)) {
+    let provider = MockProvider::start(dialect).await;
+    scenario(&provider).await;
+    assert_eq!(provider.refused(), [""; 0]);
+}
+
 pub fn text(text: &str) -> Part {
     Part::Text(text.into())
 }

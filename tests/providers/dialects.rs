@@ -4,10 +4,10 @@ use serde_json::json;
 use tabane::domain::{Request, ToolCall, ToolResult, Usage};
 use tabane::llm::{Delta, ModelError};
 
-use crate::common::{failure, picture, result, round, talk, talk_with_tools};
+use crate::common::{failure, picture, result, round, talk, talk_with_tools, with_provider};
 use crate::provider::{API_KEY, Dialect, Gate, MockProvider, Script};
 
-in_every_dialect!(
+in_every_dialect!(with_provider:
     the_body_is_byte_for_byte_what_the_server_receives,
     text_is_shown_before_the_reply_ends,
     a_stream_cut_at_any_byte_reads_the_same,

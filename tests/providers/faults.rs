@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use tabane::domain::Usage;
 use tabane::llm::{ModelConfig, ModelError};
 
-use crate::common::{failure, round, send, talk};
+use crate::common::{failure, round, send, talk, with_provider};
 use crate::provider::{API_KEY, Dialect, Fault, Gate, MockProvider, Script, model_of};
 
-in_every_dialect!(
+in_every_dialect!(with_provider:
     a_passing_fault_is_retried_with_the_same_bytes,
     retries_end_after_two,
     a_lasting_fault_is_not_retried,

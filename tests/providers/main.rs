@@ -3,21 +3,21 @@
 
 #[path = "../support/provider/mod.rs"]
 mod provider;
+#[path = "../support/world/mod.rs"]
+mod world;
 
-/// Makes a test of each scenario in each dialect.
+/// Makes a test of each scenario in each dialect. `$stage` sets up what the scenario takes.
 macro_rules! in_every_dialect {
-    ($($scenario:ident),+ $(,)?) => {$(
+    ($stage:ident: $($scenario:ident),+ $(,)?) => {$(
         mod $scenario {
-            in_every_dialect!(@ $scenario: chat Chat, responses Responses, anthropic Anthropic, gemini Gemini);
+            in_every_dialect!(@ $stage $scenario: chat Chat, responses Responses);
+            in_every_dialect!(@ $stage $scenario: anthropic Anthropic, gemini Gemini);
         }
     )+};
-    (@ $scenario:ident: $($name:ident $dialect:ident),+) => {$(
+    (@ $stage:ident $scenario:ident: $($name:ident $dialect:ident),+) => {$(
         #[tokio::test]
         async fn $name() {
-            use $crate::provider::{Dialect, MockProvider};
-            let provider = MockProvider::start(Dialect::$dialect).await;
-            super::$scenario(&provider).await;
-            assert_eq!(provider.refused(), [""; 0]);
+            super::$stage($crate::provider::Dialect::$dialect, super::$scenario).await;
         }
     )+};
 }
@@ -32,3 +32,4 @@ mod in_process;
 mod llama;
 mod presets;
 mod settings;
+mod turns;
