@@ -76,3 +76,135 @@ card-lore-blank = Lore entries without text: { $count }.
 card-lore-too-long = Lore entries longer than { $limit } characters: { $names }.
 card-lore-ignored = Lore settings that have no effect here: { $names }. Their entries go in the lore block like any other.
 tomori-unused = Settings that have no counterpart here, or a value out of range: { $names }.
+
+## Importing and exporting
+
+import-remarks = Left out, or worth knowing:
+import-item = - { $item }
+import-is-a-card = This is a persona or a lorebook. Import it with `/persona import`.
+import-is-config = This file holds a server's settings. Import it with `/config import`.
+import-is-server = This file holds a server's memories. Import it with `/memory server import`.
+import-is-personal = This file holds one person's memories or settings. Its owner can import it with `/memory personal import`.
+import-card-is-new = A card makes a new persona, and never changes another. Leave out `persona`, and give `name` to choose its name.
+import-name-taken = There is already a persona called { $name }. Import the card again with `name` to call this one something else, or first `/persona remove` the other.
+import-card = Imported **{ $name }** ({ $format }), with:
+import-has-triggers = Trigger words: { $names }
+import-has-avatar = Its avatar
+import-has-prompt = Its own prompt, which follows the server's
+import-has-attributes = Attributes: { $count }
+import-has-samples = Sample dialogues: { $count }
+import-has-note = A context note
+import-has-sprites = Sprites: { $count }
+import-has-lore = Lore entries: { $count }
+import-has-greetings = Greetings: { $count }. Post one with `/persona greet`.
+import-triggers-taken = Trigger words that belong to another persona: { $names }.
+import-barred-name = Discord does not allow the name { $name } on a webhook, so replies cannot show it as it is. Rename it with `/persona edit`.
+import-malformed = Texts whose conditionals will stay as typed: { $count }. The first begins "{ $text }". { $problem }
+import-bad-patterns = Lore patterns that will never match: { $count }. { $problem }
+import-keyless = Lore entries that have no keys, and so will never fire: { $names }. Give them some with `/persona lore edit`.
+import-known = Already here, and so skipped: { $count }.
+import-no-entries = This lorebook has no entries with text. Check that you exported the right book.
+import-book = Imported the lorebook **{ $book }** for { $scope }. New entries: { $count }.
+import-config = { $count ->
+    [0] This file has no settings that tabane uses.
+   *[other] Imported these settings. All others stay as they were.
+}
+import-also-memories = This file also holds memories. Import them with `/memory server import`.
+import-also-config = This file also holds settings. Import them with `/config import`.
+import-server-memories = New memories for { $scope }, known in the whole server: { $count }. See them with `/memory server list`.
+import-personal-memories = New memories about you, for { $scope }: { $count }. They stay here, unless you import with `everywhere`.
+import-everywhere-memories = New memories about you, which follow you to every server and DM: { $count }.
+import-too-many-memories = This file has { $count } memories, and at most { $limit } are read. Shorten its list, or add it with `/memory document add`.
+import-memories-too-long = Memories longer than { $limit } characters: { $names }.
+import-memories-no-room = Memories past the limit of { $limit }: { $names }. Remove some and import the file again.
+import-nickname-kept = The nickname { $name }, because you have one here or it is longer than { $limit } characters. Set one with `/personal nickname`.
+import-privacy = Your privacy level. To keep your messages from being stored here, use `/personal privacy`.
+card-exported = Here is { $name } as a character card. Save the file itself: a screenshot or a converted copy loses the card.
+card-shared-lore = Lore entries that all personas share are not in it: { $count }.
+greet-missing = { $count ->
+    [0] { $name } has no greeting; those come with character cards. `/persona speak` has it say something.
+    [one] { $name } has only one greeting. Leave out `number`.
+   *[other] { $name } has { $count } greetings. Give a `number` from 1 to { $count }.
+}
+greet-done = { $count ->
+    [one] { $name } has said hello.
+   *[other] { $name } has said hello, with greeting { $number } of { $count }. Choose another with `number`.
+}
+
+## Lore commands
+
+lore-needs-keys = An entry needs `keys` that make it fire, or `constant` to be in every prompt.
+lore-unknown = There is no lore entry { $id }. `/persona lore list` shows them.
+lore-saved = Saved: { $entry }
+lore-removed = Removed: { $entry }
+lore-id-or-book = Give either the `id` of one entry, or the name of an imported `book`.
+lore-book-unknown = No entries are from a book called { $book }. `/persona lore list` shows each entry's book.
+lore-book-ambiguous = Several personas have a book called { $book }. Say whose with `persona`.
+lore-book-removed = Removed the book { $book } for { $scope }. Entries: { $count }.
+lore-list = Lore entries: { $count }
+lore-list-attached = The whole list is in the file. Narrow it with `search`.
+lore-none = No lore entries were found. Add one with `/persona lore add`, or a lorebook with `/persona import`.
+lore-of = from { $book }
+lore-off = off
+lore-always = always
+
+## Help
+
+command-persona-import = Import a character card, a TomoriBot persona or a lorebook
+    .file = PNG, JSON or CHARX
+    .name = Another name for the persona or the book
+    .persona = Whose lorebook it is (default: all personas)
+    .recursive = Let its lore entries fire one another
+command-persona-export = Save a persona as a PNG character card
+    .name = Which persona (default: the main one)
+command-persona-greet = Post the greeting from a persona's card
+    .persona = Who greets (default: the main persona)
+    .number = Which greeting (default: 1)
+command-persona-lore = Texts that join the prompt when their keys come up
+command-persona-lore-add = Add a text that joins the prompt when a key comes up
+    .keys = Words or /patterns/, between commas
+    .text = What the model is told
+    .file = The text as a file
+    .persona = For one persona (default: all)
+    .constant = Always in the prompt
+    .secondary_keys = A further condition (- for none)
+    .logic = How many secondary keys must occur
+    .scan_depth = Messages searched (default: 2)
+    .whole_words = Match only whole words
+    .case_sensitive = Match letter case
+    .probability = Chance in percent
+    .recursive = Its text can fire other entries
+    .order = Lower goes earlier, and is dropped first
+    .enabled = Whether it is used
+command-persona-lore-edit = Change a lore entry
+    .id = Which entry
+    .keys = { command-persona-lore-add.keys }
+    .text = { command-persona-lore-add.text }
+    .file = { command-persona-lore-add.file }
+    .persona = Give it to this persona
+    .constant = { command-persona-lore-add.constant }
+    .secondary_keys = { command-persona-lore-add.secondary_keys }
+    .logic = { command-persona-lore-add.logic }
+    .scan_depth = Messages searched
+    .whole_words = { command-persona-lore-add.whole_words }
+    .case_sensitive = { command-persona-lore-add.case_sensitive }
+    .probability = { command-persona-lore-add.probability }
+    .recursive = { command-persona-lore-add.recursive }
+    .order = { command-persona-lore-add.order }
+    .enabled = { command-persona-lore-add.enabled }
+command-persona-lore-remove = Remove a lore entry, or an imported book
+    .id = Which entry
+    .book = The name of a whole book
+    .persona = Whose book it is
+command-persona-lore-list = List lore entries
+    .persona = Only those that this persona uses
+    .search = Only those that hold this text
+command-config-import = Import TomoriBot's server settings
+    .file = Its JSON export
+command-memory-server-import = Add the server memories from a TomoriBot export
+    .file = Its JSON export
+    .persona = For one persona (default: all)
+command-memory-personal-import = Add your memories from a TomoriBot export
+    .file = Its JSON export
+    .everywhere = Use them in every server and DM
+    .persona = For one persona (default: all)

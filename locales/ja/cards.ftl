@@ -75,3 +75,134 @@ card-lore-blank = 本文のないロアエントリー：{ $count }件
 card-lore-too-long = { $limit }文字を超えるロアエントリー：{ $names }
 card-lore-ignored = ここでは効果のないロア設定：{ $names }。該当するエントリーも、ほかと同じようにloreブロックに入ります。
 tomori-unused = 対応する項目がないか、値が範囲外の設定：{ $names }
+
+## Importing and exporting
+
+import-remarks = 取り込まなかったもの・注意点：
+import-item = - { $item }
+import-is-a-card = これはペルソナかロアブックです。`/persona import` で取り込んでください。
+import-is-config = これはサーバー設定のファイルです。`/config import` で取り込んでください。
+import-is-server = これはサーバーの記憶のファイルです。`/memory server import` で取り込んでください。
+import-is-personal = これは個人の記憶か設定のファイルです。本人が `/memory personal import` で取り込めます。
+import-card-is-new = カードからは新しいペルソナが作られ、既存のペルソナは変更されません。`persona` は指定せず、名前を変えたいときは `name` を使ってください。
+import-name-taken = { $name }というペルソナはすでにいます。`name` で別の名前を付けて取り込むか、先に `/persona remove` で削除してください。
+import-card = **{ $name }**（{ $format }）を取り込みました。
+import-has-triggers = トリガーワード：{ $names }
+import-has-avatar = アバター
+import-has-prompt = 専用プロンプト（サーバーのプロンプトの後に入ります）
+import-has-attributes = 属性：{ $count }件
+import-has-samples = 会話例：{ $count }件
+import-has-note = コンテキストノート
+import-has-sprites = 表情：{ $count }枚
+import-has-lore = ロアエントリー：{ $count }件
+import-has-greetings = あいさつ：{ $count }件（`/persona greet` で投稿できます）
+import-triggers-taken = ほかのペルソナが使っているトリガーワード：{ $names }
+import-barred-name = 「{ $name }」はDiscordのWebhookで使えない名前のため、返信にそのまま表示できません。`/persona edit` で変更してください。
+import-malformed = 条件式がそのまま残るテキストが{ $count }件あります。1件目は「{ $text }」です。{ $problem }
+import-bad-patterns = 一致することのないロアのパターンが{ $count }件あります。{ $problem }
+import-keyless = キーがないため発動しないロアエントリー：{ $names }。`/persona lore edit` でキーを付けられます。
+import-known = 登録済みのためスキップ：{ $count }件
+import-no-entries = このロアブックには本文のあるエントリーがありません。書き出したブックが正しいか確認してください。
+import-book = ロアブック **{ $book }** を取り込みました（対象：{ $scope }）。新しいエントリーは{ $count }件です。
+import-config = { $count ->
+    [0] このファイルには、tabaneで使える設定がありません。
+   *[other] 次の設定を取り込みました。ほかの設定はそのままです。
+}
+import-also-memories = このファイルには記憶も入っています。`/memory server import` で取り込めます。
+import-also-config = このファイルには設定も入っています。`/config import` で取り込めます。
+import-server-memories = サーバー全体の記憶を{ $count }件追加しました（対象：{ $scope }）。`/memory server list` で確認できます。
+import-personal-memories = あなたについての記憶を{ $count }件追加しました（対象：{ $scope }）。`everywhere` を付けて取り込まないかぎり、ここだけで使われます。
+import-everywhere-memories = あなたについての記憶を{ $count }件追加しました。すべてのサーバーとDMで使われます。
+import-too-many-memories = このファイルには記憶が{ $count }件ありますが、読めるのは{ $limit }件までです。減らすか、`/memory document add` で資料として追加してください。
+import-memories-too-long = { $limit }文字を超える記憶：{ $names }
+import-memories-no-room = 上限（{ $limit }件）を超えた記憶：{ $names }。いくつか削除してから、もう一度取り込んでください。
+import-nickname-kept = ニックネーム「{ $name }」（すでに設定済みか、{ $limit }文字を超えています）。`/personal nickname` で設定できます。
+import-privacy = プライバシーレベル。メッセージを保存されたくない場合は `/personal privacy` を使ってください。
+card-exported = { $name }のキャラクターカードです。スクリーンショットや変換ではカードの情報が失われるため、ファイルをそのまま保存してください。
+card-shared-lore = 全ペルソナ共通のロアエントリー{ $count }件は含まれていません。
+greet-missing = { $count ->
+    [0] { $name }にはあいさつがありません（あいさつはキャラクターカードから取り込まれます）。`/persona speak` で話してもらえます。
+   *[other] { $name }のあいさつは{ $count }件です。`number` は{ $count }以下で指定してください。
+}
+greet-done = { $count ->
+    [1] { $name }があいさつしました。
+   *[other] { $name }があいさつしました（{ $count }件中{ $number }件目）。`number` でほかのあいさつを選べます。
+}
+
+## Lore commands
+
+lore-needs-keys = 発動のきっかけになる `keys` を指定するか、常に入れるなら `constant` をオンにしてください。
+lore-unknown = ロアエントリー{ $id }はありません。`/persona lore list` で確認できます。
+lore-saved = 保存しました：{ $entry }
+lore-removed = 削除しました：{ $entry }
+lore-id-or-book = エントリーの `id` か、取り込んだブックの名前（`book`）のどちらか一方を指定してください。
+lore-book-unknown = 「{ $book }」というブックのエントリーはありません。`/persona lore list` でブック名を確認できます。
+lore-book-ambiguous = 「{ $book }」というブックを持つペルソナが複数います。`persona` で指定してください。
+lore-book-removed = ブック「{ $book }」の{ $count }件を削除しました（対象：{ $scope }）。
+lore-list = ロアエントリー：{ $count }件
+lore-list-attached = 全件は添付ファイルにあります。`search` で絞り込めます。
+lore-none = ロアエントリーは見つかりませんでした。`/persona lore add` で追加するか、`/persona import` でロアブックを取り込めます。
+lore-of = ブック：{ $book }
+lore-off = オフ
+lore-always = 常時
+
+## Help
+
+command-persona-import = キャラクターカード、TomoriBotのペルソナ、ロアブックを取り込む
+    .file = PNG、JSON、CHARX
+    .name = ペルソナやブックに付ける別の名前
+    .persona = ロアブックの対象（既定：全ペルソナ）
+    .recursive = ロアエントリー同士の連鎖を許可する
+command-persona-export = ペルソナをPNGのキャラクターカードとして保存する
+    .name = 対象のペルソナ（既定：メイン）
+command-persona-greet = カードのあいさつを投稿する
+    .persona = あいさつするペルソナ（既定：メイン）
+    .number = 何番目のあいさつか（既定：1）
+command-persona-lore = キーが話題に出たときだけプロンプトに入る設定
+command-persona-lore-add = キーが話題に出たときに入る設定を追加する
+    .keys = 語句や /パターン/（カンマ区切り）
+    .text = モデルに伝える内容
+    .file = 本文のファイル
+    .persona = 対象のペルソナ（既定：全員）
+    .constant = 常にプロンプトに入れる
+    .secondary_keys = 追加条件のキー（- でなし）
+    .logic = 追加条件の判定方法
+    .scan_depth = 調べるメッセージ数（既定：2）
+    .whole_words = 単語全体のみ一致
+    .case_sensitive = 大文字と小文字を区別する
+    .probability = 発動する確率（%）
+    .recursive = 本文でほかのエントリーを発動させる
+    .order = 小さいほど前に入り、先に省かれる
+    .enabled = 使うかどうか
+command-persona-lore-edit = ロアエントリーを変更する
+    .id = 対象のエントリー
+    .keys = { command-persona-lore-add.keys }
+    .text = { command-persona-lore-add.text }
+    .file = { command-persona-lore-add.file }
+    .persona = このペルソナ専用にする
+    .constant = { command-persona-lore-add.constant }
+    .secondary_keys = { command-persona-lore-add.secondary_keys }
+    .logic = { command-persona-lore-add.logic }
+    .scan_depth = 調べるメッセージ数
+    .whole_words = { command-persona-lore-add.whole_words }
+    .case_sensitive = { command-persona-lore-add.case_sensitive }
+    .probability = { command-persona-lore-add.probability }
+    .recursive = { command-persona-lore-add.recursive }
+    .order = { command-persona-lore-add.order }
+    .enabled = { command-persona-lore-add.enabled }
+command-persona-lore-remove = ロアエントリーか、取り込んだブックを削除する
+    .id = 対象のエントリー
+    .book = まとめて削除するブックの名前
+    .persona = どのペルソナのブックか
+command-persona-lore-list = ロアエントリーを一覧する
+    .persona = このペルソナが使うものだけ
+    .search = この語句を含むものだけ
+command-config-import = TomoriBotのサーバー設定を取り込む
+    .file = エクスポートしたJSON
+command-memory-server-import = TomoriBotのエクスポートからサーバーの記憶を追加する
+    .file = エクスポートしたJSON
+    .persona = 対象のペルソナ（既定：全員）
+command-memory-personal-import = TomoriBotのエクスポートから自分の記憶を追加する
+    .file = エクスポートしたJSON
+    .everywhere = すべてのサーバーとDMで使う
+    .persona = 対象のペルソナ（既定：全員）

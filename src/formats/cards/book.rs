@@ -206,6 +206,15 @@ fn decorate(entry: &mut LoreEntry, content: &str) -> Vec<String> {
     others
 }
 
+/// Whether an imported entry asked not to wake others, even in a book that is recursive.
+pub fn prevents_recursion(entry: &LoreEntry) -> bool {
+    foreign(entry).object("extensions").is_some_and(|more| more.is_on("prevent_recursion"))
+}
+
+fn foreign(entry: &LoreEntry) -> Object {
+    entry.foreign.as_deref().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+}
+
 /// Puts `entries` in `book`, for a card of `version` 2 or 3.
 pub(super) fn write(entries: &[LoreEntry], book: &mut Object, version: u8) {
     book.retain(|_, value| !value.is_null());
@@ -227,8 +236,7 @@ pub(super) fn write(entries: &[LoreEntry], book: &mut Object, version: u8) {
 }
 
 fn write_entry(entry: &LoreEntry, book: &LoreEntry, version: u8) -> Object {
-    let foreign = entry.foreign.as_deref().and_then(|text| serde_json::from_str(text).ok());
-    let mut fields: Object = foreign.unwrap_or_default();
+    let mut fields = foreign(entry);
     let mut lines = if version >= 3 { fields.texts(DECORATORS) } else { Vec::new() };
     lines.push(entry.text.clone());
     fields.retain(|field, value| field != DECORATORS && !value.is_null());

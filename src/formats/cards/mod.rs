@@ -17,6 +17,7 @@ use std::collections::HashMap;
 use crate::domain::limits::MIB;
 use crate::domain::{ImageId, LoreEntry, Persona, Phrase, phrase, refuse};
 use assets::Container;
+pub use book::prevents_recursion;
 pub use export::export;
 use json::{Loose, Object};
 pub use tomori::{TomoriConfig, TomoriData};

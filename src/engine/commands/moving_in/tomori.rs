@@ -1,0 +1,196 @@
+//! `/config import`, `/memory server import` and `/memory personal import`, which merge
+//! TomoriBot's exports into what is here.
+
+use super::super::memories::save;
+use super::super::prelude::*;
+use super::{belongs_elsewhere, malformed, read, report};
+use crate::domain::{Capability, Memory, MemoryId, Person, Reach, Settings, Upload, text};
+use crate::engine::Result;
+use crate::formats::cards::{Import, TomoriConfig, TomoriData, some_of};
+use crate::store::Tx;
+
+/// Twice what TomoriBot itself imports.
+const FILE_BYTES: u64 = 4 * limits::MIB;
+/// Each memory is compared with all that are held, so a file's list needs a bound of its own.
+const MOST_MEMORIES: usize = 5 * limits::SERVER_MEMORIES;
+
+command! {
+    "config import", Manager, ImportConfig { file: Upload = file(FILE_BYTES) }
+    "memory server import", Manager, ImportServer {
+        file: Upload = file(FILE_BYTES),
+        persona: Option<String> = persona(),
+    }
+    "memory personal import", Anyone, ImportPersonal {
+        file: Upload = file(FILE_BYTES),
+        everywhere: Option<bool> = flag(),
+        persona: Option<String> = persona(),
+    }
+}
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![ImportConfig::command(), ImportServer::command(), ImportPersonal::command()]
+}
+
+async fn read_data(cx: &Cx<'_>, file: Upload, fits: fn(&TomoriData) -> bool) -> Result<TomoriData> {
+    match read(cx, file).await? {
+        Import::Tomori(data) if fits(&data) => Ok(data),
+        other => Err(belongs_elsewhere(&other).into()),
+    }
+}
+
+impl Run for ImportConfig {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let data = read_data(cx, self.file, |data| data.config.is_some()).await?;
+        let config = data.config.unwrap_or_default();
+        let note = config.note.iter().map(|note| &note.text);
+        let mut remarks = Vec::from_iter(malformed(config.system_prompt.iter().chain(note)));
+        if !config.unused.is_empty() {
+            remarks.push(phrase!("tomori-unused", names = some_of(&config.unused)));
+        }
+        remarks.extend(data.server_memories.map(|_| phrase!("import-also-memories")));
+        let applied = cx.change_settings(|settings| apply(*config, settings)).await?;
+        let mut lines = vec![phrase!("import-config", count = applied.len())];
+        lines.extend(applied.into_iter().map(|command| phrase!("import-item", item = command)));
+        Ok(Reply::Answer(report(cx, lines, remarks)))
+    }
+}
+
+/// Gives each setting that it made as the command that would have made it.
+fn apply(config: TomoriConfig, settings: &mut Settings) -> Vec<String> {
+    let mut commands = Vec::new();
+    if let Some(prompt) = config.system_prompt {
+        commands.push("config system-prompt set".to_owned());
+        settings.system_prompt = Some(prompt);
+    }
+    if let Some(note) = config.note {
+        commands.push(format!("config context-note set depth:{}", note.depth));
+        settings.note = Some(note);
+    }
+    if let Some(limit) = config.fetch_limit {
+        commands.push(format!("config message-fetch-limit limit:{limit}"));
+        settings.fetch_limit = limit;
+    }
+    if let Some(zone) = config.zone {
+        commands.push(format!("server timezone zone:{}", zone.name()));
+        settings.zone = zone;
+    }
+    if let Some(may_teach) = config.members_teach {
+        commands.push(format!("server member-permissions teach:{may_teach}"));
+        settings.members_teach = may_teach;
+    }
+    for (capability, is_on) in config.switches {
+        commands.push(format!("capabilities manage {} enabled:{is_on}", capability.name()));
+        settings.switched_off.remove(&capability);
+        settings.switched_off.extend((!is_on).then_some(capability));
+    }
+    commands.into_iter().map(|command| format!("`/{command}`")).collect()
+}
+
+/// Saves each text as a memory like `kind`. Gives how many were new, and remarks on the others.
+async fn merge(
+    cx: &Cx<'_>,
+    tx: &mut Tx,
+    kind: Memory,
+    texts: &[String],
+) -> Result<(usize, Vec<Phrase>)> {
+    if texts.len() > MOST_MEMORIES {
+        refuse!("import-too-many-memories", count = texts.len(), limit = MOST_MEMORIES);
+    }
+    let limit =
+        if kind.about.is_some() { limits::PERSONAL_MEMORIES } else { limits::SERVER_MEMORIES };
+    let mut held = tx.memories(cx.server(), kind.about).await?;
+    let (mut added, mut known, mut too_long, mut no_room) = (Vec::new(), 0_usize, vec![], vec![]);
+    for text in texts {
+        let is_full = held.iter().filter(|memory| !memory.is_learned()).count() >= limit;
+        if text.chars().count() > limits::MEMORY_CHARS {
+            too_long.push(text.clone());
+        } else if is_full && !held.iter().any(|it| it.text == *text) {
+            no_room.push(text.clone());
+        } else if !is_full
+            && save(cx, tx, &mut held, Memory { text: text.clone(), ..kind.clone() }).await?.is_ok()
+        {
+            added.push(text);
+        } else {
+            known += 1;
+        }
+    }
+    let left_out = |texts: Vec<String>, remark: Phrase| {
+        (!texts.is_empty()).then(|| remark.with("names", some_of(&texts)))
+    };
+    let remarks = [
+        (known > 0).then(|| phrase!("import-known", count = known)),
+        left_out(too_long, phrase!("import-memories-too-long", limit = limits::MEMORY_CHARS)),
+        left_out(no_room, phrase!("import-memories-no-room", limit = limit)),
+        malformed(added.iter().copied()),
+    ];
+    Ok((added.len(), remarks.into_iter().flatten().collect()))
+}
+
+fn blank_memory(cx: &Cx, persona: Option<&str>) -> Result<Memory> {
+    let (id, text, persona) = (MemoryId(0), String::new(), cx.persona_scope(persona)?);
+    Ok(Memory { id, text, about: None, persona, reach: Reach::Server, taught_by: None })
+}
+
+impl Run for ImportServer {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let kind = blank_memory(cx, self.persona.as_deref())?;
+        let scope = cx.scope_name(kind.persona);
+        let data = read_data(cx, self.file, |data| data.server_memories.is_some()).await?;
+        let mut tx = cx.write().await?;
+        let texts = data.server_memories.unwrap_or_default();
+        let (count, mut remarks) = merge(cx, &mut tx, kind, &texts).await?;
+        tx.commit().await?;
+        remarks.extend(data.config.map(|_| phrase!("import-also-config")));
+        let done = phrase!("import-server-memories", count = count, scope = scope);
+        Ok(Reply::Answer(report(cx, vec![done], remarks)))
+    }
+}
+
+impl Run for ImportPersonal {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let account = &cx.caller.account;
+        let mut kind =
+            Memory { about: Some(account.id), ..blank_memory(cx, self.persona.as_deref())? };
+        let mut done = phrase!("import-personal-memories", scope = cx.scope_name(kind.persona));
+        if self.everywhere == Some(true) {
+            if kind.persona.is_some() {
+                refuse!("memory-everywhere-persona");
+            }
+            (kind.reach, done) = (Reach::Everywhere, phrase!("import-everywhere-memories"));
+        }
+        let is_personal =
+            |data: &TomoriData| data.personal_memories.is_some() || data.nickname.is_some();
+        let data = read_data(cx, self.file, is_personal).await?;
+
+        let mut tx = cx.write().await?;
+        let (mut lines, mut remarks) = (Vec::new(), Vec::new());
+        if let Some(texts) = &data.personal_memories {
+            let merged = merge(cx, &mut tx, kind, texts).await?;
+            lines.push(done.with("count", merged.0));
+            remarks = merged.1;
+        }
+        let before = cx.site.records.people.get(account.id).cloned().unwrap_or_default();
+        match data.nickname.as_deref().map(text::one_line) {
+            Some(name)
+                if before.nickname.is_some() || name.chars().count() > limits::NICKNAME_CHARS =>
+            {
+                let name = text::shorten(&name, limits::NAME_CHARS);
+                remarks.push(phrase!(
+                    "import-nickname-kept",
+                    name = name,
+                    limit = limits::NICKNAME_CHARS
+                ));
+            }
+            Some(name) => {
+                lines.push(phrase!("nickname-set", name = &name));
+                let person = Person { account: account.clone(), nickname: Some(name), ..before };
+                tx.save_person(cx.server(), &person).await?;
+            }
+            None => {}
+        }
+        tx.commit().await?;
+        lines.extend(cx.gate_reminder(Capability::Personalization));
+        remarks.extend(data.wants_privacy.then(|| phrase!("import-privacy")));
+        Ok(Reply::Answer(report(cx, lines, remarks)))
+    }
+}
