@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use image::{ImageFormat, RgbImage};
 use serde_json::{Value, json};
-use tabane::domain::{Locale, Persona, Phrase};
+use tabane::domain::{Locale, Persona, Phrase, Upload};
 use tabane::formats::cards::{self, Card, Import};
 use zip::CompressionMethod;
 use zip::write::{SimpleFileOptions, ZipWriter};
@@ -154,7 +154,17 @@ pub fn samples(persona: &Persona) -> Vec<(&str, &str)> {
 #[track_caller]
 pub fn assert_mentions(phrases: &[Phrase], words: &[&str]) {
     let said: String = phrases.iter().map(|each| each.text(Locale::English) + "\n").collect();
+    assert_holds(&said, words);
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, words: &[&str]) {
     for word in words {
-        assert!(said.contains(word), "no {word:?} in:\n{said}");
+        assert!(text.contains(word), "no {word:?} in:\n{text}");
     }
+}
+
+/// The `file` option, under a name that says nothing of what it holds.
+pub fn attached(bytes: impl Into<bytes::Bytes>) -> [(&'static str, Upload); 1] {
+    [("file", Upload::from_bytes("download.bin", bytes))]
 }

@@ -1,9 +1,17 @@
 //! Cards, lorebooks and TomoriBot's exports, on files that the tests generate.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+#[path = "../support/provider/mod.rs"]
+mod provider;
+#[path = "../support/world/mod.rs"]
+mod world;
+
 mod bad_files;
 mod books;
+mod card_commands;
 mod cards;
 mod files;
+mod lore_commands;
 mod round_trip;
 mod tomori;
+mod tomori_commands;
