@@ -62,3 +62,39 @@ mcp-unreachable = The MCP server { $name } did not connect. Check [mcp.{ $name }
 mcp-silent = The MCP server { $name } did not answer within { $seconds } seconds. Check [mcp.{ $name }] in tabane.toml, and that the server speaks stdio or streamable HTTP.
 mcp-stopped = The MCP server { $name } has been shut down.
 mcp-missing-tool = The MCP server { $name } has no tool called { $tool }. Correct its `tools` in tabane.toml.
+
+## /memory document
+
+command-memory-document = Files that personas can look things up in
+command-memory-document-add = Add a document, or replace the one with the same name
+    .file = A text, Markdown, HTML, PDF or .docx file
+    .name = What to call it. Default: the file's name
+    .persona = Default: all personas
+command-memory-document-view = List the documents, or see one's text as it was read
+    .name = Which document. Leave it out to list them
+command-memory-document-remove = Remove a document
+    .name = Which document
+
+document-reading = Reading page { $done } of { $total }…
+document-saving = Saving the document: { $percent }%…
+document-added = Added **{ $name }** ({ $characters } characters). Its passages now come up when the conversation bears on them.
+document-replaced = Replaced **{ $name }** with this version ({ $characters } characters).
+document-for-server = It is for { $personas }, and can come up in every channel of this server. To narrow that, add it again with `only_here`.
+document-for-here = It is for { $personas }, and comes up only where everyone can also read #{ $channel }.
+document-for-dm = It is for { $personas }, and stays in this DM.
+document-unread-pages = { $unread } of its { $pages } pages had no text that I could read. If they are scans, run the file through text recognition (OCR) and add it again.
+document-name-taken = The name { $name } belongs to a document that is kept to another channel. Choose another `name`, or replace it from that channel.
+documents-full = This server has { $limit } documents, which is the limit. Make room with `/memory document remove`.
+documents-too-much-text = With that file, this server's documents would pass the limit of { $limit } characters. Make room with `/memory document remove`.
+documents-heading = Documents that can be used here:
+documents-empty = No document can be used here yet. Add one with `/memory document add`.
+document-summary = **{ $name }**: { $characters } characters in { $passages ->
+        [one] 1 passage
+       *[other] { $passages } passages
+    }, for { $personas }
+document-page = p. { $page }
+document-attached = The attached file has its text as I read it, passage by passage.
+document-attached-in-part = It is too long to attach whole, so the file has its first { $shown } passages.
+document-removed = Removed **{ $name }**.
+document-misspelt = There is no document called { $name } here. Did you mean { $near }?
+document-not-found = There is no document called { $name } here. `/memory document view` lists them.

@@ -62,3 +62,36 @@ mcp-unreachable = MCP サーバー { $name } に接続できませんでした�
 mcp-silent = MCP サーバー { $name } が { $seconds } 秒以内に応答しませんでした。tabane.toml の [mcp.{ $name }] と、サーバーが stdio か Streamable HTTP に対応しているかを確認してください。
 mcp-stopped = MCP サーバー { $name } は停止しています。
 mcp-missing-tool = MCP サーバー { $name } に { $tool } というツールはありません。tabane.toml の `tools` を直してください。
+
+## /memory document
+
+command-memory-document = ペルソナが参照できる資料
+command-memory-document-add = 資料を追加する。同じ名前の資料があれば置き換える
+    .file = テキスト、Markdown、HTML、PDF、.docx のいずれかのファイル
+    .name = 資料の名前。省略するとファイル名
+    .persona = 省略するとすべてのペルソナ
+command-memory-document-view = 資料を一覧する。または読み取った内容を確かめる
+    .name = 対象の資料。省略すると一覧
+command-memory-document-remove = 資料を消す
+    .name = 対象の資料
+
+document-reading = 読み込み中… { $done } / { $total } ページ
+document-saving = 資料を保存中… { $percent }%
+document-added = **{ $name }**（{ $characters } 文字）を追加しました。会話に関係のある箇所が使われます。
+document-replaced = **{ $name }** を新しい内容（{ $characters } 文字）に置き換えました。
+document-for-server = { $personas }の資料として、このサーバーのどのチャンネルでも使われます。範囲を絞るには、`only_here` を付けて追加し直してください。
+document-for-here = { $personas }の資料として、#{ $channel } を読める人しかいない場所でだけ使われます。
+document-for-dm = { $personas }の資料として使われ、この DM の外には出ません。
+document-unread-pages = { $pages } ページのうち { $unread } ページには、読み取れる文字がありませんでした。スキャンしたページなら、文字認識（OCR）をかけてから追加し直してください。
+document-name-taken = { $name } という名前は、別のチャンネル限定の資料が使っています。別の `name` を付けるか、そのチャンネルから置き換えてください。
+documents-full = このサーバーの資料は上限の { $limit } 件に達しています。`/memory document remove` で空きを作ってください。
+documents-too-much-text = このファイルを加えると、サーバーの資料の合計が上限の { $limit } 文字を超えます。`/memory document remove` で空きを作ってください。
+documents-heading = ここで使える資料:
+documents-empty = ここで使える資料はまだありません。`/memory document add` で追加できます。
+document-summary = **{ $name }**: { $characters } 文字、{ $passages } 節、{ $personas }用
+document-page = { $page } ページ
+document-attached = 読み取った内容を、節ごとに分けて添付しました。
+document-attached-in-part = 長すぎるため、最初の { $shown } 節だけを添付しました。
+document-removed = **{ $name }** を消しました。
+document-misspelt = ここに { $name } という資料はありません。{ $near } のことですか？
+document-not-found = ここに { $name } という資料はありません。`/memory document view` で一覧できます。

@@ -25,7 +25,6 @@ pub struct ServerConfig {
     pub url: Option<String>,
     pub headers: BTreeMap<String, String>,
     /// For one call of a tool.
-    #[serde(alias = "timeout")]
     pub timeout_seconds: Option<u64>,
     /// The tools to offer, by the server's names for them. `None`: all.
     pub tools: Option<Vec<String>>,
