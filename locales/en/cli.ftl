@@ -33,6 +33,7 @@ settings-file-too-large = { $path } is larger than { $limit } MiB, so it is no s
 settings-file-misnamed = { $path } ends in .txt, which Windows may hide, and so it is not read. Rename it to { $wanted }.
 settings-unsaved = Could not save the settings to { $path } ({ $cause }). Check that you may write there and that the disk has room.
 data-dir-unknown = This account has no home folder to keep data in. Set TABANE_DATA_DIR to a folder.
+data-dir-empty = There is no data in { $path } yet. If the bot keeps its data elsewhere, set TABANE_DATA_DIR or TABANE_DATABASE_URL as it does.
 data-dir-unwritable = Cannot write to the data directory { $path } ({ $cause }). Give this account permission to write there, or set TABANE_DATA_DIR to another folder.
 
 expected-address = Write a port such as `7447`, or an IP address with a port, such as `127.0.0.1:7447`.
@@ -122,6 +123,33 @@ setup-stopped = Set-up stopped. The steps that you finished are saved; run `taba
 check-invite =
     To add the bot to a server, open this link:
     { $url }
+check-settings = The settings are sound, from the environment and { $files }.
+check-settings-no-files = The settings are sound. There is no settings file, so all come from the environment.
+check-data-dir = The database in { $path } works.
+check-database = The database at TABANE_DATABASE_URL works.
+check-model-ready = The model `{ $model }` is ready, with a context of { $context } tokens.
+check-model-failed = The model `{ $model }`: { $problem }
+check-budget = The monthly budget is { $budget }, of which one person can use { $share } a day.
+check-price-unknown = The price of `{ $model }` is unknown, so no default budget applies. To limit it, set its `prices` in tabane.toml, or set TABANE_MONTHLY_BUDGET in tokens, such as `5m tokens`.
+check-budget-unkept = The price of `{ $model }` is unknown, so the budget of { $budget } does not limit it. Set its `prices` in tabane.toml, or set TABANE_MONTHLY_BUDGET in tokens, such as `5m tokens`.
+check-embedding = The embedding model `{ $model }` works.
+check-mcp = The MCP server `{ $name }` offers { $count ->
+        [one] one tool
+       *[other] { $count } tools
+    }.
+check-no-token = There is no Discord token yet. Run `tabane setup`, or set DISCORD_TOKEN. `tabane chat` works without one.
+check-discord = Discord accepts the token of { $name }, and Message Content Intent is on.
+check-permissions = The bot has the permissions that it needs.
+check-all-fine = Nothing keeps the bot from running.
+check-problems = { $count ->
+        [one] One problem needs
+       *[other] { $count } problems need
+    } mending. Then run `tabane doctor` again.
+run-not-started = The bot has not started. Mend what is marked above, and start it again.
+run-model-down = { $problem } The bot starts anyway, and tries the model again with each message.
+run-monitored = Health is at http://{ $address }/health and metrics are at http://{ $address }/metrics
+run-ready = { $name } is online. Mention it to talk. Keep this running; Ctrl-C stops it.
+run-stopped = Stopped.
 monitor-unbound = Cannot serve health and metrics at { $address } ({ $cause }). Choose another TABANE_METRICS_ADDRESS, or stop the program that uses this one.
 
 ## The terminal chat
@@ -138,3 +166,24 @@ chat-file-not-a-file = `{ $path }` is not a file. Name one file, not a folder.
 chat-file-too-large = `{ $path }` is larger than the { $limit } MiB that this command takes. Use a smaller file.
 chat-file-unreadable = Could not read `{ $path }` ({ $cause }). Check that you may open it.
 chat-file-unsaved = Could not save `{ $path }` ({ $cause }). Start tabane in a folder where you may write, and try again.
+chat-file-saved = Saved as { $path }
+chat-welcome = You are talking with **{ $persona }**. Type a message, or `/help` for the commands.
+chat-keys = Tab completes a command, Ctrl-C stops a reply, and Ctrl-D leaves.
+chat-how-to-leave = To leave, press Ctrl-C again or Ctrl-D, or type `/quit`.
+chat-stopped = Stopped.
+chat-cancelled = Nothing was changed.
+chat-message-too-long = A message can have { $limit } characters at most. Split it, or add it as a document with `/memory document add`.
+chat-form-help = Enter saves, a backslash before Enter starts a new line, and Ctrl-C cancels.
+chat-buttons-help = (type the number, or just carry on)
+chat-no-reply-yet = There is no reply in this channel yet. Say something first.
+chat-name-needed = That name is blank. Type one with letters in it.
+chat-now-in = You are now in #{ $channel }.
+chat-now-as = You are now speaking as { $name }.
+chat-channels = You are in #{ $channel }, of { $all }. `/channel NAME` goes to another, new or not.
+chat-command-channel = Go to another channel, to try what is remembered across channels
+chat-command-as = Speak as someone else; with no name, as yourself again
+chat-command-quit = Leave
+chat-help-heading = In this terminal
+chat-help =
+    Write options as `name:value`, for example `/memory server add text:Movie night is Friday`; the obvious one needs no name.
+    A file is given by its path. A group such as `/memory` lists its commands, and a backslash before Enter starts a new line.

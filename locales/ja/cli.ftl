@@ -33,6 +33,7 @@ settings-file-too-large = { $path } は { $limit } MiB を超えており、設�
 settings-file-misnamed = { $path } は名前の末尾に .txt が付いているため（Windows では表示されないことがあります）、読み込まれません。{ $wanted } に名前を変えてください。
 settings-unsaved = 設定を { $path } に保存できません（{ $cause }）。書き込み権限とディスクの空きを確認してください。
 data-dir-unknown = このアカウントには、データを置くホームフォルダーがありません。TABANE_DATA_DIR にフォルダーを指定してください。
+data-dir-empty = { $path } にはまだデータがありません。ボットが別の場所を使っているなら、同じ TABANE_DATA_DIR か TABANE_DATABASE_URL を指定してください。
 data-dir-unwritable = データフォルダー { $path } に書き込めません（{ $cause }）。書き込み権限を与えるか、TABANE_DATA_DIR に別のフォルダーを指定してください。
 
 expected-address = `7447` のようなポート番号か、`127.0.0.1:7447` のような IP アドレスとポートを書いてください。
@@ -122,6 +123,27 @@ setup-stopped = 設定を中断しました。終わったステップは保存�
 check-invite =
     ボットをサーバーに追加するには、次のリンクを開いてください:
     { $url }
+check-settings = 設定に誤りはありません（環境変数と { $files }）。
+check-settings-no-files = 設定に誤りはありません。設定ファイルはなく、環境変数だけを使っています。
+check-data-dir = { $path } のデータベースは正常です。
+check-database = TABANE_DATABASE_URL のデータベースは正常です。
+check-model-ready = モデル `{ $model }` を使えます（コンテキストは { $context } トークン）。
+check-model-failed = モデル `{ $model }`: { $problem }
+check-budget = 1 か月の予算は { $budget } で、1 人が 1 日に使えるのは { $share } までです。
+check-price-unknown = `{ $model }` は料金がわからないため、既定の予算は適用されません。制限するには、tabane.toml に `prices` を書くか、TABANE_MONTHLY_BUDGET を `500万トークン` のようにトークン数で指定してください。
+check-budget-unkept = `{ $model }` は料金がわからないため、{ $budget } の予算では制限されません。tabane.toml に `prices` を書くか、TABANE_MONTHLY_BUDGET を `500万トークン` のようにトークン数で指定してください。
+check-embedding = 埋め込みモデル `{ $model }` は正常です。
+check-mcp = MCP サーバー `{ $name }` のツールは { $count } 個です。
+check-no-token = Discord のトークンがまだありません。`tabane setup` を実行するか、DISCORD_TOKEN を設定してください。`tabane chat` はトークンなしで使えます。
+check-discord = { $name } のトークンは有効で、Message Content Intent もオンです。
+check-permissions = ボットに必要な権限はそろっています。
+check-all-fine = ボットを動かせる状態です。
+check-problems = 問題が { $count } 件あります。直してから、もう一度 `tabane doctor` を実行してください。
+run-not-started = ボットは起動していません。上の問題を直してから、もう一度起動してください。
+run-model-down = { $problem } ボットはこのまま起動し、メッセージのたびにモデルへの接続を試します。
+run-monitored = ヘルスチェック: http://{ $address }/health　メトリクス: http://{ $address }/metrics
+run-ready = { $name } がオンラインになりました。メンションすると話せます。この画面は開いたままにしてください。Ctrl-C で停止します。
+run-stopped = 停止しました。
 monitor-unbound = { $address } でヘルスチェックとメトリクスを提供できません（{ $cause }）。TABANE_METRICS_ADDRESS を変えるか、このアドレスを使っているプログラムを止めてください。
 
 ## ターミナルでの会話
@@ -138,3 +160,24 @@ chat-file-not-a-file = `{ $path }` はファイルではありません。フォ
 chat-file-too-large = `{ $path }` は、このコマンドの上限（{ $limit } MiB）を超えています。もっと小さいファイルを使ってください。
 chat-file-unreadable = `{ $path }` を読めません（{ $cause }）。開く権限があるか確認してください。
 chat-file-unsaved = `{ $path }` を保存できません（{ $cause }）。書き込めるフォルダーで tabane を起動して、やり直してください。
+chat-file-saved = { $path } に保存しました。
+chat-welcome = **{ $persona }** と話せます。メッセージを入力してください。コマンドの一覧は `/help` です。
+chat-keys = Tab でコマンドを補完、Ctrl-C で返信を中断、Ctrl-D で終了します。
+chat-how-to-leave = 終了するには、もう一度 Ctrl-C か Ctrl-D を押すか、`/quit` と入力してください。
+chat-stopped = 中断しました。
+chat-cancelled = 何も変更していません。
+chat-message-too-long = メッセージは { $limit } 文字までです。分けて送るか、`/memory document add` で資料として追加してください。
+chat-form-help = Enter で保存、行末にバックスラッシュ（\）を付けると改行、Ctrl-C で取り消します。
+chat-buttons-help = （番号を入力すると実行します。そのまま会話を続けてもかまいません）
+chat-no-reply-yet = このチャンネルにはまだ返信がありません。先に話しかけてください。
+chat-name-needed = 名前が空です。文字を含む名前を入力してください。
+chat-now-in = #{ $channel } に移動しました。
+chat-now-as = これからは { $name } として話します。
+chat-channels = 今いるのは #{ $channel } です（一覧: { $all }）。`/channel 名前` で移動でき、なければ新しく作られます。
+chat-command-channel = 別のチャンネルに移動する（チャンネルをまたぐ記憶を試せます）
+chat-command-as = 別の人として話す（名前を省くと自分に戻ります）
+chat-command-quit = 終了する
+chat-help-heading = このターミナルでは
+chat-help =
+    オプションは `名前:値` の形で書きます（例: `/memory server add text:映画の夜は金曜日`）。明らかなものは名前を省けます。
+    ファイルはパスで指定します。`/memory` のように途中まで入力すると一覧が出ます。行末にバックスラッシュを付けると改行できます。

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use clap_complete::Shell;
 
 use crate::domain::{Locale, Phrase, phrase};
@@ -35,12 +35,27 @@ pub enum Verb {
 
 pub fn command(locale: Locale) -> Command {
     let verb = |name, about: Phrase| Command::new(name).about(about.text(locale));
+    let flag = |name, help: Phrase| {
+        Arg::new(name).long(name).action(ArgAction::SetTrue).help(help.text(locale))
+    };
+    let file = |help: Phrase| {
+        let file = Arg::new("FILE").required(true).value_parser(value_parser!(PathBuf));
+        file.value_hint(ValueHint::FilePath).help(help.text(locale))
+    };
     let shell = Arg::new("SHELL").required(true).ignore_case(true);
     verb("tabane", phrase!("cli-about"))
         .version(env!("CARGO_PKG_VERSION"))
         .after_help(phrase!("cli-after-help").text(locale))
         .subcommands([
+            verb("chat", phrase!("cli-chat")),
             verb("setup", phrase!("cli-setup")),
+            verb("run", phrase!("cli-run")).arg(flag("web", phrase!("cli-run-web"))),
+            verb("doctor", phrase!("cli-doctor")),
+            verb("web", phrase!("cli-web")),
+            verb("backup", phrase!("cli-backup")).arg(file(phrase!("cli-backup-file"))),
+            verb("restore", phrase!("cli-restore"))
+                .arg(file(phrase!("cli-restore-file")))
+                .arg(flag("overwrite", phrase!("cli-restore-overwrite"))),
             verb("completions", phrase!("cli-completions"))
                 .arg(shell.value_parser(value_parser!(Shell))),
         ])

@@ -1,23 +1,26 @@
 //! The program's entry: its verbs and settings, and the wiring of everything else.
 
-// Until the engine joins them, parts of these have no caller.
-#![allow(dead_code)]
-
 mod arguments;
+mod doctor;
 mod logging;
+mod monitor;
 mod parts;
+mod report;
+mod run;
 mod settings;
 mod setup;
+mod stop;
+mod verbs;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use crate::domain::{Failure, Locale, Phrase, phrase};
 use crate::fetch;
-use crate::terminal::{Screen, Style, harmless};
+use crate::terminal::{Screen, harmless};
 use arguments::Verb;
-use settings::{LogFormat, LogLevel, Sources};
+use settings::Sources;
 
 /// Each costs memory even when idle, and a turn spends its time waiting.
 const MOST_WORKER_THREADS: usize = 4;
@@ -36,11 +39,15 @@ pub fn main() -> ExitCode {
         return print_completions(shell, locale);
     }
     let screen = Arc::new(Screen::new(locale));
-    let outcome =
-        sources.map_err(Failure::from).and_then(|it| block_on(perform(&verb, it, &screen)));
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    let work = async { verbs::perform(&verb, sources?, screen.clone()).await };
+    let Err(failure) = block_on(work) else { return ExitCode::SUCCESS };
     screen.end_line();
-    report(&failure.into_phrase(), screen.locale());
+    complain(&failure.into_phrase(), screen.locale());
+    // A window that a double click opened closes with the program, and takes the message with it.
+    if matches!(verb, Verb::Welcome) && io::stdin().is_terminal() {
+        complain(&phrase!("cli-press-enter"), screen.locale());
+        let _ = io::stdin().read_line(&mut String::new());
+    }
     ExitCode::FAILURE
 }
 
@@ -63,14 +70,6 @@ fn block_on(work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failu
     outcome
 }
 
-async fn perform(verb: &Verb, sources: Sources, screen: &Arc<Screen>) -> Result<(), Failure> {
-    let _ = verb;
-    logging::start(LogLevel::Error, LogFormat::Text);
-    setup::setup(&sources, screen.clone()).await?;
-    screen.say(Style::Plain, &phrase!("setup-next"));
-    Ok(())
-}
-
 fn print_completions(shell: clap_complete::Shell, locale: Locale) -> ExitCode {
     // The generator panics if its output is closed, so it writes to memory.
     let mut script = Vec::new();
@@ -78,7 +77,7 @@ fn print_completions(shell: clap_complete::Shell, locale: Locale) -> ExitCode {
     io::stdout().write_all(&script).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn report(phrase: &Phrase, locale: Locale) {
+fn complain(phrase: &Phrase, locale: Locale) {
     // With standard error closed too, the exit code is all that is left to tell.
     let _ = writeln!(io::stderr(), "{}", harmless(&phrase.text(locale)));
 }

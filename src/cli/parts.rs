@@ -8,7 +8,8 @@ use std::path::Path;
 use secrecy::{ExposeSecret, SecretString};
 
 use super::settings::{General, McpSettings, ModelSettings, Settings, shown};
-use crate::domain::{Failure, Phrase, phrase};
+use crate::domain::{Failure, Phrase, ServerId, UserId, phrase, refuse};
+use crate::engine::{Engine, Parts, Policy};
 use crate::fetch::{Fetcher, Reader};
 use crate::llm::{Embedder, ModelConfig, Models, Provider};
 use crate::store::{Location, Store};
@@ -24,6 +25,7 @@ pub struct Services {
     pub mcp: mcp::Servers,
     fetcher: Fetcher,
     reader: Reader,
+    policy: Policy,
 }
 
 impl Services {
@@ -47,7 +49,13 @@ impl Services {
                 general.fetch_allowed.as_deref().unwrap_or_default(),
             )?,
             reader,
+            policy: policy(general),
         })
+    }
+
+    pub fn start(self, store: Store) -> Engine {
+        let Self { models, embedder, mcp, fetcher, reader, policy } = self;
+        Engine::start(Parts { store, models, embedder, fetcher, mcp, reader, policy })
     }
 }
 
@@ -102,6 +110,18 @@ fn mcp_config(settings: &McpSettings) -> mcp::ServerConfig {
     }
 }
 
+pub fn policy(general: &General) -> Policy {
+    Policy {
+        monthly_budget: general.monthly_budget,
+        person_daily: general.person_daily_budget,
+        servers: general.allowed_servers.ids(ServerId),
+        dm_users: general.allowed_dm_users.ids(UserId),
+        layout: general.layout.unwrap_or_default(),
+        concurrent_calls: general.concurrent_calls.0 as usize,
+        keep_removed_days: general.keep_removed_days.0,
+    }
+}
+
 pub fn discord_config(general: &General, token: SecretString) -> discord::Config {
     discord::Config { token, api: general.discord_api.clone(), shards: general.shards }
 }
@@ -115,6 +135,14 @@ pub async fn open_store(settings: &Settings) -> Result<Store, Failure> {
         }
     };
     Store::open(&location).await
+}
+
+/// So that a nightly backup of a mistyped folder fails, rather than saving an empty database.
+pub async fn open_existing_store(settings: &Settings) -> Result<Store, Failure> {
+    if settings.general.database_url.is_none() && !settings.data_dir.join(DATABASE_FILE).exists() {
+        refuse!("data-dir-empty", path = shown(&settings.data_dir));
+    }
+    open_store(settings).await
 }
 
 /// Creates the folder for its owner alone if it is missing, and tries writing there.

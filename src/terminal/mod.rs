@@ -1,18 +1,20 @@
 //! The terminal front: a chat with the same engine and commands as in Discord.
 
-// Until the engine joins them, parts of these have no caller.
-#![allow(dead_code)]
-
+mod chat;
+mod commands;
 mod complete;
 mod files;
 mod input;
 mod markdown;
+mod own;
 mod parse;
 mod screen;
 mod script;
+mod transcript;
 #[cfg(test)]
 mod typing_tests;
 
+pub use chat::chat;
 pub use files::expand_home;
 pub use input::{Entry, Input, Question};
 pub use screen::{Screen, Style, harmless, has_colours};

@@ -108,19 +108,35 @@ impl Screen {
         self.emit(b"\n", false);
     }
 
-    /// Writes Discord's Markdown from the cursor on, and ends the line.
+    /// Writes Discord's Markdown on lines of its own.
     pub fn markdown(&self, style: Style, text: &str) {
-        let spans = markdown::spans(text, style).into_iter();
-        let painted = spans.map(|(style, span)| match style {
-            Style::Code if !self.is_coloured => format!("`{}`", harmless(&span)),
-            _ => self.paint(style, &span),
-        });
-        self.emit((painted.collect::<String>() + "\n").as_bytes(), false);
+        self.whole_lines(&self.rendered(style, text));
     }
 
     pub fn say(&self, style: Style, phrase: &Phrase) {
-        self.end_line();
         self.markdown(style, &phrase.text(self.locale()));
+    }
+
+    /// [`Self::markdown`] behind a mark, which alone has the style.
+    pub fn marked(&self, style: Style, mark: &str, text: &str) {
+        self.whole_lines(&format!(
+            "{} {}",
+            self.paint(style, mark),
+            self.rendered(Style::Plain, text)
+        ));
+    }
+
+    fn rendered(&self, style: Style, text: &str) -> String {
+        let painted = markdown::spans(text, style).into_iter().map(|(style, span)| match style {
+            Style::Code if !self.is_coloured => format!("`{}`", harmless(&span)),
+            _ => self.paint(style, &span),
+        });
+        painted.collect()
+    }
+
+    fn whole_lines(&self, painted: &str) {
+        self.end_line();
+        self.emit(format!("{painted}\n").as_bytes(), false);
     }
 
     /// A pipe gets exactly these bytes, so that they can be compared or parsed.

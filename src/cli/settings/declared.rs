@@ -44,7 +44,7 @@ declare! {
         /// The name of a `[models.NAME]` table, whose model answers when another one fails.
         fallback: String,
         /// How many model calls run at once, over all servers.
-        concurrent_calls: Count<1, 10_000> = "32",
+        concurrent_calls: Count<1, 10_000> = "128",
         /// A model for search by meaning, such as `openai:text-embedding-3-small` or
         /// `paraphrase-multilingual-MiniLM-L12-v2`, which runs locally. Unset: full-text search alone.
         embedding_model: Verbatim,

@@ -23,7 +23,7 @@ pub use values::{LogFormat, LogLevel};
 use crate::domain::{Locale, Phrase, phrase, refuse, text};
 use crate::llm::Provider;
 use declare::{Declaration, Written};
-use sources::{Entry, Layer, Section, TOML_FILE};
+use sources::{ENV_FILE, Entry, Layer, Section, TOML_FILE};
 
 const FOLDER_NAME: &str = "tabane";
 
@@ -93,6 +93,14 @@ impl Sources {
     /// Where the value in use comes from.
     pub fn origin(&self, key: &str) -> Option<Origin> {
         self.written(&self.variables()).entry(key).map(|entry| entry.origin.clone())
+    }
+
+    /// The files that exist, the one that wins first.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut folders = vec![&self.folder, &self.data_dir];
+        folders.dedup();
+        let all = folders.iter().flat_map(|folder| [folder.join(ENV_FILE), folder.join(TOML_FILE)]);
+        all.filter(|file| file.is_file()).collect()
     }
 
     /// The file that `tabane setup` writes.

@@ -13,7 +13,7 @@ use crate::domain::{Phrase, phrase, refuse, text};
 use crate::formats::text::decode;
 
 pub const TOML_FILE: &str = "tabane.toml";
-const ENV_FILE: &str = ".env";
+pub const ENV_FILE: &str = ".env";
 const MAX_FILE_BYTES: u64 = MIB;
 const PREFIX: &str = "tabane_";
 

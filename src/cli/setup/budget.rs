@@ -1,11 +1,12 @@
 //! The monthly budget, what it buys, and the layout that makes it go further.
 
 use super::dialogue::Dialogue;
+use crate::cli::parts::policy;
 use crate::cli::settings::{Change, General};
 use crate::domain::{Cap, Layout, Named, Phrase, Prices, Usage, phrase, refuse};
+use crate::engine::Policy;
 use crate::llm::Model;
 
-const SUGGESTED_DOLLARS: &str = "20";
 /// A full window of short messages with the default prompt and tools, and a short reply.
 const TYPICAL: Usage = Usage { prompt: 4_000, cache_read: 0, cache_write: 0, output: 150 };
 /// The same in a lively conversation, with the `cached` layout.
@@ -24,7 +25,7 @@ pub async fn choose(
         if let [Some(replies), Some(cached)] =
             [TYPICAL, TYPICAL_CACHED].map(|it| replies(cap, prices, it))
         {
-            let share = general.person_daily_budget.unwrap_or(cap.divided_by(20));
+            let share = Policy { monthly_budget: Some(cap), ..policy(general) }.daily_share();
             dialogue.tell(&phrase!(
                 "setup-budget-buys",
                 budget = cap,
@@ -58,12 +59,16 @@ async fn ask_budget(
     prices: Option<Prices>,
 ) -> Result<Option<Cap>, Phrase> {
     let (help, label, suggested) = match prices {
-        Some(_) => (phrase!("setup-budget-help"), phrase!("setup-budget"), SUGGESTED_DOLLARS),
-        None => (phrase!("setup-budget-unpriced"), phrase!("setup-budget-tokens"), ""),
+        Some(_) => (
+            phrase!("setup-budget-help"),
+            phrase!("setup-budget"),
+            written(Policy::default().budget()),
+        ),
+        None => (phrase!("setup-budget-unpriced"), phrase!("setup-budget-tokens"), String::new()),
     };
     dialogue.tell(&help);
     let can_bind = |cap: &Cap| prices.is_some() || matches!(cap, Cap::Tokens(_));
-    let default = current.filter(can_bind).map_or(suggested.to_owned(), written);
+    let default = current.filter(can_bind).map_or(suggested, written);
     let read = |typed: &str| match prices {
         None if typed.is_empty() => Ok(None),
         None => {

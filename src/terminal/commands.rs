@@ -1,0 +1,219 @@
+//! Runs the engine's commands: options go in, and forms, answers, buttons and files come out.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use tokio::runtime::Handle;
+
+use super::chat::Chat;
+use super::complete::Suggest;
+use super::files;
+use super::input::{Entry, Question};
+use super::parse::Options;
+use super::screen::{Screen, Style};
+use super::transcript::Offer;
+use crate::domain::{Failure, MessageId, Phrase, phrase, refuse, text};
+use crate::engine::commands::{
+    Answer, Button, Caller, File, Form, Kind, OptionSpec, Reply, Responder, Spec, Suggestion,
+    Surface, Ticket, Value, Values,
+};
+use crate::engine::{At, Engine, Front, FrontResult, LocalServer, Post};
+
+/// Its file is there to be read, where other commands' files are there to be kept.
+const SNAPSHOT: &str = "tool prompt snapshot";
+
+/// What a line that follows an offer of buttons does with them.
+#[derive(Debug, PartialEq)]
+pub enum Response {
+    Press(Button),
+    Decline,
+    /// It is an ordinary line, so a script need not know which commands offer buttons.
+    Ignore,
+}
+
+impl Response {
+    pub fn to(Offer { buttons, is_question }: Offer, line: &str) -> Self {
+        let typed = text::key(line);
+        let is_named = |(number, button): &(usize, &Button)| {
+            typed == number.to_string() || typed == text::key(&button.label)
+        };
+        let named = (1..).zip(&buttons).find(is_named).map(|(_, button)| button);
+        match (named, buttons.first().filter(|_| is_question), typed.as_str()) {
+            (Some(button), ..) | (_, Some(button), "y" | "yes" | "はい") => {
+                Self::Press(button.clone())
+            }
+            (_, Some(_), "n" | "no" | "いいえ") => Self::Decline,
+            _ => Self::Ignore,
+        }
+    }
+}
+
+impl Chat {
+    pub(super) async fn run_command(
+        &mut self,
+        spec: &Spec,
+        options: Options,
+    ) -> Result<(), Failure> {
+        let mut values = Values::new();
+        for option in &spec.options {
+            let Some(typed) = options.get(option.name) else { continue };
+            let value = match option.kind {
+                Kind::File { max_bytes } => Value::File(files::upload(typed, max_bytes)?),
+                _ => Value::Text(typed.clone()),
+            };
+            values.insert(option.name.to_owned(), value);
+        }
+        // There is no menu on a message here, so its commands act on the last reply.
+        if spec.surface == Surface::Message && !values.contains_key("message") {
+            let conversation = self.server.conversation(self.at).await?;
+            let last = conversation.iter().rfind(|message| message.persona().is_some());
+            let last = last.ok_or(phrase!("chat-no-reply-yet"))?.id;
+            values.insert("message".to_owned(), Value::Text(last.to_string()));
+        }
+        let (engine, caller, responder) = (self.engine.clone(), self.caller(), self.responder());
+        let reply = self.watch(engine.run_command(&caller, spec.path, values, &responder)).await?;
+        Ok(self.present(reply, spec.path == SNAPSHOT).await?)
+    }
+
+    pub(super) async fn press(&mut self, button: Button) -> Result<(), Phrase> {
+        let reply = self.resume(&button.ticket, Values::new()).await?;
+        self.present(reply, false).await
+    }
+
+    pub(super) fn responder(&self) -> impl Responder + use<> {
+        Listener { screen: self.screen.clone(), server: self.server.clone(), at: self.at }
+    }
+
+    async fn resume(&mut self, ticket: &Ticket, values: Values) -> Result<Reply, Phrase> {
+        let (engine, caller, responder) = (self.engine.clone(), self.caller(), self.responder());
+        self.watch(engine.resume(&caller, ticket, values, &responder)).await
+    }
+
+    async fn present(&mut self, mut reply: Reply, prints_file: bool) -> Result<(), Phrase> {
+        loop {
+            reply = match reply {
+                Reply::Announced => return Ok(()),
+                Reply::Answer(answer) => return self.answer(answer, prints_file),
+                Reply::Form(form) => {
+                    let values = self.fill_in(&form).await?;
+                    self.resume(&form.ticket, values).await?
+                }
+            };
+        }
+    }
+
+    async fn fill_in(&self, form: &Form) -> Result<Values, Phrase> {
+        if self.input.is_keyboard() {
+            self.screen.markdown(Style::Strong, &form.title);
+            self.screen.say(Style::Faint, &phrase!("chat-form-help"));
+        }
+        let mut values = Values::new();
+        for field in &form.fields {
+            let (prompt, draft) = (format!("{}: ", field.label), field.current.clone());
+            let question = Question { prompt, draft, ..Question::default() };
+            let Entry::Line(mut typed) = self.input.ask_lines(question).await? else {
+                refuse!("chat-cancelled");
+            };
+            // A script cannot edit the current text, so its empty line keeps it.
+            if typed.is_empty() && !self.input.is_keyboard() {
+                typed.clone_from(&field.current);
+            }
+            values.insert(field.option.to_owned(), Value::Text(typed));
+        }
+        Ok(values)
+    }
+
+    fn answer(&mut self, answer: Answer, prints_file: bool) -> Result<(), Phrase> {
+        let style = if answer.failed { Style::Bad } else { Style::Plain };
+        let printable = |file: &File| String::from_utf8(file.bytes.to_vec()).ok();
+        match answer.file.as_ref().filter(|_| prints_file).and_then(printable) {
+            // Alone on standard output, the request can go straight to `jq` or to a file.
+            Some(json) if json.starts_with('{') && !self.screen.is_terminal() => {
+                self.screen.verbatim(&json);
+                let _ = writeln!(std::io::stderr(), "{}", super::harmless(&answer.text));
+            }
+            Some(content) => {
+                self.screen.verbatim(&content);
+                self.screen.markdown(style, &answer.text);
+            }
+            None => {
+                self.screen.markdown(style, &answer.text);
+                if let Some(file) = &answer.file {
+                    let path = files::save(file, &std::env::current_dir().unwrap_or_default())?;
+                    let saved = phrase!("chat-file-saved", path = path.display().to_string());
+                    self.screen.say(Style::Good, &saved);
+                }
+            }
+        }
+        self.transcript.offer(Offer { buttons: answer.buttons, is_question: true });
+        Ok(())
+    }
+}
+
+struct Listener {
+    screen: Arc<Screen>,
+    server: Arc<LocalServer>,
+    at: At,
+}
+
+#[async_trait]
+impl Responder for Listener {
+    async fn progress(&self, text: String) {
+        self.screen.status(&text);
+    }
+
+    async fn announce(&self, post: &Post) -> FrontResult<MessageId> {
+        self.server.post(self.at, post).await
+    }
+}
+
+/// Values for Tab, asked for from the line editor's thread.
+pub struct Suggester {
+    runtime: Handle,
+    engine: Engine,
+    server: Arc<LocalServer>,
+    caller: Caller,
+}
+
+impl Suggester {
+    pub(super) fn new(chat: &Chat) -> Self {
+        let (engine, server) = (chat.engine.clone(), chat.server.clone());
+        Self { runtime: Handle::current(), engine, server, caller: chat.caller() }
+    }
+
+    fn people(&self) -> Vec<String> {
+        let site = self.runtime.block_on(self.engine.site(self.caller.at));
+        let people = site.iter().flat_map(|site| site.records.people.all());
+        people.map(|person| person.account.name.clone()).collect()
+    }
+}
+
+impl Suggest for Suggester {
+    fn suggest(&self, spec: &Spec, option: &OptionSpec, given: &Options) -> Vec<Suggestion> {
+        let typed = given.get(option.name).map_or("", String::as_str);
+        let among = |names: &[String]| {
+            let fitting =
+                names.iter().filter(|name| text::key(name).starts_with(&text::key(typed)));
+            fitting.map(|name| Suggestion { label: name.clone(), value: name.clone() }).collect()
+        };
+        match option.kind {
+            Kind::File { .. } => files::suggest(typed),
+            Kind::Channel => among(&self.server.channel_names()),
+            Kind::User => among(&self.people()),
+            Kind::Suggested(_) => {
+                let text = |(name, typed): (&&str, &String)| {
+                    (name.to_string(), Value::Text(typed.clone()))
+                };
+                let values = given.iter().map(text).collect();
+                self.runtime.block_on(self.engine.suggest(
+                    &self.caller,
+                    spec.path,
+                    option.name,
+                    &values,
+                ))
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+use crate::binary::Tabane;
+use crate::provider::{API_KEY, Dialect, MODEL, MockProvider};
+use crate::{assert_holds, with_model};
+
+#[tokio::test]
+async fn help_and_completions_need_no_sound_settings() {
+    let tabane = Tabane::new().with("TABANE_LANGUAGE", "ja");
+    tabane.write(".env", "not a setting");
+    let help = tabane.run(&["--help"], "").await.success();
+    assert_holds(&help, &["chat", "restore", "ターミナル"]);
+    assert!(!help.contains("read-document"));
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
+        assert_holds(&tabane.run(&["completions", shell], "").await.success(), &["overwrite"]);
+    }
+    assert!(!tabane.data().exists());
+}
+
+#[tokio::test]
+async fn a_misspelt_setting_is_one_message_and_a_failure() {
+    let tabane = Tabane::new().with("TABANE_API_KYE", API_KEY);
+    for verb in ["chat", "run", "doctor"] {
+        let expected = "There is no setting called `TABANE_API_KYE` (in the environment). \
+                        Did you mean `TABANE_API_KEY`?\n";
+        assert_eq!(tabane.run(&[verb], "").await.failure(), expected);
+    }
+}
+
+#[tokio::test]
+async fn an_unwritable_data_directory_is_one_message_and_a_failure() {
+    let tabane = Tabane::new().with("TABANE_DATA_DIR", "file/data");
+    tabane.write("file", "in the way");
+    for verb in ["chat", "setup"] {
+        let output = tabane.run(&[verb], "").await.failure();
+        assert!(output.contains("TABANE_DATA_DIR") && output.lines().count() == 1, "{output}");
+    }
+}
+
+#[tokio::test]
+async fn a_backup_moves_the_data_and_overwrites_only_when_told() {
+    let ((old, _model), (new, _other)) = (with_model().await, with_model().await);
+    old.chat("/memory server add Movie night is Friday").await;
+    new.chat("/memory server add The picnic is on Sunday").await;
+    let file = old.folder().join("my backup");
+    let file = file.to_str().unwrap();
+
+    old.run(&["backup", file], "").await.success();
+    assert_holds(&new.run(&["restore", file], "").await.failure(), &["--overwrite"]);
+    assert_holds(&new.chat("/memory server list").await, &["picnic"]);
+    new.run(&["restore", file, "--overwrite"], "").await.success();
+
+    let memories = new.chat("/memory server list").await;
+    assert!(memories.contains("Movie night") && !memories.contains("picnic"), "{memories}");
+}
+
+#[tokio::test]
+async fn a_backup_of_the_wrong_folder_is_not_a_backup_of_nothing() {
+    let tabane = Tabane::new();
+    assert_holds(&tabane.run(&["backup", "file"], "").await.failure(), &["TABANE_DATA_DIR"]);
+    assert!(!tabane.folder().join("file").exists());
+}
+
+#[tokio::test]
+async fn the_tables_give_the_default_model_and_its_fallback() {
+    let (first, second) =
+        (MockProvider::start(Dialect::Chat).await, MockProvider::start(Dialect::Anthropic).await);
+    let table = |name, mock: &MockProvider| {
+        let (provider, url) = (mock.provider_name(), mock.url());
+        format!(
+            "[models.{name}]\nprovider='{provider}'\nurl='{url}'\nmodel='{MODEL}'\napi_key='{API_KEY}'\n"
+        )
+    };
+    let tabane = Tabane::new();
+    let tables = table("spare", &second) + &table("usual", &first) + "extra = { top_p = 0.5 }";
+    tabane.write("tabane.toml", format!("model = 'usual'\nfallback = 'spare'\n{tables}"));
+    first.will_keep_failing(crate::provider::Fault::NoCredit);
+    second.will_say("From the spare.");
+
+    assert_holds(&tabane.chat("Hello").await, &["From the spare."]);
+    assert_eq!(first.only_request().json["top_p"], 0.5);
+}
