@@ -65,7 +65,10 @@ impl Input {
         let editor =
             io::stdin().is_terminal().then(|| Editor::with_history(config, <_>::default()));
         let source = match editor {
-            Some(Ok(editor)) => Source::Keyboard(Box::new(editor)),
+            Some(Ok(mut editor)) => {
+                measure(&mut editor, &screen);
+                Source::Keyboard(Box::new(editor))
+            }
             _ => Source::Script(Script::new(BufReader::new(io::stdin()))),
         };
         let is_keyboard = matches!(source, Source::Keyboard(_));
@@ -127,12 +130,18 @@ fn type_in(
         );
     }
     let is_remembered = question.commands.is_some();
-    editor.set_helper(question.commands.map(|commands| Assistant { commands, screen }));
+    editor.set_helper(question.commands.map(|commands| Assistant { commands, screen: screen.clone() }));
     let line = editor.readline_with_initial(&prompt, (&harmless(&question.draft), ""))?;
+    measure(editor, &screen);
     if is_remembered {
         editor.add_history_entry(&line)?;
     }
     Ok(line)
+}
+
+/// The window may have been resized.
+fn measure(editor: &mut Editor<Assistant, MemHistory>, screen: &Screen) {
+    screen.set_width(editor.dimensions().map(|(columns, _)| columns.into()));
 }
 
 struct Assistant {

@@ -13,6 +13,7 @@ mod script;
 mod transcript;
 #[cfg(test)]
 mod typing_tests;
+mod wrap;
 
 pub use chat::chat;
 pub use files::expand_home;

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use parking_lot::Mutex;
 
 use super::markdown;
+use super::wrap::Wrapper;
 use crate::domain::{Locale, Phrase, text};
 
 /// Short enough that a status never wraps, even in wide characters.
@@ -57,6 +58,7 @@ struct Cursor {
     is_mid_line: bool,
     has_status: bool,
     is_closed: bool,
+    wrapper: Wrapper,
 }
 
 impl Screen {
@@ -72,6 +74,11 @@ impl Screen {
 
     pub fn set_locale(&self, locale: Locale) {
         *self.locale.lock() = locale;
+    }
+
+    /// From now on, lines are broken between words to fit.
+    pub(super) fn set_width(&self, columns: Option<usize>) {
+        self.cursor.lock().wrapper.width = columns.filter(|_| self.is_terminal);
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -90,10 +97,14 @@ impl Screen {
         }
     }
 
+    fn fitted(&self, style: Style, text: &str) -> String {
+        self.paint(style, &self.cursor.lock().wrapper.wrap(text))
+    }
+
     /// Continues the current line.
     pub fn write(&self, style: Style, text: &str) {
         if !text.is_empty() {
-            self.emit(self.paint(style, text).as_bytes(), !text.ends_with('\n'));
+            self.emit(self.fitted(style, text).as_bytes(), !text.ends_with('\n'));
         }
     }
 
@@ -110,7 +121,7 @@ impl Screen {
 
     /// Writes Discord's Markdown on lines of its own.
     pub fn markdown(&self, style: Style, text: &str) {
-        self.whole_lines(&self.rendered(style, text));
+        self.spans(markdown::spans(text, style));
     }
 
     pub fn say(&self, style: Style, phrase: &Phrase) {
@@ -119,24 +130,16 @@ impl Screen {
 
     /// [`Self::markdown`] behind a mark, which alone has the style.
     pub fn marked(&self, style: Style, mark: &str, text: &str) {
-        self.whole_lines(&format!(
-            "{} {}",
-            self.paint(style, mark),
-            self.rendered(Style::Plain, text)
-        ));
+        self.spans([vec![(style, format!("{mark} "))], markdown::spans(text, Style::Plain)].concat());
     }
 
-    fn rendered(&self, style: Style, text: &str) -> String {
-        let painted = markdown::spans(text, style).into_iter().map(|(style, span)| match style {
-            Style::Code if !self.is_coloured => format!("`{}`", harmless(&span)),
-            _ => self.paint(style, &span),
-        });
-        painted.collect()
-    }
-
-    fn whole_lines(&self, painted: &str) {
+    fn spans(&self, spans: Vec<(Style, String)>) {
         self.end_line();
-        self.emit(format!("{painted}\n").as_bytes(), false);
+        let painted = spans.into_iter().map(|(style, span)| match style {
+            Style::Code if !self.is_coloured => self.fitted(style, &format!("`{span}`")),
+            _ => self.fitted(style, &span),
+        });
+        self.emit((painted.collect::<String>() + "\n").as_bytes(), false);
     }
 
     /// A pipe gets exactly these bytes, so that they can be compared or parsed.
@@ -167,6 +170,9 @@ impl Screen {
         let written = out.write_all(wipe.as_bytes()).and_then(|()| out.write_all(bytes));
         cursor.is_closed |= written.and_then(|()| out.flush()).is_err();
         cursor.is_mid_line = ends_mid_line;
+        if !ends_mid_line {
+            cursor.wrapper.column = 0;
+        }
     }
 }
 

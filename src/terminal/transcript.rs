@@ -62,7 +62,12 @@ impl Transcript {
             self.screen.write(Style::Persona, &label(speaker));
         }
         let printed = self.growing.take().map_or(0, |growing| growing.printed.len());
-        let settled = text.strip_suffix(CLOSING_FENCE).unwrap_or(text).len().max(printed);
+        let mut settled = text.strip_suffix(CLOSING_FENCE).unwrap_or(text);
+        if self.screen.is_terminal() {
+            // Only a whole word tells whether it fits on the line.
+            settled = settled.trim_end_matches(|c: char| c.is_ascii_graphic());
+        }
+        let settled = settled.len().max(printed);
         self.screen.write(Style::Plain, &text[printed..settled]);
         self.growing = Some(Growing { id, printed: text[..settled].into(), text: text.into() });
     }
