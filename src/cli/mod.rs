@@ -1,13 +1,13 @@
 //! The program's entry: its verbs and settings, and the wiring of everything else.
 
-mod arguments;
+pub mod arguments;
 mod doctor;
 mod logging;
 mod monitor;
 mod parts;
 mod report;
 mod run;
-mod settings;
+pub mod settings;
 mod setup;
 mod stop;
 mod verbs;

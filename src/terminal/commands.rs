@@ -134,7 +134,7 @@ impl Chat {
                 let _ = writeln!(std::io::stderr(), "{}", super::harmless(&answer.text));
             }
             Some(content) => {
-                self.screen.verbatim(&content);
+                self.screen.verbatim(&super::harmless(&content));
                 self.screen.markdown(style, &answer.text);
             }
             None => {

@@ -130,7 +130,9 @@ fn type_in(
         );
     }
     let is_remembered = question.commands.is_some();
-    editor.set_helper(question.commands.map(|commands| Assistant { commands, screen: screen.clone() }));
+    editor.set_helper(
+        question.commands.map(|commands| Assistant { commands, screen: screen.clone() }),
+    );
     let line = editor.readline_with_initial(&prompt, (&harmless(&question.draft), ""))?;
     measure(editor, &screen);
     if is_remembered {

@@ -130,7 +130,9 @@ impl Screen {
 
     /// [`Self::markdown`] behind a mark, which alone has the style.
     pub fn marked(&self, style: Style, mark: &str, text: &str) {
-        self.spans([vec![(style, format!("{mark} "))], markdown::spans(text, Style::Plain)].concat());
+        self.spans(
+            [vec![(style, format!("{mark} "))], markdown::spans(text, Style::Plain)].concat(),
+        );
     }
 
     fn spans(&self, spans: Vec<(Style, String)>) {
@@ -142,11 +144,11 @@ impl Screen {
         self.emit((painted.collect::<String>() + "\n").as_bytes(), false);
     }
 
-    /// A pipe gets exactly these bytes, so that they can be compared or parsed.
+    /// Exactly these bytes, so that they can be compared, parsed or copied. A terminal must be
+    /// given only what is [`harmless`].
     pub fn verbatim(&self, text: &str) {
         self.end_line();
-        let shown = if self.is_terminal { &harmless(text) } else { text };
-        self.emit(shown.as_bytes(), !shown.ends_with('\n'));
+        self.emit(text.as_bytes(), !text.ends_with('\n'));
         self.end_line();
     }
 

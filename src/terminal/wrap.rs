@@ -23,7 +23,8 @@ impl Wrapper {
                 self.column = 0;
             }
             wrapped.push_str(piece);
-            self.column = if piece.ends_with('\n') { 0 } else { (self.column + columns(piece)) % width };
+            self.column =
+                if piece.ends_with('\n') { 0 } else { (self.column + columns(piece)) % width };
         }
         wrapped
     }

@@ -98,14 +98,14 @@ async fn files_are_taken_by_path_and_saved_without_overwriting() {
     tabane.write("my prompts/sailor.txt", "Speak like a sailor.");
 
     let script = "/config system-prompt set file:nowhere.txt\n/config system-prompt set file:my prompts\n\
-                  /config system-prompt set file:my\\ prompts/sailor.txt\nHello\n/persona export\n/persona export";
+                  /config system-prompt set file:my\\ prompts/sailor.txt\nHello\n/personal export\n/personal export";
     let output = tabane.chat(script).await;
 
-    assert_holds(&output, &["no file `nowhere.txt`", "not a folder", "-2.png"]);
+    assert_holds(&output, &["no file `nowhere.txt`", "not a folder", "-2.json"]);
     assert!(model.only_request().contains("Speak like a sailor."));
-    let files =
-        fs::read_dir(tabane.folder()).unwrap().flat_map(|file| fs::read(file.unwrap().path()));
-    assert_eq!(files.filter(|bytes| bytes.starts_with(b"\x89PNG")).count(), 2);
+    let files = fs::read_dir(tabane.folder()).unwrap().map(|file| file.unwrap().path());
+    let saved: Vec<_> = files.flat_map(fs::read_to_string).collect();
+    assert!(saved.len() == 2 && saved.iter().all(|file| file.contains("Hello")), "{saved:?}");
 }
 
 #[tokio::test]

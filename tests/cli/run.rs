@@ -118,6 +118,6 @@ async fn the_doctor_tries_everything_and_names_what_to_mend() {
     assert!(model.requests().is_empty());
 
     tabane.write("tabane.toml", "[mcp.notes]\ncommand = 'no-such-program-anywhere'");
-    let output = tabane.with("TABANE_MODEL", "mock-modle").run(&["doctor"], "").await.failure();
-    assert_holds(&output, &["\"mock-model\"", "notes", "2 problems"]);
+    let output = tabane.with("TABANE_API_KEY", "sk-wrong-key").run(&["doctor"], "").await.failure();
+    assert_holds(&output, &["TABANE_API_KEY", "notes", "2 problems"]);
 }

@@ -58,7 +58,6 @@ pub struct Entry {
 #[derive(Clone)]
 pub struct Section {
     pub name: String,
-    pub origin: Origin,
     pub entries: Vec<Entry>,
 }
 
@@ -163,7 +162,7 @@ impl Layer {
             let group = item.as_table_like().ok_or_else(|| misshapen(&entry))?;
             for (header, (_, item)) in entries(group).into_iter().zip(group.iter()) {
                 let entries = entries(item.as_table_like().ok_or_else(|| misshapen(&header))?);
-                sections.push(Section { name: header.name, origin: header.origin, entries });
+                sections.push(Section { name: header.name, entries });
             }
         }
         Ok(layer)
