@@ -17,6 +17,7 @@ pub(super) mod traits {
     /// It has a name, a title or a number in it.
     pub const SPECIFIC: u8 = 1 << 3;
     pub const ONLY_CHATTER: u8 = 1 << 4;
+    pub const CORRECTS: u8 = 1 << 5;
 }
 
 const FIRST_PERSON: [&str; 5] = ["i", "my", "we", "our", "me"];
@@ -35,6 +36,8 @@ pub struct Head {
     /// What it costs in the prompt.
     pub tokens: u32,
     pub(super) traits: u8,
+    /// A checksum of its terms, the same for messages that say the same.
+    pub(super) print: u32,
     /// The ways to name its author, parted by `/`; each is terms that must all occur, parted by `+`.
     pub(super) names: String,
 }
@@ -57,6 +60,7 @@ impl Entry {
             .filter_map(|it| name(it))
             .collect();
         names.dedup();
+        let stored = joined(&terms);
         let head = Head {
             id: message.id,
             channel: message.channel,
@@ -64,17 +68,32 @@ impl Entry {
             reply_to: message.reply_to,
             tokens: count_tokens(&format!("{}: {said}\n", message.author.name)) as u32,
             traits: traits_of(&said, &folded, &terms),
+            print: crc32fast::hash(stored.as_bytes()) >> 6,
             names: names.join("/"),
         };
-        Self { head, terms: joined(&terms) }
+        Self { head, terms: stored }
     }
 
-    /// Beside [`index_terms`], the terms by which a message is found from its author.
-    pub fn author_terms(&self) -> impl Iterator<Item = String> {
+    /// Beside [`index_terms`], those by which a message is found: its author's, and its kind's.
+    pub fn labels(&self) -> impl Iterator<Item = String> {
         let firsts = self.head.names.split('/').filter_map(|name| name.split('+').next());
-        firsts.filter(|it| !it.is_empty()).map(by).chain([by(&account(self.head.author))])
+        let sample = crc32fast::hash(&self.head.id.0.to_le_bytes())
+            .is_multiple_of(32)
+            .then(|| SAMPLE.to_owned());
+        let correction = self.head.has(traits::CORRECTS).then(|| CORRECTION.to_owned());
+        firsts
+            .filter(|it| !it.is_empty())
+            .map(by)
+            .chain([by(&account(self.head.author))])
+            .chain(correction)
+            .chain(sample)
     }
 }
+
+/// The label of one message in 32, by which a search tells how far back the last few hundred go.
+pub(super) const SAMPLE: &str = "is:sample";
+/// The label of a message that may take something back.
+pub(super) const CORRECTION: &str = "is:correction";
 
 pub(super) fn by(name: &str) -> String {
     format!("by:{name}")
@@ -88,10 +107,10 @@ pub(super) fn account(user: UserId) -> String {
 /// All but the id, without `;` or `|`.
 impl fmt::Display for Head {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { channel, author, tokens, traits, names, .. } = self;
+        let Self { channel, author, tokens, traits, print, names, .. } = self;
         write!(
             out,
-            "{channel} {author} {} {tokens} {traits} {names}",
+            "{channel} {author} {} {tokens} {traits} {print} {names}",
             self.reply_to.unwrap_or_default()
         )
     }
@@ -100,7 +119,7 @@ impl fmt::Display for Head {
 impl Head {
     /// Reads an id, a space, and what [`fmt::Display`] wrote.
     pub fn parse(line: &str) -> Option<Self> {
-        let mut fields = line.splitn(7, ' ');
+        let mut fields = line.splitn(8, ' ');
         let mut number = || fields.next()?.parse::<i64>().ok();
         Some(Self {
             id: MessageId(number()?),
@@ -109,6 +128,7 @@ impl Head {
             reply_to: Some(MessageId(number()?)).filter(|id| id.0 != 0),
             tokens: number()?.try_into().ok()?,
             traits: number()?.try_into().ok()?,
+            print: number()?.try_into().ok()?,
             names: fields.next()?.to_owned(),
         })
     }
@@ -167,6 +187,7 @@ fn traits_of(said: &str, folded: &str, terms: &[Term]) -> u8 {
         .windows(4)
         .any(|run| matches!(run, [b'a'..=b'z', b' ', b'A'..=b'Z', b'a'..=b'z']));
     let signs = [
+        (traits::CORRECTS, super::intent::may_correct(folded)),
         (traits::ASKS, folded.contains('?')),
         (
             traits::FIRST_PERSON,

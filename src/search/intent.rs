@@ -28,7 +28,7 @@ cues! {
         (?:you|u|ya|y'?all|your|ur|it|things|life|every[a-z]+|we)(?: (?:do|doing|going|been))?\
         |what(?:'?s| is) (?:up|new|good|happening|going on|on your mind)\
         |what (?:are|r|have) (?:you|u)(?: all| guys| been)? (?:up to|doing)\
-        |what about you|what time is it|guess what|what a|any (?:fun )?plans)§\
+        |what about you|what time is it|guess what|what a|happy [a-z]+day|any (?:fun )?plans)§\
         |(?:何|なに)して[るいま]|(?:調子|最近)は?どう";
     QUESTION_WORD = "§(?:what'?s?|wat|when'?s?|where'?s?|who'?s?|whose|which|why|how)§\
         |いつ[^もか]|いつ$|どこ|誰|だれ|何|なに|なんで|なぜ|どれ|どっち|どの|どんな|いくら|いくつ|什么|哪";
@@ -42,7 +42,15 @@ cues! {
     FIRST_PERSON = "§(?:my|mine|about me|(?:do|did|am|was|have|had|can|should) i)§|私|僕|俺|わたし|うちの|自分";
     BACK_REFERENCE = "§(?:that|it|he|she|they|him|her|his|them|their|those|there|again)§\
         |^[ ,]*(?:and|but|so|what about|how about)§|それ|その|あれ|あの|そこ|彼|^[ 、]*(?:で|じゃあ)";
-    TIME = "§(?:when|how long|what (?:day|date|time|month|year))§|いつ|何[時日月曜年]";
+    CORRECTION = "§(?:actually|instead|now|no longer|anymore|nvm|never ?mind|scratch that|correction|update\
+        |change[ds]?|moved|cancell?ed|postponed|rescheduled|delayed|fell through|turns out|i meant|wrong)§\
+        |変更|変わ|やっぱ|中止|延期|訂正|間違|じゃなくて|やめ";
+    TIME =  "§(?:when|how long|what (?:day|date|time|month|year))§|いつ|何[時日月曜年]";
+}
+
+/// Whether a message may take back something that was said before.
+pub fn may_correct(folded: &str) -> bool {
+    CORRECTION.is_in(folded)
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -61,6 +61,13 @@ pub fn is_chatter(term: &str) -> bool {
     is_laughter || is_word && (is_drawn_out || ends_doubled && is_listed(&squeezed))
 }
 
+/// Whether a stem only frames a question: the "kind" of "what kind of dog".
+pub fn is_framing(term: &str) -> bool {
+    static FRAMING: LazyLock<HashSet<String>> =
+        LazyLock::new(|| words(include_str!("words/framing.txt")).map(stem).collect());
+    FRAMING.contains(term)
+}
+
 /// The stems that are an instance or a sign of a general one: `dog` and `cat` for `pet`.
 pub fn instances(general: &str) -> &'static [String] {
     static KINDS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {

@@ -1,6 +1,6 @@
 //! One search among stored messages, from the first lookup to the ranking.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::entry::{self, Entry, Head};
 use super::query::Query;
@@ -8,23 +8,43 @@ use super::relevance::{self, Candidate, Relevance};
 use super::tally::{self, Lookup, Round, Tally};
 use crate::domain::{ChannelId, MessageId, UserId};
 
-const FIRST_ROUND_MATCHES: usize = 480;
+/// The matches taken for each term at first, then for all together in each of the next rounds.
+const PROBE_LIMIT: usize = 12;
+const MORE_MATCHES: usize = 330;
+const COMBINED_MATCHES: usize = 240;
+/// With fewer, whatever the person named said, or was said in the period named, is worth a look.
+const FEW_MATCHES: usize = 80;
+const FEWEST_CENTRES: usize = 8;
+/// The shortlist has a message with its neighbours for every so many tokens, and one without.
+const TOKENS_A_CENTRE: usize = 33;
+/// At 1, a message twice as long must be twice as likely.
+const THRIFT: f32 = 0.8;
 const USUAL_TERMS: f32 = 12.0;
 /// The name of a speaker says little about the subject where it occurs in a text.
-const NAME_WORTH: f32 = 0.4;
+const NAME_WORTH: f32 = 0.3;
 /// After such a silence, the next message is no answer to the last.
 const NEIGHBOUR_MINUTES: i64 = 6 * 60;
 /// How far a message's odds may lie below the best one's. A remark asked for nothing, so it
 /// brings back only what clearly belongs to it.
 const QUESTION_MARGIN: f32 = 8.0;
 const REMARK_MARGIN: f32 = 2.5;
+/// Vectors spread the odds further apart.
+const MEANING_MARGIN: f32 = 3.0;
+/// Of messages that say the same, this many are kept, each by another author.
+const SAME_WORDS: usize = 3;
 
 /// The messages whose terms the search needs next.
 #[derive(Debug, Default)]
 pub struct Shortlist {
-    /// Each with the two messages before it, the two after it, and the first replies to it.
+    /// Each with the messages just before and after it, and the first replies to it.
     pub with_neighbours: Vec<(MessageId, ChannelId)>,
     pub alone: Vec<MessageId>,
+}
+
+impl Shortlist {
+    pub const BEFORE: usize = 2;
+    pub const AFTER: usize = 3;
+    pub const REPLIES: usize = 2;
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,10 +52,22 @@ pub struct Ranked {
     pub head: Head,
     /// Its odds for each token that it costs, on a logarithmic scale.
     pub score: f32,
+    pub(super) terms: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Probe,
+    More,
+    Combinations,
+    Done,
 }
 
 pub struct MessageSearch<'q> {
     tally: Tally<'q>,
+    stage: Stage,
+    /// All its words are in every few messages, so only all of them together can mean something.
+    is_vague: bool,
     /// Sorted by channel, then id.
     candidates: Vec<Candidate>,
     named: HashSet<UserId>,
@@ -45,44 +77,81 @@ pub struct MessageSearch<'q> {
 
 impl<'q> MessageSearch<'q> {
     pub fn new(query: &'q Query) -> Self {
-        let (candidates, named, name_terms) = Default::default();
-        Self { tally: Tally::new(query), candidates, named, name_terms }
+        let (is_vague, candidates, named, name_terms) = Default::default();
+        let (tally, stage) = (Tally::new(query), Stage::Probe);
+        Self { tally, stage, is_vague, candidates, named, name_terms }
     }
 
-    pub fn first_round(&self) -> Round {
-        self.tally.first_round(FIRST_ROUND_MATCHES)
+    /// What to look up next, if anything. [`Self::take`] must be given the matches.
+    pub fn next_round(&self) -> Option<Round> {
+        Some(match self.stage {
+            Stage::Probe => {
+                let sample = Lookup::new(vec![vec![entry::SAMPLE.to_owned()]], Vec::new());
+                Round { lookups: [self.tally.probe(), vec![sample]].concat(), limit: PROBE_LIMIT }
+            }
+            Stage::More => self.tally.more(MORE_MATCHES),
+            Stage::Combinations if self.is_vague => {
+                let rarest: Vec<_> = self.tally.common().into_iter().take(3).collect();
+                Round { lookups: vec![self.tally.together(&rarest)], limit: PROBE_LIMIT }
+            }
+            Stage::Combinations => self.combinations(),
+            Stage::Done => return None,
+        })
     }
 
-    /// Takes the first round's matches, and gives the lookups that they call for.
-    pub fn second_round(&mut self, first: &Round, found: Vec<Vec<Head>>) -> Round {
-        self.tally.count(first, found.iter().map(|heads| heads.iter().map(|it| it.id.0).collect()));
-        self.add(first, found);
-        let (query, common) = (self.tally.query, self.tally.common());
-        let mut round = self.tally.second_round();
-        let subjects: Vec<_> =
-            common.into_iter().filter(|it| !self.name_terms.contains(it)).take(2).collect();
+    /// Takes the matches of each of a round's lookups.
+    pub fn take(&mut self, round: &Round, mut found: Vec<Vec<Head>>) {
+        let sample = if self.stage == Stage::Probe { found.pop() } else { None };
+        if self.stage != Stage::Combinations {
+            self.tally
+                .count(round, found.iter().map(|heads| heads.iter().map(|it| it.id.0).collect()));
+        }
+        let matches = round
+            .lookups
+            .iter()
+            .zip(found)
+            .flat_map(|(lookup, heads)| heads.into_iter().map(move |head| (head, lookup)));
+        self.merge(matches, |tally, candidate, lookup| {
+            tally.credit(lookup, &mut candidate.strengths)
+        });
+        if let Some(sample) = sample {
+            // The sample's last marks off the newest few hundred messages.
+            let last =
+                sample.iter().map(|it| it.id.0).min().filter(|_| sample.len() >= round.limit);
+            self.is_vague =
+                self.named.is_empty() && self.tally.are_all_common_since(last.unwrap_or(0));
+        }
+        self.stage = match self.stage {
+            Stage::Probe if !self.is_vague => Stage::More,
+            Stage::Probe | Stage::More => Stage::Combinations,
+            Stage::Combinations | Stage::Done => Stage::Done,
+        };
+    }
+
+    /// Common terms with one another, with whoever is asked about, and within the period named.
+    fn combinations(&self) -> Round {
+        let (query, mut lookups) = (self.tally.query, self.tally.combinations());
+        let common = self.tally.common().into_iter();
+        let subjects: Vec<_> = common.filter(|it| !self.name_terms.contains(it)).take(2).collect();
         let authors = self.possible_authors();
         let has_little =
-            self.candidates.len() < first.limit || query.terms.len() <= self.name_terms.len() + 1;
+            self.candidates.len() < FEW_MATCHES || query.terms.len() <= self.name_terms.len() + 1;
         if !authors.is_empty() {
             let by_them = |terms: &[usize]| {
                 let mut lookup = self.tally.together(terms);
                 lookup.all_of.push(authors.clone());
                 lookup
             };
-            round.lookups.extend(subjects.iter().map(|&term| by_them(&[term])));
-            round.lookups.extend((has_little && query.intent.wants_facts).then(|| by_them(&[])));
+            lookups.extend(subjects.iter().map(|&term| by_them(&[term])));
+            lookups.extend((has_little && query.intent.wants_facts).then(|| by_them(&[])));
         }
         if let Some(period) = query.period.as_ref().filter(|_| query.intent.is_question) {
             let ids = period.ids.start.0..period.ids.end.0;
             let then = |terms: &[usize]| Lookup { ids: ids.clone(), ..self.tally.together(terms) };
-            round.lookups.extend(subjects.iter().map(|&term| then(&[term])));
-            round.lookups.extend((has_little || period.days <= 2).then(|| then(&[])));
+            lookups.extend(subjects.iter().map(|&term| then(&[term])));
+            lookups.extend((has_little || period.days <= 2).then(|| then(&[])));
         }
-        if has_little {
-            round.limit *= 4;
-        }
-        round
+        Round { limit: COMBINED_MATCHES / lookups.len().max(2), lookups }
     }
 
     /// The index terms of whoever the query may be about. A name is seldom a common word.
@@ -101,18 +170,6 @@ impl<'q> MessageSearch<'q> {
             .take(6)
             .map(|it| it.1.text.clone());
         accounts.into_iter().map(entry::account).chain(names).map(|it| entry::by(&it)).collect()
-    }
-
-    /// Takes a round's matches.
-    pub fn add(&mut self, round: &Round, found: Vec<Vec<Head>>) {
-        let matches = round
-            .lookups
-            .iter()
-            .zip(found)
-            .flat_map(|(lookup, heads)| heads.into_iter().map(move |head| (head, lookup)));
-        self.merge(matches, |tally, candidate, lookup| {
-            tally.credit(lookup, &mut candidate.strengths)
-        });
     }
 
     /// [`Query::meaning`] without speakers' names, which would draw it to all that they ever said.
@@ -170,25 +227,40 @@ impl<'q> MessageSearch<'q> {
         relevance::judge(&self.candidates, self.tally.query, &worth, &self.named)
     }
 
-    /// Whether a remark is about nothing but the people whom it greets.
-    pub fn is_greeting(&self) -> bool {
+    /// Whether a remark is about nothing but the people whom it greets, or one everyday word.
+    pub fn is_idle(&self) -> bool {
         let query = self.tally.query;
-        let mut solid = query.terms.iter().enumerate().filter(|(_, term)| term.is_solid);
-        !query.intent.wants_facts && solid.all(|(index, _)| self.name_terms.contains(&index))
+        let is_subject =
+            |index: &usize| query.terms[*index].is_solid && !self.name_terms.contains(index);
+        match (0..query.terms.len()).filter(is_subject).collect::<Vec<_>>()[..] {
+            [] => !query.intent.wants_facts,
+            [only] => !query.intent.is_question && self.tally.is_common(only),
+            _ => false,
+        }
+    }
+
+    /// Whether its matches can be particular facts, rather than what is said all the time.
+    pub fn is_specific(&self) -> bool {
+        !self.is_vague
     }
 
     /// Enough of the best candidates to fill `tokens`.
     pub fn shortlist(&self, tokens: usize) -> Shortlist {
-        let count = (tokens / 50).clamp(8, 100);
+        let wanted = if self.is_vague { 0 } else { tokens / TOKENS_A_CENTRE };
+        let count = wanted.clamp(FEWEST_CENTRES, 100);
         let mut best: Vec<_> =
             self.candidates.iter().map(|it| &it.head).zip(self.judge()).collect();
-        best.sort_unstable_by(|a, b| b.1.subject.total_cmp(&a.1.subject).then(b.0.id.cmp(&a.0.id)));
+        best.sort_unstable_by(|a, b| b.1.lead.total_cmp(&a.1.lead).then(b.0.id.cmp(&a.0.id)));
+        best.retain({
+            let mut is_fresh = fresh();
+            move |it| is_fresh(it.0)
+        });
         let mut rest = best.split_off(count.min(best.len()));
         rest.sort_unstable_by(|a, b| b.1.odds.total_cmp(&a.1.odds).then(b.0.id.cmp(&a.0.id)));
         let answered = best.iter().filter_map(|it| it.0.reply_to);
         Shortlist {
             with_neighbours: best.iter().map(|it| (it.0.id, it.0.channel)).collect(),
-            alone: rest.iter().take(count * 2).map(|it| it.0.id).chain(answered).collect(),
+            alone: rest.iter().take(count).map(|it| it.0.id).chain(answered).collect(),
         }
     }
 
@@ -209,21 +281,28 @@ impl<'q> MessageSearch<'q> {
         let query = self.tally.query;
         let is_about = |author| self.named.contains(&author) || query.asker == Some(author);
         judged.retain(|(it, relevance)| relevance.subject > 0.0 || is_about(it.head.author));
-        let margin = if query.intent.is_question { QUESTION_MARGIN } else { REMARK_MARGIN };
+        let nearest = self.candidates.iter().map(|it| it.meaning).fold(0.0, f32::max);
+        let margin = if query.intent.is_question {
+            QUESTION_MARGIN + MEANING_MARGIN * nearest
+        } else {
+            REMARK_MARGIN
+        };
         let least = judged.iter().map(|it| it.1.odds).fold(f32::MIN, f32::max) - margin;
         judged.retain(|(_, relevance)| relevance.odds >= least);
-        let per_token = |it: &Candidate, odds: f32| odds - 0.8 * (it.head.tokens as f32 + 4.0).ln();
+        let per_token =
+            |it: &Candidate, odds: f32| odds - THRIFT * (it.head.tokens as f32 + 4.0).ln();
         let mut scored: Vec<_> =
             judged.into_iter().map(|(it, relevance)| (it, per_token(it, relevance.odds))).collect();
         scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.head.id.cmp(&a.0.head.id)));
-        // What someone has said over and over goes last, lest it crowd out the rest.
-        let mut said = HashSet::new();
-        let (fresh, repeats): (Vec<_>, Vec<_>) =
-            scored.into_iter().partition(|(it, _)| said.insert((it.head.author, &it.terms)));
-        fresh
+        let mut is_fresh = fresh();
+        scored
             .into_iter()
-            .chain(repeats)
-            .map(|(it, score)| Ranked { head: it.head.clone(), score })
+            .filter(|it| is_fresh(&it.0.head))
+            .map(|(it, score)| Ranked {
+                head: it.head.clone(),
+                score,
+                terms: it.terms.clone().unwrap_or_default(),
+            })
             .collect()
     }
 
@@ -236,11 +315,25 @@ impl<'q> MessageSearch<'q> {
             else {
                 continue;
             };
-            for later in at.saturating_sub(1).max(1)..(at + 3).min(self.candidates.len()) {
+            for later in at.saturating_sub(Shortlist::BEFORE) + 1
+                ..(at + Shortlist::AFTER + 1).min(self.candidates.len())
+            {
                 let (a, b) = (&self.candidates[later - 1].head, &self.candidates[later].head);
                 self.candidates[later].follows = a.channel == b.channel
                     && relevance::minutes_between(a.id, b.id) < NEIGHBOUR_MINUTES;
             }
         }
+    }
+}
+
+/// A test that turns down what has been said too often already, lest it crowd out the rest.
+fn fresh() -> impl FnMut(&Head) -> bool {
+    let mut authors: HashMap<_, Vec<UserId>> = HashMap::new();
+    move |head| {
+        let authors = authors.entry(head.print).or_default();
+        let is_fresh = authors.len() < SAME_WORDS && !authors.contains(&head.author);
+        authors.extend(is_fresh.then_some(head.author));
+        // "yes" and "no" have no terms, and each answers something else.
+        is_fresh || head.print == 0
     }
 }

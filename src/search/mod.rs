@@ -5,6 +5,7 @@
 //! the store's answers, asks for a shortlist in full, and ranks that. `docs/recall.md` has the rules.
 
 mod compare;
+mod corrections;
 mod entry;
 mod intent;
 mod lexicon;
@@ -19,6 +20,7 @@ mod terms;
 pub mod vector;
 
 pub use compare::{matches, same_fact};
+pub use corrections::Corrections;
 pub use entry::{Entry, Head, index_terms, passage_terms};
 pub use messages::{MessageSearch, Ranked, Shortlist};
 pub use passages::PassageSearch;

@@ -6,7 +6,9 @@ use super::query::Query;
 use super::tally::{self, Round, Strengths, Tally};
 use crate::domain::PassageId;
 
-const FIRST_ROUND_MATCHES: usize = 3_000;
+/// The matches taken for each term at first, then for all together.
+const PROBE_LIMIT: usize = 80;
+const MORE_MATCHES: usize = 900;
 const SHORTLIST: usize = 40;
 /// About a sentence, in terms. Matches that lie this close count again.
 const SENTENCE: usize = 30;
@@ -23,6 +25,7 @@ const LEAST_SHARE: f32 = 0.4;
 
 pub struct PassageSearch<'q> {
     tally: Tally<'q>,
+    rounds: u8,
     matches: BTreeMap<PassageId, Strengths>,
     closeness: BTreeMap<PassageId, f32>,
     best_cosine: f32,
@@ -30,24 +33,26 @@ pub struct PassageSearch<'q> {
 
 impl<'q> PassageSearch<'q> {
     pub fn new(query: &'q Query) -> Self {
-        let (matches, closeness, best_cosine) = Default::default();
-        Self { tally: Tally::new(query), matches, closeness, best_cosine }
+        let (rounds, matches, closeness, best_cosine) = Default::default();
+        Self { tally: Tally::new(query), rounds, matches, closeness, best_cosine }
     }
 
-    pub fn first_round(&self) -> Round {
-        let round = self.tally.first_round(FIRST_ROUND_MATCHES);
-        Round { limit: round.limit.min(200), ..round }
+    /// What to look up next, if anything. [`Self::take`] must be given the matches.
+    pub fn next_round(&self) -> Option<Round> {
+        match self.rounds {
+            0 => Some(Round { lookups: self.tally.probe(), limit: PROBE_LIMIT }),
+            1 => Some(self.tally.more(MORE_MATCHES)),
+            2 => Some(Round { lookups: self.tally.combinations(), limit: PROBE_LIMIT }),
+            _ => None,
+        }
     }
 
-    /// Takes the first round's matches, and gives the lookups that they call for.
-    pub fn second_round(&mut self, first: &Round, found: Vec<Vec<PassageId>>) -> Round {
-        self.tally.count(first, found.iter().map(|ids| ids.iter().map(|id| id.0).collect()));
-        self.add(first, found);
-        Round { limit: first.limit, ..self.tally.second_round() }
-    }
-
-    /// Takes a round's matches.
-    pub fn add(&mut self, round: &Round, found: Vec<Vec<PassageId>>) {
+    /// Takes the matches of each of a round's lookups.
+    pub fn take(&mut self, round: &Round, found: Vec<Vec<PassageId>>) {
+        if self.rounds < 2 {
+            self.tally.count(round, found.iter().map(|ids| ids.iter().map(|id| id.0).collect()));
+        }
+        self.rounds += 1;
         for (lookup, ids) in round.lookups.iter().zip(found) {
             for id in ids {
                 self.tally.credit(lookup, self.matches.entry(id).or_default());

@@ -9,6 +9,7 @@ use regex::{Captures, Regex};
 
 use crate::domain::MessageId;
 
+const YEAR_SECONDS: i64 = 31_556_952;
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const WEEKDAYS: [&str; 14] =
@@ -20,6 +21,8 @@ pub struct Period {
     /// The ids that messages sent in it can have.
     pub ids: Range<MessageId>,
     pub days: i32,
+    /// It was named without a year, so the same days of earlier years may be meant.
+    recurs: bool,
     /// Where the question names it.
     pub span: Range<usize>,
 }
@@ -71,12 +74,26 @@ impl Period {
                 ))
             };
             let days = first.until(after).ok()?.get_days();
-            Some(Self { ids: id(first)?..id(after)?, days, span: found.get(0)?.range() })
+            let recurs =
+                found.name("m").is_some() && found.name("y").or(found.name("ago")).is_none();
+            Some(Self { recurs, ids: id(first)?..id(after)?, days, span: found.get(0)?.range() })
         })
     }
 
-    /// 1 inside the period. People tell of a day in the week after it, and plan it just before.
+    /// How near to the period a message was sent, from 0 to 1.
     pub fn closeness(&self, message: MessageId) -> f32 {
+        let before_end =
+            (self.ids.end.sent_at().as_second() - message.sent_at().as_second()) / YEAR_SECONDS;
+        let in_a_later_year = |years: i64| {
+            let moved = message.sent_at().checked_add((years * YEAR_SECONDS).seconds());
+            moved.map_or(0.0, |time| 0.9 * self.closeness_that_year(MessageId::first_at(time)))
+        };
+        let earlier = if self.recurs { before_end.max(1)..before_end + 2 } else { 0..0 };
+        earlier.map(in_a_later_year).fold(self.closeness_that_year(message), f32::max)
+    }
+
+    /// 1 inside the period. People tell of a day in the week after it, and plan it just before.
+    fn closeness_that_year(&self, message: MessageId) -> f32 {
         let days = |from: MessageId, to: MessageId| {
             to.sent_at().duration_since(from.sent_at()).as_secs_f32() / 86_400.0
         };
@@ -197,6 +214,20 @@ mod tests {
         ] {
             assert_eq!(named(question).as_deref(), Some(expected), "{question}");
         }
+    }
+
+    #[test]
+    fn a_month_without_a_year_may_be_an_earlier_years() {
+        let now = "2026-03-11T00:30Z[UTC]".parse().unwrap();
+        let closeness = |question, time: &str| {
+            Period::named_in(question, &now)
+                .unwrap()
+                .closeness(MessageId::first_at(time.parse().unwrap()))
+        };
+        assert_eq!(closeness("in july", "2025-07-09T00:00Z"), 1.0);
+        assert_eq!(closeness("in july", "2023-07-09T00:00Z"), 0.9);
+        assert_eq!(closeness("in july", "2023-10-09T00:00Z"), 0.0);
+        assert_eq!(closeness("july 2025", "2023-07-09T00:00Z"), 0.0);
     }
 
     #[test]

@@ -13,8 +13,9 @@ use crate::domain::{UserId, text};
 /// The most terms that are looked up. Of a longer message, the most telling are.
 pub(super) const MAX_TERMS: usize = 24;
 const MAX_CHARS: usize = 2_000;
-const CONTEXT_TERMS: usize = 8;
-const CHATTER_WEIGHT: f32 = 0.6;
+const CONTEXT_TERMS: usize = 12;
+const CHATTER_WEIGHT: f32 = 0.7;
+const FRAMING_WEIGHT: f32 = 0.3;
 
 /// A message that may call for older ones.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,8 @@ pub struct Asking<'a> {
     pub text: &'a str,
     /// What was said just before it, newest first, for "and when was that?".
     pub context: &'a [&'a str],
+    /// Whether the first of those is the asker's own, which a bare mention then stands for.
+    pub continues: bool,
     /// Who "my" is.
     pub asker: Option<UserId>,
     /// The names and mentions by which the persona is addressed, which are not the subject.
@@ -72,8 +75,11 @@ impl Query {
         let is_follow_up = intent.wants_facts
             && (terms.is_empty() || intent.refers_back && solid <= 2)
             || intent.is_question && intent.refers_back && (1..=2).contains(&solid);
-        if is_bare_call && let Some((text, context)) = asking.context.split_first() {
-            return Self::read(Asking { text, context, asker: None, ..asking });
+        if is_bare_call
+            && asking.continues
+            && let Some((text, context)) = asking.context.split_first()
+        {
+            return Self::read(Asking { text, context, continues: false, ..asking });
         }
         let mut has_context = false;
         if is_follow_up && let Some((earlier, borrowed)) = borrow(asking) {
@@ -119,6 +125,11 @@ impl Query {
 }
 
 impl Lookup {
+    /// For every message.
+    pub fn any() -> Self {
+        Self::new(Vec::new(), Vec::new())
+    }
+
     /// For the texts that hold all of a needle's terms. `None` if it has none.
     pub fn holding(needle: &str) -> Option<Self> {
         let terms = terms::essential(needle).into_iter().take(MAX_TERMS);
@@ -155,7 +166,9 @@ fn borrow(asking: Asking<'_>) -> Option<(String, impl Iterator<Item = Wanted>)> 
             .into_iter()
             .filter(|it| shared.iter().chain(&own).all(|held| held.text != it.text));
         let others: Vec<_> = others.map(|it| Wanted { weight: it.weight * 0.5, ..it }).collect();
-        terms = [shared, own, others].concat();
+        terms = [shared, own].concat();
+        terms.truncate(CONTEXT_TERMS - others.len().min(CONTEXT_TERMS / 2));
+        terms.extend(others);
     }
     Some((folded, terms.into_iter().take(CONTEXT_TERMS)))
 }
@@ -176,10 +189,17 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<Wanted> {
                 || lexicon::is_chatter(&term.text)
         };
         let is_date = period.is_some_and(|period| overlaps(&period.span, &term.span));
-        let is_light = is_date || is_chatter && !term.is_unspaced();
+        let is_framing = lexicon::is_framing(&term.text);
+        let share = if is_framing {
+            FRAMING_WEIGHT
+        } else if is_date || is_chatter && !term.is_unspaced() {
+            CHATTER_WEIGHT
+        } else {
+            1.0
+        };
         Wanted {
-            weight: term.weight * if is_light { CHATTER_WEIGHT } else { 1.0 },
-            is_solid: !is_chatter && !is_date && term.weight > FAINT,
+            weight: term.weight * share,
+            is_solid: !is_chatter && !is_date && !is_framing && term.weight > FAINT,
             instances: lexicon::instances(&term.text),
             text: term.text,
             span: term.span,
@@ -222,6 +242,7 @@ mod tests {
         let query = Query::read(Asking {
             text,
             context,
+            continues: true,
             asker,
             addressee,
             now: &now,

@@ -3,7 +3,7 @@
 //! An answer often shares no word with the question, but follows a message that does. So a
 //! message is judged with its neighbours and its sitting, and by who said it and when.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::entry::{Head, traits};
 use super::query::Query;
@@ -17,11 +17,14 @@ const TWO_AFTER: f32 = 0.9;
 const JUST_BEFORE: f32 = 0.3;
 const SITTING: f32 = 1.9;
 const PHRASE: f32 = 0.6;
-const MEANING: f32 = 3.5;
+const MEANING: f32 = 3.0;
+const NEIGHBOURS_MEANING: f32 = 0.12;
 const NAMED_AUTHOR: f32 = 2.6;
 const ASKER: f32 = 1.5;
-/// The share of a neighbour's match that counts, by its distance: two before, to two after.
-const NEIGHBOURS: [(isize, f32); 4] = [(-2, 0.7), (-1, 1.0), (1, 0.7), (2, 0.5)];
+/// Against a line that is said again and again, for each doubling.
+const REPEATED: f32 = 0.5;
+/// The share of a neighbour's match that counts, by its distance: three before, to two after.
+const NEIGHBOURS: [(isize, f32); 5] = [(-3, 0.55), (-2, 0.7), (-1, 1.0), (1, 0.7), (2, 0.5)];
 const SITTING_MINUTES: i64 = 60;
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +45,8 @@ pub(super) struct Candidate {
 pub(super) struct Relevance {
     /// By its words, meaning, place and date alone: 0 if nothing ties it to the query.
     pub subject: f32,
+    /// How promising the messages around it are.
+    pub lead: f32,
     /// With its author and the signs that it tells something.
     pub odds: f32,
 }
@@ -62,6 +67,10 @@ pub(super) fn judge(
     let sittings = sittings(all, worth);
     let best_sitting = sittings.iter().copied().fold(f32::EPSILON, f32::max);
     let newest = all.iter().map(|it| it.head.id).max().unwrap_or_default();
+    let mut repeats: HashMap<u32, f32> = HashMap::new();
+    all.iter()
+        .filter(|it| it.head.print != 0)
+        .for_each(|it| *repeats.entry(it.head.print).or_default() += 1.0);
     let judge_one = |(at, candidate): (usize, &Candidate)| {
         let head = &candidate.head;
         let before = answered(all, at).or_else(|| neighbour(all, at, -1));
@@ -76,15 +85,15 @@ pub(super) fn judge(
                 .iter_mut()
                 .zip(other.strengths)
                 .for_each(|(own, its)| *own = own.max(its * share));
-            meaning += other.meaning * share * 0.12;
+            meaning += other.meaning * share * NEIGHBOURS_MEANING;
         }
         let own_of = |other: Option<usize>| other.map_or(0.0, |other| own[other]);
         let question = before.filter(|&other| all[other].head.has(traits::ASKS));
         let words = OWN * own[at]
             + WITH_NEIGHBOURS * total(&pooled, worth)
             + ANSWERS_A_MATCH * own_of(question)
-            + TWO_AFTER * own_of(near[0].0)
-            + JUST_BEFORE * own_of(near[2].0);
+            + TWO_AFTER * own_of(near[1].0)
+            + JUST_BEFORE * own_of(near[3].0);
         let subject = words / best
             + SITTING * sittings[at] / best_sitting
             + PHRASE * f32::from(candidate.has_phrase)
@@ -98,7 +107,12 @@ pub(super) fn judge(
         // Of two that say much the same, the later may be a correction.
         let recency = 0.2 / (1.0 + minutes_between(head.id, newest) as f32 / (30.0 * 24.0 * 60.0));
         let telling = telling(head, query) + 0.4 * f32::from(question.is_some());
-        Relevance { subject, odds: subject + author + recency + telling }
+        let worn = REPEATED * repeats.get(&head.print).map_or(0.0, |times| times.log2());
+        Relevance {
+            subject,
+            lead: subject + 0.3 * author - worn,
+            odds: subject + author + recency + telling - worn,
+        }
     };
     all.iter().enumerate().map(judge_one).collect()
 }

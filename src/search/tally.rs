@@ -1,7 +1,8 @@
 //! Asking the index for a bounded number of matches, and judging from them how rare each term is.
 //!
-//! The first round takes each term's newest matches. A term that has more than those is common,
-//! and its older matches are reached in a second round, together with other terms.
+//! A probe takes each term's few newest matches, and the next round more of those that had more.
+//! A term that has more still is common, and its older matches are reached only in combination
+//! with other terms.
 
 use std::ops::Range;
 
@@ -9,11 +10,11 @@ use super::query::{MAX_TERMS, Query};
 use super::terms;
 
 /// How much an instance ("dog") counts for a general word ("pet"), and a slip for its word.
-const INSTANCE: f32 = 0.65;
+const INSTANCE: f32 = 0.6;
 const SLIP: f32 = 0.7;
 /// A term with no more matches than this may be mistyped, here or where it was said.
 const SCARCE: usize = 2;
-const SECOND_ROUND_LIMIT: usize = 16;
+const DOUBTED_TERMS: usize = 4;
 /// Rarity is judged as if among this many texts: counting them would take longer than the search.
 const TYPICAL_TEXTS: f32 = 600.0;
 
@@ -25,6 +26,8 @@ pub(super) type Strengths = [f32; MAX_TERMS];
 pub struct Lookup {
     /// A text must hold one term of each of these lists.
     pub all_of: Vec<Vec<String>>,
+    /// And not this one.
+    pub but_not: Option<String>,
     pub ids: Range<i64>,
     /// The query's terms that a match is known to hold.
     pub(super) proves: Vec<(usize, Proof)>,
@@ -39,7 +42,7 @@ pub(super) enum Proof {
 
 impl Lookup {
     pub(super) fn new(all_of: Vec<Vec<String>>, proves: Vec<(usize, Proof)>) -> Self {
-        Self { all_of, ids: 0..i64::MAX, proves }
+        Self { all_of, but_not: None, ids: 0..i64::MAX, proves }
     }
 }
 
@@ -62,6 +65,8 @@ pub(super) struct Tally<'q> {
     pub query: &'q Query,
     counts: [Count; MAX_TERMS],
     seen: Range<i64>,
+    /// What is left of each lookup that reached its limit.
+    rests: Vec<Lookup>,
     /// What a full match of each term is worth.
     pub worth: Strengths,
     /// The share of that which an instance gets.
@@ -70,39 +75,55 @@ pub(super) struct Tally<'q> {
 
 impl<'q> Tally<'q> {
     pub fn new(query: &'q Query) -> Self {
-        let (counts, worth, instance_share) = Default::default();
-        Self { query, counts, seen: Range { start: i64::MAX, end: 0 }, worth, instance_share }
+        let (counts, rests, worth, instance_share) = Default::default();
+        let seen = Range { start: i64::MAX, end: 0 };
+        Self { query, counts, seen, rests, worth, instance_share }
     }
 
-    /// Shares about `matches` among the terms.
-    pub fn first_round(&self, matches: usize) -> Round {
+    /// A lookup for each term, and one for each general term's instances.
+    pub fn probe(&self) -> Vec<Lookup> {
         let mut lookups = Vec::new();
         for (index, term) in self.query.terms.iter().enumerate() {
             lookups.push(self.together(&[index]));
             if !term.instances.is_empty() {
-                lookups.push(Lookup::new(
-                    vec![term.instances.to_vec()],
-                    vec![(index, Proof::Instance)],
-                ));
+                let proves = vec![(index, Proof::Instance)];
+                lookups.push(Lookup::new(vec![term.instances.to_vec()], proves));
             }
         }
-        Round { limit: (matches / lookups.len().max(3)).max(24), lookups }
+        lookups
     }
 
-    /// Takes the ids that the first round's lookups gave, in their order.
+    /// Shares about `matches` among the lookups that had more to give, and looks for slips.
+    pub fn more(&self, matches: usize) -> Round {
+        let doubted =
+            self.query.terms.iter().enumerate().filter(|(index, _)| self.may_slip(*index));
+        let slips = doubted.filter_map(|(index, term)| {
+            let lookup = Lookup::new(
+                vec![vec![terms::skeleton(&term.text)?]],
+                vec![(index, Proof::Skeleton)],
+            );
+            Some(Lookup { but_not: Some(term.text.clone()), ..lookup })
+        });
+        let lookups = self.rests.iter().cloned().chain(slips.take(DOUBTED_TERMS)).collect();
+        Round { lookups, limit: matches / self.rests.len().max(3) }
+    }
+
+    /// Takes the ids that the probe or the round after it gave, in the order of its lookups.
     pub fn count(&mut self, round: &Round, found: impl Iterator<Item = Vec<i64>>) {
+        self.rests.clear();
         for (lookup, ids) in round.lookups.iter().zip(found) {
-            let (Some(&oldest), Some(&newest)) = (ids.iter().min(), ids.iter().max()) else {
-                continue;
-            };
-            self.seen = self.seen.start.min(oldest)..self.seen.end.max(newest);
+            let cut_at = ids.iter().copied().min().filter(|_| ids.len() >= round.limit);
             match lookup.proves[..] {
                 [(index, Proof::Term)] => {
-                    self.counts[index].matches = ids.len();
-                    self.counts[index].cut_at = (ids.len() >= round.limit).then_some(oldest);
+                    self.counts[index].matches += ids.len();
+                    self.counts[index].cut_at = cut_at;
                 }
-                [(index, Proof::Instance)] => self.counts[index].instances = ids.len(),
-                _ => {}
+                [(index, Proof::Instance)] => self.counts[index].instances += ids.len(),
+                _ => continue,
+            }
+            self.rests.extend(cut_at.map(|oldest| Lookup { ids: 0..oldest, ..lookup.clone() }));
+            for id in ids {
+                self.seen = self.seen.start.min(id)..self.seen.end.max(id);
             }
         }
         // Ids rise with time, so the sooner a term reached the limit, the more common it is.
@@ -139,12 +160,22 @@ impl<'q> Tally<'q> {
         apart
     }
 
+    /// Whether several terms were found, and each reached its limit at `recent` or later.
+    pub fn are_all_common_since(&self, recent: i64) -> bool {
+        let found = || self.counts.iter().filter(|count| count.matches > 0);
+        found().count() >= 4 && found().all(|count| count.cut_at.is_some_and(|id| id >= recent))
+    }
+
     pub fn is_common(&self, index: usize) -> bool {
         self.counts[index].cut_at.is_some()
     }
 
-    fn is_scarce(&self, index: usize) -> bool {
-        self.counts[index].matches <= SCARCE && self.query.terms[index].is_solid
+    /// A short word is one letter away from many real ones, so it is doubted only if it is scarce.
+    fn may_slip(&self, index: usize) -> bool {
+        let term = &self.query.terms[index];
+        term.is_solid
+            && (self.counts[index].matches <= SCARCE
+                || term.text.len() >= 7 && !self.is_common(index))
     }
 
     pub fn together(&self, indices: &[usize]) -> Lookup {
@@ -152,27 +183,16 @@ impl<'q> Tally<'q> {
         Lookup::new(all_of.collect(), indices.iter().map(|&index| (index, Proof::Term)).collect())
     }
 
-    pub fn second_round(&self) -> Round {
+    /// The rarest few of the common terms together, and in pairs.
+    pub fn combinations(&self) -> Vec<Lookup> {
         let common = self.common();
-        let mut lookups = Vec::new();
-        for size in [2, 3, 5] {
-            if common.len() >= size.min(4) {
-                lookups.push(self.together(&common[..size.min(common.len())]));
-            }
-        }
-        if let [first, second, third, ..] = common[..] {
-            lookups.extend([self.together(&[first, third]), self.together(&[second, third])]);
-        }
-        let scarce =
-            self.query.terms.iter().enumerate().filter(|(index, _)| self.is_scarce(*index));
-        let skeletons =
-            scarce.filter_map(|(index, term)| Some((index, terms::skeleton(&term.text)?)));
-        lookups.extend(
-            skeletons
-                .take(4)
-                .map(|(index, it)| Lookup::new(vec![vec![it]], vec![(index, Proof::Skeleton)])),
-        );
-        Round { lookups, limit: SECOND_ROUND_LIMIT }
+        let mut sets = match common[..] {
+            [] | [_] => Vec::new(),
+            [_, _] => vec![common.clone()],
+            [a, b, c, ..] => vec![vec![a, b], vec![a, c], vec![b, c], vec![a, b, c]],
+        };
+        sets.extend((common.len() > 3).then(|| common.iter().copied().take(5).collect()));
+        sets.iter().map(|set| self.together(set)).collect()
     }
 
     /// Adds what a lookup shows about one of its matches.
@@ -197,7 +217,7 @@ impl<'q> Tally<'q> {
                     matches.push((position, index, 1.0));
                 } else if term.instances.iter().any(|it| it == held) {
                     matches.push((position, index, self.instance_share[index]));
-                } else if self.is_scarce(index) && terms::is_slip(&term.text, held) {
+                } else if self.may_slip(index) && terms::is_slip(&term.text, held) {
                     matches.push((position, index, SLIP));
                 }
             }

@@ -1,13 +1,31 @@
 //! Finding the older messages and the passages that bear on a turn.
+//!
+//! [`crate::search`] decides what to look up and how it ranks, and the store answers. A search of
+//! messages is three to six statements, each of a bounded size however many are stored.
 
+mod embedding;
+mod find;
+
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Engine, Result, Site};
+use jiff::SignedDuration;
+
+use super::{Engine, Result, Site, log_failure};
 use crate::domain::{Account, ChannelId, DocumentId, Message, MessageId, Passage, Persona, UserId};
 use crate::prompt::Scored;
+use crate::search::{self, Asking, Corrections, MessageSearch, PassageSearch, Ranked};
+use crate::store::archive::{self, Library};
+use embedding::Embedding;
+pub(super) use embedding::State;
+pub use find::{Found, find};
 
-#[derive(Default)]
-pub(super) struct State {}
+const MAX_PASSAGES: usize = 5;
+const SIMILAR_MESSAGES: usize = 400;
+const SIMILAR_PASSAGES: usize = 50;
+/// What a follow-up can refer to: so many messages, no older than this.
+const CONTEXT_MESSAGES: usize = 4;
+const CONTEXT_AGE: SignedDuration = SignedDuration::from_hours(6);
 
 /// What is asked, and by whom.
 #[derive(Clone, Copy)]
@@ -33,45 +51,165 @@ pub struct Scope {
     pub before: MessageId,
 }
 
-/// Best first: enough to fill `tokens` even if all those of `query.context` are skipped.
+impl Query<'_> {
+    /// `None` for small talk.
+    fn read(&self, is_deliberate: bool) -> Option<search::Query> {
+        let is_recent = |it: &&Arc<Message>| self.now.duration_since(it.id.sent_at()) < CONTEXT_AGE;
+        let recent = self.context.iter().rev().take(CONTEXT_MESSAGES).take_while(is_recent);
+        let context: Vec<_> = recent.map(|it| it.text.as_str()).collect();
+        let bot = self.site.front().ok().map(|front| front.own_account().id);
+        let mentions: Vec<_> =
+            bot.iter().flat_map(|id| [format!("<@{id}>"), format!("<@!{id}>")]).collect();
+        let names = mentions.iter().chain([&self.persona.name]).chain(&self.persona.triggers);
+        search::Query::read(Asking {
+            text: self.text,
+            context: &context,
+            continues: self.context.last().is_some_and(|it| it.person() == Some(self.asker.id)),
+            asker: Some(self.asker.id),
+            addressee: &names.map(String::as_str).collect::<Vec<_>>(),
+            now: &self.now.to_zoned_datetime(self.site.settings().zone.time_zone()),
+            is_deliberate,
+        })
+    }
+}
+
+/// Best first: enough to fill `tokens` even if all those of `query.context` are skipped. Small
+/// talk brings back nothing.
 pub async fn messages(
-    _engine: &Engine,
-    _query: &Query<'_>,
-    _scope: &Scope,
-    _tokens: usize,
+    engine: &Engine,
+    query: &Query<'_>,
+    scope: &Scope,
+    tokens: usize,
 ) -> Result<Vec<Scored<Arc<Message>>>> {
-    Ok(Vec::new())
+    recall(engine, query, query.read(false), scope, tokens).await
+}
+
+/// [`messages`] for a search made on purpose: bare keywords count as a question.
+pub async fn messages_on_demand(
+    engine: &Engine,
+    query: &Query<'_>,
+    scope: &Scope,
+    tokens: usize,
+) -> Result<Vec<Scored<Arc<Message>>>> {
+    recall(engine, query, query.read(true), scope, tokens).await
+}
+
+async fn recall(
+    engine: &Engine,
+    query: &Query<'_>,
+    wanted: Option<search::Query>,
+    scope: &Scope,
+    tokens: usize,
+) -> Result<Vec<Scored<Arc<Message>>>> {
+    let Some(wanted) = wanted else { return Ok(Vec::new()) };
+    let scope = archive::Scope {
+        server: query.site.server.id,
+        channels: scope.channels.iter().copied().collect(),
+        without: scope.excluded_authors.clone(),
+        before: scope.before,
+    };
+    let mut ranked = rank_messages(engine, &wanted, &scope, tokens).await?;
+
+    let mut known: HashMap<_, _> = query.context.iter().map(|it| (it.id, it.clone())).collect();
+    // More than fit, because the prompt passes over any that are too long for what is left.
+    let mut left = tokens + tokens / 10 + 50;
+    let mut missing = Vec::new();
+    ranked.retain(|Ranked { head, .. }| {
+        let is_wanted = left > 0;
+        if is_wanted && !known.contains_key(&head.id) {
+            left = left.saturating_sub((head.tokens as usize).min(tokens / 2));
+            missing.push(head.id);
+        }
+        is_wanted
+    });
+    if !missing.is_empty() {
+        known.extend(
+            engine.store().messages(&missing).await?.into_iter().map(|it| (it.id, Arc::new(it))),
+        );
+    }
+    let scored = |it: Ranked| Some(Scored { item: known.remove(&it.head.id)?, score: it.score });
+    Ok(ranked.into_iter().filter_map(scored).collect())
+}
+
+async fn rank_messages(
+    engine: &Engine,
+    query: &search::Query,
+    scope: &archive::Scope,
+    tokens: usize,
+) -> Result<Vec<Ranked>> {
+    let store = engine.store();
+    let mut search = MessageSearch::new(query);
+    while let Some(round) = search.next_round() {
+        search.take(&round, store.look_up_messages(scope, &round).await?);
+    }
+    if search.is_idle() {
+        return Ok(Vec::new());
+    }
+    if let Some(embedding) = Embedding::of(engine)
+        && let Some((model, target)) = embedding.of_query(&search.meaning()).await
+    {
+        search.add_similar(store.similar_messages(scope, model, &target, SIMILAR_MESSAGES).await?);
+    }
+    let (shortlist, is_specific) = (search.shortlist(tokens), search.is_specific());
+    if shortlist.with_neighbours.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut ranked = search.rank(&shortlist, store.message_entries(scope, &shortlist).await?);
+    if is_specific {
+        let corrections = Corrections::of(&ranked, query);
+        corrections.insert(store.look_up_messages(scope, &corrections.round).await?, &mut ranked);
+    }
+    Ok(ranked)
 }
 
 /// Best first, five at most.
 pub async fn passages(
-    _engine: &Engine,
-    _query: &Query<'_>,
-    _among: &[DocumentId],
+    engine: &Engine,
+    query: &Query<'_>,
+    among: &[DocumentId],
 ) -> Result<Vec<Scored<(DocumentId, Passage)>>> {
-    Ok(Vec::new())
+    let Some(wanted) = query.read(false) else { return Ok(Vec::new()) };
+    let store = engine.store();
+    let library = Library { server: query.site.server.id, documents: among.to_vec() };
+    let mut search = PassageSearch::new(&wanted);
+    while let Some(round) = search.next_round() {
+        search.take(&round, store.look_up_passages(&library, &round).await?);
+    }
+    if let Some(embedding) = Embedding::of(engine)
+        && let Some((model, target)) = embedding.of_query(wanted.meaning()).await
+    {
+        search
+            .add_similar(store.similar_passages(&library, model, &target, SIMILAR_PASSAGES).await?);
+    }
+    let shortlist = search.shortlist();
+    if shortlist.is_empty() {
+        return Ok(Vec::new());
+    }
+    let ranked = search.rank(&store.passage_entries(&shortlist).await?, MAX_PASSAGES);
+    if ranked.is_empty() {
+        return Ok(Vec::new());
+    }
+    let ids: Vec<_> = ranked.iter().map(|it| it.0).collect();
+    let mut found: HashMap<_, _> =
+        store.passages(&ids).await?.into_iter().map(|it| (it.1.id, it)).collect();
+    Ok(ranked
+        .into_iter()
+        .filter_map(|(id, score)| Some(Scored { item: found.remove(&id)?, score }))
+        .collect())
 }
 
-#[derive(Debug, Default)]
-pub struct Found {
-    /// Newest first.
-    pub messages: Vec<Message>,
-    pub passages: Vec<(DocumentId, Passage)>,
-}
-
-/// Up to `most` messages and as many passages for which `search::matches(text, …)` holds.
-pub async fn find(
-    _engine: &Engine,
-    _site: &Site,
-    _text: &str,
-    _channels: &[ChannelId],
-    _documents: &[DocumentId],
-    _most: usize,
-) -> Result<Found> {
-    Ok(Found::default())
+/// Returns once every stored text has its vector, or at once if there is no embedding model.
+pub async fn catch_up(engine: &Engine) -> Result<()> {
+    match Embedding::of(engine) {
+        Some(embedding) => embedding.catch_up().await,
+        None => Ok(()),
+    }
 }
 
 /// Runs for as long as the engine does.
 pub(super) async fn keep_indexed(engine: Engine) {
-    let State {} = engine.0.retrieval;
+    log_failure("sweeping up unfinished documents", engine.store().sweep_drafts().await);
+    if let Some(embedding) = Embedding::of(&engine) {
+        embedding.keep_up().await;
+    }
 }

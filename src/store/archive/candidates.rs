@@ -79,7 +79,7 @@ impl Store {
     }
 }
 
-/// Gives `index;match;match|index;match…`.
+/// Gives `index;match;match|index;match…`. SQLite would plan it anew each time for a bare `LIMIT $n`.
 fn lookup_sql<F: Filter>(backend: Backend) -> String {
     let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, F::sql(backend));
     let (lookups, limit) = (rows(backend, &format!("${}", F::NEXT)), F::NEXT + 1);
@@ -101,7 +101,7 @@ fn lookup_sql<F: Filter>(backend: Backend) -> String {
     };
     format!(
         "{with} SELECT string_agg(q.position || ';' ||
-           (SELECT string_agg(found, ';') FROM ({newest_first} LIMIT ${limit}) matches), '|')
+           (SELECT string_agg(found, ';') FROM ({newest_first} LIMIT ${limit} + 0) matches), '|')
          FROM (SELECT value->>0 AS position, value->>1 AS expression, {} AS first, {} AS beyond
                FROM {lookups}) q",
         number(2),
@@ -112,12 +112,15 @@ fn lookup_sql<F: Filter>(backend: Backend) -> String {
 /// Gives `head;terms|head;terms…`.
 fn entries_sql(backend: Backend) -> String {
     let kinds = [
-        "messages WHERE channel_id = c.channel AND id < c.centre ORDER BY id DESC",
-        "messages WHERE channel_id = c.channel AND id > c.centre ORDER BY id",
-        "message_terms WHERE reply_to = c.centre ORDER BY id",
+        (
+            Shortlist::BEFORE,
+            "messages WHERE channel_id = c.channel AND id < c.centre ORDER BY id DESC",
+        ),
+        (Shortlist::AFTER, "messages WHERE channel_id = c.channel AND id > c.centre ORDER BY id"),
+        (Shortlist::REPLIES, "message_terms WHERE reply_to = c.centre ORDER BY id"),
     ];
-    let near = kinds.iter().flat_map(|kind| {
-        [0, 1].map(|skip| {
+    let near = kinds.into_iter().flat_map(|(count, kind)| {
+        (0..count).map(move |skip| {
             format!("SELECT (SELECT id FROM {kind} LIMIT 1 OFFSET {skip}) FROM centres c")
         })
     });

@@ -62,9 +62,9 @@ pub(super) fn keys(server: ServerId, terms: impl IntoIterator<Item = String>) ->
 
 /// A lookup as an FTS5 query or a `tsquery`.
 pub(super) fn expression(backend: Backend, server: ServerId, lookup: &Lookup) -> String {
-    let (and, or) = match backend {
-        Backend::Sqlite => (" AND ", " OR "),
-        Backend::Postgres => (" & ", " | "),
+    let (and, or, not) = match backend {
+        Backend::Sqlite => (" AND ", " OR ", " NOT "),
+        Backend::Postgres => (" & ", " | ", " & !"),
     };
     let key = |term: &str| keys(server, [term.to_owned()]);
     let any_of = |terms: &Vec<String>| {
@@ -73,5 +73,6 @@ pub(super) fn expression(backend: Backend, server: ServerId, lookup: &Lookup) ->
     if lookup.all_of.is_empty() {
         return key(EVERY_TEXT);
     }
-    lookup.all_of.iter().map(any_of).collect::<Vec<_>>().join(and)
+    let all = lookup.all_of.iter().map(any_of).collect::<Vec<_>>().join(and);
+    lookup.but_not.iter().fold(all, |all, term| all + not + &key(term))
 }

@@ -54,7 +54,7 @@ impl Tx {
         );
         self.run(sql!(insert, Json(values.collect::<Vec<_>>()))).await?;
         let keys = entries.iter().map(|entry| {
-            let terms = search::index_terms(&entry.terms).into_iter().chain(entry.author_terms());
+            let terms = search::index_terms(&entry.terms).into_iter().chain(entry.labels());
             (entry.head.id.0, dialect::keys(server, terms.chain([EVERY_TEXT.to_owned()])))
         });
         self.add_keys(Corpus::Messages, keys.collect()).await

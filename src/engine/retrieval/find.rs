@@ -1,0 +1,55 @@
+//! Looking stored texts up by what they say, for "why" and "forget".
+
+use crate::domain::{ChannelId, DocumentId, Message, MessageId, Passage};
+use crate::engine::{Engine, Result, Site};
+use crate::search::{self, Lookup, Round};
+use crate::store::archive::{Library, Scope};
+
+/// The index knows whole words only. For part of one, or for "to be or not", so many of the
+/// newest messages are read.
+const READ_THROUGH: usize = 2_000;
+
+#[derive(Debug, Default)]
+pub struct Found {
+    /// Newest first.
+    pub messages: Vec<Message>,
+    pub passages: Vec<(DocumentId, Passage)>,
+}
+
+/// Up to `most` messages and as many passages for which `search::matches(text, …)` holds.
+pub async fn find(
+    engine: &Engine,
+    site: &Site,
+    text: &str,
+    channels: &[ChannelId],
+    documents: &[DocumentId],
+    most: usize,
+) -> Result<Found> {
+    let (store, server) = (engine.store(), site.server.id);
+    let by_terms = Round {
+        lookups: Lookup::holding(text).into_iter().collect(),
+        limit: most.saturating_mul(2),
+    };
+    let newest = Round { lookups: vec![Lookup::any()], limit: READ_THROUGH };
+    let channels = channels.iter().map(|&channel| (channel, MessageId(0))).collect();
+    let scope = Scope { server, channels, without: Vec::new(), before: MessageId(i64::MAX) };
+    let mut found = Found::default();
+    for round in [&by_terms, &newest] {
+        let heads = store.look_up_messages(&scope, round).await?.concat();
+        let messages = store.messages(&heads.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
+        let holds =
+            |it: &Message| search::matches(text, &it.texts().collect::<Vec<_>>().join("\n"));
+        found.messages = messages.into_iter().rev().filter(holds).take(most).collect();
+        if !found.messages.is_empty() {
+            break;
+        }
+    }
+    let library = Library { server, documents: documents.to_vec() };
+    let ids = store.look_up_passages(&library, &by_terms).await?.concat();
+    let holds = |(_, passage): &(DocumentId, Passage)| {
+        let heading = passage.heading.as_deref().unwrap_or_default();
+        search::matches(text, &format!("{heading}\n{}", passage.text))
+    };
+    found.passages = store.passages(&ids).await?.into_iter().filter(holds).take(most).collect();
+    Ok(found)
+}
