@@ -1,20 +1,20 @@
 //! A store with one server, and short ways to fill and search it.
 
 use jiff::{Timestamp, ToSpan};
-use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tabane::domain::{
     Account, ChannelId, Message, MessageId, Passage, Persona, Reach, Server, ServerId, UserId,
 };
 use tabane::search::{Lookup, Round};
+use tabane::store::Store;
 use tabane::store::archive::{Library, NewDocument, Scope};
-use tabane::store::{Location, Store};
+
+use crate::world::database::Database;
 
 pub const SERVER: ServerId = ServerId(10);
 
 pub struct Archive {
     pub store: Store,
-    pub folder: tempfile::TempDir,
-    url: String,
+    pub database: Database,
 }
 
 /// Message number `n`, sent `n` minutes after the first.
@@ -47,19 +47,11 @@ fn round(needle: &str) -> Round {
 
 impl Archive {
     pub async fn new() -> Self {
-        sqlx::any::install_default_drivers();
-        let folder = tempfile::tempdir().unwrap();
-        let mut url = format!("sqlite:{}", folder.path().join("tabane.db").display());
-        if let Ok(server) = std::env::var("TABANE_TEST_POSTGRES") {
-            let schema = format!("recall_{:x}", fastrand::u64(..));
-            let create = sqlx::raw_sql(AssertSqlSafe(format!("CREATE SCHEMA {schema}")));
-            create.execute(&mut AnyConnection::connect(&server).await.unwrap()).await.unwrap();
-            url = format!("{server}?options[search_path]={schema},public");
-        }
-        let store = Store::open(&Location::Url(url.as_str().into())).await.unwrap();
+        let database = Database::fresh().await;
+        let store = database.open().await;
         let server = Server { id: SERVER, ..Server::default() };
         store.add_server(&server, Persona::default()).await.unwrap();
-        Self { store, folder, url }
+        Self { store, database }
     }
 
     pub async fn save(&self, server: ServerId, messages: &[Message]) {
@@ -91,7 +83,6 @@ impl Archive {
     }
 
     pub async fn rows(&self, table: &str) -> i64 {
-        let count = sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM {table}")));
-        count.fetch_one(&mut AnyConnection::connect(&self.url).await.unwrap()).await.unwrap()
+        self.database.number(&format!("SELECT COUNT(*) FROM {table}")).await
     }
 }

@@ -139,7 +139,7 @@ async fn after_an_erasure_the_files_hold_neither_words_nor_stems_nor_keys() {
     assert_eq!(archive.rows(large_pages).await, 0);
     assert_eq!(archive.find(&scope(&[1]), "picnic").await, ["picnic"]);
     archive.store.close().await;
-    for file in std::fs::read_dir(archive.folder.path()).unwrap() {
+    for file in std::fs::read_dir(archive.database.path("")).unwrap() {
         let bytes = std::fs::read(file.unwrap().path()).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
         assert!(!text.contains("skateboard") && !text.contains("quokka"));

@@ -2,6 +2,13 @@
 //! `TABANE_TEST_POSTGRES` set, these run on PostgreSQL.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+#[path = "../support/provider/mod.rs"]
+mod provider;
+#[path = "../support/world/mod.rs"]
+mod world;
+
 mod archive;
 mod documents;
 mod index;
+mod turns;
+mod vectors;

@@ -1,0 +1,167 @@
+//! The product's engine over a fresh database. Messages go into the store, and a question goes
+//! through the same gathering and assembly as a turn; only the model is never called.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+use tabane::domain::{Locale, Message, MessageId, Passage, Place, Reach, ServerId};
+use tabane::engine::{At, Engine, LocalServer, Parts, Policy, retrieval};
+use tabane::prompt::{BlockId, Source};
+use tabane::store::archive::NewDocument;
+use tabane::store::{Location, Store};
+use tabane::{fetch, llm, mcp};
+
+const SERVER: ServerId = ServerId::TERMINAL;
+
+#[derive(clap::Args)]
+pub struct Setting {
+    /// A PostgreSQL URL, in whose database a schema is made and dropped. Otherwise SQLite.
+    #[arg(long, global = true)]
+    postgres: Option<String>,
+    /// As in `TABANE_EMBEDDING_MODEL`. Otherwise full text alone.
+    #[arg(long, global = true)]
+    embedding_model: Option<String>,
+    #[arg(long, global = true, default_value = "target/models")]
+    model_cache: PathBuf,
+    /// Prints what went wrong.
+    #[arg(long, global = true)]
+    pub misses: bool,
+}
+
+/// What the model would have been sent.
+pub struct Seen {
+    pub text: String,
+    pub recalled: Vec<MessageId>,
+    pub passages: usize,
+}
+
+pub struct Stage {
+    engine: Engine,
+    server: Arc<LocalServer>,
+    channels: Vec<At>,
+    /// The connection to drop the schema with, and its name.
+    schema: Option<(AnyConnection, String)>,
+    _folder: tempfile::TempDir,
+}
+
+async fn execute(connection: &mut AnyConnection, statement: String) {
+    sqlx::raw_sql(AssertSqlSafe(statement)).execute(connection).await.unwrap();
+}
+
+impl Stage {
+    pub async fn new(setting: &Setting, channels: usize) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut location, mut schema) = (Location::File(folder.path().join("tabane.db")), None);
+        if let Some(url) = &setting.postgres {
+            sqlx::any::install_default_drivers();
+            let name = format!("bench_{:x}", fastrand::u64(..));
+            let mut connection = AnyConnection::connect(url).await.unwrap();
+            execute(&mut connection, format!("CREATE SCHEMA {name}")).await;
+            let mut url: url::Url = url.parse().unwrap();
+            url.query_pairs_mut().append_pair("options[search_path]", &format!("{name},public"));
+            (location, schema) = (Location::Url(url.as_str().into()), Some((connection, name)));
+        }
+        let engine = Engine::start(parts(setting, Store::open(&location).await.unwrap()));
+        let (server, _) =
+            LocalServer::open(&engine, SERVER, "Bench", Locale::English).await.unwrap();
+        let channels: Vec<_> =
+            (0..channels).map(|it| server.channel(&format!("room-{it}"))).collect();
+        engine.site(channels[0]).await.unwrap();
+        let mut tx = engine.store().write().await.unwrap();
+        tx.change_settings(SERVER, |it| it.retention_days = 3650).await.unwrap();
+        for (number, at) in channels.iter().enumerate() {
+            let place =
+                Place { id: at.channel, name: format!("room-{number}"), ..Place::default() };
+            tx.change_channel(SERVER, &place, |it| it.is_stored = true).await.unwrap();
+        }
+        tx.commit().await.unwrap();
+        Self { engine, server, channels, schema, _folder: folder }
+    }
+
+    pub fn message(&self, channel: usize, name: &str, time: Timestamp, text: &str) -> Message {
+        let (channel, author) = (self.channels[channel].channel, self.server.person(name));
+        Message {
+            id: MessageId::first_at(time),
+            channel,
+            author,
+            text: text.into(),
+            ..Message::default()
+        }
+    }
+
+    pub async fn store(&self, messages: &[Message]) {
+        let mut tx = self.engine.store().write_quickly().await.unwrap();
+        tx.save_messages(SERVER, &messages.iter().collect::<Vec<_>>()).await.unwrap();
+        tx.commit().await.unwrap();
+        retrieval::catch_up(&self.engine).await.unwrap();
+    }
+
+    pub async fn add_document(&self, name: &str, paragraphs: &[&str]) {
+        let passage = |text: &&str| Passage { text: (*text).into(), ..Passage::default() };
+        let passages = paragraphs.iter().map(passage).collect();
+        let new = NewDocument { name: name.into(), persona: None, reach: Reach::Server, passages };
+        self.engine.store().add_document(SERVER, new, |_| ()).await.unwrap();
+        retrieval::catch_up(&self.engine).await.unwrap();
+    }
+
+    pub async fn set_recall_tokens(&self, tokens: usize) {
+        let mut tx = self.engine.store().write().await.unwrap();
+        tx.change_settings(SERVER, |it| it.recall_tokens = tokens).await.unwrap();
+        tx.commit().await.unwrap();
+    }
+
+    /// The prompt for a question, asked now in one of the channels. The question is not stored.
+    pub async fn ask(&self, channel: usize, name: &str, question: &str) -> Seen {
+        let caller = self.server.caller(self.channels[channel], &self.server.person(name));
+        let persona = self.engine.site(caller.at).await.unwrap().records.setup.main_persona().id;
+        let plan = self.engine.preview(&caller, persona, Some(question), None).await.unwrap();
+        let sections = &plan.report.sections;
+        let sources = |block| {
+            sections
+                .iter()
+                .filter(move |it| it.block == block)
+                .flat_map(|it| &it.pieces)
+                .map(|it| &it.source)
+        };
+        let recalled = sources(BlockId::Recall).filter_map(|source| match source {
+            Source::Message(id) => Some(*id),
+            _ => None,
+        });
+        let text = sections.iter().map(|section| section.text()).collect::<Vec<_>>().join("\n");
+        Seen { text, recalled: recalled.collect(), passages: sources(BlockId::Documents).count() }
+    }
+
+    pub async fn close(self) {
+        self.engine.shutdown().await;
+        if let Some((mut connection, name)) = self.schema {
+            execute(&mut connection, format!("DROP SCHEMA {name} CASCADE")).await;
+        }
+    }
+}
+
+fn parts(setting: &Setting, store: Store) -> Parts {
+    let model = llm::ModelConfig {
+        provider: "openai".into(),
+        model: "gpt-4o".into(),
+        api_key: Some("never-used".into()),
+        context_tokens: Some(128_000),
+        ..llm::ModelConfig::default()
+    };
+    let cache = || setting.model_cache.clone();
+    let embedder = setting
+        .embedding_model
+        .as_ref()
+        .map(|it| llm::Embedder::new(it, None, None, &model, cache()).unwrap());
+    let reader = fetch::Reader::new(PathBuf::new());
+    Parts {
+        store,
+        models: llm::Models::new(model, Vec::new(), None, cache()).unwrap(),
+        embedder,
+        fetcher: fetch::Fetcher::new(reader.clone(), &[]).unwrap(),
+        mcp: mcp::Servers::new(Default::default()).unwrap(),
+        reader,
+        policy: Policy::default(),
+    }
+}
