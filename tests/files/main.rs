@@ -3,6 +3,10 @@
 
 #[path = "../support/files/mod.rs"]
 mod files;
+#[path = "../support/provider/mod.rs"]
+mod provider;
+#[path = "../support/world/mod.rs"]
+mod world;
 
 mod docx;
 mod fetching;
@@ -11,6 +15,7 @@ mod mcp_reference;
 mod mcp_server;
 mod pdf;
 mod reader;
+mod scenarios;
 mod texts;
 
 use std::net::SocketAddr;
