@@ -7,7 +7,7 @@ cli-setup = Connect a model and Discord, step by step
 cli-run = Run the Discord bot
 cli-run-web = Serve the playground and prompt inspector too
 cli-doctor = Check the settings, the database, the models and Discord
-cli-web = Open the playground and prompt inspector in a browser
+cli-web = Serve the playground and prompt inspector, for a browser
 cli-backup = Save all stored data to a file
 cli-backup-file = The file to write
 cli-restore = Load a file that `backup` wrote
@@ -148,6 +148,9 @@ check-problems = { $count ->
 run-not-started = The bot has not started. Mend what is marked above, and start it again.
 run-model-down = { $problem } The bot starts anyway, and tries the model again with each message.
 run-monitored = Health is at http://{ $address }/health and metrics are at http://{ $address }/metrics
+run-playground =
+    To open the playground, use this link. Keep it to yourself, as whoever has it can change the bot:
+    { $url }
 run-ready = { $name } is online. Mention it to talk. Keep this running; Ctrl-C stops it.
 run-stopped = Stopped.
 monitor-unbound = Cannot serve health and metrics at { $address } ({ $cause }). Choose another TABANE_METRICS_ADDRESS, or stop the program that uses this one.

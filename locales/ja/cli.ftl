@@ -142,6 +142,9 @@ check-problems = 問題が { $count } 件あります。直してから、もう
 run-not-started = ボットは起動していません。上の問題を直してから、もう一度起動してください。
 run-model-down = { $problem } ボットはこのまま起動し、メッセージのたびにモデルへの接続を試します。
 run-monitored = ヘルスチェック: http://{ $address }/health　メトリクス: http://{ $address }/metrics
+run-playground =
+    プレイグラウンドは次のリンクで開けます。このリンクがあれば誰でもボットを変更できるので、人には教えないでください:
+    { $url }
 run-ready = { $name } がオンラインになりました。メンションすると話せます。この画面は開いたままにしてください。Ctrl-C で停止します。
 run-stopped = 停止しました。
 monitor-unbound = { $address } でヘルスチェックとメトリクスを提供できません（{ $cause }）。TABANE_METRICS_ADDRESS を変えるか、このアドレスを使っているプログラムを止めてください。

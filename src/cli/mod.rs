@@ -1,6 +1,6 @@
 //! The program's entry: its verbs and settings, and the wiring of everything else.
 
-pub mod arguments;
+mod arguments;
 mod doctor;
 mod logging;
 mod monitor;

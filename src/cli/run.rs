@@ -1,4 +1,4 @@
-//! `tabane run`: the checks at start, the bot, and a clean end.
+//! `tabane run` and `tabane web`: the checks at start, the serving, and a clean end.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,18 +14,20 @@ use crate::domain::{Failure, Phrase, phrase};
 use crate::llm::{Model, ModelError, Models};
 use crate::store::Store;
 use crate::terminal::Style;
+use crate::web;
 
 /// How long the start waits for the model's check. After that, the check can only warn.
 const MODEL_PATIENCE: Duration = Duration::from_secs(3);
 const DATABASE_PATIENCE: Duration = Duration::from_secs(2);
 const READY_POLL: Duration = Duration::from_millis(50);
 
-pub async fn run(settings: &Settings, report: &Report) -> Result<(), Failure> {
+pub async fn run(settings: &Settings, with_web: bool, report: &Report) -> Result<(), Failure> {
     let stop = stop::on_signal().map_err(Failure::fault)?;
     let general = &settings.general;
     let token = general.discord_token.clone().ok_or(phrase!("check-no-token"))?;
     let config = discord_config(general, token.0);
     let services = Services::new(settings)?;
+    let listener = if with_web { Some(web::bind(general.web_address).await?) } else { None };
 
     let checks = async {
         let models = check_models(&services.models, general, report);
@@ -54,10 +56,34 @@ pub async fn run(settings: &Settings, report: &Report) -> Result<(), Failure> {
     let engine = services.start(store);
     tokio::spawn(announce_readiness(status.clone(), application.name.clone(), report.clone()));
 
-    let bot = discord::run(config, application, engine.clone(), status, stop.clone());
-    let outcome = bot.await;
+    if let Some(listener) = listener {
+        report.fine(&phrase!("run-playground", url = listener.link()));
+        tokio::spawn(listener.serve(engine.clone(), report.screen.locale(), stop.clone()));
+    }
+
+    let outcome = discord::run(config, application, engine.clone(), status, stop).await;
     engine.shutdown().await;
     outcome?;
+    report.screen.say(Style::Plain, &phrase!("run-stopped"));
+    Ok(())
+}
+
+pub async fn web(settings: &Settings, report: &Report) -> Result<(), Failure> {
+    let stop = stop::on_signal().map_err(Failure::fault)?;
+    let services = Services::new(settings)?;
+    let listener = web::bind(settings.general.web_address).await?;
+    let engine = services.start(open_store(settings).await?);
+    report.fine(&phrase!("run-playground", url = listener.link()));
+    // Inspecting and editing need no model, so here even a mistake only warns.
+    let checking = async {
+        if let Err(problem) = check_models(&engine.parts().models, &settings.general, report).await
+        {
+            report.warning(&problem);
+        }
+    };
+    let serving = listener.serve(engine.clone(), report.screen.locale(), stop.clone());
+    tokio::join!(serving, stop.run_until_cancelled(checking));
+    engine.shutdown().await;
     report.screen.say(Style::Plain, &phrase!("run-stopped"));
     Ok(())
 }

@@ -32,7 +32,9 @@ pub async fn perform(
 
     let report = Report::new(screen.clone());
     let done = match verb {
-        Verb::Welcome | Verb::Run { .. } | Verb::Web => return run::run(&settings, &report).await,
+        Verb::Welcome => return run::run(&settings, false, &report).await,
+        Verb::Run { web } => return run::run(&settings, *web, &report).await,
+        Verb::Web => return run::web(&settings, &report).await,
         Verb::Chat => return chat(&settings, screen).await,
         Verb::Doctor => return doctor::doctor(&sources, &settings, &report).await,
         Verb::Setup if has_token(&sources) => phrase!("setup-next"),

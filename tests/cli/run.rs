@@ -4,6 +4,26 @@ use crate::discord::{APPLICATION, BOT, SEND_MESSAGES, TOKEN};
 use crate::provider::{API_KEY, DEFAULT_REPLY, Script};
 use crate::{assert_holds, with_discord};
 
+async fn get(url: &str) -> (u16, String) {
+    #[allow(deprecated)]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+    let response = client.build().unwrap().get(url).send().await.unwrap();
+    (response.status().as_u16(), response.text().await.unwrap())
+}
+
+#[tokio::test]
+async fn the_playground_is_served_alone_or_beside_the_bot_at_the_printed_link() {
+    let (tabane, _model, _discord) = with_discord().await;
+    let tabane = tabane.with("TABANE_WEB_ADDRESS", 0);
+    for verb in [&["web"][..], &["run", "--web"]] {
+        let serving = tabane.start(verb);
+        let link = format!("http://127.0.0.1:{}", serving.wait_for("\nhttp://127.0.0.1:").await);
+        assert_ne!(get(&link).await.0, 401);
+        assert_eq!(get(link.split('?').next().unwrap()).await.0, 401);
+    }
+}
+
 #[tokio::test]
 async fn it_invites_answers_and_logs_no_words_or_secrets() {
     let (tabane, model, discord) = with_discord().await;
@@ -93,12 +113,8 @@ async fn health_and_metrics_are_served_where_asked() {
     discord.world().mention(ren, channel, "hello");
     discord.said(channel, DEFAULT_REPLY).await;
 
-    #[allow(deprecated)]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    let get = async |url: String| client.get(url).send().await.unwrap().text().await.unwrap();
-    assert_eq!(get(metrics.replace("/metrics", "/health")).await, "ok\n");
-    assert_holds(&get(metrics.clone()).await, &["tabane_", "process_resident_memory_bytes"]);
+    assert_eq!(get(&metrics.replace("/metrics", "/health")).await, (200, "ok\n".into()));
+    assert_holds(&get(&metrics).await.1, &["tabane_", "process_resident_memory_bytes"]);
 
     let taken = tabane.with("TABANE_METRICS_ADDRESS", metrics.trim_end_matches("/metrics"));
     assert_holds(&taken.run(&["run"], "").await.failure(), &["TABANE_METRICS_ADDRESS"]);
