@@ -14,12 +14,14 @@ use crate::engine::At;
 
 const DMS: usize = 10_000;
 const NICKNAMES: usize = 50_000;
+const MANAGERS: usize = 10_000;
 
 pub struct Cache {
     guilds: RwLock<HashMap<ServerId, Guild>>,
     dms: Mutex<LruCache<ServerId, Arc<Server>>>,
     /// Fetched messages come without nicknames, so we keep those that live ones showed.
     nicknames: Mutex<LruCache<(ServerId, UserId), Box<str>>>,
+    managers: Mutex<LruCache<(ServerId, UserId), ()>>,
 }
 
 /// A cache that takes memory only as it fills.
@@ -31,7 +33,12 @@ pub fn bounded<K: std::hash::Hash + Eq, V>(entries: usize) -> Mutex<LruCache<K, 
 
 impl Default for Cache {
     fn default() -> Self {
-        Self { guilds: RwLock::default(), dms: bounded(DMS), nicknames: bounded(NICKNAMES) }
+        Self {
+            guilds: RwLock::default(),
+            dms: bounded(DMS),
+            nicknames: bounded(NICKNAMES),
+            managers: bounded(MANAGERS),
+        }
     }
 }
 
@@ -99,6 +106,18 @@ impl Cache {
 
     pub fn dms(&self) -> Vec<ServerId> {
         self.dms.lock().iter().map(|(id, _)| *id).collect()
+    }
+
+    /// Without the Members intent, a member's own messages are all that shows their roles.
+    pub fn note_roles(&self, server: ServerId, user: UserId, member: &wire::Member) {
+        match self.read(server, |guild| guild.is_managed_by(user, &member.roles)) {
+            Some(true) => self.managers.lock().put((server, user), ()),
+            _ => self.managers.lock().pop(&(server, user)),
+        };
+    }
+
+    pub fn is_manager(&self, server: ServerId, user: UserId) -> bool {
+        self.managers.lock().contains(&(server, user)) || self.dms.lock().contains(&server)
     }
 
     /// A user under the name that they show in this server.

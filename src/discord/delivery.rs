@@ -23,10 +23,9 @@ const ECHO_CHECKS: u32 = 30;
 
 impl Discord {
     pub async fn deliver(&self, at: At, post: &Post) -> FrontResult<MessageId> {
-        if post.reply_to.is_some_and(|it| self.starters.was_moved(it)) {
+        if !self.starters.admit(at.channel, post) {
             return Err(FrontError::Gone);
         }
-        self.starters.note_post(at.channel);
         self.look_up(at).await?;
         // A webhook could post regardless, but then an owner could not silence the bot.
         self.require(at, Need::Send)?;

@@ -14,6 +14,7 @@ use crate::domain::{
 pub struct Guild {
     id: ServerId,
     bot: UserId,
+    owner: Option<UserId>,
     name: String,
     description: Option<String>,
     locale: Locale,
@@ -36,6 +37,7 @@ impl Guild {
         let mut new = Self {
             id: guild.id,
             bot,
+            owner: None,
             name: String::new(),
             description: None,
             locale: Locale::default(),
@@ -53,6 +55,7 @@ impl Guild {
 
     pub fn describe(&mut self, guild: wire::Guild) {
         self.name = guild.name;
+        self.owner = guild.owner_id;
         self.description = guild.description.filter(|text| !text.is_empty());
         self.locale = Locale::from_tag(&guild.preferred_locale.unwrap_or_default());
     }
@@ -79,6 +82,10 @@ impl Guild {
     /// What the bot may do before any channel's overwrites.
     pub fn base_permissions(&self) -> Permissions {
         self.granted(&self.own_roles)
+    }
+
+    pub fn is_managed_by(&self, user: UserId, roles: &[RoleId]) -> bool {
+        self.owner == Some(user) || self.granted(roles).contains(Permissions::MANAGE_GUILD)
     }
 
     /// What the bot may do in a channel, or `None` if we do not know the channel.

@@ -108,3 +108,14 @@ fn only_expressions_that_the_bot_can_use_are_offered() {
     let offered = view.emojis.iter().chain(&view.stickers).map(|it| (&*it.name, it.url.is_some()));
     assert_eq!(Vec::from_iter(offered), [("open", true), ("ours", true), ("lottie", false)]);
 }
+
+#[test]
+fn a_manager_is_the_owner_or_holds_a_role_that_manages() {
+    let mut guild = guild(json!({"owner_id": "50"}));
+    let staff = [RoleId(STAFF)];
+    assert!(guild.is_managed_by(UserId(50), &[]) && !guild.is_managed_by(UserId(51), &staff));
+    for permission in [Permissions::MANAGE_GUILD, Permissions::ADMINISTRATOR] {
+        guild.roles[2].permissions = wire::Bits(permission.bits());
+        assert!(guild.is_managed_by(UserId(51), &staff) && !guild.is_managed_by(UserId(51), &[]));
+    }
+}

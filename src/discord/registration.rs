@@ -121,7 +121,7 @@ fn option(spec: &Spec, option: &OptionSpec) -> Value {
         Kind::Flag => json!({"type": 5}),
         Kind::User => json!({"type": 6}),
         // All but categories.
-        Kind::Channel => json!({"type": 7, "channel_types": [0, 2, 5, 10, 11, 12, 13, 15, 16]}),
+        Kind::Channel => json!({"type": 7, "channel_types": [0, 1, 2, 5, 10, 11, 12, 13, 15, 16]}),
         Kind::Number { min, max } => {
             let largest = LARGEST_NUMBER as f64;
             json!({"type": 10, "min_value": min.max(-largest), "max_value": max.min(largest)})

@@ -98,6 +98,9 @@ impl Relay {
         let discord = &self.discord;
         discord.sent.observe(source.id);
         let Some(at) = self.locate(&source) else { return };
+        if let (Some(author), Some(member)) = (&source.author, &source.member) {
+            discord.cache.note_roles(at.server, author.id, member);
+        }
         if let Some(thread) = source.thread.take() {
             discord.cache.learn(at.server, &thread);
         }

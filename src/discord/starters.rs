@@ -3,13 +3,18 @@
 //! Discord reports the message first, in its channel, and the thread some time later. A mention
 //! that we have not yet answered by then is taken back from the channel and given to the thread.
 
+use std::time::{Duration, Instant};
+
 use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::cache::bounded;
 use crate::domain::{ChannelId, Message, MessageId};
+use crate::engine::Post;
 
 const CHANNELS: usize = 500;
+/// How long a turn takes to post its notices once its reply has been turned down.
+const WINDING_UP: Duration = Duration::from_secs(2);
 
 /// The id under which a thread shows the message that started it. A thread has that message's own
 /// id, but the store needs another for the copy, so we change one bit of the number of Discord's
@@ -28,11 +33,17 @@ pub struct Starters {
     unanswered: Mutex<LruCache<ChannelId, Message>>,
     /// By thread.
     moved: Mutex<LruCache<ChannelId, Message>>,
+    /// When a channel's reply to a mention that had moved was turned down.
+    abandoned: Mutex<LruCache<ChannelId, Instant>>,
 }
 
 impl Default for Starters {
     fn default() -> Self {
-        Self { unanswered: bounded(CHANNELS), moved: bounded(CHANNELS) }
+        Self {
+            unanswered: bounded(CHANNELS),
+            moved: bounded(CHANNELS),
+            abandoned: bounded(CHANNELS),
+        }
     }
 }
 
@@ -41,8 +52,19 @@ impl Starters {
         self.unanswered.lock().put(message.channel, message.clone());
     }
 
-    pub fn note_post(&self, channel: ChannelId) {
+    /// Whether a post may go out. The channel's own turn on a mention that has moved may be under
+    /// way already, and neither its reply nor its notice of that failure belongs in the channel.
+    pub fn admit(&self, channel: ChannelId, post: &Post) -> bool {
+        let mut abandoned = self.abandoned.lock();
+        if post.reply_to.is_some_and(|it| self.moved.lock().contains(&ChannelId(it.0))) {
+            abandoned.put(channel, Instant::now());
+            return false;
+        }
+        if post.is_notice && abandoned.peek(&channel).is_some_and(|it| it.elapsed() < WINDING_UP) {
+            return false;
+        }
         self.unanswered.lock().pop(&channel);
+        true
     }
 
     /// The mention that started this thread, as a message of the thread, if it awaits an answer.
@@ -56,10 +78,6 @@ impl Starters {
 
     pub fn moved(&self, thread: ChannelId) -> Option<Message> {
         self.moved.lock().peek(&thread).cloned()
-    }
-
-    pub fn was_moved(&self, message: MessageId) -> bool {
-        self.moved.lock().contains(&ChannelId(message.0))
     }
 
     /// Keeps our copy of a message as it now is. `None`: it was deleted.

@@ -60,6 +60,7 @@ impl<'de> Deserialize<'de> for Bits {
 pub struct Guild {
     pub id: ServerId,
     pub unavailable: Option<bool>,
+    pub owner_id: Option<UserId>,
     pub name: String,
     pub description: Option<String>,
     pub preferred_locale: Option<String>,

@@ -236,7 +236,8 @@ impl Exchange {
     /// Makes the post the interaction's own first answer, if it can be.
     async fn announce_at_once(&self, post: &Post) -> Result<Option<MessageId>, RestError> {
         let mut stage = self.stage.lock().await;
-        let is_plain = post.voice.is_none() && post.sticker.is_none();
+        // Speech has to be a message of its own, since a command's answer reads as a notice.
+        let is_plain = post.is_notice && post.voice.is_none() && post.sticker.is_none();
         if *stage != Stage::Unanswered || self.source == Source::Private || !is_plain {
             return Ok(None);
         }
@@ -282,8 +283,6 @@ impl Responder for Exchange {
         }
         self.discord.require(self.at, Need::Send)?;
         self.defer().await?;
-        // Marked, so that it reads as a command's answer whichever way it went out.
-        let post = Post { is_notice: post.is_notice || post.voice.is_none(), ..post.clone() };
-        self.discord.deliver(self.at, &post).await
+        self.discord.deliver(self.at, post).await
     }
 }
