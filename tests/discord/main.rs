@@ -1,7 +1,18 @@
-//! The Discord front, against a loopback Discord.
+//! The binary, end to end, between a loopback Discord and a loopback model.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 #[path = "../support/discord/mod.rs"]
 mod discord;
+#[path = "../support/provider/mod.rs"]
+mod provider;
 
 mod checks;
+mod commands;
+mod delivery;
+mod gateway;
+mod personas;
+mod privacy;
+mod processes;
+mod reading;
+mod stage;
+mod threads;

@@ -82,8 +82,8 @@ impl World {
         self.muted_events.insert(event);
     }
 
-    pub fn connected_shards(&self) -> usize {
-        self.sessions.iter().filter(|session| session.line.is_some()).count()
+    pub fn release(&mut self, event: &'static str) {
+        self.muted_events.remove(event);
     }
 
     fn end_connections(&mut self, last: Option<Frame>) {

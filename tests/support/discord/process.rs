@@ -18,12 +18,7 @@ pub struct Bot {
 
 impl Bot {
     /// Keeps its data and its log in `home`, and takes no settings but these.
-    pub fn spawn(
-        binary: &Path,
-        home: &Path,
-        discord: &Discord,
-        settings: &[(&str, String)],
-    ) -> Self {
+    pub fn spawn(binary: &Path, home: &Path, discord: &Discord, settings: &[(&str, &str)]) -> Self {
         let log = home.join("bot.log");
         let output = File::options().create(true).append(true).open(&log).unwrap();
         let child = Command::new(binary)
@@ -37,7 +32,7 @@ impl Bot {
                 ("DISCORD_TOKEN", TOKEN),
                 ("TABANE_DISCORD_API", &discord.url),
             ])
-            .envs(settings.iter().cloned())
+            .envs(settings.iter().copied())
             .stdin(Stdio::null())
             .stdout(output.try_clone().unwrap())
             .stderr(output)
@@ -56,9 +51,9 @@ impl Bot {
         String::from_utf8_lossy(&std::fs::read(&self.log).unwrap_or_default()).into_owned()
     }
 
-    pub async fn logged(&self, text: &str) {
+    pub async fn logged(&self, text: &str, times: usize) {
         let reading = async {
-            while !self.log().contains(text) {
+            while self.log().matches(text).count() < times {
                 sleep(Duration::from_millis(25)).await;
             }
         };

@@ -9,11 +9,12 @@ use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::http::{HeaderMap, HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
+use tokio::sync::Notify;
 
 use super::Shared;
 use super::world::*;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Fault {
     /// Answers with this status, having done nothing.
     Status(u16),
@@ -25,7 +26,8 @@ pub enum Fault {
         seconds: f64,
         global: bool,
     },
-    Slow(Duration),
+    /// Waits to be notified, then carries on as usual.
+    Held(Arc<Notify>),
 }
 
 #[derive(Clone, Debug)]
@@ -229,16 +231,19 @@ pub(super) async fn serve(State(shared): State<Arc<Shared>>, request: Request) -
     let Some(input) = Input::read(request).await else {
         return StatusCode::BAD_REQUEST.into_response();
     };
-    if input.route == "GET attachments/_/file" {
-        let file = shared.world.lock().files.get(&input.id(0)).map(|file| file.1.clone());
-        return file.ok_or(StatusCode::NOT_FOUND).into_response();
-    }
     let (at, (fault, one_way)) = (Instant::now(), {
         let mut world = shared.world.lock();
         let index = world.faults.iter().position(|(route, _)| *route == input.route);
         (index.map(|index| world.faults.remove(index).1), world.delay / 2)
     });
-    pause(one_way + if let Some(Fault::Slow(time)) = fault { time } else { Duration::ZERO }).await;
+    if let Some(Fault::Held(gate)) = &fault {
+        gate.notified().await;
+    }
+    pause(one_way).await;
+    if input.route == "GET attachments/_/file" {
+        let file = shared.world.lock().files.get(&input.id(0)).map(|file| file.1.clone());
+        return file.ok_or(StatusCode::NOT_FOUND).into_response();
+    }
     // What Discord's edge answers when the API behind it fails is no JSON.
     let page =
         |status| (StatusCode::from_u16(status).unwrap(), "<html>error</html>").into_response();

@@ -1,0 +1,79 @@
+//! What of a channel reaches the prompt.
+
+use serde_json::json;
+
+use crate::discord::*;
+use crate::provider::{Gate, Script};
+use crate::stage::Stage;
+
+#[tokio::test]
+async fn edits_and_deletions_of_every_form_show_on_the_next_turn_without_a_fetch() {
+    let (stage, _bot) = Stage::running().await;
+    let (ren, general) = (stage.ren, stage.general);
+    let ids = ["old whole", "old part", "old single", "old bulk", "old bulk too"]
+        .map(|it| stage.world().say(ren, general, it));
+    assert!(stage.ask(ren, general, "read?").await.contains("old bulk too"));
+    {
+        let mut world = stage.world();
+        world.edit(general, ids[0], "new whole");
+        world.edit_partially(general, ids[1], "new part");
+        world.delete(general, &ids[2..3]);
+        world.delete(general, &ids[3..]);
+    }
+    let prompt = stage.ask(ren, general, "and now?").await;
+    assert!(prompt.contains("new whole") && prompt.contains("new part"), "{prompt}");
+    assert!(
+        ["whole", "part", "single", "bulk"].iter().all(|it| !prompt.contains(&format!("old {it}"))),
+        "{prompt}"
+    );
+    assert_eq!(stage.world().count("GET channels/_/messages"), 1);
+}
+
+#[tokio::test]
+async fn the_bots_role_a_reply_and_a_dm_each_call_it() {
+    let (stage, _bot) = Stage::running().await;
+    let role = stage.world().guilds[&stage.guild].bot_role;
+    let dm = stage.world().add_dm();
+    let (reply, _) = stage.turn(stage.ren, stage.general, &format!("<@&{role}> hello")).await;
+    stage.model.will_say("Because.");
+    let why = stage.world().draft(stage.ren, stage.general, "why?");
+    stage.world().post(Message { kind: 19, reply_to: Some(reply.id), ..why });
+    stage.said(stage.general, "Because.").await;
+    stage.turn(stage.ren, dm, "just us").await;
+    stage.assert_nothing_refused();
+}
+
+#[tokio::test]
+async fn a_proxied_repost_is_one_message_and_one_reply() {
+    let (stage, _bot) = Stage::running().await;
+    let (gate, text) = (Gate::new(), format!("<@{BOT}> what about the lighthouse?"));
+    stage.model.will(Script::say("It still shines.").held_by(&gate));
+    let original = stage.world().say(stage.ren, stage.general, &format!("k: {text}"));
+    gate.reached().await;
+    stage.world().proxy(stage.general, "Kit", &text);
+    stage.world().delete(stage.general, &[original]);
+    stage.manage("help", json!({})).await;
+    gate.release();
+    stage.said(stage.general, "It still shines.").await;
+    let prompt = stage.ask(stage.aoi, stage.general, "nice").await;
+    assert!(
+        prompt.matches("about the lighthouse").count() == 1 && prompt.contains("Kit"),
+        "{prompt}"
+    );
+    assert_eq!((stage.model.requests().len(), stage.world().ours(stage.general).len()), (2, 2));
+    stage.assert_nothing_refused();
+}
+
+#[tokio::test]
+async fn a_notice_stays_out_of_the_prompt_even_of_a_fresh_installation() {
+    let (stage, mut bot) = Stage::running().await;
+    stage.model.will_keep_failing(crate::provider::Fault::BadKey);
+    stage.world().mention(stage.ren, stage.general, "hello");
+    let notice = stage.said(stage.general, "").await;
+    bot.kill().await;
+    let data = tempfile::tempdir().unwrap();
+    let _bot = stage.spawn(&[("TABANE_DATA_DIR", data.path().to_str().unwrap())]);
+    stage.identifies_reach(2).await;
+    let prompt = stage.ask(stage.ren, stage.general, "again").await;
+    assert!(prompt.contains("hello") && !prompt.contains(&notice.content), "{prompt}");
+}
