@@ -1,0 +1,177 @@
+//! The measurements. Each starts a bot of its own, on an empty data directory.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Map, Value, json};
+use tokio::time::sleep;
+
+use crate::Options;
+use crate::bench::{Bench, Turn};
+use crate::discord::Bot;
+use crate::usage::{cpu_ms, resident_mib, rounded};
+
+const DISCORD_ROUND_TRIP: Duration = Duration::from_millis(50);
+const RESTARTS: usize = 5;
+const SETTLING: Duration = Duration::from_secs(3);
+const CHANNELS_PER_SERVER: usize = 10;
+
+fn percentile(times: impl IntoIterator<Item = Duration>, percent: usize) -> f64 {
+    let mut times = Vec::from_iter(times);
+    times.sort_unstable();
+    rounded(times[(times.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1e3)
+}
+
+fn timings(turns: &[Turn]) -> Value {
+    json!({
+        "to_request_ms_p50": percentile(turns.iter().map(|turn| turn.to_request), 50),
+        "to_request_ms_p95": percentile(turns.iter().map(|turn| turn.to_request), 95),
+        "to_reply_ms_p50": percentile(turns.iter().map(|turn| turn.to_reply), 50),
+        "request_bytes": turns[turns.len() - 1].request.len(),
+    })
+}
+
+/// Runs `work`, and adds the bot's CPU time and calls for each of its `turns` to its figures.
+async fn metered(
+    bench: &Bench,
+    bot: &Bot,
+    turns: usize,
+    work: impl Future<Output = Value>,
+) -> Value {
+    bench.discord.world().calls.clear();
+    let before = cpu_ms(bot.pid());
+    let mut figures = work.await;
+    let (world, per_turn) = (bench.discord.world(), |total: f64| rounded(total / turns as f64));
+    figures["turns"] = turns.into();
+    figures["cpu_ms_per_turn"] = before.zip(cpu_ms(bot.pid())).map(|(a, b)| per_turn(b - a)).into();
+    figures["discord_calls_per_turn"] = per_turn(world.calls.len() as f64).into();
+    figures["refused_calls"] = world.refused().len().into();
+    figures
+}
+
+pub async fn start(options: &Options) -> Value {
+    let bench = Bench::new(&options.binary).await;
+    bench.server(CHANNELS_PER_SERVER);
+    let ((mut bot, first), mut later) = (bench.start().await, vec![]);
+    for _ in 0..RESTARTS {
+        bot.kill().await;
+        let (next, time) = bench.start().await;
+        bot = next;
+        later.push(time);
+    }
+    sleep(SETTLING).await;
+    json!({
+        "first_start_to_ready_ms": percentile([first], 50),
+        "start_to_ready_ms_p50": percentile(later, 50),
+        "idle_mib": resident_mib(bot.pid()),
+    })
+}
+
+pub async fn latency(options: &Options) -> Value {
+    let bench = Bench::new(&options.binary).await;
+    let rooms = bench.server(options.samples + 1);
+    let ((warm_up, rooms), (bot, _)) = (rooms.split_first().unwrap(), bench.start().await);
+    bench.one_by_one([warm_up; 3]).await;
+    bench.discord.world().delay = DISCORD_ROUND_TRIP;
+    let mut figures = Map::new();
+    for (name, rounds) in [("first_turn", 1), ("later_turns", 3)] {
+        let count = rooms.len() * rounds;
+        let work = async { timings(&bench.one_by_one(rooms.iter().cycle().take(count)).await) };
+        figures.insert(name.into(), metered(&bench, &bot, count, work).await);
+    }
+    figures.into()
+}
+
+pub async fn busy(options: &Options) -> Value {
+    let bench = Bench::new(&options.binary).await;
+    let (rooms, (bot, _)) = (bench.server(options.busy_channels), bench.start().await);
+    let in_first_turns = bench.swarm(&rooms, rooms.len(), rooms.len()).await;
+    let work = async {
+        let began = Instant::now();
+        let unanswered = bench.swarm(&rooms, rooms.len(), options.busy_turns).await;
+        json!({
+            "channels": rooms.len(),
+            "turns_per_s": rounded((options.busy_turns - unanswered) as f64 / began.elapsed().as_secs_f64()),
+            "unanswered": in_first_turns + unanswered,
+            "resident_mib": resident_mib(bot.pid()),
+        })
+    };
+    metered(&bench, &bot, options.busy_turns, work).await
+}
+
+/// Every channel has a turn. Then turns are timed in channels from all over, the longest idle too.
+pub async fn scale(options: &Options) -> Value {
+    let mut figures = vec![];
+    for servers in [10, options.servers] {
+        let bench = Bench::new(&options.binary).await;
+        let rooms: Vec<_> = (0..servers).flat_map(|_| bench.server(CHANNELS_PER_SERVER)).collect();
+        let (bot, _) = bench.start().await;
+        let unanswered = bench.swarm(&rooms, options.busy_channels, rooms.len()).await;
+        sleep(SETTLING).await;
+        let count = options.samples.min(rooms.len());
+        let sample = || (0..count).map(|index| &rooms[index * rooms.len() / count]);
+        let visit = async || {
+            metered(&bench, &bot, count, async { timings(&bench.one_by_one(sample()).await) }).await
+        };
+        figures.push(json!({
+            "servers": servers,
+            "channels": rooms.len(),
+            "unanswered": unanswered,
+            "resident_mib": resident_mib(bot.pid()),
+            "turn_after_all_others": visit().await,
+            "next_turn": visit().await,
+        }));
+    }
+    figures.into()
+}
+
+pub async fn endurance(options: &Options) -> Value {
+    let bench = Bench::new(&options.binary).await;
+    let (rooms, (bot, _)) = (bench.server(options.busy_channels), bench.start().await);
+    let (step, mut figures) = (options.endurance_turns / 10, vec![]);
+    for tenth in 1..=10 {
+        let work = async {
+            let unanswered = bench.swarm(&rooms, rooms.len(), step).await;
+            json!({"at_turn": tenth * step, "resident_mib": resident_mib(bot.pid()), "unanswered": unanswered})
+        };
+        figures.push(metered(&bench, &bot, step, work).await);
+    }
+    figures.into()
+}
+
+/// Turns follow each other at once, so a clock in the prompt changes less often than in real talk.
+pub async fn prefix(options: &Options) -> Value {
+    let bench = Bench::new(&options.binary).await;
+    let (_bot, mut figures) = (bench.start().await, vec![]);
+    for layout in ["classic", "cached"] {
+        for (speakers, recall) in [(3, false), (3, true), (20, false), (20, true)] {
+            let guild = bench.discord.world().add_guild("Bench");
+            let room = bench.room(guild, speakers, 0);
+            bench.configure(&room, "config prompt-layout", json!({"layout": layout})).await;
+            bench.configure(&room, "capabilities manage recall", json!({"enabled": recall})).await;
+            let mut prompts = vec![];
+            for _ in 0..options.prefix_turns {
+                let request = bench.turn(&room).await.expect("a mention went unanswered").request;
+                prompts.push(
+                    serde_json::from_slice::<Value>(&request).unwrap()["messages"].to_string(),
+                );
+            }
+            figures.push(json!({
+                "layout": layout,
+                "speakers": speakers,
+                "recall": recall,
+                "reused_percent": reused_percent(&prompts),
+                "in_second_half": reused_percent(&prompts[prompts.len() / 2..]),
+            }));
+        }
+    }
+    figures.into()
+}
+
+/// The mean share of a request's messages, as JSON, that repeats the start of the one before.
+fn reused_percent(prompts: &[String]) -> f64 {
+    let share = |pair: &[String]| {
+        let same = pair[0].bytes().zip(pair[1].bytes()).take_while(|(a, b)| a == b).count();
+        same as f64 / pair[1].len() as f64
+    };
+    rounded(100.0 * prompts.windows(2).map(share).sum::<f64>() / (prompts.len() - 1) as f64)
+}
