@@ -9,6 +9,7 @@ pub mod commands;
 mod front;
 mod gate;
 mod gather;
+pub mod inspection;
 mod kept;
 mod local;
 mod plan;

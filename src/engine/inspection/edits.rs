@@ -1,0 +1,94 @@
+//! From a piece of a prompt to the commands that change it, and how far those reach.
+
+use serde::Serialize;
+
+use crate::domain::{Memory, ServerId};
+use crate::engine::commands::{Access, Spec};
+use crate::engine::{Engine, Result, Site};
+use crate::prompt::{BlockId, Report, Source};
+
+/// The managers' commands whose effect a playground keeps to itself.
+const SANDBOXED: [&str; 10] = [
+    "conditioning",
+    "memory history",
+    "memory server",
+    "persona stm",
+    "server auto-reply",
+    "server channel",
+    "server expressions",
+    "server stm",
+    "server user-blacklist",
+    "tool",
+];
+const READING: [&str; 3] = ["list", "view", "export"];
+
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct Edits {
+    pub edit: Option<&'static str>,
+    pub remove: Option<&'static str>,
+    /// The option by which both commands name the piece, and its value.
+    pub option: Option<(&'static str, String)>,
+    /// Where they must be run, if a playground only borrows the piece.
+    pub server: Option<ServerId>,
+}
+
+/// Whether the command, run in a playground, changes the server that it stands in for.
+pub fn changes_home(spec: &Spec) -> bool {
+    spec.access == Access::Manager
+        && !SANDBOXED.iter().any(|group| spec.path.starts_with(group))
+        && !READING.iter().any(|word| spec.path.ends_with(word))
+}
+
+/// Whether the command is about its caller, who in a real server would be no member.
+pub fn needs_a_member(spec: &Spec) -> bool {
+    let groups = ["personal ", "memory personal ", "conditioning "];
+    spec.access == Access::Anyone && groups.iter().any(|group| spec.path.starts_with(group))
+}
+
+impl Engine {
+    pub(super) async fn edits_of(&self, site: &Site, report: &Report) -> Result<Vec<Vec<Edits>>> {
+        let home = match site.server.id.is_playground() {
+            true => self.store().records(site.server.id.home()).await?,
+            false => None,
+        };
+        let borrowed = home.as_ref().map_or(&[][..], |home| &home.state.memories);
+        let sections = report.sections.iter().map(|section| {
+            let pieces = section.pieces.iter();
+            pieces.map(|it| edits(site.server.id, borrowed, section.block, &it.source)).collect()
+        });
+        Ok(sections.collect())
+    }
+}
+
+fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source) -> Edits {
+    let whole = |edit| Edits { edit: Some(edit), ..Edits::default() };
+    let item = |edit, remove, option, value: &dyn ToString| Edits {
+        edit,
+        remove: Some(remove),
+        option: Some((option, value.to_string())),
+        server: None,
+    };
+    match (block, source) {
+        (BlockId::System, Source::Text) => whole("config system-prompt set"),
+        (BlockId::ChannelPrompt, Source::Text) => whole("server channel-prompt"),
+        (BlockId::PersonaPrompt, Source::Text) => whole("persona prompt set"),
+        (_, Source::Attribute(id)) => {
+            item(Some("persona attribute edit"), "persona attribute remove", "id", id)
+        }
+        (_, Source::Sample(id)) => {
+            item(Some("persona sample-dialogue edit"), "persona sample-dialogue remove", "id", id)
+        }
+        (_, Source::Sprite(name)) => {
+            item(Some("persona sprites edit"), "persona sprites remove", "name", name)
+        }
+        (_, Source::Lore(id)) => item(None, "persona lore remove", "id", id),
+        (BlockId::ServerMemories, Source::Memory(id)) => Edits {
+            server: borrowed.iter().any(|it| it.id == *id).then(|| server.home()),
+            ..item(Some("memory server edit"), "memory server remove", "id", id)
+        },
+        (_, Source::Memory(id)) if server.is_playground() => {
+            item(Some("memory personal edit"), "memory personal remove", "id", id)
+        }
+        _ => Edits::default(),
+    }
+}
