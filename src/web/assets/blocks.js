@@ -1,0 +1,209 @@
+// A prompt block by block, with the commands that change each.
+
+import { offered, openCommand } from "./commands.js";
+import { button, fill, h } from "./dom.js";
+import { blockColour, blockName, count, money, share, t } from "./format.js";
+import { state } from "./state.js";
+
+/** Of the history, until the earlier ones are asked for. */
+const NEWEST_PIECES = 6;
+/** Beside each block's governing command. @type {Record<string, string[]>} */
+const RELATED = {
+  history: ["config context-note", "tool refresh"],
+  participants: ["personal nickname"],
+  server_info: ["server timezone"],
+};
+
+/** The reader's own opening and closing, which outlasts each new prompt. @type {Map<string, boolean>} */
+const opened = new Map();
+let showsWholeHistory = false;
+
+/** @param {string} block */
+export function openBlock(block) {
+  const rows = [...document.querySelectorAll("details")].filter(
+    (row) => row.dataset.block === block,
+  );
+  for (const row of rows) {
+    opened.set(row.id, true);
+    row.open = true;
+  }
+  rows[0]?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+}
+
+/** @param {Inspection | null} turn @returns {Child} */
+export function blocks(turn) {
+  const sections = turn?.report.sections ?? [];
+  const unused = state.start.blocks.filter(
+    ({ id }) => !sections.some(({ block }) => block === id) && commandsOf(id).length,
+  );
+  return [
+    turn && [
+      dropped(turn),
+      h(
+        "div.rows",
+        {},
+        sections.map((_, index) => sectionRow(turn, index)),
+      ),
+    ],
+    h("h3.label", {}, t(turn ? "empty-blocks" : "tab-blocks")),
+    h(
+      "div.rows.unused",
+      {},
+      unused.map(({ id }) => row(id, `block-${id}`, false, [], () => commandButtons(id))),
+    ),
+  ];
+}
+
+/** @param {string} block */
+function commandsOf(block) {
+  const governing = state.start.blocks.find(({ id }) => id === block)?.command;
+  return [...(governing ? [governing] : []), ...(RELATED[block] ?? [])].flatMap((group) =>
+    offered(group),
+  );
+}
+
+/** @param {string} block */
+function commandButtons(block) {
+  return h(
+    "div.actions.commands",
+    {},
+    commandsOf(block).map(({ path, help }) =>
+      button("", `/${path}`, () => openCommand(path), {
+        title: help,
+        id: `${block}-${path.replaceAll(" ", "-")}`,
+      }),
+    ),
+  );
+}
+
+/**
+ * Its body is made only once it is open, since a prompt is drawn again for each few keys typed.
+ * @param {string} block @param {string} id @param {boolean} startsOpen @param {Child} facts @param {() => Child} body
+ */
+function row(block, id, startsOpen, facts, body) {
+  const open = opened.get(id) ?? startsOpen;
+  const content = h("div.content", {}, open && body());
+  const onclick = () => opened.set(id, !details.hasAttribute("open"));
+  const ontoggle = () => content.hasChildNodes() || fill(content, body());
+  const summary = h(
+    "summary",
+    { id: `${id}-summary`, onclick },
+    h("b", {}, blockName(block)),
+    facts,
+  );
+  const details = h(
+    "details.block",
+    { id, open, ontoggle, "data-block": block, style: blockColour(block) },
+    summary,
+    content,
+  );
+  return details;
+}
+
+/** @param {Inspection} turn @param {number} index @returns {Child} */
+function sectionRow(turn, index) {
+  const { report, comparison, prices } = turn;
+  const { block, heading, pieces, tokens, follows_history } = report.sections[index];
+  const isChanged = comparison?.changes.some(
+    (it) => it.block === block && (!it.at || it.at[0] === index),
+  );
+  const isChosen = pieces.some((piece) => piece.score !== undefined || piece.key);
+  const partsAt = comparison ? comparison.parts_at : [report.stable_sections, 0];
+  const parting = partsAt?.[0] === index ? partsAt[1] : -1;
+  const governing = state.start.blocks.find(({ id }) => id === block)?.command;
+  const largest = Math.max(...report.sections.map((section) => section.tokens));
+  const facts = [
+    h(
+      "span.remarks",
+      {},
+      isChanged && h("span.badge.changed", {}, t("changed")),
+      governing && h("code", {}, `/${governing}`),
+    ),
+    h("span.meter", {}, h("span", { style: { width: `${share(tokens, largest)}%` } })),
+    h("span.number", {}, count(tokens)),
+    prices && h("span.number.price", {}, money(tokens * prices.input)),
+  ];
+  const body = () => {
+    const hidden =
+      block === "history" && !showsWholeHistory ? Math.max(0, pieces.length - NEWEST_PIECES) : 0;
+    const list = h("div.pieces");
+    const from = (/** @type {number} */ first) =>
+      pieces.map((_, place) => [
+        place === parting && place > 0 && prefixEnd(),
+        place >= first && piece(turn, [index, place]),
+      ]);
+    const showAll = () => {
+      showsWholeHistory = true;
+      fill(list, from(0));
+    };
+    fill(
+      list,
+      hidden > 0 && button(".link", t("show-earlier", { count: hidden }), showAll),
+      from(hidden),
+    );
+    return [heading && h("p.text.lead", {}, heading), list, commandButtons(block)];
+  };
+  const isConversation = block === "history" && !follows_history;
+  const id = `block-${block}${follows_history ? "-after" : ""}`;
+  return [parting === 0 && prefixEnd(), row(block, id, isConversation || isChosen, facts, body)];
+}
+
+const prefixEnd = () => h("p.prefix-end", {}, t("prefix-ends"));
+
+/** @param {Inspection} turn @param {Place} place */
+function piece({ report, edits, comparison, persona }, [section, index]) {
+  const { label, text, tokens, score, key, role } = report.sections[section].pieces[index];
+  const { edit, remove, option, server } = edits[section][index];
+  const change = comparison?.changes.find(({ at }) => at?.[0] === section && at[1] === index);
+  /** @param {string | null} path @param {string} label */
+  const action = (path, label) => {
+    /** @type {Values} */
+    const values = Object.fromEntries(option ? [option] : []);
+    // A kept turn may be another persona's than the one that is chosen now.
+    if (path?.startsWith("persona ")) values.persona = path.includes("lore") ? "" : persona;
+    return (
+      path &&
+      button(".link", label, () => openCommand(path, values, server), {
+        id: `${path.replaceAll(" ", "-")}-${section}-${index}`,
+      })
+    );
+  };
+  return h(
+    role === "assistant" ? "div.piece.assistant" : "div.piece",
+    {},
+    h("p.text", {}, label && h("span.lead", {}, `${label}\n`), text),
+    h(
+      "div.facts",
+      {},
+      change && h("span.badge.changed", {}, t(change.before === null ? "new" : "changed")),
+      key && h("span.badge", {}, t("fired-on", { key })),
+      score !== undefined && h("span.badge", {}, t("score", { score: score.toPrecision(2) })),
+      action(edit, t("edit")),
+      action(remove, t("remove")),
+      h("span.number", {}, count(tokens)),
+    ),
+  );
+}
+
+/** @param {Inspection} turn */
+function dropped({ report }) {
+  const reasons = state.start.drop_reasons;
+  const lines = report.dropped.map(({ block, reason, sources, tokens }) => {
+    const ids = sources
+      .filter(({ kind }) => ["memory", "lore", "attribute", "sample"].includes(kind))
+      .map(({ id }) => id);
+    return h(
+      "li",
+      {},
+      h("b", {}, blockName(block)),
+      " ",
+      t("dropped-pieces", { count: sources.length, tokens, reason: reasons[reason] }),
+      ids.length > 0 && ` [${ids.slice(0, 20).join(", ")}${ids.length > 20 ? ", …" : ""}]`,
+    );
+  });
+  if (report.lacks_tools)
+    lines.push(h("li", {}, h("b", {}, blockName("tools")), " ", reasons["over-budget"]));
+  return (
+    lines.length > 0 && h("div.dropped", {}, h("h3.label", {}, t("dropped")), h("ul", {}, lines))
+  );
+}

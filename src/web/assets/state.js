@@ -1,0 +1,100 @@
+// What the page is looking at, and what it keeps in the browser between visits.
+
+/** The terminal's server, which always has a playground. */
+export const TERMINAL = "1";
+
+/** @template T @param {string} key @param {T} otherwise @returns {T} */
+export function recall(key, otherwise) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "null") ?? otherwise;
+  } catch {
+    return otherwise;
+  }
+}
+
+/** @param {string} key @param {unknown} value `null` forgets it. */
+export function keep(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Storage is full or switched off, and the page works without it.
+  }
+}
+
+export const FIRST_CHOICE = {
+  view: "playground",
+  home: TERMINAL,
+  channel: "",
+  person: "",
+  persona: "",
+};
+
+/** A playground's `channel` is a name, and a real one an id. */
+export const choice = { ...FIRST_CHOICE, ...recall("choice", {}) };
+
+export const state = {
+  start: /** @type {Start} */ ({}),
+  room: /** @type {Room} */ ({}),
+  /** A kept turn's id, or blank for the next turn. */
+  turn: "",
+  draft: recall("draft", ""),
+};
+
+export const isPlayground = () => choice.view !== "channels";
+
+export const whereabouts = () => ({
+  server: isPlayground() ? `-${choice.home}` : choice.home,
+  channel: choice.channel,
+  person: choice.person,
+});
+
+export const homeName = () => state.room.servers.find(({ id }) => id === choice.home)?.name ?? "";
+
+export const personaName = () =>
+  state.room.personas.find(({ id }) => id === choice.persona)?.name ?? "";
+
+/**
+ * `room`: something may have changed, so load it all again. `prompt`: only the inspector is stale.
+ * @typedef {"room" | "prompt"} Staleness
+ */
+
+/** @param {Staleness} what */
+export const stale = (what) => dispatchEvent(new Event(`stale-${what}`));
+
+/** @param {Staleness} what @param {() => unknown} refresh */
+export const whenStale = (what, refresh) => addEventListener(`stale-${what}`, refresh);
+
+/** @param {Partial<typeof choice>} change */
+export function choose(change) {
+  keep("choice", Object.assign(choice, change));
+  state.turn = "";
+  stale("room");
+}
+
+/** @param {string} turn */
+export function showTurn(turn) {
+  state.turn = turn;
+  stale("prompt");
+}
+
+/**
+ * Runs `work` one at a time. Calls that come meanwhile are answered by one more run.
+ * @param {() => Promise<void>} work
+ */
+export function coalesced(work) {
+  let [isRunning, isWanted] = [false, false];
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    try {
+      while (isWanted) {
+        isWanted = false;
+        await work();
+      }
+    } finally {
+      isRunning = false;
+    }
+  };
+}
