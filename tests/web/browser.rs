@@ -1,0 +1,113 @@
+//! The built program's page, in Chromium.
+
+use serde_json::json;
+
+use crate::binary::{Running, Tabane};
+use crate::chromium::{Chromium, ENTER};
+use crate::provider::{Dialect, Gate, MODEL, MockProvider, Script};
+
+const NAME: &str = "<img src=x onerror=alert(1)>";
+
+fn installed(provider: &MockProvider) -> Tabane {
+    Tabane::new()
+        .with("TABANE_PROVIDER", provider.provider_name())
+        .with("TABANE_MODEL", MODEL)
+        .with("TABANE_MODEL_URL", provider.url())
+        .with("TABANE_API_KEY", provider.api_key())
+        .with("TABANE_WEB_ADDRESS", "127.0.0.1:0")
+}
+
+async fn link(running: &Running) -> String {
+    let rest = running.wait_for("http://127.0.0.1:").await;
+    format!("http://127.0.0.1:{}", rest.split([' ', '"']).next().unwrap())
+}
+
+#[tokio::test]
+#[ignore = "needs chromium and chromedriver"]
+async fn an_owner_imports_a_card_chats_adds_a_memory_asks_why_and_downloads_the_request() {
+    let provider = MockProvider::start(Dialect::Chat).await;
+    let tabane = installed(&provider);
+    let card =
+        json!({"spec": "chara_card_v2", "data": {"name": NAME, "description": "Keeps bees."}});
+    let card = tabane.write("card.json", card.to_string());
+    let running = tabane.start(&["web"]);
+    let page = Chromium::start().await;
+    page.open(&link(&running).await).await;
+
+    page.types("#import-file", card.to_str().unwrap()).await;
+    page.click("#run").await;
+    page.sees("dialog .answer", "onerror=alert(1)").await;
+    page.click("#done").await;
+    page.sees("#log", NAME).await;
+
+    let gate = Gate::new();
+    let opening = "The bees are <b>well</b>, and the hive is humming. ";
+    provider.will(Script::say(opening).pause(&gate).and_say("Thank you."));
+    page.types("#draft", "How are the bees?").await;
+    page.sees("#block-history", "How are the bees?").await;
+    let composing =
+        "new KeyboardEvent('keydown', {key: 'Enter', isComposing: true, cancelable: true})";
+    let is_left_to_the_ime = format!("document.querySelector('#draft').dispatchEvent({composing})");
+    assert_eq!(page.evaluate(&is_left_to_the_ime).await, true);
+    assert!(provider.requests().is_empty());
+    page.types("#draft", ENTER).await;
+    page.sees(".message.persona", "The bees are <b>well</b>").await;
+    gate.release();
+    page.sees(".message.persona", "Thank you.").await;
+    page.sees(".message.persona b", NAME).await;
+
+    page.click("#block-server_memories summary").await;
+    page.click("#server_memories-memory-server-add").await;
+    page.types("#field-text", "The honey fair is in June").await;
+    page.click("#run").await;
+    page.click("#done").await;
+    page.sees("#block-server_memories .piece", "The honey fair is in June").await;
+
+    page.types("#why", &format!("honey fair{ENTER}")).await;
+    page.sees("#verdict", "server_memories").await;
+
+    page.click(".message.persona .link").await;
+    page.click("#tab-request").await;
+    page.sees("#panel", "what the model received").await;
+    page.click("#download-request").await;
+    assert_eq!(page.downloaded("request.json").await, provider.only_request().raw);
+    assert!(provider.only_request().contains("Keeps bees."));
+
+    page.click("#view-spending").await;
+    page.sees("#spending", MODEL).await;
+    assert_eq!(page.evaluate("document.querySelectorAll('img[src=x]').length").await, 0);
+    assert_eq!(page.complaints().await, json!([]));
+    page.quit().await;
+}
+
+#[tokio::test]
+#[ignore = "needs chromium and chromedriver"]
+async fn a_half_typed_edit_outlives_a_lost_connection_and_a_restart() {
+    let provider = MockProvider::start(Dialect::Chat).await;
+    let tabane = installed(&provider);
+    let running = tabane.start(&["web"]);
+    let (page, first) = (Chromium::start().await, link(&running).await);
+    let open_the_form = async || {
+        page.click("#commands").await;
+        page.types("#palette", &format!("persona prompt set{ENTER}")).await;
+    };
+    page.open(&first).await;
+    page.types("#draft", "an unsent message").await;
+    open_the_form().await;
+    page.types("#field-text", "Speaks in riddles").await;
+
+    running.kill().await;
+    page.sees("#trouble", "connection to tabane is lost").await;
+    page.click("#run").await;
+    page.sees("dialog .failed", "did not answer").await;
+
+    let address = first.split('/').nth(2).unwrap();
+    let tabane = tabane.with("TABANE_WEB_ADDRESS", address);
+    let running = tabane.start(&["web"]);
+    page.sees("#trouble", "has been restarted").await;
+    page.open(&link(&running).await).await;
+    page.sees("#draft", "an unsent message").await;
+    open_the_form().await;
+    page.sees("#field-text", "Speaks in riddles").await;
+    page.quit().await;
+}

@@ -1,0 +1,86 @@
+//! Serves a world's engine, and calls it as the page does.
+
+use reqwest::{Method, RequestBuilder, StatusCode};
+use serde_json::{Value, json};
+use tabane::domain::Locale;
+use tabane::engine::At;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use crate::world::World;
+
+pub const FORM: &str = "multipart/form-data; boundary=part";
+
+pub struct Client {
+    pub origin: String,
+    pub token: String,
+    _serving: DropGuard,
+}
+
+pub fn http() -> reqwest::Client {
+    #[allow(deprecated, reason = "the provider that the program itself uses")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().no_proxy().build().unwrap()
+}
+
+pub fn real(at: At) -> String {
+    format!("server={}&channel={}", at.server, at.channel)
+}
+
+pub fn playground(at: At) -> String {
+    format!("server={}", at.server.playground())
+}
+
+impl Client {
+    pub async fn of(world: &World) -> Self {
+        let listener = tabane::web::bind("127.0.0.1:0".parse().unwrap()).await.unwrap();
+        let link = listener.link();
+        let (origin, token) = link.split_once("/?token=").unwrap();
+        let stopping = CancellationToken::new();
+        tokio::spawn(listener.serve(world.engine(), Locale::English, stopping.clone()));
+        Self { origin: origin.into(), token: token.into(), _serving: stopping.drop_guard() }
+    }
+
+    pub fn request(&self, method: Method, path: &str, query: &str) -> RequestBuilder {
+        http().request(method, format!("{}{path}?token={}&{query}", self.origin, self.token))
+    }
+
+    pub async fn get(&self, path: &str, query: &str) -> Value {
+        answered(self.request(Method::GET, path, query)).await
+    }
+
+    pub async fn post(&self, path: &str, query: &str, body: Value) -> Value {
+        answered(self.request(Method::POST, path, query).json(&body)).await
+    }
+
+    /// The main persona's next turn.
+    pub async fn next(&self, place: &str, draft: &str) -> Value {
+        let persona = &self.get("/api/room", place).await["main_persona"];
+        self.post("/api/next", place, json!({"persona": persona, "text": draft})).await
+    }
+
+    pub fn command(&self, place: &str, path: &str, values: &[(&str, &str)]) -> RequestBuilder {
+        let part = |(name, text): &(&str, &str)| {
+            format!("--part\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{text}\r\n")
+        };
+        let body = values.iter().map(part).collect::<String>() + "--part--\r\n";
+        let request = self.request(Method::POST, "/api/command", &format!("{place}&path={path}"));
+        request.header("content-type", FORM).body(body)
+    }
+
+    pub async fn runs(&self, place: &str, path: &str, values: &[(&str, &str)]) -> Value {
+        let reply = answered(self.command(place, path, values)).await;
+        assert_ne!(reply["failed"], true, "{reply}");
+        reply
+    }
+}
+
+pub async fn answered(request: RequestBuilder) -> Value {
+    let (status, text) = outcome(request).await;
+    assert_eq!(status, StatusCode::OK, "{text}");
+    serde_json::from_str(&text).unwrap()
+}
+
+pub async fn outcome(request: RequestBuilder) -> (StatusCode, String) {
+    let response = request.send().await.unwrap();
+    (response.status(), response.text().await.unwrap())
+}
