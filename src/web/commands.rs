@@ -113,7 +113,8 @@ async fn values(
     let mut values = Values::new();
     while let Some(field) = form.next_field().await.map_err(unread)? {
         let name = field.name().unwrap_or_default().to_owned();
-        let value = match field.file_name().map(str::to_owned) {
+        // Browsers escape the quotation marks in a file's name.
+        let value = match field.file_name().map(|name| name.replace("%22", "\"")) {
             Some(file) => {
                 Value::File(Upload::from_bytes(file, field.bytes().await.map_err(unread)?))
             }

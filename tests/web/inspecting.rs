@@ -84,6 +84,7 @@ async fn each_pieces_edit_command_opens_with_that_pieces_text() {
         "/persona attribute add text:Collects acorns",
         "/persona sample-dialogue add bot_says:Good morning",
         "/memory server add text:Movie night is Friday",
+        "/persona lore add keys:hello text:Bells ring at noon",
     ] {
         world.manager().runs(line).await;
     }
@@ -103,7 +104,7 @@ async fn each_pieces_edit_command_opens_with_that_pieces_text() {
         assert!(!current.is_empty() && piece["text"].as_str().unwrap().contains(current), "{form}");
         opened += 1;
     }
-    assert_eq!(opened, 7);
+    assert_eq!(opened, 8);
 }
 
 #[tokio::test]

@@ -63,7 +63,7 @@ impl Engine {
 fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source) -> Edits {
     let whole = |edit| Edits { edit: Some(edit), ..Edits::default() };
     let item = |edit, remove, option, value: &dyn ToString| Edits {
-        edit,
+        edit: Some(edit),
         remove: Some(remove),
         option: Some((option, value.to_string())),
         server: None,
@@ -73,21 +73,21 @@ fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source)
         (BlockId::ChannelPrompt, Source::Text) => whole("server channel-prompt"),
         (BlockId::PersonaPrompt, Source::Text) => whole("persona prompt set"),
         (_, Source::Attribute(id)) => {
-            item(Some("persona attribute edit"), "persona attribute remove", "id", id)
+            item("persona attribute edit", "persona attribute remove", "id", id)
         }
         (_, Source::Sample(id)) => {
-            item(Some("persona sample-dialogue edit"), "persona sample-dialogue remove", "id", id)
+            item("persona sample-dialogue edit", "persona sample-dialogue remove", "id", id)
         }
         (_, Source::Sprite(name)) => {
-            item(Some("persona sprites edit"), "persona sprites remove", "name", name)
+            item("persona sprites edit", "persona sprites remove", "name", name)
         }
-        (_, Source::Lore(id)) => item(None, "persona lore remove", "id", id),
+        (_, Source::Lore(id)) => item("persona lore edit", "persona lore remove", "id", id),
         (BlockId::ServerMemories, Source::Memory(id)) => Edits {
             server: borrowed.iter().any(|it| it.id == *id).then(|| server.home()),
-            ..item(Some("memory server edit"), "memory server remove", "id", id)
+            ..item("memory server edit", "memory server remove", "id", id)
         },
         (_, Source::Memory(id)) if server.is_playground() => {
-            item(Some("memory personal edit"), "memory personal remove", "id", id)
+            item("memory personal edit", "memory personal remove", "id", id)
         }
         _ => Edits::default(),
     }

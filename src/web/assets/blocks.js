@@ -2,7 +2,7 @@
 
 import { offered, openCommand } from "./commands.js";
 import { button, fill, h } from "./dom.js";
-import { blockColour, blockName, count, money, share, t } from "./format.js";
+import { blockColour, blockName, count, share, t } from "./format.js";
 import { state } from "./state.js";
 
 /** Of the history, until the earlier ones are asked for. */
@@ -121,7 +121,7 @@ function sectionRow(turn, index) {
     ),
     h("span.meter", {}, h("span", { style: { width: `${share(tokens, largest)}%` } })),
     h("span.number", {}, count(tokens)),
-    prices && h("span.number.price", {}, money(tokens * prices.input)),
+    prices && h("span.number.price", {}, `$${((tokens * prices.input) / 1e6).toFixed(5)}`),
   ];
   const body = () => {
     const hidden =
@@ -145,7 +145,10 @@ function sectionRow(turn, index) {
   };
   const isConversation = block === "history" && !follows_history;
   const id = `block-${block}${follows_history ? "-after" : ""}`;
-  return [parting === 0 && prefixEnd(), row(block, id, isConversation || isChosen, facts, body)];
+  return [
+    parting === 0 && prefixEnd(),
+    row(block, id, isConversation || isChosen || parting > 0, facts, body),
+  ];
 }
 
 const prefixEnd = () => h("p.prefix-end", {}, t("prefix-ends"));
@@ -157,13 +160,10 @@ function piece({ report, edits, comparison, persona }, [section, index]) {
   const change = comparison?.changes.find(({ at }) => at?.[0] === section && at[1] === index);
   /** @param {string | null} path @param {string} label */
   const action = (path, label) => {
-    /** @type {Values} */
     const values = Object.fromEntries(option ? [option] : []);
-    // A kept turn may be another persona's than the one that is chosen now.
-    if (path?.startsWith("persona ")) values.persona = path.includes("lore") ? "" : persona;
     return (
       path &&
-      button(".link", label, () => openCommand(path, values, server), {
+      button(".link", label, () => openCommand(path, values, server, persona), {
         id: `${path.replaceAll(" ", "-")}-${section}-${index}`,
       })
     );

@@ -1,7 +1,7 @@
 // The left side: a playground's conversation, or a real channel's kept turns, and the draft.
 
 import { address, call, messageOf } from "./api.js";
-import { askName, openPalette, press } from "./commands.js";
+import { askName, offered, openCommand, openPalette, press } from "./commands.js";
 import { button, byId, control, fill, h, isEnter, marked, select } from "./dom.js";
 import { clock, money, t } from "./format.js";
 import {
@@ -61,10 +61,9 @@ let isSending = false;
 async function send() {
   const text = draft.value;
   if (!text.trim() || isSending) return;
-  if (/^[/／][a-z]/i.test(text)) {
-    setDraft("");
-    return openPalette(text.slice(1));
-  }
+  const typed = text.normalize("NFKC").trim().toLowerCase();
+  if (/^\/[a-z]/.test(typed) && offered(typed.slice(1).split(/\s/)[0]).length)
+    return openTyped(typed.slice(1));
   isSending = true;
   try {
     await call("say", {}, { text, persona: wantsReply.checked ? choice.persona : null });
@@ -77,6 +76,15 @@ async function send() {
     fill(problem, messageOf(error));
   }
   isSending = false;
+}
+
+/** Anything typed after a command's name stays in the draft, to be copied into its form. @param {string} typed */
+function openTyped(typed) {
+  const named = offered()
+    .filter(({ path }) => `${typed} `.startsWith(`${path} `))
+    .at(-1);
+  if (typed === named?.path || offered(typed).length) setDraft("");
+  return named ? openCommand(named.path) : openPalette(typed);
 }
 
 /** @param {ChannelEvent} event */

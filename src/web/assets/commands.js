@@ -16,7 +16,10 @@ import {
 } from "./state.js";
 
 const CARD = "persona import";
-const IMPORTS = [CARD, "memory document add", "persona lore import"];
+const DOCUMENT = "memory document add";
+const IMPORTS = [CARD, DOCUMENT, "memory server import", "config import"];
+/** Their `persona` says whom they concern. Elsewhere it would narrow, move or replace something. */
+const OF_A_PERSONA = /^(persona (?!import|lore (edit|remove))|tool |conditioning )/;
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 const progress = h("p.progress", { role: "status" });
@@ -94,21 +97,21 @@ export function openPalette(typed = "") {
 /** @param {File} file */
 export function openImport(file) {
   const isCard = /\.(png|apng|charx|json)$/i.test(file.name);
-  return openCommand(isCard ? CARD : IMPORTS[1], { file });
+  return openCommand(isCard ? CARD : DOCUMENT, { file });
 }
 
 /**
  * @param {string} path
  * @param {Values} given
  * @param {string | null} server Where to run it, if not where the page is.
+ * @param {string} persona
  */
-export async function openCommand(path, given = {}, server = null) {
+export async function openCommand(path, given = {}, server = null, persona = personaName()) {
   const [spec] = offered().filter((it) => it.path === path);
   if (!spec) return openPalette(path);
   const has = (/** @type {string} */ name) => spec.options.some((option) => option.name === name);
   const values = { ...given };
-  if (has("persona") && /^(persona|tool|conditioning) /.test(path) && !IMPORTS.includes(path))
-    values.persona ??= personaName();
+  if (has("persona") && OF_A_PERSONA.test(path)) values.persona ??= persona;
   /** @type {Record<string, string>} */
   const place = server ? { server, channel: "" } : {};
   const options = spec.options.filter(({ name }) => !server || name !== "only_here");
@@ -202,7 +205,7 @@ function alternatives({ path, place, values }) {
       openCommand(path, {}, choice.home),
     );
   }
-  if (!IMPORTS.includes(path)) return null;
+  if (!IMPORTS.includes(path) || !values.file) return null;
   const others = offered().filter((it) => IMPORTS.includes(it.path) && it.path !== path);
   return h(
     "p.others",

@@ -12,6 +12,7 @@ const PANELS = { blocks, changes, tools, gates, request };
 
 const heading = h("div.heading");
 const summary = h("div.summary");
+const verdict = h("div", { id: "verdict" });
 const tabs = h("div.tabs");
 const panel = h("div.panel", { id: "panel" });
 
@@ -21,6 +22,8 @@ const panel = h("div.panel", { id: "panel" });
 let tab = "blocks";
 /** The turn, or why there is none to show. @type {Inspection | string} */
 let shown = "";
+/** The channel and persona that the verdict is about. */
+let subject = "";
 
 export function mountInspector() {
   fill(byId("inspector"), heading, summary, why(), tabs, panel);
@@ -28,6 +31,8 @@ export function mountInspector() {
 
 export const refreshInspector = coalesced(async () => {
   const { room, draft } = state;
+  if (subject !== `${room.channel.id} ${choice.persona}`) fill(verdict);
+  subject = `${room.channel.id} ${choice.persona}`;
   const turn = state.turn || (room.is_connected ? "" : room.turns[0]?.id);
   try {
     if (turn === undefined) shown = t("kept-none");
@@ -63,6 +68,7 @@ export const refreshInspector = coalesced(async () => {
 function showPanel() {
   // A prompt that cannot be made is mended from its blocks and gates, so those stay within reach.
   const turn = typeof shown === "string" ? null : shown;
+  if (!turn && tab !== "gates") tab = "blocks";
   const counts = {
     blocks: 0,
     changes: turn?.comparison?.changes.length,
@@ -77,7 +83,12 @@ function showPanel() {
   ]);
   fill(
     tabs,
-    switcher("tab", names, tab, (name) => showTab(/** @type {Tab} */ (name))),
+    switcher(
+      "tab",
+      turn ? names : names.filter(([name]) => ["blocks", "gates"].includes(name)),
+      tab,
+      (name) => showTab(/** @type {Tab} */ (name)),
+    ),
   );
   if (turn) fill(panel, PANELS[tab](turn));
   else fill(panel, tab === "gates" ? gates() : blocks(null));
@@ -146,7 +157,7 @@ function bars({ tokens, report, comparison, stable_tokens }) {
       openBlock(block);
     };
     // The list below gives the keyboard the same.
-    return button("", share(size, tokens) > 9 && blockName(block), reveal, {
+    return button("", share(size, tokens) > blockName(block).length && blockName(block), reveal, {
       style: { ...blockColour(block), "flex-grow": size },
       title: label,
       "aria-label": label,
@@ -178,7 +189,11 @@ function bars({ tokens, report, comparison, stable_tokens }) {
     ),
     h("div.lens"),
     h("div.bundle", {}, enlarged),
-    prefix > 0 && h("div.prefix", {}, h("span", {}, t("cached-prefix"))),
+    h(
+      "div.prefix",
+      { style: { visibility: prefix > 0 ? "visible" : "hidden" } },
+      h("span", {}, t("cached-prefix")),
+    ),
   );
 }
 
@@ -190,7 +205,7 @@ function why() {
     autocomplete: "off",
     required: true,
   });
-  const verdict = h("div", { id: "verdict" });
+
   const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
     const reply = await command(
