@@ -4,7 +4,7 @@ use std::error::Error;
 use std::time::Duration;
 
 use bytes::Bytes;
-use reqwest::header::{CONTENT_TYPE, HeaderValue, LOCATION};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::{Client, Method, Response, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::sync::OnceCell;
@@ -17,6 +17,8 @@ use super::url::{base, is_loopback, parse, tidy};
 use super::{Dialect, ModelError, Provider};
 use crate::domain::{Phrase, refuse, text};
 
+/// A shorter part of a URL's path is taken for a word, such as `v1`.
+const SHORTEST_KEY: usize = 20;
 /// Of one response, streamed or not. A streamed token takes about 250 bytes.
 pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
 const MAX_COMPLAINT_BYTES: usize = 256 << 10;
@@ -137,7 +139,9 @@ impl Endpoint {
             request = request.header("anthropic-version", "2023-06-01");
         }
         if let Some((name, value)) = self.key_header() {
-            request = request.header(name, value);
+            // In place of a password in the URL, which would make a second header of this name.
+            request =
+                request.headers(HeaderMap::from_iter([(HeaderName::from_static(name), value)]));
         }
         let response = request.send().await.map_err(|e| (self.unreachable(e), Retry::Soon))?;
         let status = response.status();
@@ -207,7 +211,10 @@ impl Endpoint {
         let key = self.key.as_ref().map(|key| key.expose_secret().to_owned());
         let in_query = self.base.query_pairs().map(|(_, value)| value.into_owned());
         let password = self.base.password().map(str::to_owned);
-        let secrets: Vec<String> = key.into_iter().chain(password).chain(in_query).collect();
+        let in_path = self.base.path_segments().into_iter().flatten().chain([self.base.username()]);
+        let in_path = in_path.filter(|part| part.len() >= SHORTEST_KEY).map(str::to_owned);
+        let secrets: Vec<String> =
+            key.into_iter().chain(password).chain(in_query).chain(in_path).collect();
         // Providers also echo a key by its two ends, with the middle masked.
         let ends: Vec<&str> = secrets
             .iter()

@@ -27,8 +27,6 @@ pub struct Facts {
     pub prices_are_dated: bool,
     /// A shorter prefix is not cached.
     pub cache_min_tokens: usize,
-    /// Whether [`exact_tokens`](super::exact_tokens) counts as this model does.
-    pub is_o200k: bool,
 }
 
 /// What the provider says of a model.
@@ -115,8 +113,6 @@ impl Sources<'_> {
                 None if self.is_free || told.is_slow => 0,
                 None => 1024,
             },
-            is_o200k: *server == Server::OpenAi
-                || row.is_some_and(|row| row.maker == Server::OpenAi),
         }
     }
 

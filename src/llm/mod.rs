@@ -21,7 +21,6 @@ mod providers;
 mod speech;
 mod stream;
 mod table;
-mod tokens;
 mod url;
 
 pub use config::ModelConfig;
@@ -33,4 +32,3 @@ pub use facts::Facts;
 pub use model::{Model, Models};
 pub use providers::{Provider, providers};
 pub use table::PRICES_DATE;
-pub use tokens::exact_tokens;

@@ -23,7 +23,7 @@ async fn a_server_that_tells_nothing_gets_the_defaults_and_is_asked_once() {
     let model = provider.model();
     let (facts, again) = tokio::join!(model.facts(), model.facts());
     assert_eq!((facts.context_tokens, facts.reply_tokens, facts.prices), (16_384, 2048, None));
-    assert_eq!((facts.tools, facts.vision, facts.is_o200k), (true, false, false));
+    assert_eq!((facts.tools, facts.vision), (true, false));
     round(&mut model.exchange(&talk()).await).await;
     assert_eq!((again, model.facts().await), (facts, facts));
     assert_eq!(provider.gets().iter().filter(|path| *path == "/v1/models").count(), 1);

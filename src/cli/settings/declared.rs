@@ -50,7 +50,7 @@ declare! {
         embedding_model: Verbatim,
         /// The embedding server's address. Unset: that of its provider.
         embedding_url: String,
-        /// Its key. Unset: the chat model's, if both are at the same provider.
+        /// Its key. Unset: the chat model's, if both are at the same server.
         embedding_api_key: SecretString,
         /// Holds downloaded models. Unset: see [Folders](#folders).
         model_cache: PathBuf,
