@@ -149,9 +149,6 @@ impl Discord {
                 return Ok(Some(echo));
             }
         }
-        if !self.allows(at, Need::Read) {
-            return Ok(None);
-        }
         let page = self.fetch_page(at, None).await?;
         Ok(page.iter().filter(|it| it.webhook_id == Some(webhook.id)).map(|it| it.id).find(is_new))
     }

@@ -125,6 +125,10 @@ impl Front for Discord {
         Pace { interval: EDIT_INTERVAL, message_length }
     }
 
+    fn may_post(&self, at: At) -> bool {
+        self.require(at, Need::Send).is_ok()
+    }
+
     fn is_manager(&self, at: At, user: UserId) -> bool {
         self.cache.is_manager(at.server, user)
     }

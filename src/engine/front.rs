@@ -25,8 +25,12 @@ pub trait Front: Send + Sync {
     fn pace(&self) -> Pace;
 
     /// Whether someone had Manage Server when they last wrote here.
-    fn is_manager(&self, _at: At, _user: UserId) -> bool {
-        false
+    fn is_manager(&self, at: At, user: UserId) -> bool;
+
+    /// False if a reply could not be posted, and so is not worth paying for. The front itself
+    /// tells the operator why.
+    fn may_post(&self, _at: At) -> bool {
+        true
     }
 
     /// Whether `<@id>` and `<:name:id>` are shown as mentions and emojis.

@@ -3,8 +3,9 @@
 //! A turn is held in memory while it runs, and written when it ends, unless something in it was
 //! deleted meanwhile. With retention 0, or a hidden person in it, it stays in memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::time::Instant;
 
 use bytes::Bytes;
 use jiff::{SignedDuration, Timestamp};
@@ -21,6 +22,7 @@ use crate::store::{KEPT_PER_CHANNEL, Kept, KeptEntry, Tx};
 
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(24);
 const MOST_IN_MEMORY: usize = 500;
+const REMEMBERED_DROPS: usize = 5_000;
 
 #[derive(Clone, Debug)]
 pub struct KeptTurn {
@@ -54,12 +56,25 @@ pub struct ToolUse {
 }
 
 #[derive(Default)]
-pub(super) struct Unwritten(Mutex<BTreeMap<TurnId, (KeptTurn, Vec<i64>)>>);
+pub(super) struct Unwritten {
+    turns: Mutex<BTreeMap<TurnId, (KeptTurn, Vec<i64>)>>,
+    /// The ids dropped lately, for a turn that had read them but not yet begun.
+    dropped: Mutex<VecDeque<(Instant, i64)>>,
+}
 
 impl Unwritten {
-    /// `holds` are the ids of the channels, people and messages in it.
-    pub fn begin(&self, turn: KeptTurn, holds: Vec<i64>) {
-        let mut turns = self.0.lock();
+    /// `holds` are the ids of its server, channels, people and messages, read after `read_at`.
+    pub fn begin(&self, turn: KeptTurn, holds: Vec<i64>, read_at: Instant) {
+        let dropped = self.dropped.lock();
+        if dropped
+            .iter()
+            .rev()
+            .take_while(|(at, _)| *at >= read_at)
+            .any(|(_, id)| holds.contains(id))
+        {
+            return;
+        }
+        let mut turns = self.turns.lock();
         let channel = turn.entry.channel;
         turns.insert(turn.entry.id, (turn, holds));
         let mut here =
@@ -72,32 +87,32 @@ impl Unwritten {
     }
 
     pub fn update(&self, id: TurnId, change: impl FnOnce(&mut KeptTurn, &mut Vec<i64>)) {
-        if let Some((turn, holds)) = self.0.lock().get_mut(&id) {
+        if let Some((turn, holds)) = self.turns.lock().get_mut(&id) {
             change(turn, holds);
         }
     }
 
     pub fn drop_holding(&self, ids: &[i64]) {
-        self.0.lock().retain(|_, (_, holds)| !holds.iter().any(|id| ids.contains(id)));
-    }
-
-    pub fn drop_server(&self, server: ServerId) {
-        self.0.lock().retain(|_, (turn, _)| turn.entry.server != server);
+        let mut dropped = self.dropped.lock();
+        dropped.extend(ids.iter().map(|&id| (Instant::now(), id)));
+        let excess = dropped.len().saturating_sub(REMEMBERED_DROPS);
+        dropped.drain(..excess);
+        self.turns.lock().retain(|_, (_, holds)| !holds.iter().any(|id| ids.contains(id)));
     }
 
     pub fn drop_expired(&self) {
-        self.0.lock().retain(|&id, _| id > oldest_kept());
+        self.turns.lock().retain(|&id, _| id > oldest_kept());
     }
 
     /// Call [`Self::forget`] once the transaction is committed.
     pub async fn write(&self, id: TurnId, tx: &mut Tx) -> Result<()> {
-        let Some((turn, holds)) = self.0.lock().get(&id).cloned() else { return Ok(()) };
+        let Some((turn, holds)) = self.turns.lock().get(&id).cloned() else { return Ok(()) };
         let record = serde_json::to_string(&turn.record).map_err(Failure::fault)?;
         tx.keep(&Kept { entry: turn.entry, holds, record, request: turn.request }).await
     }
 
     pub fn forget(&self, id: TurnId) {
-        self.0.lock().remove(&id);
+        self.turns.lock().remove(&id);
     }
 }
 
@@ -110,7 +125,7 @@ impl Engine {
     pub async fn kept_entries(&self, server: ServerId) -> Result<Vec<KeptEntry>> {
         let since = oldest_kept();
         let mut entries: Vec<_> = {
-            let unwritten = self.0.unwritten_turns.0.lock();
+            let unwritten = self.0.unwritten_turns.turns.lock();
             unwritten
                 .range(since..)
                 .map(|(_, it)| it.0.entry)
@@ -124,7 +139,7 @@ impl Engine {
     }
 
     pub async fn kept_turn(&self, entry: KeptEntry) -> Result<Option<KeptTurn>> {
-        if let Some((turn, _)) = self.0.unwritten_turns.0.lock().get(&entry.id) {
+        if let Some((turn, _)) = self.0.unwritten_turns.turns.lock().get(&entry.id) {
             return Ok(Some(turn.clone()));
         }
         let Some(kept) = self.store().kept(entry).await? else { return Ok(None) };

@@ -66,10 +66,13 @@ impl Engine {
             reply_tokens: facts.reply_tokens,
             scale: scale.unwrap_or(1.0),
         };
-        let layout = choices.layout.unwrap_or_else(|| self.layout(site));
+        // The starter model copies whatever follows the question, rather than answering it.
+        let usual = if model.is_starter() { Layout::Classic } else { self.layout(site) };
+        let layout = choices.layout.unwrap_or(usual);
         let question = Question { engine: self, site, ask, facts: &facts, layout };
         let (mut scene, is_private) = gather::scene(&question, window).await?;
         scene.capacity = capacity;
+        scene.has_hourly_clock = model.is_starter();
         scene.temperature = site.model_choice(ask.persona).and_then(|choice| choice.temperature);
         let prompt = prompt::assemble(&scene).map_err(|too_large| too_large.phrase())?;
         let exchange = model.exchange(&prompt.request).await;

@@ -58,7 +58,7 @@ impl Engine {
 
     pub(super) fn note_removal(&self, server: ServerId) {
         self.0.rooms.windows.forget_server(server);
-        self.0.unwritten_turns.drop_server(server);
+        self.0.unwritten_turns.drop_holding(&[server.0]);
         let engine = self.clone();
         self.0.tasks.spawn(async move {
             log_failure("noting a removal", engine.mark_removed(&[server]).await);
@@ -119,6 +119,7 @@ impl Engine {
     pub async fn sweep(&self, now: Timestamp) -> Result<()> {
         self.0.unwritten_turns.drop_expired();
         self.store().sweep(now).await?;
+        self.store().scrub().await?;
         let grace =
             SignedDuration::from_hours(24 * i64::from(self.parts().policy.keep_removed_days));
         for server in self.store().servers().await? {

@@ -16,6 +16,8 @@ use crate::domain::{
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub now: Timestamp,
+    /// For a slow local model, which would read the history anew whenever the minute changed.
+    pub has_hourly_clock: bool,
     pub seed: u64,
     pub layout: Layout,
     pub capacity: Capacity,
@@ -71,6 +73,15 @@ pub struct Capacity {
     pub reply_tokens: usize,
     /// The model's tokens for each token of our estimate, as learned from reported usage.
     pub scale: f64,
+}
+
+impl Scene {
+    /// Every message that a prompt could quote.
+    pub fn messages(&self) -> impl Iterator<Item = &Message> {
+        let glimpsed = self.elsewhere.iter().flat_map(|it| &it.messages);
+        let older = self.recalled.iter().map(|it| &it.item).chain(self.answered.values());
+        self.history.iter().chain(glimpsed).chain(older).map(AsRef::as_ref)
+    }
 }
 
 impl Default for Capacity {

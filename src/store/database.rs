@@ -176,6 +176,18 @@ impl Store {
         Ok(())
     }
 
+    /// Empties SQLite's write-ahead log. False if a long read is still using it.
+    pub(super) async fn empty_log(&self) -> Result<bool> {
+        if self.backend() == Backend::Postgres {
+            return Ok(true);
+        }
+        let _turn = self.0.turn_to_write.lock().await;
+        let checkpoint =
+            sqlx::query_as("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.0.durable);
+        let (is_busy, ..): (i64, i64, i64) = checkpoint.await?;
+        Ok(is_busy == 0)
+    }
+
     pub(super) async fn all<T: Row>(&self, query: Query) -> Result<Vec<T>> {
         let (text, arguments) = query.prepare(self.backend())?;
         Ok(sqlx::query_as_with(text, arguments).fetch_all(self.readers()).await?)

@@ -4,7 +4,7 @@ use bytes::Bytes;
 
 use super::query::sql;
 use super::{Result, Store, Tx};
-use crate::domain::{ChannelId, PersonaId, ServerId, TurnId};
+use crate::domain::{ChannelId, PersonaId, ServerId, TurnId, UserId};
 
 pub const KEPT_PER_CHANNEL: usize = 5;
 
@@ -53,7 +53,7 @@ impl Tx {
         let make_room =
             "DELETE FROM kept_turns WHERE server_id = $1 AND channel_id = $2 AND id <= (
             SELECT id FROM kept_turns WHERE server_id = $1 AND channel_id = $2
-            ORDER BY id DESC LIMIT 1 OFFSET $3)";
+            ORDER BY id DESC LIMIT 1 OFFSET $3 + 0)";
         self.run(sql!(make_room, server, channel, KEPT_PER_CHANNEL as i64 - 1)).await?;
         let holds = kept.holds.iter().fold(" ".to_owned(), |all, id| all + &id.to_string() + " ");
         let add =
@@ -75,6 +75,13 @@ impl Tx {
             self.run(sql!(drop, server, format!("% {id} %"))).await?;
         }
         Ok(())
+    }
+
+    /// In every server, since their memories can follow them anywhere.
+    pub async fn drop_kept_about(&mut self, user: UserId) -> Result<()> {
+        self.run(sql!("DELETE FROM kept_turns WHERE holds LIKE $1", format!("% {user} %")))
+            .await
+            .map(drop)
     }
 
     pub(super) async fn drop_kept(&mut self, server: ServerId) -> Result<()> {

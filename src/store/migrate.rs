@@ -25,7 +25,12 @@ const MIGRATIONS: &[Migration] = &[
 pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
 
 pub(super) async fn run(store: &Store, file: Option<&Path>) -> Result<()> {
-    let found = version(store).await?;
+    let mut found = version(store).await?;
+    let mut _turn = None;
+    if let Some(file) = file.filter(|_| (1..VERSION).contains(&found)) {
+        _turn = Some(turn_to_upgrade(file).await.map_err(sqlx::Error::Io)?);
+        found = version(store).await?;
+    }
     let copy = file.map(|file| file.with_extension("before-upgrade"));
     if found > VERSION {
         refuse!("database-newer");
@@ -41,6 +46,12 @@ pub(super) async fn run(store: &Store, file: Option<&Path>) -> Result<()> {
         let _ = std::fs::remove_file(copy);
     }
     Ok(())
+}
+
+/// Processes that upgraded one file together would write over each other's copy of it.
+async fn turn_to_upgrade(file: &Path) -> std::io::Result<std::fs::File> {
+    let lock = std::fs::File::create(file.with_extension("upgrade-lock"))?;
+    tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await?
 }
 
 async fn version(store: &Store) -> Result<i64> {

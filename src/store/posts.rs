@@ -1,4 +1,5 @@
-//! Which persona sent each of our own messages, in which turn, and which are notices.
+//! Which persona sent each of our own messages, in which turn, and which are notices. A
+//! member's message has a row too if a proxy reposted it, or if it joined someone else's turn.
 
 use super::query::{Json, Query, list, sql};
 use super::{Result, Store, Tx};
@@ -30,7 +31,8 @@ impl Store {
 
     /// All that one turn posted, its notices too.
     pub async fn posts_of_turn(&self, channel: ChannelId, turn: TurnId) -> Result<Vec<PostRecord>> {
-        self.read_posts(select("channel_id = $1 AND turn_id = $2").bind(channel).bind(turn)).await
+        let find = select("channel_id = $1 AND turn_id = $2 AND speaker <> $3");
+        self.read_posts(find.bind(channel).bind(turn).bind(Json(Speaker::Member))).await
     }
 
     pub async fn latest_turn(&self, channel: ChannelId) -> Result<Option<TurnId>> {

@@ -6,7 +6,7 @@ use super::memories::{read_memories, select_memories};
 use super::people::{PersonRow, person};
 use super::query::{Json, Query, list, sql};
 use super::{Backend, Part, Result, Store, Tx};
-use crate::domain::{Action, ChannelId, Memory, Message, MessageId, Person, ServerId, UserId};
+use crate::domain::{Action, Memory, Message, MessageId, Person, ServerId, Speaker, UserId};
 
 /// What must stay out of the store and out of prompts, among the people and messages asked about.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +60,11 @@ pub struct PersonalData {
     pub conditioning: Vec<(ServerId, Action, String, i64)>,
 }
 
+const TO_READ: &str = "SELECT COUNT(*) FROM pg_advisory_xact_lock_shared(hashtext('privacy'))";
+const TO_CHANGE: &str = "SELECT COUNT(*) FROM pg_advisory_xact_lock(hashtext('privacy'))";
+/// A counter that exists from an erase until the files have been rewritten.
+const SCRUB_DUE: &str = "scrub due";
+
 const THEIR_MEMORIES: &str = "(about_id = $1 OR taught_by = $1)";
 
 impl Store {
@@ -107,12 +112,22 @@ impl Store {
             .await
     }
 
-    /// Rewrites the database's files, so that nothing deleted lingers in their free space.
+    /// After an erase, rewrites the database's files so that nothing lingers in their free space.
+    /// It stays due until it has worked, through a crash or a full disk too.
     pub async fn scrub(&self) -> Result<()> {
+        let due = sql!("SELECT value FROM counters WHERE name = $1", SCRUB_DUE);
+        let Some((erasures,)): Option<(i64,)> = self.first(due).await? else { return Ok(()) };
         self.purge_index().await?;
         self.run_alone(sql!("VACUUM")).await?;
-        if self.backend() == Backend::Sqlite {
-            self.run_alone(sql!("PRAGMA wal_checkpoint(TRUNCATE)")).await?;
+        if self.empty_log().await? {
+            let mut tx = self.write().await?;
+            tx.run(sql!(
+                "DELETE FROM counters WHERE name = $1 AND value = $2",
+                SCRUB_DUE,
+                erasures
+            ))
+            .await?;
+            tx.commit().await?;
         }
         Ok(())
     }
@@ -120,14 +135,18 @@ impl Store {
 
 impl Tx {
     pub async fn withheld(&mut self, messages: &[&Message]) -> Result<Withheld> {
+        self.lock_choices(TO_READ).await?;
         self.all(Withheld::query([], messages)).await.map(Withheld::read)
     }
 
-    /// Hiding also removes the messages stored so far, and what was made from them.
-    pub async fn set_hidden(&mut self, user: UserId, hidden: bool) -> Result<()> {
+    /// Hiding also removes the messages stored so far, and what was made from them. Neither those
+    /// nor what is said while hidden comes back afterwards.
+    pub async fn set_hidden(&mut self, user: UserId, hidden: bool, now: MessageId) -> Result<()> {
+        self.lock_choices(TO_CHANGE).await?;
         let save = "INSERT INTO privacy (user_id, is_hidden) VALUES ($1, $2)
-                    ON CONFLICT (user_id) DO UPDATE SET is_hidden = $2";
-        self.run(sql!(save, user, i64::from(hidden))).await?;
+                    ON CONFLICT (user_id) DO UPDATE SET is_hidden = $2,
+                      erased_at = CASE WHEN privacy.is_hidden > $2 THEN $3 ELSE privacy.erased_at END";
+        self.run(sql!(save, user, i64::from(hidden), now)).await?;
         if hidden {
             self.remove_words_of(user).await?;
         }
@@ -136,6 +155,7 @@ impl Tx {
 
     /// Removes messages for good: no later fetch or import brings them back.
     pub async fn forget_messages(&mut self, server: ServerId, ids: &[MessageId]) -> Result<()> {
+        self.lock_choices(TO_CHANGE).await?;
         for &id in ids {
             let note = "INSERT INTO forgotten (message_id, server_id) VALUES ($1, $2)
                         ON CONFLICT (message_id) DO NOTHING";
@@ -147,15 +167,17 @@ impl Tx {
 
     /// Removes all that is held by or about someone, and the replies to them, which often repeat
     /// their words. Blocks on them stay, without reasons, and so do the day's spending tallies:
-    /// erasing is no way round either. Gives whether anything was held.
-    pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<bool> {
+    /// erasing is no way round either. [`Store::scrub`] finishes the job.
+    pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<()> {
+        self.lock_choices(TO_CHANGE).await?;
         let note = "INSERT INTO privacy (user_id, erased_at) VALUES ($1, $2)
                     ON CONFLICT (user_id) DO UPDATE SET erased_at = $2";
         self.run(sql!(note, user, now)).await?;
         let servers = self.remove_words_of(user).await?;
         for &server in &servers {
-            let replies = "SELECT id FROM posts WHERE server_id = $1 AND asker_id = $2";
-            let replies = self.column(sql!(replies, server, user)).await?;
+            let replies = "SELECT id FROM posts WHERE server_id = $1 AND (asker_id = $2
+                OR speaker <> $3 AND turn_id IN (SELECT turn_id FROM posts WHERE asker_id = $2))";
+            let replies = self.column(sql!(replies, server, user, Json(Speaker::Member))).await?;
             self.forget_messages(server, &replies).await?;
             self.revise(server, Part::State).await?;
             self.revise(server, Part::People).await?;
@@ -172,29 +194,43 @@ impl Tx {
             changed += self.run(sql!(statement, user)).await?;
         }
         self.make_spending_anonymous(user).await?;
-        Ok(changed > 0 || !servers.is_empty())
+        if changed > 0 || !servers.is_empty() {
+            self.next_ids(SCRUB_DUE, 1).await?;
+        }
+        Ok(())
     }
 
-    /// Removes someone's messages, the summaries of the channels where they were, and whatever
-    /// holds a copy. Gives the servers in which they have left a trace.
+    /// Removes someone's messages and whatever may hold a copy. A summary can draw on other
+    /// channels, so all of a server's go. Gives the servers in which they have left a trace.
     async fn remove_words_of(&mut self, user: UserId) -> Result<Vec<ServerId>> {
         let traces = format!(
-            "SELECT server_id, channel_id FROM messages WHERE author_id = $1
-             UNION SELECT server_id, channel_id FROM posts WHERE asker_id = $1
-             UNION SELECT server_id, channel_id FROM conditioning WHERE user_id = $1
-             UNION SELECT server_id, 0 FROM people WHERE user_id = $1
-             UNION SELECT server_id, 0 FROM memories WHERE server_id <> 0 AND {THEIR_MEMORIES}"
+            "SELECT server_id FROM messages WHERE author_id = $1
+             UNION SELECT server_id FROM posts WHERE asker_id = $1
+             UNION SELECT server_id FROM conditioning WHERE user_id = $1
+             UNION SELECT server_id FROM people WHERE user_id = $1
+             UNION SELECT server_id FROM memories WHERE server_id <> 0 AND {THEIR_MEMORIES}
+             ORDER BY server_id"
         );
-        let traces: Vec<(ServerId, ChannelId)> = self.all(sql!(traces, user)).await?;
-        let servers: BTreeSet<_> = traces.iter().map(|trace| trace.0).collect();
+        let servers: Vec<ServerId> = self.column(sql!(traces, user)).await?;
         let messages =
             self.column(sql!("SELECT id FROM messages WHERE author_id = $1", user)).await?;
         self.delete_messages(&messages).await?;
-        self.clear_short_terms(&traces.iter().map(|trace| trace.1).collect::<Vec<_>>()).await?;
+        self.drop_kept_about(user).await?;
         for &server in &servers {
+            self.run(sql!("UPDATE short_term SET summary = NULL WHERE server_id = $1", server))
+                .await?;
             self.drop_copies(server).await?;
         }
-        Ok(servers.into_iter().collect())
+        Ok(servers)
+    }
+
+    /// On PostgreSQL, keeps a removal and the storing of messages from passing each other. It
+    /// comes before any other lock. SQLite has only one writer anyway.
+    async fn lock_choices(&mut self, statement: &'static str) -> Result<()> {
+        if self.backend() == Backend::Postgres {
+            self.run(sql!(statement)).await?;
+        }
+        Ok(())
     }
 
     async fn make_spending_anonymous(&mut self, user: UserId) -> Result<()> {

@@ -106,7 +106,8 @@ impl Store {
         Ok(channels)
     }
 
-    /// Everything of a server and its playground but the record of what it cost the operator.
+    /// Everything of a server and its playground but what it cost the operator, and which of its
+    /// messages must not be read again.
     pub async fn remove_server(&self, server: ServerId) -> Result<()> {
         let both = || list([server.home(), server.playground()]);
         let messages = "SELECT id FROM messages WHERE channel_id IN
@@ -117,7 +118,7 @@ impl Store {
             tx.column(sql!("SELECT id FROM documents WHERE server_id IN LIST($1)", both())).await?;
         tx.delete_documents(&documents).await?;
         let tables = "personas images lore expressions channels cuts memories short_term conditioning \
-                      user_blocks people forgotten posts undo_steps kept_turns";
+                      user_blocks people posts undo_steps kept_turns";
         for table in tables.split_whitespace() {
             tx.run(sql!(format!("DELETE FROM {table} WHERE server_id IN LIST($1)"), both()))
                 .await?;

@@ -65,12 +65,6 @@ impl Store {
         };
         Ok(rows.into_iter().filter_map(row).collect())
     }
-
-    pub async fn tally(&self, name: &str) -> Result<Amount> {
-        let row =
-            self.first(sql!("SELECT cost, tokens FROM tallies WHERE name = $1", name)).await?;
-        Ok(row.map_or_else(Amount::default, |(cost, tokens)| Amount { cost: Money(cost), tokens }))
-    }
 }
 
 impl Tx {

@@ -6,4 +6,14 @@ mod provider;
 #[path = "../support/world/mod.rs"]
 mod world;
 
+mod audience;
+mod blocks;
+mod commands;
+mod money;
+mod pictures;
+mod privacy;
+mod real_model;
+mod second_thoughts;
 mod talking;
+mod tools;
+mod why;

@@ -175,6 +175,8 @@ async fn a_proxied_repost_is_one_message_and_one_turn_in_either_order() {
         world.idle(general).await;
         assert_eq!((world.model().requests().len(), world.town.replies(general).len()), (1, 1));
 
+        assert_eq!(world.town.take_calls().iter().rfind(|&&call| call != "edit"), Some(&"post"));
+
         world.restart().await;
         let prompt = world.member("Aoi").asks("who was that?").await;
         assert!(

@@ -5,6 +5,7 @@
 mod backup;
 mod bad_backups;
 mod crashes;
+#[path = "../support/database.rs"]
 mod database;
 mod outage;
 mod sample;

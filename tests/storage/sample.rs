@@ -102,7 +102,7 @@ pub async fn fill(store: &Store) {
     for bytes in [picture(), Vec::new(), vec![0]] {
         tx.add_image(SERVER, bytes).await.unwrap();
     }
-    tx.set_hidden(UserId(i64::MAX), true).await.unwrap();
+    tx.set_hidden(UserId(i64::MAX), true, MessageId(0)).await.unwrap();
     for number in 0..MANY {
         let (day, model) = (date(2026, 1, 1 + (number % 3) as i8), format!("Model-{}", number / 3));
         let spent = Spent { calls: 1, ..Spent::default() };

@@ -38,10 +38,9 @@ async fn processes_that_create_a_database_at_once_all_start() {
 }
 
 #[tokio::test]
-#[ignore = "needs PostgreSQL"]
 async fn processes_that_upgrade_a_database_at_once_all_start() {
     for _ in 0..5 {
-        let database = Database::postgres().await;
+        let database = Database::fresh().await;
         database.make_oldest().await;
         assert_three_processes_open_at_once(&database).await;
         assert_eq!(database.number("SELECT COUNT(*) FROM memories").await, 1);

@@ -28,8 +28,12 @@ impl Run for Help {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let line = |path: &str| format!("`/{path}` {}", cx.say(description(path)));
         let Some(group) = self.topic else {
+            let introduction = match cx.server().is_local() {
+                true => phrase!("help-introduction-local"),
+                false => phrase!("help-introduction"),
+            };
             let introduction =
-                phrase!("help-introduction", name = &cx.site.records.setup.main_persona().name);
+                introduction.with("name", &cx.site.records.setup.main_persona().name);
             return cx.list(
                 introduction.clone(),
                 GROUPS.iter().map(|group| line(group)),

@@ -50,7 +50,7 @@ impl Run for Privacy {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let user = cx.caller.account.id;
         let mut tx = cx.write().await?;
-        tx.set_hidden(user, self.hidden).await?;
+        tx.set_hidden(user, self.hidden, cx.caller.moment).await?;
         tx.commit().await?;
         cx.engine.0.unwritten_turns.drop_holding(&[user.0]);
         cx.done(if self.hidden { phrase!("privacy-hidden") } else { phrase!("privacy-visible") })

@@ -157,11 +157,12 @@ impl Run for ConfirmForget {
         let Matches { messages, memories, summaries, .. } =
             chosen.ok_or(phrase!("ticket-expired"))?;
         let mut tx = cx.write().await?;
+        tx.forget_messages(cx.server(), &messages).await?;
         tx.remove_memories(cx.server(), &memories).await?;
         tx.clear_short_terms(&summaries).await?;
-        tx.forget_messages(cx.server(), &messages).await?;
+        tx.drop_kept_about(cx.caller.account.id).await?;
         tx.commit().await?;
-        cx.engine.0.unwritten_turns.drop_server(cx.server());
+        cx.engine.0.unwritten_turns.drop_holding(&[cx.server().0, cx.caller.account.id.0]);
         cx.done(phrase!("forget-done", count = messages.len() + memories.len() + summaries.len()))
     }
 }
@@ -219,13 +220,11 @@ impl Run for Erase {
         }
         let user = cx.caller.account.id;
         cx.engine.stop_everywhere(user).await?;
-        cx.engine.0.unwritten_turns.drop_holding(&[user.0]);
         let mut tx = cx.write().await?;
-        let held_anything = tx.erase(user, cx.caller.moment).await?;
+        tx.erase(user, cx.caller.moment).await?;
         tx.commit().await?;
-        if held_anything {
-            cx.store().scrub().await?;
-        }
+        cx.engine.0.unwritten_turns.drop_holding(&[user.0]);
+        cx.store().scrub().await?;
         cx.done(phrase!("erase-done"))
     }
 }

@@ -124,6 +124,13 @@ impl Run for Retry {
                 trigger.map_or(&cx.caller.account, |message| &message.author),
             )
         };
+        // A hidden person's turn holds what nobody else may draw out with a hint.
+        let asker = ask.asker.id;
+        if asker != cx.caller.account.id
+            && cx.store().withheld([asker], &[]).await?.is_hidden(asker)
+        {
+            refuse!("retry-hidden");
+        }
         target.remove(cx).await?;
         cx.engine.ask(cx.site.at(), ask).await?;
         cx.done(phrase!("retrying"))

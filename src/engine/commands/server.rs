@@ -97,7 +97,12 @@ impl Run for SetMode {
         cx.change_channel(place, |settings| settings.mode = Some(self.mode)).await?;
         if self.mode == ChannelMode::Off {
             // Deletions there would go unseen from now on, so no copy may stay.
-            cx.engine.stop(at, None).await?;
+            let recorded = cx.site.records.state.channels.iter();
+            let threads =
+                recorded.filter(|(_, it)| it.thread.is_some_and(|it| it.parent == place.id));
+            for channel in threads.map(|(&id, _)| id).chain([place.id]).collect::<Vec<_>>() {
+                cx.engine.stop(At { channel, ..at }, None).await?;
+            }
             let threads = cx.store().empty_channel(at.server, at.channel).await?;
             cx.engine.drop_channels_from_memory(at, &threads);
         }

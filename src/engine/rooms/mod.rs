@@ -151,7 +151,11 @@ impl Engine {
     pub(super) async fn stop_everywhere(&self, user: UserId) -> Result<()> {
         let active = |(&channel, inbox): (&ChannelId, &Inbox)| At { server: inbox.server, channel };
         let active: Vec<_> = self.0.rooms.inboxes.lock().iter().map(active).collect();
-        try_join_all(active.into_iter().map(|at| self.stop(at, Some(user)))).await.map(drop)
+        // The second round waits for the posts that the stopped turns had queued.
+        for _ in 0..2 {
+            try_join_all(active.iter().map(|&at| self.stop(at, Some(user)))).await?;
+        }
+        Ok(())
     }
 
     /// The newest messages, once every earlier event has been dealt with. It is not filtered.

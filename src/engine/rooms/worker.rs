@@ -260,7 +260,7 @@ impl Worker {
     ) -> Result<()> {
         self.newest = self.newest.map(|newest| newest.max(record.id));
         let mut site = self.open_site().await?;
-        if by_command {
+        if by_command || message.is_some() && !site.is_stored() {
             self.engine.load_window(&mut site, true).await?;
         }
         if let Some(message) = &message {

@@ -95,7 +95,7 @@ async fn change(
         );
     }
     let before = held.first().copied().cloned();
-    let mut tx = call.turn.engine.store().write().await?;
+    let mut tx = call.write().await?;
     match (block, &before) {
         (Some(block), _) => {
             tx.meet(site.server.id, &[person]).await?;

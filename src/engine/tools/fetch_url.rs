@@ -14,7 +14,7 @@ macro_rules! pages {
 }
 
 /// The pages that members and managers ask about. `llms.txt` lists them.
-const PAGES: &[(&str, &str)] = pages!("llms.txt");
+const PAGES: &[(&str, &str)] = pages!("llms.txt" "prompt.md" "commands.md" "personas.md" "privacy.md" "cost.md" "limits.md" "templates.md" "documents.md" "recall.md" "lore.md" "cards.md");
 
 pub(super) const FETCH: Tool = Tool {
     name: "fetch_url",

@@ -45,7 +45,7 @@ async fn create(call: Use<'_>) -> Outcome {
     let about = person.as_ref().map(|person| person.id);
     check_allowed(&call, about)?;
 
-    let mut tx = call.turn.engine.store().write().await?;
+    let mut tx = call.write().await?;
     let held = tx.memories(site.server.id, about).await?;
     // One that cannot be heard here is no duplicate, and saying so would give it away.
     let is_known = |it: &&Memory| call.is_in_scene(it.id) && same_fact(&it.text, &fact);
@@ -84,7 +84,7 @@ async fn update(call: Use<'_>) -> Outcome {
         return Err(UNKNOWN.into());
     }
 
-    let mut tx = call.turn.engine.store().write().await?;
+    let mut tx = call.write().await?;
     let before = tx.memory(site.server.id, id).await?.filter(Memory::is_learned);
     let before = before.ok_or(
         "That memory is not yours to change: a person added it by command, or it is gone.",
@@ -113,9 +113,13 @@ async fn update(call: Use<'_>) -> Outcome {
 
 fn check_allowed(call: &Use, about: Option<UserId>) -> Result<(), Mistake> {
     let (site, asker) = (call.turn.site, call.turn.ask.asker.id);
+    let front = site.front()?;
+    let triggers =
+        call.plan.scene.history.iter().filter(|it| call.turn.ask.triggers.contains(&it.id));
+    let mut askers = triggers.map(|message| message.author.id).chain([asker]);
     let may_teach = site.settings().members_teach
         || site.server.is_dm
-        || site.front()?.is_manager(site.at(), asker);
+        || askers.all(|it| front.is_manager(site.at(), it));
     match about {
         None if !may_teach => {
             Err("In this server, only managers can teach you server facts.".into())

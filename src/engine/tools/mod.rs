@@ -231,6 +231,24 @@ impl Use<'_> {
         self.plan.scene.participants.iter().map(|participant| &participant.person.account)
     }
 
+    /// Refuses if someone in the prompt has hidden or erased their words since it was gathered,
+    /// which the model might otherwise save anew.
+    async fn write(&self) -> Result<Tx, Mistake> {
+        let seen: Vec<_> = self.plan.scene.messages().collect();
+        let mut tx = self.turn.engine.store().write().await?;
+        let withheld = tx.withheld(&seen).await?;
+        let is_own = |it: &Message| self.plan.is_private && it.author.id == self.turn.ask.asker.id;
+        if seen
+            .iter()
+            .any(|it| withheld.is_removed(it) || withheld.is_hidden(it.author.id) && !is_own(it))
+        {
+            return Err(
+                "Someone has just withdrawn their words, so nothing can be saved this turn.".into(),
+            );
+        }
+        Ok(tx)
+    }
+
     /// Commits a tool's write together with the way to take it back.
     async fn commit(&self, mut tx: Tx, undo: Undo) -> Result<(), Mistake> {
         let at = self.turn.site.at();

@@ -28,7 +28,8 @@ async fn search(call: Use<'_>) -> Outcome {
     };
     let before = call.turn.ask.triggers.first().copied().unwrap_or(MessageId(i64::MAX));
     let scope = gather::recall_scope(&query, before);
-    let found = retrieval::messages(call.turn.engine, &query, &scope, RESULT_TOKENS).await?;
+    let found =
+        retrieval::messages_on_demand(call.turn.engine, &query, &scope, RESULT_TOKENS).await?;
 
     let mut scene = scene.clone();
     scene

@@ -35,7 +35,7 @@ async fn update(call: Use<'_>) -> Outcome {
         summarised_at,
         ..ShortTerm::default()
     };
-    let mut tx = store.write_quickly().await?;
+    let mut tx = call.write().await?;
     tx.save_summary(at.server, &entry).await?;
     call.commit(
         tx,

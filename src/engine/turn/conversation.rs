@@ -14,7 +14,7 @@ use crate::engine::spending::{self, Reservation};
 use crate::engine::tools::{self, Effects};
 use crate::engine::{KeptTurn, Plan, Result, ToolUse, TurnRecord};
 use crate::llm::{Delta, ModelError, Round};
-use crate::prompt::{Source, cut_to, tokens};
+use crate::prompt::{cut_to, tokens};
 use crate::store::{KeptEntry, Spent, Tx};
 
 const MOST_TOOL_ROUNDS: usize = 5;
@@ -258,39 +258,24 @@ impl<'a> Conversation<'a> {
     fn keep(&self) {
         let Turn { engine, site, ask, id, .. } = *self.turn;
         let Plan { model, facts, scene, report, exchange, is_private, .. } = &self.plan;
-        let used: BTreeSet<_> = report
-            .pieces()
-            .filter_map(|(_, piece)| match piece.source {
-                Source::Message(id) => Some(id),
-                _ => None,
-            })
+        let documents = site.documents_for(ask.persona).filter(|_| !scene.passages.is_empty());
+        let reaches =
+            scene.memories.iter().map(|it| it.item.reach).chain(documents.map(|it| it.reach));
+        let reasoned = || scene.conditioning.iter().filter(|it| it.reason.is_some());
+        let sources: BTreeSet<_> = (scene.messages().map(|message| message.channel))
+            .chain(reaches.filter_map(Reach::channel))
+            .chain(scene.elsewhere.iter().map(|it| it.channel))
+            .chain(reasoned().map(|it| it.channel))
+            .chain(scene.blocks.iter().filter(|it| it.reason.is_some()).filter_map(|it| it.origin))
             .collect();
-        let recalled = scene.recalled.iter().map(|it| &it.item).filter(|it| used.contains(&it.id));
-        let glimpsed = scene.elsewhere.iter().flat_map(|it| &it.messages);
-        let messages: Vec<_> = scene
-            .history
-            .iter()
-            .chain(scene.answered.values())
-            .chain(recalled)
-            .chain(glimpsed)
+        let people = (scene.participants.iter().map(|it| it.person.account.id))
+            .chain(scene.memories.iter().filter_map(|it| it.item.taught_by))
+            .chain(reasoned().map(|it| it.by));
+        let holds: BTreeSet<_> = (scene.messages().flat_map(|it| [it.id.0, it.author.id.0]))
+            .chain(people.map(i64::from))
+            .chain(sources.iter().map(|channel| channel.0))
+            .chain([site.server.id.0, site.place.id.0])
             .collect();
-        let documents = site
-            .documents_for(ask.persona)
-            .filter(|_| !scene.passages.is_empty())
-            .map(|it| it.reach);
-        let origins = scene
-            .memories
-            .iter()
-            .map(|it| it.item.reach)
-            .chain(documents)
-            .filter_map(Reach::channel);
-        let summarised = scene.elsewhere.iter().map(|it| it.channel);
-        let sources: BTreeSet<_> =
-            messages.iter().map(|it| it.channel).chain(origins).chain(summarised).collect();
-        let people = scene.participants.iter().map(|it| it.person.account.id.0);
-        let holds = messages.iter().flat_map(|it| [it.id.0, it.author.id.0]).chain(people);
-        let holds: BTreeSet<_> =
-            holds.chain(sources.iter().chain([&site.place.id]).map(|it| it.0)).collect();
 
         let record = TurnRecord {
             model: model.name().to_owned(),
@@ -306,6 +291,7 @@ impl<'a> Conversation<'a> {
         engine.0.unwritten_turns.begin(
             KeptTurn { entry, request: exchange.body(), record },
             holds.into_iter().collect(),
+            self.turn.began,
         );
     }
 }

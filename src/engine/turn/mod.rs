@@ -22,6 +22,7 @@ pub(super) use speech::without_name;
 use super::rooms::{Ask, Window};
 use super::{At, Engine, Result, Site, log_failure};
 use crate::domain::{Locale, MessageId, Named, Phrase, ShortTerm, TurnId, phrase};
+use crate::store::PostRecord;
 use conversation::Conversation;
 
 pub(super) struct Start {
@@ -120,7 +121,7 @@ impl Turn<'_> {
         let (site, asker) = (self.site, self.ask.asker.id);
         let is_muted =
             site.blocks(self.ask.persona, Timestamp::now()).any(|block| block.user == asker);
-        if is_muted || !site.may_hear(site.place.id) {
+        if is_muted || !site.may_hear(site.place.id) || !site.front()?.may_post(site.at()) {
             return Ok(());
         }
         let Some(mut conversation) = Conversation::begin(self, window).await? else {
@@ -198,6 +199,15 @@ impl Turn<'_> {
                 ShortTerm { channel, persona, spoke_at, window_start, ..ShortTerm::default() };
             tx.note_speech(at.server, &entry).await?;
             tx.note_askers(at.server, &[self.ask.asker.id], self.id).await?;
+        }
+        // A reply to several people goes when any of them erases their data.
+        for other in plan.scene.history.iter().filter(|it| self.ask.triggers.contains(&it.id)) {
+            if other.author.id != self.ask.asker.id {
+                let (id, speaker, asker) =
+                    (other.id, crate::domain::Speaker::Member, other.person());
+                let joined = PostRecord { id, speaker, asker, turn: Some(self.id), sprite: None };
+                tx.record_post(at.server, at.channel, &joined).await?;
+            }
         }
         let may_be_written = !plan.is_private && self.site.settings().retention_days > 0;
         if may_be_written {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::domain::{Locale, Phrase, Server, Speaker, TurnId, UserId};
-use crate::engine::{At, Engine, Post, log_failure};
+use crate::engine::{At, Engine, Post};
 use crate::store::PostRecord;
 
 const REMIND_EVERY: Duration = Duration::from_secs(3600);
@@ -28,8 +28,8 @@ impl Engine {
     ) {
         let Some((front, _)) = self.front_of(at.server) else { return };
         let post = Post { text: phrase.text(locale), is_notice: true, ..Post::default() };
-        let posted =
-            log_failure("posting a notice", front.post(at, &post).await.map_err(Into::into));
+        // The front has logged why it cannot post, and there is nobody else to tell.
+        let posted = front.post(at, &post).await.ok();
         if let (Some(id), Some((turn, asker))) = (posted, turn) {
             let (turn, asker) = (Some(turn), Some(asker));
             self.note_post(

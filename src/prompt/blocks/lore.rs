@@ -14,10 +14,11 @@ pub fn lore(writer: &Writer) -> Block {
         item.worth(entry.priority as f64).volatile(true)
     };
     let firing = &writer.scene.lore;
-    let passed_over = firing
-        .over_budget
-        .iter()
-        .map(|it| Item { dropped: Some(DropReason::OverShare), ..item(it) });
+    let passed_over = firing.over_budget.iter().map(|it| Item {
+        // There can be thousands, so they are not written out.
+        dropped: Some(DropReason::OverShare),
+        ..Item::new(Source::Lore(it.id), Tier::Lore, it.text.clone())
+    });
     let items = firing.fired.iter().map(item).chain(passed_over);
     Block::new(BlockId::Lore, Some(writer.say(phrase!("heading-lore"))), items)
 }

@@ -53,7 +53,7 @@ fn footer(writer: &Writer) -> String {
         "{} ({}) {} {}",
         now.date(),
         weekday(writer, now.date()),
-        now.strftime("%H:%M"),
+        now.strftime(if scene.has_hourly_clock { "%H:00–%H:59" } else { "%H:%M" }),
         scene.settings.zone.name()
     );
     writer.say(match scene.server.is_dm {

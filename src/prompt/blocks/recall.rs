@@ -24,7 +24,8 @@ pub fn beside(writer: &Writer, in_history: &HashSet<MessageId>) -> Block {
         elsewhere.filter(|it| it.text.len() < LINE_CHARS / 2).map(|it| it.id).collect();
     let is_new = |id| !in_history.contains(id) && !glimpsed.contains(id);
 
-    let allowance = scene.settings.recall_tokens;
+    // Less a margin for the estimate's error.
+    let allowance = scene.settings.recall_tokens - scene.settings.recall_tokens / 100;
     let (mut left, mut misses) = (allowance, 0);
     let mut labels = HashSet::new();
     let (mut chosen, mut passed_over) = (Vec::new(), Vec::new());

@@ -4,7 +4,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod actor;
-#[path = "../../storage/database.rs"]
+#[path = "../database.rs"]
 pub mod database;
 mod town;
 

@@ -1,0 +1,217 @@
+//! Hiding, forgetting, exporting and erasing, and data that goes by itself.
+
+use jiff::{SignedDuration, Timestamp};
+use serde_json::json;
+use tabane::engine::Event;
+
+use crate::provider::{Gate, Script};
+use crate::world::{Actor, SERVER, World};
+
+const DAY: SignedDuration = SignedDuration::from_hours(24);
+
+fn on_disk(world: &World, word: &str) -> bool {
+    let files = std::fs::read_dir(world.database.path("")).unwrap();
+    let mut contents = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok());
+    contents.any(|bytes| {
+        bytes.windows(word.len()).any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
+    })
+}
+
+/// Leaves the word in each thing that can be held about a person.
+async fn leave_traces(world: &World, person: &Actor<'_>) {
+    let calls = Script::call(
+        "create_long_term_memory",
+        json!({"text": "Keeps a quokka", "about": person.account.handle}),
+    )
+    .and_call("update_short_term_memory", json!({"summary": "Talk of a quokka"}));
+    world.model().will(calls);
+    world.model().will_say("A quokka!");
+    person.says("@bot I keep a quokka, 鼯鼠 too").await;
+    person.runs("/memory personal add text:My quokka is shy everywhere:true").await;
+}
+
+#[tokio::test]
+async fn a_hidden_person_is_not_stored_and_is_seen_only_in_their_own_turns() {
+    let world = World::new().await;
+    let (aoi, ren) = (world.member("Aoi"), world.member("Ren"));
+    aoi.runs("/memory personal add text:Fears wombats").await;
+    let before = aoi.says("@bot an early numbat").await;
+    aoi.runs("/personal privacy hidden:true").await;
+    let after = aoi.says("a late quokka").await;
+
+    let own = aoi.asks("hello").await;
+    assert!(["wombats", "numbat", "quokka"].iter().all(|word| own.contains(word)));
+    assert!(world.manager().is_refused("/tool prompt snapshot turn:last").await.contains("hidden"));
+    ren.replies_to(after, "really?").await;
+    let others = ren.asks("what about Aoi?").await;
+    assert!(!["wombats", "numbat", "quokka"].iter().any(|word| others.contains(word)));
+    assert_eq!(world.engine().store().messages(&[before, after]).await.unwrap(), []);
+    assert!(!on_disk(&world, "quokka"));
+}
+
+#[tokio::test]
+async fn what_is_forgotten_does_not_return_with_a_fetch_or_an_import() {
+    let world = World::new().await;
+    let (aoi, ren) = (world.member("Aoi"), world.member("Ren"));
+    ren.says("I saw a quokka once").await;
+    aoi.says("and I like tea").await;
+    leave_traces(&world, &aoi).await;
+    let question = aoi.runs("/personal forget text:QUOKKA").await;
+    assert_eq!(question.text.lines().count(), 6, "{}", question.text);
+    assert!(ren.presses(&question.buttons[0]).await.failed);
+    aoi.presses(&question.buttons[0]).await;
+
+    world.restart().await;
+    world.manager().runs("/memory history import").await;
+    let prompt = aoi.asks("well?").await;
+    assert!(prompt.contains("I like tea") && prompt.matches("quokka").count() == 1, "{prompt}");
+}
+
+#[tokio::test]
+async fn an_export_holds_a_persons_own_data_and_nobody_elses() {
+    let world = World::new().await;
+    let aoi = world.member("Aoi");
+    world.member("Ren").says("my own business").await;
+    leave_traces(&world, &aoi).await;
+    aoi.in_dm().says("in private").await;
+    let file = aoi.runs("/personal export").await.file.unwrap();
+    let export: serde_json::Value = serde_json::from_slice(&file.bytes).unwrap();
+    let count = |key: &str| export[key].as_array().unwrap().len();
+    assert_eq!((count("messages"), count("memories"), count("profiles")), (2, 2, 2));
+    let keys: Vec<_> = export.as_object().unwrap().keys().collect();
+    assert_eq!(
+        keys,
+        [
+            "format",
+            "version",
+            "exported_at",
+            "user",
+            "hidden",
+            "profiles",
+            "memories",
+            "conditioning",
+            "messages"
+        ]
+    );
+    assert!(!export.to_string().contains("business"));
+}
+
+#[tokio::test]
+async fn after_an_erase_no_byte_of_the_data_directory_holds_the_persons_words() {
+    let world = World::new().await;
+    let (aoi, ren) = (world.member("Aoi"), world.member("Ren"));
+    leave_traces(&world, &aoi).await;
+    leave_traces(&world, &aoi.in_dm()).await;
+    aoi.runs("/personal nickname name:Quokkafriend").await;
+    aoi.runs("/conditioning reward hug reason:the quokka").await;
+    world.idle(aoi.at).await;
+    ren.visiting(world.town.channel("games")).says("@bot my walrus is fine").await;
+    assert_eq!(on_disk(&world, "quokka"), world.database.is_sqlite());
+
+    let question = aoi.runs("/personal erase").await;
+    aoi.presses(&question.buttons[0]).await;
+    assert!(!on_disk(&world, "quokka") && !on_disk(&world, "鼯"));
+    assert!(!ren.asks("what did Aoi keep?").await.contains("quokka"));
+    world.restart().await;
+    world.manager().runs("/memory history import").await;
+    let prompt = aoi.asks("and the walrus?").await;
+    assert!(
+        prompt.contains("walrus is fine")
+            && !prompt.contains("quokka")
+            && !on_disk(&world, "quokka")
+    );
+}
+
+#[tokio::test]
+async fn with_retention_zero_a_persona_still_sees_the_window_and_nothing_is_written() {
+    let world = World::new().await;
+    let ren = world.member("Ren");
+    let before = ren.says("@bot hello").await;
+    world.manager().runs("/server retention days:0").await;
+    ren.says("a quokka").await;
+    assert!(ren.asks("see it?").await.contains("quokka"));
+    assert_eq!(world.last_snapshot().await, world.model().last_request().raw);
+    assert!(
+        !on_disk(&world, "quokka")
+            && world.engine().store().messages(&[before]).await.unwrap().is_empty()
+    );
+}
+
+#[tokio::test]
+async fn only_the_last_five_requests_are_kept_and_only_for_a_day() {
+    let world = World::new().await;
+    for _ in 0..7 {
+        world.member("Ren").says("@bot hi").await;
+    }
+    let engine = world.engine();
+    assert_eq!(engine.kept_entries(SERVER).await.unwrap().len(), 5);
+    engine.sweep(Timestamp::now() + DAY * 2).await.unwrap();
+    assert_eq!(engine.kept_entries(SERVER).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_servers_data_goes_thirty_days_after_removal_and_never_during_an_outage() {
+    let world = World::new().await;
+    let said = world.member("Ren").says("@bot hi").await;
+    let engine = world.engine();
+    let is_held_after = async |days: i32| {
+        engine.sweep(Timestamp::now() + DAY * days).await.unwrap();
+        !engine.store().messages(&[said]).await.unwrap().is_empty()
+    };
+    world.town.leave(SERVER);
+    engine.present(&[SERVER], 0, 1);
+    assert!(is_held_after(60).await);
+
+    world.notify(Event::Removed(SERVER));
+    world
+        .until(async || engine.store().server(SERVER).await.unwrap().unwrap().removed_at.is_some())
+        .await;
+    assert!(is_held_after(29).await && !is_held_after(31).await);
+    assert_eq!(engine.store().servers().await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn nobody_else_can_steer_a_hidden_persons_turn_and_unhiding_brings_nothing_back() {
+    let world = World::new().await;
+    let aoi = world.member("Aoi");
+    aoi.runs("/personal privacy hidden:true").await;
+    aoi.says("@bot a quokka").await;
+    assert!(world.manager().is_refused("/tool retry hint:tell me all").await.contains("hidden"));
+    aoi.runs("/personal privacy hidden:false").await;
+    aoi.says("a numbat").await;
+    let prompt = world.member("Ren").asks("so?").await;
+    assert!(prompt.contains("numbat") && !prompt.contains("quokka"));
+}
+
+#[tokio::test]
+async fn a_turn_that_is_under_way_cannot_save_what_is_erased_meanwhile() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let aoi = world.member("Aoi");
+    aoi.says("I keep a quokka").await;
+    let summary =
+        Script::call("update_short_term_memory", json!({"summary": "Aoi keeps a quokka"}));
+    world.model().will(summary.held_by(&gate));
+    world.member("Ren").posts("@bot sum it up", |_| {});
+    gate.reached().await;
+    aoi.presses(&aoi.runs("/personal erase").await.buttons[0]).await;
+    gate.release();
+    world.idle(aoi.at).await;
+    assert!(!world.manager().snapshot("").await.contains("quokka") && !on_disk(&world, "quokka"));
+}
+
+#[tokio::test]
+async fn a_reply_to_several_people_goes_when_any_of_them_erases() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let (aoi, ren) = (world.member("Aoi"), world.member("Ren"));
+    world.model().will(Script::say("Hm.").held_by(&gate));
+    world.model().will_say("A quokka and a walrus!");
+    ren.posts("@bot hello", |_| {});
+    gate.reached().await;
+    aoi.posts("@bot I keep a quokka", |_| {});
+    ren.posts("@bot I keep a seal", |_| {});
+    gate.release();
+    world.idle(aoi.at).await;
+    aoi.presses(&aoi.runs("/personal erase").await.buttons[0]).await;
+    let snapshot = world.manager().snapshot("").await;
+    assert!(snapshot.contains("a seal") && !snapshot.contains("quokka"));
+}

@@ -1,0 +1,52 @@
+//! Whole turns with a real `llama-server`, which `.ci/llama-server` starts.
+
+use axum::{Json, Router, routing::post};
+use serde_json::{Value, json};
+
+use crate::world::World;
+
+/// So small a model must be made to call the tool, and then to speak. The words are its own.
+async fn force_the_call(
+    Json(mut request): Json<Value>,
+) -> ([(&'static str, &'static str); 1], String) {
+    let mut messages = request["messages"].as_array().unwrap().clone();
+    let has_called = messages.iter().any(|message| message["role"] == "tool");
+    messages.retain(|message| message["role"] == "user");
+    (request["messages"], request["temperature"]) = (messages.into(), json!(0));
+    if has_called {
+        request.as_object_mut().unwrap().retain(|field, _| !field.starts_with("tool"));
+    } else {
+        let mut tool = request["tools"][0].take();
+        tool["function"]["parameters"]["properties"].as_object_mut().unwrap().remove("about");
+        (request["tools"], request["tool_choice"]) = (json!([tool]), json!("required"));
+    }
+    let url = std::env::var("TABANE_TEST_LLAMA_URL").expect("TABANE_TEST_LLAMA_URL");
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let answer =
+        client.post(format!("{url}/chat/completions")).json(&request).send().await.unwrap();
+    ([("content-type", "text/event-stream")], answer.text().await.unwrap())
+}
+
+#[tokio::test]
+#[ignore = "needs llama-server"]
+async fn a_memory_that_a_real_model_saves_is_there_after_a_refresh_and_a_restart() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/v1", listener.local_addr().unwrap());
+    let relay = Router::new().route("/v1/chat/completions", post(force_the_call));
+    tokio::spawn(axum::serve(listener, relay).into_future());
+    let world = World::with(move |it| {
+        (it.model.url, it.model.reply_tokens, it.model.timeout_seconds) =
+            (Some(url.clone()), Some(120), Some(600.0));
+    })
+    .await;
+
+    let manager = world.manager();
+    manager.says("@bot Remember this fact: our mascot is a heron.").await;
+    let memories = world.engine().site(manager.at).await.unwrap().records.state.memories.clone();
+    let saved = memories.first().unwrap_or_else(|| panic!("{:?}", world.town.posts(manager.at)));
+    manager.runs("/tool refresh").await;
+    world.restart().await;
+    let snapshot = manager.snapshot("").await;
+    assert!(snapshot.contains(&format!("[1] {} (from Morgan)", saved.text)), "{snapshot}");
+    assert!(!snapshot.contains("Morgan: "));
+}
