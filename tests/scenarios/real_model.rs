@@ -9,17 +9,20 @@ use crate::world::World;
 async fn force_the_call(
     Json(mut request): Json<Value>,
 ) -> ([(&'static str, &'static str); 1], String) {
-    let mut messages = request["messages"].as_array().unwrap().clone();
-    let has_called = messages.iter().any(|message| message["role"] == "tool");
-    messages.retain(|message| message["role"] == "user");
-    (request["messages"], request["temperature"]) = (messages.into(), json!(0));
-    if has_called {
-        request.as_object_mut().unwrap().retain(|field, _| !field.starts_with("tool"));
-    } else {
-        let mut tool = request["tools"][0].take();
-        tool["function"]["parameters"]["properties"].as_object_mut().unwrap().remove("about");
+    let has_called = request["messages"].as_array().unwrap().iter().any(|it| it["role"] == "tool");
+    let mut tool = request["tools"][0].take();
+    request.as_object_mut().unwrap().retain(|field, _| !field.starts_with("tool"));
+    let mut said = "Say hello.";
+    if !has_called {
+        said = "Call create_long_term_memory with the text: our mascot is a heron.";
+        let properties = tool["function"]["parameters"]["properties"].as_object_mut().unwrap();
+        properties.remove("about");
+        // Or it never ends the sentence.
+        properties["text"]["maxLength"] = json!(22);
         (request["tools"], request["tool_choice"]) = (json!([tool]), json!("required"));
     }
+    (request["messages"], request["temperature"]) =
+        (json!([{"role": "user", "content": said}]), json!(0));
     let url = std::env::var("TABANE_TEST_LLAMA_URL").expect("TABANE_TEST_LLAMA_URL");
     let client = reqwest::Client::builder().no_proxy().build().unwrap();
     let answer =
