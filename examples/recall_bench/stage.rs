@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tabane::domain::{Locale, Message, MessageId, Passage, Place, Reach, ServerId};
 use tabane::engine::{At, Engine, LocalServer, Parts, Policy, retrieval};
 use tabane::prompt::{BlockId, Source};
@@ -42,11 +42,11 @@ pub struct Stage {
     server: Arc<LocalServer>,
     channels: Vec<At>,
     /// The connection to drop the schema with, and its name.
-    schema: Option<(AnyConnection, String)>,
+    schema: Option<(PgConnection, String)>,
     _folder: tempfile::TempDir,
 }
 
-async fn execute(connection: &mut AnyConnection, statement: String) {
+async fn execute(connection: &mut PgConnection, statement: String) {
     sqlx::raw_sql(AssertSqlSafe(statement)).execute(connection).await.unwrap();
 }
 
@@ -55,9 +55,8 @@ impl Stage {
         let folder = tempfile::tempdir().unwrap();
         let (mut location, mut schema) = (Location::File(folder.path().join("tabane.db")), None);
         if let Some(url) = &setting.postgres {
-            sqlx::any::install_default_drivers();
             let name = format!("bench_{:x}", fastrand::u64(..));
-            let mut connection = AnyConnection::connect(url).await.unwrap();
+            let mut connection = PgConnection::connect(url).await.unwrap();
             execute(&mut connection, format!("CREATE SCHEMA {name}")).await;
             let mut url: url::Url = url.parse().unwrap();
             url.query_pairs_mut().append_pair("options[search_path]", &format!("{name},public"));

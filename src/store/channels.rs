@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::query::{Json, list, sql};
+use super::query::{list, sql};
+use super::value::Json;
 use super::{Part, Result, Store, Tx};
 use crate::domain::{ChannelId, ChannelSettings, MessageId, Place, ServerId, Thread, UserId};
 

@@ -1,6 +1,7 @@
 //! Rewards and punishments.
 
-use super::query::{Json, sql};
+use super::query::sql;
+use super::value::Json;
 use super::{Part, Result, Store, Tx};
 use crate::domain::{
     Action, ChannelId, Conditioning, ConditioningId, PersonaId, ServerId, UserId, limits,

@@ -1,27 +1,42 @@
-//! Connections and transactions.
+//! Reads and transactions, whichever database is behind them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use secrecy::{ExposeSecret, SecretString};
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions, AnyRow};
-use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, FromRow, Transaction};
-use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use super::query::{Query, sql};
+use super::postgres::{self, Postgres};
+use super::query::{Outcome, Query, sql};
+use super::sqlite::{self, Sqlite};
+use super::value::{FromRow, FromValue};
 use super::{Result, migrate, records};
 use crate::domain::{phrase, refuse};
 
-const SQLITE_READERS: u32 = 3;
-const POSTGRES_CONNECTIONS: u32 = 10;
-const PATIENCE: Duration = Duration::from_secs(15);
+/// How long a connection, or another process's lock, is waited for.
+pub(super) const PATIENCE: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Debug)]
 pub enum Location {
     File(PathBuf),
     /// `postgres://…`, or `sqlite:` and a path.
     Url(SecretString),
+}
+
+impl Location {
+    /// `None` unless the database is SQLite's.
+    pub fn file(&self) -> Option<PathBuf> {
+        let path = match self {
+            Self::File(path) => return Some(path.clone()),
+            Self::Url(url) => url.expose_secret().trim().strip_prefix("sqlite:")?,
+        };
+        path.strip_prefix("//").unwrap_or(path).split('?').next().map(PathBuf::from)
+    }
+}
+
+fn is_postgres(url: &str) -> bool {
+    matches!(url.trim().split_once(':'), Some(("postgres" | "postgresql", _)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,149 +46,118 @@ pub enum Backend {
 }
 
 #[derive(Clone)]
-pub struct Store(Arc<Pools>);
+pub struct Store(Arc<Shared>);
 
-struct Pools {
-    backend: Backend,
-    readers: AnyPool,
-    durable: AnyPool,
-    quick: AnyPool,
-    /// SQLite has one writer, and its own waiting is neither fair nor prompt.
-    turn_to_write: Arc<Mutex<()>>,
+struct Shared {
+    driver: Driver,
     cache: records::Cache,
 }
 
-/// Writes that happen together or not at all. Dropping it takes them back.
-pub struct Tx {
-    pub(super) inner: Transaction<'static, Any>,
-    backend: Backend,
-    _turn: Option<OwnedMutexGuard<()>>,
+enum Driver {
+    Sqlite(Sqlite),
+    Postgres(Postgres),
 }
 
-pub(super) trait Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin {}
-impl<T: for<'r> FromRow<'r, AnyRow> + Send + Unpin> Row for T {}
+/// Writes that happen together or not at all. Dropping it takes them back.
+pub struct Tx(Session);
+
+enum Session {
+    Sqlite(sqlite::Session),
+    Postgres(postgres::Session),
+}
+
+/// Each is described at the method of [`Store`] that begins such a transaction.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Durable,
+    Brief,
+    Bulk,
+    Snapshot,
+}
 
 impl Store {
     /// Creates the database if there is none, and brings it up to date.
     pub async fn open(location: &Location) -> Result<Self> {
-        sqlx::any::install_default_drivers();
-        let file = match location {
-            Location::File(path) => path.clone(),
-            Location::Url(url) => match url.expose_secret().trim().split_once(':') {
-                Some(("postgres" | "postgresql", _)) => return Self::open_postgres(url).await,
-                Some(("sqlite", path)) => {
-                    let path = path.strip_prefix("//").unwrap_or(path);
-                    PathBuf::from(path.split('?').next().unwrap_or(path))
-                }
-                _ => refuse!("database-url"),
-            },
-        };
-        let store = Self::connect_sqlite(&file)?;
-        migrate::run(&store, Some(&file)).await?;
-        Ok(store)
+        match (location.file(), location) {
+            (Some(file), _) => Self::open_file(&file).await,
+            (None, Location::Url(url)) if is_postgres(url.expose_secret()) => {
+                let driver = Postgres::connect(url.expose_secret().trim()).await?;
+                Self::upgraded(Driver::Postgres(driver), None).await
+            }
+            (None, _) => refuse!("database-url"),
+        }
     }
 
-    async fn open_postgres(url: &SecretString) -> Result<Self> {
-        let options = connect_options(url.expose_secret().trim())?;
-        // A pool would retry a refused connection until it times out, and lose the cause.
-        let probe = tokio::time::timeout(PATIENCE, options.connect()).await;
-        probe.map_err(|_| phrase!("database-away"))??.close().await?;
-        let pool = pool_options(POSTGRES_CONNECTIONS)
-            .before_acquire(|connection, seen| {
-                Box::pin(async move {
-                    // A server that restarted has closed our idle connections.
-                    Ok(seen.idle_for < Duration::from_secs(1) || connection.ping().await.is_ok())
-                })
-            })
-            .connect_lazy_with(options);
-        let store = Self::new(Backend::Postgres, pool.clone(), pool.clone(), pool);
-        migrate::run(&store, None).await?;
-        Ok(store)
-    }
-
-    fn connect_sqlite(file: &Path) -> Result<Self> {
-        create_private(file).map_err(|error| {
+    async fn open_file(file: &Path) -> Result<Self> {
+        sqlite::create_private(file).map_err(|error| {
             phrase!("database-folder", path = file.display().to_string(), cause = error.to_string())
         })?;
-        let path: String =
-            url::form_urlencoded::byte_serialize(file.to_string_lossy().as_bytes()).collect();
-        let options = connect_options(&format!("sqlite:{}", path.replace('+', "%20")))?;
-        let pool = |size, pragmas: &'static str| {
-            pool_options(size)
-                .max_lifetime(None)
-                .after_connect(move |connection, _| {
-                    Box::pin(async move {
-                        let common = "PRAGMA busy_timeout = 15000; PRAGMA secure_delete = ON; \
-                                      PRAGMA journal_size_limit = 8388608";
-                        connection.execute(common).await?;
-                        connection.execute(pragmas).await.map(drop)
-                    })
-                })
-                .connect_lazy_with(options.clone())
-        };
-        Ok(Self::new(
-            Backend::Sqlite,
-            pool(SQLITE_READERS, "PRAGMA query_only = ON"),
-            pool(1, "PRAGMA synchronous = FULL"),
-            pool(1, "PRAGMA synchronous = NORMAL"),
-        ))
+        Self::upgraded(Driver::Sqlite(Sqlite::new(file)), Some(file)).await
     }
 
-    fn new(backend: Backend, readers: AnyPool, durable: AnyPool, quick: AnyPool) -> Self {
-        let (turn_to_write, cache) = Default::default();
-        Self(Arc::new(Pools { backend, readers, durable, quick, turn_to_write, cache }))
+    async fn upgraded(driver: Driver, file: Option<&Path>) -> Result<Self> {
+        let store = Self(Arc::new(Shared { driver, cache: records::Cache::default() }));
+        migrate::run(&store, file).await?;
+        Ok(store)
     }
 
     pub fn backend(&self) -> Backend {
-        self.0.backend
+        match self.0.driver {
+            Driver::Sqlite(_) => Backend::Sqlite,
+            Driver::Postgres(_) => Backend::Postgres,
+        }
     }
 
     pub(super) fn cache(&self) -> &records::Cache {
         &self.0.cache
     }
 
-    pub(super) fn readers(&self) -> &AnyPool {
-        &self.0.readers
-    }
-
     pub async fn ping(&self) -> Result<()> {
-        self.all::<(i64,)>(sql!("SELECT id FROM servers LIMIT 1")).await.map(drop)
+        self.read(sql!("SELECT id FROM servers LIMIT 1")).await.map(drop)
     }
 
     pub async fn close(&self) {
-        for pool in [&self.0.readers, &self.0.quick, &self.0.durable] {
-            pool.close().await;
+        match &self.0.driver {
+            Driver::Sqlite(driver) => driver.close().await,
+            Driver::Postgres(driver) => driver.close().await,
         }
     }
 
     /// For whatever will be acknowledged: once committed, it survives a power cut.
     pub async fn write(&self) -> Result<Tx> {
-        self.begin(&self.0.durable).await
+        self.begin(Purpose::Durable).await
     }
 
-    /// For bookkeeping that can be fetched again: once committed, it survives a crash of this
-    /// process, but SQLite does not wait for the disk.
+    /// For a few rows of bookkeeping that can be fetched again: once committed, it survives a crash
+    /// of this process, but SQLite does not wait for the disk.
     pub async fn write_quickly(&self) -> Result<Tx> {
-        self.begin(&self.0.quick).await
+        self.begin(Purpose::Brief).await
     }
 
-    async fn begin(&self, pool: &AnyPool) -> Result<Tx> {
-        let backend = self.backend();
-        let (turn, statement) = match backend {
-            Backend::Sqlite => {
-                (Some(self.0.turn_to_write.clone().lock_owned().await), "BEGIN IMMEDIATE")
-            }
-            Backend::Postgres => (None, "BEGIN"),
-        };
-        Ok(Tx { inner: pool.begin_with(statement).await?, backend, _turn: turn })
+    /// As durable as [`Self::write_quickly`], for statements that may take a while.
+    pub async fn write_in_bulk(&self) -> Result<Tx> {
+        self.begin(Purpose::Bulk).await
+    }
+
+    /// For reads that all see the same moment. It holds up no writer.
+    pub(super) async fn snapshot(&self) -> Result<Tx> {
+        self.begin(Purpose::Snapshot).await
+    }
+
+    async fn begin(&self, purpose: Purpose) -> Result<Tx> {
+        Ok(Tx(match &self.0.driver {
+            Driver::Sqlite(driver) => Session::Sqlite(boxed(driver.begin(purpose)).await?),
+            Driver::Postgres(driver) => Session::Postgres(boxed(driver.begin(purpose)).await?),
+        }))
     }
 
     /// Runs a statement that cannot be part of a transaction.
-    pub(super) async fn run_alone(&self, query: Query) -> Result<()> {
-        let _turn = self.0.turn_to_write.lock().await;
-        let (text, arguments) = query.prepare(self.backend())?;
-        sqlx::query_with(text, arguments).execute(&self.0.durable).await?;
-        Ok(())
+    pub(super) async fn run_alone(&self, query: Query) -> Result<Outcome> {
+        let statement = query.prepare(self.backend())?;
+        match &self.0.driver {
+            Driver::Sqlite(driver) => driver.run_alone(statement).await,
+            Driver::Postgres(driver) => boxed(driver.run_alone(statement)).await,
+        }
     }
 
     /// Empties SQLite's write-ahead log. False if a long read is still using it.
@@ -181,59 +165,77 @@ impl Store {
         if self.backend() == Backend::Postgres {
             return Ok(true);
         }
-        let _turn = self.0.turn_to_write.lock().await;
-        let checkpoint =
-            sqlx::query_as("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.0.durable);
-        let (is_busy, ..): (i64, i64, i64) = checkpoint.await?;
-        Ok(is_busy == 0)
+        let is_busy = self.run_alone(sql!("PRAGMA wal_checkpoint(TRUNCATE)")).await?.column()?;
+        Ok(is_busy.first() == Some(&0_i64))
     }
 
-    pub(super) async fn all<T: Row>(&self, query: Query) -> Result<Vec<T>> {
-        let (text, arguments) = query.prepare(self.backend())?;
-        Ok(sqlx::query_as_with(text, arguments).fetch_all(self.readers()).await?)
+    async fn read(&self, query: Query) -> Result<Outcome> {
+        let statement = query.prepare(self.backend())?;
+        match &self.0.driver {
+            Driver::Sqlite(driver) => boxed(driver.read(statement)).await,
+            Driver::Postgres(driver) => boxed(driver.read(statement)).await,
+        }
     }
 
-    pub(super) async fn first<T: Row>(&self, query: Query) -> Result<Option<T>> {
-        Ok(self.all(query).await?.into_iter().next())
+    pub(super) async fn all<T: FromRow>(&self, query: Query) -> Result<Vec<T>> {
+        self.read(query).await?.all()
     }
 
-    pub(super) async fn column<T>(&self, query: Query) -> Result<Vec<T>>
-    where
-        (T,): Row,
-    {
-        Ok(self.all(query).await?.into_iter().map(|(value,)| value).collect())
+    pub(super) async fn first<T: FromRow>(&self, query: Query) -> Result<Option<T>> {
+        self.read(query).await?.first()
+    }
+
+    pub(super) async fn column<T: FromValue>(&self, query: Query) -> Result<Vec<T>> {
+        self.read(query).await?.column()
     }
 }
 
 impl Tx {
     pub async fn commit(self) -> Result<()> {
-        Ok(self.inner.commit().await?)
+        match self.0 {
+            Session::Sqlite(session) => session.commit().await,
+            Session::Postgres(session) => boxed(session.commit()).await,
+        }
     }
 
     pub(super) fn backend(&self) -> Backend {
-        self.backend
+        match self.0 {
+            Session::Sqlite(_) => Backend::Sqlite,
+            Session::Postgres(_) => Backend::Postgres,
+        }
+    }
+
+    /// Runs any number of statements that take no values.
+    pub(super) async fn run_script(&mut self, script: String) -> Result<()> {
+        match &mut self.0 {
+            Session::Sqlite(session) => session.run_script(script).await,
+            Session::Postgres(session) => boxed(session.run_script(script)).await,
+        }
+    }
+
+    async fn outcome(&mut self, query: Query) -> Result<Outcome> {
+        let statement = query.prepare(self.backend())?;
+        match &mut self.0 {
+            Session::Sqlite(session) => boxed(session.run(statement)).await,
+            Session::Postgres(session) => boxed(session.run(statement)).await,
+        }
     }
 
     /// Gives the number of rows changed.
     pub(super) async fn run(&mut self, query: Query) -> Result<u64> {
-        let (text, arguments) = query.prepare(self.backend)?;
-        Ok(sqlx::query_with(text, arguments).execute(&mut *self.inner).await?.rows_affected())
+        Ok(self.outcome(query).await?.changed)
     }
 
-    pub(super) async fn all<T: Row>(&mut self, query: Query) -> Result<Vec<T>> {
-        let (text, arguments) = query.prepare(self.backend)?;
-        Ok(sqlx::query_as_with(text, arguments).fetch_all(&mut *self.inner).await?)
+    pub(super) async fn all<T: FromRow>(&mut self, query: Query) -> Result<Vec<T>> {
+        self.outcome(query).await?.all()
     }
 
-    pub(super) async fn first<T: Row>(&mut self, query: Query) -> Result<Option<T>> {
-        Ok(self.all(query).await?.into_iter().next())
+    pub(super) async fn first<T: FromRow>(&mut self, query: Query) -> Result<Option<T>> {
+        self.outcome(query).await?.first()
     }
 
-    pub(super) async fn column<T>(&mut self, query: Query) -> Result<Vec<T>>
-    where
-        (T,): Row,
-    {
-        Ok(self.all(query).await?.into_iter().map(|(value,)| value).collect())
+    pub(super) async fn column<T: FromValue>(&mut self, query: Query) -> Result<Vec<T>> {
+        self.outcome(query).await?.column()
     }
 
     /// Reserves `count` ids in a row for `table`, and gives the first. No id is ever used twice.
@@ -248,26 +250,8 @@ impl Tx {
     }
 }
 
-fn pool_options(size: u32) -> AnyPoolOptions {
-    AnyPoolOptions::new().max_connections(size).acquire_timeout(PATIENCE).test_before_acquire(false)
-}
-
-fn connect_options(url: &str) -> Result<AnyConnectOptions> {
-    let options: AnyConnectOptions = url.parse().map_err(|_| phrase!("database-url"))?;
-    Ok(options.disable_statement_logging())
-}
-
-/// SQLite gives its side files the permissions of this one.
-pub(super) fn create_private(file: &Path) -> std::io::Result<()> {
-    // Closing a second handle to a database in use would drop this process's locks on it.
-    if file.exists() {
-        return Ok(());
-    }
-    if let Some(folder) = file.parent() {
-        std::fs::create_dir_all(folder)?;
-    }
-    let mut options = std::fs::OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).append(true).open(file).map(drop)
+/// Otherwise a driver's futures are part of every caller's, which makes those large in memory and
+/// slow to compile.
+fn boxed<'a, T>(work: impl Future<Output = T> + Send + 'a) -> BoxFuture<'a, T> {
+    Box::pin(work)
 }

@@ -1,20 +1,34 @@
 //! Database errors, sorted into those that the operator can mend and faults of ours.
 
+use std::error::Error;
+
+use rusqlite::ErrorCode;
+
 use crate::domain::{Failure, Phrase, phrase};
 
 impl From<sqlx::Error> for Failure {
     fn from(error: sqlx::Error) -> Self {
-        match remedy(&error) {
-            Some(phrase) => {
-                tracing::warn!(%error, "the database failed");
-                phrase.into()
-            }
-            None => Self::fault(error),
-        }
+        sorted(postgres_remedy(&error), error)
     }
 }
 
-fn remedy(error: &sqlx::Error) -> Option<Phrase> {
+impl From<rusqlite::Error> for Failure {
+    fn from(error: rusqlite::Error) -> Self {
+        sorted(error.sqlite_error_code().and_then(sqlite_remedy), error)
+    }
+}
+
+fn sorted(remedy: Option<Phrase>, error: impl Error + Send + Sync + 'static) -> Failure {
+    match remedy {
+        Some(phrase) => {
+            tracing::warn!(%error, "the database failed");
+            phrase.into()
+        }
+        None => Failure::fault(error),
+    }
+}
+
+fn postgres_remedy(error: &sqlx::Error) -> Option<Phrase> {
     use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls};
     let code = match error {
         Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed => {
@@ -23,21 +37,31 @@ fn remedy(error: &sqlx::Error) -> Option<Phrase> {
         Database(error) => error.code()?,
         _ => return None,
     };
-    // PostgreSQL's codes have five characters. SQLite's are shorter, with the kind in the low byte.
-    if code.len() == 5 {
-        return match (&*code, code.get(..2)?) {
-            ("53100", _) => Some(phrase!("database-full")),
-            ("3D000", _) | (_, "28") => Some(phrase!("database-login")),
-            ("25006" | "42501", _) => Some(phrase!("database-unwritable")),
-            (_, "08" | "40" | "53" | "57") => Some(phrase!("database-away")),
-            _ => None,
-        };
-    }
-    match code.parse::<u32>().ok()? & 0xff {
-        5 | 6 => Some(phrase!("database-away")),
-        3 | 8 | 14 => Some(phrase!("database-unwritable")),
-        10 | 13 => Some(phrase!("database-full")),
-        11 | 26 => Some(phrase!("database-damaged")),
+    match (&*code, code.get(..2)?) {
+        ("53100", _) => Some(phrase!("database-full")),
+        ("3D000", _) | (_, "28") => Some(phrase!("database-login")),
+        ("25006" | "42501", _) => Some(phrase!("database-unwritable")),
+        (_, "08" | "40" | "53" | "57") => Some(phrase!("database-away")),
         _ => None,
     }
+}
+
+fn sqlite_remedy(code: ErrorCode) -> Option<Phrase> {
+    match code {
+        ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked => Some(phrase!("database-away")),
+        ErrorCode::PermissionDenied | ErrorCode::ReadOnly | ErrorCode::CannotOpen => {
+            Some(phrase!("database-unwritable"))
+        }
+        ErrorCode::SystemIoFailure | ErrorCode::DiskFull => Some(phrase!("database-full")),
+        ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase => Some(phrase!("database-damaged")),
+        _ => None,
+    }
+}
+
+pub(super) fn breaks_constraint(failure: &Failure) -> bool {
+    let Failure::Fault(cause) = failure else { return false };
+    let of_sqlite = cause.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+    let of_postgres = cause.downcast_ref().and_then(sqlx::Error::as_database_error);
+    of_sqlite == Some(ErrorCode::ConstraintViolation)
+        || of_postgres.is_some_and(|error| error.kind() != sqlx::error::ErrorKind::Other)
 }

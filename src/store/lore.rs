@@ -1,6 +1,7 @@
 //! Lorebook entries, each one JSON document.
 
-use super::query::{Json, list, sql};
+use super::query::{list, sql};
+use super::value::Json;
 use super::{Part, Result, Store, Tx};
 use crate::domain::{LoreEntry, LoreId, ServerId};
 

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use sqlx::AssertSqlSafe;
-
-use super::database::create_private;
 use super::query::sql;
+use super::sqlite::create_private;
 use super::{Backend, Result, Store, archive};
-use crate::domain::refuse;
+use crate::domain::{Failure, phrase, refuse};
 
 /// One step, in the SQL of each database. A released step is never edited.
 pub(super) struct Migration {
@@ -28,7 +26,7 @@ pub(super) async fn run(store: &Store, file: Option<&Path>) -> Result<()> {
     let mut found = version(store).await?;
     let mut _turn = None;
     if let Some(file) = file.filter(|_| (1..VERSION).contains(&found)) {
-        _turn = Some(turn_to_upgrade(file).await.map_err(sqlx::Error::Io)?);
+        _turn = Some(turn_to_upgrade(file).await.map_err(|error| unwritable(file, &error))?);
         found = version(store).await?;
     }
     let copy = file.map(|file| file.with_extension("before-upgrade"));
@@ -54,6 +52,10 @@ async fn turn_to_upgrade(file: &Path) -> std::io::Result<std::fs::File> {
     tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await?
 }
 
+fn unwritable(file: &Path, error: &std::io::Error) -> Failure {
+    phrase!("database-folder", path = file.display().to_string(), cause = error.to_string()).into()
+}
+
 async fn version(store: &Store) -> Result<i64> {
     let has_table = match store.backend() {
         Backend::Sqlite => "SELECT COUNT(*) FROM sqlite_master WHERE name = 'migrations'",
@@ -70,8 +72,9 @@ const APPLIED: &str = "SELECT COALESCE(MAX(version), 0) FROM migrations";
 async fn prepare_file(store: &Store, copy: &Path, found: i64) -> Result<()> {
     if found > 0 {
         let _ = std::fs::remove_file(copy);
-        create_private(copy).map_err(sqlx::Error::Io)?;
-        return store.run_alone(sql!("VACUUM INTO $1", copy.to_string_lossy().as_ref())).await;
+        create_private(copy).map_err(|error| unwritable(copy, &error))?;
+        let make_copy = sql!("VACUUM INTO $1", copy.to_string_lossy().as_ref());
+        return store.run_alone(make_copy).await.map(drop);
     }
     // This statement does not wait for another process that is creating the same file.
     let use_wal = || store.run_alone(sql!("PRAGMA journal_mode = WAL"));
@@ -81,7 +84,7 @@ async fn prepare_file(store: &Store, copy: &Path, found: i64) -> Result<()> {
         }
         tokio::time::sleep(std::time::Duration::from_millis(fastrand::u64(10..100))).await;
     }
-    use_wal().await
+    use_wal().await.map(drop)
 }
 
 /// All steps are one transaction, under a lock, so two processes may start together.
@@ -98,7 +101,7 @@ async fn apply(store: &Store) -> Result<()> {
             Backend::Sqlite => [step.shared, step.sqlite].join("\n"),
             Backend::Postgres => [&for_postgres(step.shared), step.postgres].join("\n"),
         };
-        sqlx::raw_sql(AssertSqlSafe(statements)).execute(&mut *tx.inner).await?;
+        tx.run_script(statements).await?;
         tx.run(sql!("INSERT INTO migrations (version) VALUES ($1)", version)).await?;
     }
     tx.commit().await

@@ -15,6 +15,7 @@ mod memories;
 mod migrate;
 mod people;
 mod personas;
+mod postgres;
 mod posts;
 mod privacy;
 mod query;
@@ -23,7 +24,9 @@ mod removal;
 mod servers;
 mod short_term;
 mod spending;
+mod sqlite;
 mod undo;
+mod value;
 
 pub use channels::{ChannelRecord, Cut};
 pub use database::{Backend, Location, Store, Tx};

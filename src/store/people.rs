@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::query::{Json, list, sql};
+use super::query::{list, sql};
+use super::value::Json;
 use super::{Part, Result, Store, Tx};
 use crate::domain::{
     Account, BlockKind, ChannelId, MessageId, Person, PersonaId, Roster, ServerId, TurnId,

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::query::{Json, sql};
+use super::query::sql;
+use super::value::Json;
 use super::{Part, Result, Store, Tx};
 use crate::domain::{ImageId, Persona, PersonaId, ServerId, phrase};
 

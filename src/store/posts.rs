@@ -1,7 +1,8 @@
 //! Which persona sent each of our own messages, in which turn, and which are notices. A
 //! member's message has a row too if a proxy reposted it, or if it joined someone else's turn.
 
-use super::query::{Json, Query, list, sql};
+use super::query::{Query, list, sql};
+use super::value::Json;
 use super::{Result, Store, Tx};
 use crate::domain::{ChannelId, MessageId, ServerId, Speaker, TurnId, UserId};
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::memories::{read_memories, select_memories};
 use super::people::{PersonRow, person};
-use super::query::{Json, Query, list, sql};
+use super::query::{Query, list, sql};
+use super::value::Json;
 use super::{Backend, Part, Result, Store, Tx};
 use crate::domain::{Action, Memory, Message, MessageId, Person, ServerId, Speaker, UserId};
 

@@ -1,24 +1,27 @@
-//! One SQL text for both databases, and our types as its values.
+//! One SQL text for both databases.
 
 use std::borrow::Cow;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use sqlx::any::{AnyArguments, AnyTypeInfo, AnyValueRef};
-use sqlx::encode::IsNull;
-use sqlx::error::BoxDynError;
-use sqlx::{Any, Arguments, AssertSqlSafe, Database, Decode, Encode, SqlSafeStr, SqlStr, Type};
-
-use super::Backend;
-use crate::domain::{
-    ChannelId, ConditioningId, DocumentId, ExpressionId, LoreId, MemoryId, MessageId, PassageId,
-    PersonaId, ServerId, TurnId, UserId,
-};
+use super::value::{FromRow, FromValue, IntoValue, Json, Value};
+use super::{Backend, Result};
 
 /// A statement with its values. `x IN LIST($n)` takes a [`list`].
 pub(super) struct Query {
     text: Cow<'static, str>,
-    arguments: Result<AnyArguments, BoxDynError>,
+    values: Result<Vec<Value>>,
+}
+
+/// A query in the SQL of one database.
+pub(super) struct Statement {
+    pub text: Cow<'static, str>,
+    pub values: Vec<Value>,
+}
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub rows: Vec<Vec<Value>>,
+    /// Only for an insert, an update or a deletion.
+    pub changed: u64,
 }
 
 /// `sql!("SELECT name FROM servers WHERE id = $1", server)`
@@ -32,20 +35,38 @@ pub(super) use sql;
 impl Query {
     /// `text` must be ours alone: whatever comes from outside goes through `bind`.
     pub fn new(text: impl Into<Cow<'static, str>>) -> Self {
-        Self { text: text.into(), arguments: Ok(AnyArguments::default()) }
+        Self { text: text.into(), values: Ok(Vec::new()) }
     }
 
-    pub fn bind<'a>(mut self, value: impl Encode<'a, Any> + Type<Any>) -> Self {
-        self.arguments = self.arguments.and_then(|mut all| all.add(value).map(|()| all));
+    pub fn bind(self, value: impl IntoValue) -> Self {
+        self.push(value.into_value())
+    }
+
+    fn push(mut self, value: Result<Value>) -> Self {
+        self.values = self.values.and_then(|mut all| value.map(|it| all.push(it)).map(|()| all));
         self
     }
 
-    pub fn prepare(self, backend: Backend) -> sqlx::Result<(SqlStr, AnyArguments)> {
-        let text = match self.text {
-            Cow::Borrowed(text) if !text.contains(LIST) => text.into_sql_str(),
-            text => AssertSqlSafe(expand_lists(&text, backend)).into_sql_str(),
+    pub fn prepare(self, backend: Backend) -> Result<Statement> {
+        let text = match self.text.contains(LIST) {
+            true => expand_lists(&self.text, backend).into(),
+            false => self.text,
         };
-        Ok((text, self.arguments.map_err(sqlx::Error::Encode)?))
+        Ok(Statement { text, values: self.values? })
+    }
+}
+
+impl Outcome {
+    pub fn all<T: FromRow>(self) -> Result<Vec<T>> {
+        self.rows.into_iter().map(T::from_row).collect()
+    }
+
+    pub fn first<T: FromRow>(self) -> Result<Option<T>> {
+        self.rows.into_iter().next().map(T::from_row).transpose()
+    }
+
+    pub fn column<T: FromValue>(self) -> Result<Vec<T>> {
+        self.rows.into_iter().map(|row| <(T,)>::from_row(row).map(|(value,)| value)).collect()
     }
 }
 
@@ -69,57 +90,3 @@ fn expand_lists(text: &str, backend: Backend) -> String {
 pub(super) fn list<Id: Into<i64>>(ids: impl IntoIterator<Item = Id>) -> Json<Vec<i64>> {
     Json(ids.into_iter().map(Into::into).collect())
 }
-
-/// A value kept as JSON in a text column.
-pub(super) struct Json<T>(pub T);
-
-type Buffer = <Any as Database>::ArgumentBuffer;
-
-impl<T> Type<Any> for Json<T> {
-    fn type_info() -> AnyTypeInfo {
-        <String as Type<Any>>::type_info()
-    }
-}
-
-impl<T: Serialize> Encode<'_, Any> for Json<T> {
-    fn encode_by_ref(&self, buffer: &mut Buffer) -> Result<IsNull, BoxDynError> {
-        <String as Encode<Any>>::encode(serde_json::to_string(&self.0)?, buffer)
-    }
-}
-
-impl<'r, T: DeserializeOwned> Decode<'r, Any> for Json<T> {
-    fn decode(value: AnyValueRef<'r>) -> Result<Self, BoxDynError> {
-        // The parser's own message could quote stored text into the log.
-        let unreadable =
-            |error: serde_json::Error| format!("unreadable JSON at {}", error.column());
-        Ok(Self(serde_json::from_str(<&str as Decode<Any>>::decode(value)?).map_err(unreadable)?))
-    }
-}
-
-macro_rules! id_columns {
-    ($($id:ident),+) => {$(
-        impl Type<Any> for $id {
-            fn type_info() -> AnyTypeInfo {
-                <i64 as Type<Any>>::type_info()
-            }
-
-            fn compatible(other: &AnyTypeInfo) -> bool {
-                <i64 as Type<Any>>::compatible(other)
-            }
-        }
-
-        impl Encode<'_, Any> for $id {
-            fn encode_by_ref(&self, buffer: &mut Buffer) -> Result<IsNull, BoxDynError> {
-                <i64 as Encode<Any>>::encode(self.0, buffer)
-            }
-        }
-
-        impl<'r> Decode<'r, Any> for $id {
-            fn decode(value: AnyValueRef<'r>) -> Result<Self, BoxDynError> {
-                <i64 as Decode<Any>>::decode(value).map(Self)
-            }
-        }
-    )+};
-}
-id_columns!(ServerId, ChannelId, UserId, MessageId, ExpressionId, PersonaId, MemoryId, LoreId);
-id_columns!(DocumentId, PassageId, ConditioningId, TurnId);

@@ -42,7 +42,7 @@ impl Store {
     /// Deletes what is kept only for a time, in all servers.
     pub async fn sweep(&self, now: Timestamp) -> Result<()> {
         let snowflake = |days| MessageId::first_at(days_before(now, days));
-        let mut tx = self.write_quickly().await?;
+        let mut tx = self.write_in_bulk().await?;
         tx.run(sql!("DELETE FROM kept_turns WHERE id < $1", snowflake(1))).await?;
         tx.run(sql!("DELETE FROM undo_steps WHERE turn_id < $1", snowflake(UNDO_DAYS))).await?;
         let stale = days_before(now, TALLY_DAYS).as_millisecond();
@@ -134,7 +134,7 @@ impl Store {
             if ids.is_empty() {
                 return Ok(());
             }
-            let mut tx = self.write_quickly().await?;
+            let mut tx = self.write_in_bulk().await?;
             tx.delete_messages(&ids).await?;
             tx.commit().await?;
         }

@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::query::{Json, Query, list, sql};
+use super::query::{Query, list, sql};
+use super::value::Json;
 use super::{Part, Result, Store, Tx};
 use crate::domain::{ExpressionId, Locale, Persona, Server, ServerId, Settings};
 

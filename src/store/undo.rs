@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::query::{Json, sql};
+use super::query::sql;
+use super::value::Json;
 use super::{Result, Tx};
 use crate::domain::{
     ChannelId, Memory, MemoryId, MessageId, PersonaId, ServerId, ShortTerm, TurnId, UserBlock,

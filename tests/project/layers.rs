@@ -47,7 +47,7 @@ fn each_kind_of_outside_world_is_known_to_its_own_module() {
     let pure = [ROWS[0], ROWS[1]].concat();
     for module in ROWS.concat() {
         let mut barred = Vec::new();
-        barred.extend((module != "store").then_some("sqlx"));
+        barred.extend(["sqlx", "rusqlite"].into_iter().filter(|_| module != "store"));
         barred.extend((module != "discord").then_some("twilight_"));
         barred.extend((module != "mcp").then_some("rmcp"));
         barred.extend((module == "engine").then_some("reqwest"));

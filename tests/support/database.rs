@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use sqlx::{AnyConnection, AssertSqlSafe, Connection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tabane::store::{Location, Store};
 use tempfile::TempDir;
 use url::Url;
@@ -64,19 +64,31 @@ impl Database {
         Store::open(&location(&self.url)).await.unwrap()
     }
 
-    async fn connect(&self) -> AnyConnection {
-        sqlx::any::install_default_drivers();
-        AnyConnection::connect(&self.url).await.unwrap()
+    async fn on_sqlite<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(rusqlite::Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> T {
+        let file = self.path("tabane.db");
+        let work = move || work(rusqlite::Connection::open(file)?);
+        tokio::task::spawn_blocking(work).await.unwrap().unwrap()
     }
 
     pub async fn execute(&self, statements: &str) {
-        let mut connection = self.connect().await;
+        let statements = statements.to_owned();
+        if self.is_sqlite() {
+            return self.on_sqlite(move |it| it.execute_batch(&statements)).await;
+        }
+        let mut connection = PgConnection::connect(&self.url).await.unwrap();
         sqlx::raw_sql(AssertSqlSafe(statements)).execute(&mut connection).await.unwrap();
         connection.close().await.unwrap();
     }
 
     pub async fn number(&self, query: &str) -> i64 {
-        let mut connection = self.connect().await;
+        let query = query.to_owned();
+        if self.is_sqlite() {
+            return self.on_sqlite(move |it| it.query_one(&query, [], |row| row.get(0))).await;
+        }
+        let mut connection = PgConnection::connect(&self.url).await.unwrap();
         let number = sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&mut connection).await;
         connection.close().await.unwrap();
         number.unwrap()

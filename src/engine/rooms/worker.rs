@@ -247,7 +247,7 @@ impl Worker {
         if !records.is_some_and(|it| it.state.channels.contains_key(&self.at.channel)) {
             return Ok(());
         }
-        let mut tx = self.engine.store().write_quickly().await?;
+        let mut tx = self.engine.store().write_in_bulk().await?;
         tx.remove_messages(self.at.server, self.at.channel, ids).await?;
         tx.commit().await
     }

@@ -6,7 +6,8 @@ use super::scope::Filter;
 use super::{Library, Scope};
 use crate::domain::{MessageId, PassageId};
 use crate::search::{Entry, Head, Round, Shortlist};
-use crate::store::query::{Json, Query, list, sql};
+use crate::store::query::{Query, list, sql};
+use crate::store::value::Json;
 use crate::store::{Backend, Result, Store};
 
 impl Store {

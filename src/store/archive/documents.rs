@@ -9,7 +9,8 @@ use super::index::passage_entries;
 use crate::domain::{
     ChannelId, Document, DocumentId, Passage, PassageId, PersonaId, Reach, ServerId, refuse, text,
 };
-use crate::store::query::{Json, Query, list, sql};
+use crate::store::query::{Query, list, sql};
+use crate::store::value::Json;
 use crate::store::{Part, Result, Store, Tx};
 
 /// Passages in one transaction.
@@ -128,7 +129,7 @@ impl Store {
         let mut done = 0;
         for batch in new.passages.chunks(BATCH) {
             let entries = passage_entries(&new.name, batch);
-            let mut tx = self.write_quickly().await?;
+            let mut tx = self.write_in_bulk().await?;
             tx.hold_draft(id).await?;
             tx.save_passages(id, batch).await?;
             tx.index_passages(server, id, &entries).await?;
@@ -173,7 +174,7 @@ impl Store {
 
     async fn sweep_draft(&self, id: DocumentId) -> Result<()> {
         loop {
-            let mut tx = self.write_quickly().await?;
+            let mut tx = self.write_in_bulk().await?;
             if tx.run(sql!("UPDATE document_drafts SET is_given_up = 1 WHERE id = $1", id)).await?
                 == 0
             {

@@ -5,7 +5,8 @@ use super::dialect::{self, EVERY_TEXT, number, rows};
 use crate::domain::{DocumentId, Message, Passage, ServerId, Speaker};
 use crate::prompt::tokens;
 use crate::search::{self, Entry};
-use crate::store::query::{Json, sql};
+use crate::store::query::sql;
+use crate::store::value::Json;
 use crate::store::{Backend, Result, Store, Tx};
 
 const REBUILD_BATCH: i64 = 500;

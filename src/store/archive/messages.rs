@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::dialect::{number, rows};
 use crate::domain::{ChannelId, Failure, Message, MessageId, ServerId};
-use crate::store::query::{Json, Query, list, sql};
+use crate::store::query::{Query, list, sql};
+use crate::store::value::Json;
 use crate::store::{Result, Store, Tx};
 
 impl Store {

@@ -7,7 +7,8 @@ use super::dialect::{number, numbers, rows};
 use crate::domain::{ChannelId, DocumentId, MessageId, ServerId, UserId};
 use crate::search::Head;
 use crate::store::Backend;
-use crate::store::query::{Json, Query, list};
+use crate::store::query::{Query, list};
+use crate::store::value::Json;
 
 /// The messages that may surface in one turn.
 #[derive(Clone, Debug, Default)]

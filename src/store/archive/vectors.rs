@@ -1,7 +1,5 @@
 //! Embeddings: which texts still need one, and which lie nearest to a query's.
 
-use sqlx::AssertSqlSafe;
-
 use super::dialect::hash;
 use super::scope::Filter;
 use super::{Corpus, Library, Scope};
@@ -67,7 +65,7 @@ impl Store {
         let (installed, set_up): (i64, i64) = self.first(sql!(state)).await?.unwrap_or_default();
         if installed > set_up {
             let mut tx = self.write().await?;
-            sqlx::raw_sql(AssertSqlSafe(USE_PGVECTOR)).execute(&mut *tx.inner).await?;
+            tx.run_script(USE_PGVECTOR.to_owned()).await?;
             tx.commit().await?;
         }
         Ok(installed > 0)
@@ -113,7 +111,7 @@ impl Store {
         made: &[(Unembedded, Option<Vec<f32>>)],
     ) -> Result<()> {
         let corpus = corpus.prefix();
-        let mut tx = self.write_quickly().await?;
+        let mut tx = self.write_in_bulk().await?;
         for (text, made) in made {
             let mark = format!("UPDATE {corpus}_terms SET model = $1 WHERE id = $2 AND terms = $3");
             if tx.run(sql!(mark, model.tag, text.id, &text.terms)).await? == 0 {
@@ -193,6 +191,7 @@ impl Store {
                 break;
             }
             ids.end = oldest;
+            tokio::task::yield_now().await;
         }
         Ok(nearest)
     }

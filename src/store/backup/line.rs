@@ -19,7 +19,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use super::tables::{Column, Kind};
-use crate::store::query::Query;
+use crate::store::value::Value;
 
 /// The version of this layout. The tables' version is the header's `schema`.
 pub(super) const FORMAT: i64 = 1;
@@ -44,27 +44,14 @@ pub(super) fn checksum(hasher: &Sha256) -> String {
     hasher.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(super) type Row = Vec<Cell>;
+pub(super) type Row = Vec<Value>;
 
-/// A null keeps its column's type, which PostgreSQL needs to be told.
-#[derive(Clone, Serialize)]
-#[serde(untagged)]
-pub(super) enum Cell {
-    Integer(Option<i64>),
-    Text(Option<String>),
-    Bytes(#[serde(serialize_with = "to_base64")] Option<Vec<u8>>),
-}
-
-fn to_base64<S: Serializer>(bytes: &Option<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
-    bytes.as_ref().map(|bytes| BASE64.encode(bytes)).serialize(serializer)
-}
-
-impl Cell {
-    pub fn bind_to(self, query: Query) -> Query {
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Integer(number) => query.bind(number),
-            Self::Text(text) => query.bind(text),
-            Self::Bytes(bytes) => query.bind(bytes),
+            Self::Integer(number) => number.serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::Bytes(bytes) => bytes.as_ref().map(|it| BASE64.encode(it)).serialize(serializer),
         }
     }
 }
@@ -94,15 +81,15 @@ impl<'de> Visitor<'de> for RowOf<'_> {
 }
 
 impl<'de> DeserializeSeed<'de> for Kind {
-    type Value = Cell;
+    type Value = Value;
 
-    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<Cell, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<Value, D::Error> {
         Ok(match self {
-            Self::Integer => Cell::Integer(Option::deserialize(value)?),
-            Self::Text => Cell::Text(Option::deserialize(value)?),
+            Self::Integer => Value::Integer(Option::deserialize(value)?),
+            Self::Text => Value::Text(Option::deserialize(value)?),
             Self::Bytes => {
                 let bytes = Option::<String>::deserialize(value)?.map(|text| BASE64.decode(text));
-                Cell::Bytes(bytes.transpose().map_err(Error::custom)?)
+                Value::Bytes(bytes.transpose().map_err(Error::custom)?)
             }
         })
     }

@@ -2,21 +2,20 @@
 
 use std::path::Path;
 
-use sqlx::error::ErrorKind;
-
-use super::line::Cell;
 use super::reader::{Batch, Reader};
 use super::tables::{DISCARDED, SAVED, describe};
 use super::{Action, Summary, blocking};
 use crate::domain::refuse;
-use crate::store::query::sql;
+use crate::store::failure::breaks_constraint;
+use crate::store::query::{Query, sql};
+use crate::store::value::Value;
 use crate::store::{Backend, Result, Store, Tx};
 
 impl Store {
     /// Replaces all data with a backup's, or changes nothing. The whole file is checked before
     /// the database is locked, and once more as it is read in.
     pub async fn restore(&self, file: &Path, overwrite: bool) -> Result<Summary> {
-        let tables = describe(&mut *self.readers().acquire().await?, self.backend()).await?;
+        let tables = describe(&mut self.snapshot().await?).await?;
         let path = file.to_owned();
         let (contents, mut reader) = blocking(move || {
             Ok((Reader::open(&path, tables.clone())?.check()?, Reader::open(&path, tables)?))
@@ -65,19 +64,12 @@ impl Tx {
         let (name, names, tuples) = (table.name, names.join(", "), tuples.join("), ("));
         let mut insert = sql!(format!("INSERT INTO {name} ({names}) VALUES ({tuples})"));
         for row in rows {
-            let revisions = table.revisions.iter().map(|_| Cell::Integer(Some(fastrand::i64(..))));
-            for mut cell in row.into_iter().chain(revisions) {
-                // SQLite holds this character, and PostgreSQL refuses it.
-                if let (Backend::Postgres, Cell::Text(Some(text))) = (self.backend(), &mut cell) {
-                    text.retain(|character| character != '\0');
-                }
-                insert = cell.bind_to(insert);
-            }
+            let revisions = table.revisions.iter().map(|_| Value::Integer(Some(fastrand::i64(..))));
+            insert = row.into_iter().chain(revisions).fold(insert, Query::bind);
         }
-        let (text, arguments) = insert.prepare(self.backend())?;
-        match sqlx::query_with(text, arguments).execute(&mut *self.inner).await {
-            Err(sqlx::Error::Database(error)) if error.kind() != ErrorKind::Other => Ok(false),
-            outcome => Ok(outcome.map(|_| true)?),
+        match self.run(insert).await {
+            Err(failure) if breaks_constraint(&failure) => Ok(false),
+            outcome => outcome.map(|_| true),
         }
     }
 }

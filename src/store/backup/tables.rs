@@ -2,11 +2,10 @@
 //! column needs nothing here, and a new table one line.
 
 use serde::{Deserialize, Serialize};
-use sqlx::AnyConnection;
 
 use crate::domain::Failure;
 use crate::store::query::sql;
-use crate::store::{Backend, Result};
+use crate::store::{Backend, Result, Tx};
 
 /// Saved and restored. `servers` is first because every writer locks it first.
 pub(super) const SAVED: &[&str] = &[
@@ -78,12 +77,9 @@ impl Table {
     }
 }
 
-pub(super) async fn describe(
-    connection: &mut AnyConnection,
-    backend: Backend,
-) -> Result<Vec<Table>> {
+pub(super) async fn describe(tx: &mut Tx) -> Result<Vec<Table>> {
     // Each column's name, its type, and its place in the primary key from 1, or else 0.
-    let catalogue = match backend {
+    let catalogue = match tx.backend() {
         Backend::Sqlite => "SELECT name, lower(type), pk FROM pragma_table_info($1) ORDER BY cid",
         Backend::Postgres => {
             "SELECT CAST(attname AS TEXT), format_type(atttypid, NULL),
@@ -94,9 +90,7 @@ pub(super) async fn describe(
     };
     let mut tables = Vec::new();
     for &name in SAVED {
-        let (text, arguments) = sql!(catalogue, name).prepare(backend)?;
-        let rows = sqlx::query_as_with(text, arguments).fetch_all(&mut *connection).await?;
-        tables.push(table(name, rows)?);
+        tables.push(table(name, tx.all(sql!(catalogue, name)).await?)?);
     }
     Ok(tables)
 }

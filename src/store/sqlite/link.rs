@@ -1,0 +1,122 @@
+//! One connection to an SQLite file. All of it blocks.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use rusqlite::types::{FromSqlError, ToSqlOutput, ValueRef};
+use rusqlite::{Connection, Error, OpenFlags, Result};
+
+use crate::store::database::PATIENCE;
+use crate::store::query::{Outcome, Statement};
+use crate::store::value::Value;
+
+const LONGEST_IN_PLACE: Duration = Duration::from_millis(10);
+const STEPS_BETWEEN_LOOKS_AT_THE_CLOCK: i32 = 2_000;
+const PREPARED_STATEMENTS: usize = 64;
+
+pub(super) struct Link {
+    connection: Connection,
+    deadline: Arc<Mutex<Option<Instant>>>,
+    is_durable: bool,
+}
+
+impl Link {
+    pub fn open(file: &Path, is_writer: bool) -> Result<Self> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let mut connection = Connection::open_with_flags(file, flags)?;
+        connection.set_prepared_statement_cache_capacity(PREPARED_STATEMENTS);
+        let deadline = Arc::new(Mutex::new(None));
+        let watched = deadline.clone();
+        let is_late = move || watched.lock().is_some_and(|end| Instant::now() > end);
+        connection.progress_handler(STEPS_BETWEEN_LOOKS_AT_THE_CLOCK, Some(is_late))?;
+        let pragmas = match is_writer {
+            true => {
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;
+                 PRAGMA journal_size_limit = 8388608"
+            }
+            false => "PRAGMA query_only = ON; PRAGMA cache_size = -512",
+        };
+        let mut link = Self { connection, deadline, is_durable: true };
+        link.patiently(|link| link.run_script(pragmas))?;
+        Ok(link)
+    }
+
+    /// Only within this does a statement wait for another process's lock.
+    pub fn patiently<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.connection.busy_timeout(PATIENCE)?;
+        let outcome = work(self);
+        self.connection.busy_timeout(Duration::ZERO)?;
+        outcome
+    }
+
+    pub fn set_durable(&mut self, is_durable: bool) -> Result<()> {
+        if self.is_durable != is_durable {
+            let level = if is_durable { "FULL" } else { "NORMAL" };
+            self.connection.pragma_update(None, "synchronous", level)?;
+            self.is_durable = is_durable;
+        }
+        Ok(())
+    }
+
+    pub fn begin(&mut self, is_durable: bool) -> Result<()> {
+        self.set_durable(is_durable)?;
+        self.run_plain("BEGIN IMMEDIATE")
+    }
+
+    pub fn run_plain(&self, text: &str) -> Result<()> {
+        self.connection.prepare_cached(text)?.raw_execute().map(drop)
+    }
+
+    /// Gives up on a read that takes too long for an async thread.
+    pub fn run_briefly(&self, statement: &Statement) -> Result<Outcome> {
+        *self.deadline.lock() = Some(Instant::now() + LONGEST_IN_PLACE);
+        let outcome = self.run(statement);
+        *self.deadline.lock() = None;
+        outcome
+    }
+
+    pub fn is_in_transaction(&self) -> bool {
+        !self.connection.is_autocommit()
+    }
+
+    pub fn run_script(&self, script: &str) -> Result<()> {
+        self.connection.execute_batch(script)
+    }
+
+    pub fn run(&self, statement: &Statement) -> Result<Outcome> {
+        let mut prepared = self.connection.prepare_cached(&statement.text)?;
+        // To SQLite `$2` is a name, whose place depends on where it first occurs.
+        for place in 1..=prepared.parameter_count() {
+            let number = prepared.parameter_name(place).and_then(|it| it.get(1..)?.parse().ok());
+            let value = number.and_then(|it: usize| statement.values.get(it.checked_sub(1)?));
+            let value = value.ok_or(Error::InvalidParameterCount(statement.values.len(), place))?;
+            prepared.raw_bind_parameter(place, ToSqlOutput::Borrowed(borrowed(value)))?;
+        }
+        let (width, mut rows) = (prepared.column_count(), Vec::new());
+        let mut found = prepared.raw_query();
+        while let Some(row) = found.next()? {
+            rows.push((0..width).map(|at| owned(row.get_ref(at)?)).collect::<Result<_>>()?);
+        }
+        Ok(Outcome { rows, changed: self.connection.changes() })
+    }
+}
+
+fn borrowed(value: &Value) -> ValueRef<'_> {
+    match value {
+        Value::Integer(number) => number.map_or(ValueRef::Null, ValueRef::Integer),
+        Value::Text(text) => text.as_deref().into(),
+        Value::Bytes(bytes) => bytes.as_deref().into(),
+    }
+}
+
+fn owned(value: ValueRef<'_>) -> Result<Value> {
+    Ok(match value {
+        ValueRef::Null => Value::Integer(None),
+        ValueRef::Integer(number) => Value::Integer(Some(number)),
+        ValueRef::Text(_) => Value::Text(Some(value.as_str()?.to_owned())),
+        ValueRef::Blob(bytes) => Value::Bytes(Some(bytes.to_vec())),
+        ValueRef::Real(_) => return Err(FromSqlError::InvalidType.into()),
+    })
+}

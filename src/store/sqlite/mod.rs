@@ -1,0 +1,181 @@
+//! SQLite's connections, and the thread on which each statement runs.
+//!
+//! Handing a statement to another thread costs more than most of a turn's statements do. So reads
+//! and brief writes run in place, on the caller's thread, where they never wait for a lock or for
+//! the disk to confirm a write. All else runs aside, on a blocking thread.
+
+mod link;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use futures_util::future::select_all;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use super::Result;
+use super::database::Purpose;
+use super::query::{Outcome, Statement};
+use crate::domain::{Failure, phrase};
+use link::Link;
+
+const READERS: usize = 3;
+
+/// A connection is opened when it is first needed.
+type Slot = Arc<Mutex<Option<Link>>>;
+
+pub(super) struct Sqlite {
+    file: PathBuf,
+    /// SQLite has one writer, and its own waiting is neither fair nor prompt.
+    writer: Slot,
+    readers: [Slot; READERS],
+    is_closed: AtomicBool,
+}
+
+/// The use of a connection. What it leaves uncommitted is taken back.
+struct Lease(OwnedMutexGuard<Option<Link>>);
+
+pub(super) struct Session {
+    /// `None` while a blocking thread has it, and for good if the wait for that was cancelled.
+    lease: Option<Lease>,
+    is_brief: bool,
+}
+
+impl Sqlite {
+    pub fn new(file: &Path) -> Self {
+        let (writer, readers, is_closed) = Default::default();
+        Self { file: file.to_owned(), writer, readers, is_closed }
+    }
+
+    pub async fn read(&self, statement: Statement) -> Result<Outcome> {
+        tokio::task::coop::consume_budget().await;
+        // Every write empties the other connections' caches, so the writer reads fastest.
+        let guard = match self.writer.clone().try_lock_owned() {
+            Ok(guard) => guard,
+            Err(_) => self.free_reader().await,
+        };
+        if let Ok(outcome) = self.session(guard).await?.link()?.run_briefly(&statement) {
+            return Ok(outcome);
+        }
+        // It was slow, or met a lock. Any other error comes up again.
+        self.session(self.free_reader().await).await?.aside(move |it| it.run(&statement)).await
+    }
+
+    pub async fn begin(&self, purpose: Purpose) -> Result<Session> {
+        if purpose == Purpose::Snapshot {
+            let mut session = self.session(self.free_reader().await).await?;
+            session.link()?.run_plain("BEGIN")?;
+            return Ok(session);
+        }
+        let mut session = self.writer().await?;
+        let is_durable = purpose == Purpose::Durable;
+        // This fails at once if another process is writing.
+        if session.link()?.begin(is_durable).is_err() {
+            session.aside(move |link| link.begin(is_durable)).await?;
+        }
+        session.is_brief = purpose == Purpose::Brief;
+        Ok(session)
+    }
+
+    pub async fn run_alone(&self, statement: Statement) -> Result<Outcome> {
+        let run = move |link: &mut Link| link.set_durable(true).and_then(|()| link.run(&statement));
+        self.writer().await?.aside(run).await
+    }
+
+    pub async fn close(&self) {
+        self.is_closed.store(true, Ordering::Relaxed);
+        for slot in self.readers.iter().chain([&self.writer]) {
+            // The last to close copies the log into the database.
+            if let Some(link) = slot.lock().await.take() {
+                let _ = tokio::task::spawn_blocking(move || drop(link)).await;
+            }
+        }
+    }
+
+    async fn writer(&self) -> Result<Session> {
+        self.session(self.writer.clone().lock_owned().await).await
+    }
+
+    async fn free_reader(&self) -> OwnedMutexGuard<Option<Link>> {
+        select_all(self.readers.iter().map(|slot| Box::pin(slot.clone().lock_owned()))).await.0
+    }
+
+    async fn session(&self, mut guard: OwnedMutexGuard<Option<Link>>) -> Result<Session> {
+        if self.is_closed.load(Ordering::Relaxed) {
+            return Err(phrase!("database-away").into());
+        }
+        if guard.is_none() {
+            let is_writer = Arc::ptr_eq(OwnedMutexGuard::mutex(&guard), &self.writer);
+            let file = self.file.clone();
+            let opening = tokio::task::spawn_blocking(move || Link::open(&file, is_writer));
+            *guard = Some(opening.await.map_err(Failure::fault)??);
+        }
+        Ok(Session { lease: Some(Lease(guard)), is_brief: false })
+    }
+}
+
+impl Session {
+    pub async fn run(&mut self, statement: Statement) -> Result<Outcome> {
+        // After some errors SQLite ends the transaction, and would commit what follows by itself.
+        if !self.link()?.is_in_transaction() {
+            return Err(ended());
+        }
+        match self.is_brief {
+            true => Ok(self.link()?.run(&statement)?),
+            false => self.aside(move |link| link.run(&statement)).await,
+        }
+    }
+
+    pub async fn run_script(&mut self, script: String) -> Result<()> {
+        self.aside(move |link| link.run_script(&script)).await
+    }
+
+    /// Always aside: this is when the files are written, and the full-text index is merged.
+    pub async fn commit(mut self) -> Result<()> {
+        self.aside(|link| link.run_plain("COMMIT")).await
+    }
+
+    fn link(&mut self) -> Result<&mut Link> {
+        self.lease.as_mut().and_then(|lease| lease.0.as_mut()).ok_or_else(ended)
+    }
+
+    async fn aside<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&mut Link) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let mut lease = self.lease.take().ok_or_else(ended)?;
+        let working = tokio::task::spawn_blocking(move || {
+            let outcome = lease.0.as_mut().map(|link| link.patiently(work));
+            (lease, outcome)
+        });
+        let (lease, outcome) = working.await.map_err(Failure::fault)?;
+        self.lease = Some(lease);
+        Ok(outcome.ok_or_else(ended)??)
+    }
+}
+
+fn ended() -> Failure {
+    Failure::fault("a transaction was used after it had ended")
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        // Closing the connection takes it back too.
+        self.0.take_if(|it| it.is_in_transaction() && it.run_plain("ROLLBACK").is_err());
+    }
+}
+
+/// SQLite gives its side files the permissions of this one.
+pub(super) fn create_private(file: &Path) -> std::io::Result<()> {
+    // Closing a second handle to a database in use would drop this process's locks on it.
+    if file.exists() {
+        return Ok(());
+    }
+    if let Some(folder) = file.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    let mut options = std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).open(file).map(drop)
+}
