@@ -12,8 +12,9 @@ use crate::domain::{
     ServerId, UserId,
 };
 
-/// A place where people talk. Only `server` and `own_account` are called between a message and
-/// the model's request, apart from one `history` per channel after a start or a gap.
+/// A place where people talk. Between a message and the model's request, a turn waits only for
+/// `history` and `exists` after a start or a gap, for a new picture's `download`, and for the
+/// starter model's one notice.
 #[async_trait]
 pub trait Front: Send + Sync {
     /// The server as it is now, or `None` if it is not this front's.
@@ -100,7 +101,7 @@ pub struct Post {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Voice {
     pub name: String,
-    /// A PNG or JPEG.
+    /// A PNG.
     pub avatar: Option<(ImageId, Bytes)>,
 }
 

@@ -142,8 +142,8 @@ impl Engine {
         if let Some((turn, _)) = self.0.unwritten_turns.turns.lock().get(&entry.id) {
             return Ok(Some(turn.clone()));
         }
-        let Some(kept) = self.store().kept(entry).await? else { return Ok(None) };
-        let record = serde_json::from_str(&kept.record).ok();
-        Ok(record.map(|record| KeptTurn { entry, request: kept.request, record }))
+        let Some((record, request)) = self.store().kept(entry.id).await? else { return Ok(None) };
+        let record = serde_json::from_str(&record).ok();
+        Ok(record.map(|record| KeptTurn { entry, request: request.into(), record }))
     }
 }

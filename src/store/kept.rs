@@ -37,13 +37,9 @@ impl Store {
         Ok(self.all(sql!(find, server, since)).await?.into_iter().map(entry).collect())
     }
 
-    pub async fn kept(&self, entry: KeptEntry) -> Result<Option<Kept>> {
-        let find = "SELECT holds, record, request FROM kept_turns WHERE id = $1";
-        let kept = |(holds, record, request): (String, String, Vec<u8>)| {
-            let holds = holds.split(' ').filter_map(|id| id.parse().ok()).collect();
-            Kept { entry, holds, record, request: request.into() }
-        };
-        Ok(self.first(sql!(find, entry.id)).await?.map(kept))
+    /// Its record and its request.
+    pub async fn kept(&self, turn: TurnId) -> Result<Option<(String, Vec<u8>)>> {
+        self.first(sql!("SELECT record, request FROM kept_turns WHERE id = $1", turn)).await
     }
 }
 

@@ -4,20 +4,24 @@ use std::path::Path;
 
 use super::query::sql;
 use super::sqlite::create_private;
-use super::{Backend, Result, Store, archive};
+use super::{Backend, Result, Store};
 use crate::domain::{Failure, phrase, refuse};
 
 /// One step, in the SQL of each database. A released step is never edited.
-pub(super) struct Migration {
+struct Migration {
     /// Written for SQLite, and translated by [`for_postgres`].
-    pub shared: &'static str,
-    pub sqlite: &'static str,
-    pub postgres: &'static str,
+    shared: &'static str,
+    sqlite: &'static str,
+    postgres: &'static str,
 }
 
 const MIGRATIONS: &[Migration] = &[
     Migration { shared: include_str!("migrations/0001_servers.sql"), sqlite: "", postgres: "" },
-    archive::MIGRATION,
+    Migration {
+        shared: include_str!("migrations/0002_archive.sql"),
+        sqlite: include_str!("migrations/0002_archive.sqlite.sql"),
+        postgres: include_str!("migrations/0002_archive.postgres.sql"),
+    },
 ];
 
 pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;

@@ -1,6 +1,7 @@
 //! SQL and migrations, for SQLite and PostgreSQL alike.
 //!
-//! Reads are methods of [`Store`], and writes are methods of a [`Tx`] that the caller commits.
+//! Reads are methods of [`Store`], and writes are methods of a [`Tx`] that the caller commits. A
+//! write that needs several transactions, or one of its own, is a method of `Store`.
 
 pub mod archive;
 pub mod backup;

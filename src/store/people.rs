@@ -65,8 +65,17 @@ impl Tx {
         if accounts.is_empty() {
             return Ok(());
         }
-        self.revise(server, Part::People).await?;
-        for account in accounts {
+        // Those beyond the roster's size are met at each message, which must not reload it.
+        let held =
+            "SELECT user_id, name, handle FROM people WHERE server_id = $1 AND user_id IN LIST($2)";
+        let held = self.all(sql!(held, server, list(accounts.iter().map(|it| it.id)))).await?;
+        let held: Vec<_> =
+            held.into_iter().map(|(id, name, handle)| Account { id, name, handle }).collect();
+        let news: Vec<_> = accounts.iter().filter(|account| !held.contains(account)).collect();
+        if !news.is_empty() {
+            self.revise(server, Part::People).await?;
+        }
+        for account in news {
             let save =
                 "INSERT INTO people (server_id, user_id, name, handle) VALUES ($1, $2, $3, $4)
                         ON CONFLICT (server_id, user_id) DO UPDATE SET name = $3, handle = $4";
@@ -76,6 +85,7 @@ impl Tx {
     }
 
     pub async fn save_person(&mut self, server: ServerId, person: &Person) -> Result<()> {
+        self.revise(server, Part::People).await?;
         self.meet(server, &[&person.account]).await?;
         let save =
             "UPDATE people SET nickname = $3, aliases = $4 WHERE server_id = $1 AND user_id = $2";

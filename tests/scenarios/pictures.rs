@@ -118,3 +118,15 @@ async fn the_newest_pictures_reach_a_model_that_can_see_and_are_a_note_for_other
         assert_eq!(world.model().only_request().pictures(), pictures);
     }
 }
+
+#[tokio::test]
+async fn a_picture_that_could_not_be_downloaded_is_tried_again_in_the_next_turn() {
+    let world = World::with(|it| it.model.vision = Some(true)).await;
+    let file =
+        Attachment { name: "a.png".into(), size: 100, is_picture: true, url: "cdn/a".into() };
+    world.member("Ren").sends("@bot look", |message| message.attachments = vec![file]).await;
+    assert_eq!(world.model().last_request().pictures(), 0);
+    world.town.host("cdn/a", picture(1));
+    world.member("Ren").asks("and now?").await;
+    assert_eq!(world.model().last_request().pictures(), 1);
+}

@@ -142,3 +142,36 @@ async fn a_greeting_in_a_fresh_channel_is_a_reply_like_any_other() {
     world.member("Ren").runs("/Delete reply").await;
     assert_eq!(world.town.replies(world.general()), [""; 0]);
 }
+
+#[tokio::test]
+async fn retrying_a_reply_that_is_slow_in_coming_leaves_the_one_before() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let (ren, general) = (world.member("Ren"), world.general());
+    world.model().will_say("Good.");
+    ren.says("@bot first").await;
+    world.model().will(Script::say("Slow.").held_by(&gate));
+    ren.posts("@bot second", |_| {});
+    gate.reached().await;
+
+    world.model().will_say("Quick.");
+    ren.runs("/tool retry hint:hurry").await;
+    world.idle(general).await;
+    assert_eq!(world.town.replies(general), ["Good.", "Quick."]);
+    let prompt = world.model().last_request().text();
+    assert!(prompt.contains("second") && prompt.contains("hurry"), "{prompt}");
+}
+
+#[tokio::test]
+async fn deleting_the_latest_reply_leaves_the_next_to_come() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let (ren, general) = (world.member("Ren"), world.general());
+    ren.says("@bot first").await;
+    world.model().will(Script::say("Next.").held_by(&gate));
+    ren.posts("@bot second", |_| {});
+    gate.reached().await;
+
+    world.manager().runs("/Delete reply").await;
+    gate.release();
+    world.idle(general).await;
+    assert_eq!(world.town.replies(general), ["Next."]);
+}

@@ -250,3 +250,56 @@ async fn edits_and_deletions_show_on_the_next_turn_even_those_made_while_the_bot
     let stored = world.engine().store().messages(&[late_edit, late_gone]).await.unwrap();
     assert_eq!(stored.iter().map(|message| &message.text).collect::<Vec<_>>(), ["emerald"]);
 }
+
+#[tokio::test]
+async fn a_message_that_is_proxied_while_its_turn_waits_for_a_place_is_still_answered() {
+    for deletes_first in [true, false] {
+        let (world, gate) = (World::with(|it| it.policy.concurrent_calls = 1).await, Gate::new());
+        let (ren, general) = (world.member("Ren"), world.general());
+        world.model().will(Script::say("At last.").held_by(&gate));
+        world.member("Aoi").visiting(world.town.channel("games")).posts("@bot chess?", |_| {});
+        gate.reached().await;
+
+        let original = ren.posts("s: @bot it is me", |_| {});
+        let delete = || {
+            world.town.remove(general, original);
+            world.notify(Event::Deleted(general, vec![original]));
+        };
+        deletes_first.then(delete);
+        let proxy = Account { id: UserId(77), name: "Sol".into(), handle: String::new() };
+        ren.posts("@bot it is me", |message| {
+            (message.speaker, message.author) = (Speaker::Webhook, proxy)
+        });
+        (!deletes_first).then(delete);
+        // A snapshot waits for the channel's earlier events.
+        world.manager().snapshot("format:json").await;
+        gate.release();
+        world.idle(general).await;
+
+        assert_eq!((world.model().requests().len(), world.town.replies(general).len()), (2, 1));
+        assert_eq!(world.model().last_request().text().matches("it is me").count(), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_deletion_heard_while_the_database_fails_reaches_the_store_once_it_is_back() {
+    let world = World::new().await;
+    let secret = world.member("Ren").says("@bot the key is under the mat").await;
+    world.database.execute("ALTER TABLE servers RENAME TO away").await;
+    world.delete(world.general(), secret).await;
+    world.database.execute("ALTER TABLE away RENAME TO servers").await;
+
+    let store = world.engine().store().clone();
+    world.until(async || store.messages(&[secret]).await.unwrap().is_empty()).await;
+}
+
+#[tokio::test]
+async fn editing_a_message_from_before_a_change_of_name_does_not_bring_the_old_name_back() {
+    let world = World::new().await;
+    let ren = world.member("Ren");
+    let early = ren.says("@bot at noon").await;
+    ren.sends("I have a new name", |message| message.author.name = "Renji".into()).await;
+    ren.edits(early, "at dusk").await;
+    let records = world.engine().store().records(SERVER).await.unwrap().unwrap();
+    assert_eq!(records.people.get(ren.account.id).unwrap().account.name, "Renji");
+}

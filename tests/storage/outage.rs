@@ -15,6 +15,8 @@ enum Link {
     Up,
     /// Connections are closed, as by a server that restarts.
     Down,
+    /// Connections stay open and carry nothing, as when a cable is pulled.
+    Silent,
 }
 
 /// The database's address through the proxy, and the proxy's switch.
@@ -32,9 +34,10 @@ async fn proxy(database: &Database) -> (String, watch::Sender<Link>) {
             tokio::spawn(async move {
                 tokio::select! {
                     biased;
-                    _ = link.wait_for(|&link| link == Link::Down) => {}
-                    _ = tokio::io::copy_bidirectional(&mut client, &mut server) => {}
+                    _ = link.wait_for(|&link| link != Link::Up) => {}
+                    _ = tokio::io::copy_bidirectional(&mut client, &mut server) => return,
                 }
+                let _ = link.wait_for(|&link| link != Link::Silent).await;
             });
         }
     });
@@ -65,6 +68,25 @@ async fn work_is_refused_while_the_database_is_away_and_goes_on_when_it_returns(
     tokio::time::sleep(Duration::from_millis(1_100)).await;
     sample::remember(&store, "after").await.unwrap();
     assert_eq!(sample::memories(&store).await, ["before", "after"]);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_database_that_falls_silent_is_given_up_on_and_used_again_when_it_answers() {
+    let (url, link) = proxy(&Database::postgres().await).await;
+    let store = Store::open(&location(&url)).await.unwrap();
+    sample::add_server(&store).await.unwrap();
+    let unfinished = store.write_quickly().await.unwrap();
+
+    link.send(Link::Silent).unwrap();
+    tokio::time::pause();
+    assert_eq!(refusal(unfinished.commit().await), "database-away");
+    assert_eq!(refusal(store.records(sample::SERVER).await), "database-away");
+    tokio::time::resume();
+
+    link.send(Link::Up).unwrap();
+    tokio::time::sleep(Duration::from_millis(1_100)).await;
+    sample::remember(&store, "after").await.unwrap();
 }
 
 #[tokio::test]

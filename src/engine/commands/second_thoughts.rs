@@ -30,13 +30,10 @@ pub(super) fn commands() -> Vec<Command> {
     ]
 }
 
-async fn stop(cx: &Cx<'_>) -> Result<bool> {
-    cx.engine.stop(cx.site.at(), Some(cx.caller.account.id).filter(|_| !cx.is_manager())).await
-}
-
 impl Run for Stop {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        match stop(cx).await? {
+        let only_of = Some(cx.caller.account.id).filter(|_| !cx.is_manager());
+        match cx.engine.stop(cx.site.at(), only_of).await? {
             true => cx.done(phrase!("stopped")),
             false => refuse!("nothing-to-stop"),
         }
@@ -48,7 +45,6 @@ struct Target {
     turn: TurnId,
     /// The message that was picked, or else the reply's last.
     picked: PostRecord,
-    posts: Vec<PostRecord>,
 }
 
 impl Target {
@@ -79,72 +75,78 @@ impl Target {
         if picked.asker != Some(cx.caller.account.id) && !cx.is_manager() {
             refuse!("reply-not-yours");
         }
-        Ok(Self { turn, picked, posts })
+        Ok(Self { turn, picked })
     }
 
-    /// Deletes all its parts, and takes back what it saved. Gives whether it had saved anything.
-    async fn remove(&self, cx: &Cx<'_>) -> Result<bool> {
-        let (at, front) = (cx.site.at(), cx.site.front()?);
-        for post in &self.posts {
-            front.delete(at, post.id).await.or_else(unless_gone)?;
+    /// What the turn was asked, as far as its posts and the window tell.
+    async fn ask(&self, cx: &Cx<'_>) -> Result<Ask> {
+        let entries = cx.engine.kept_entries(cx.server()).await?;
+        let of_failed_turn =
+            || entries.iter().find(|entry| entry.id == self.turn).map(|entry| entry.persona);
+        let persona = self.picked.speaker.persona().or_else(of_failed_turn);
+        if self.picked.id <= cx.site.records.state.cut(cx.site.place.id) {
+            refuse!("no-reply-yet");
         }
-        let ids: Vec<_> = self.posts.iter().map(|post| post.id).collect();
-        cx.engine.drop_from_memory(at, &ids);
-        let mut tx = cx.write().await?;
-        tx.remove_messages(at.server, at.channel, &ids).await?;
-        let steps = tx.undo_turn((at.server, at.channel), self.turn).await?;
-        tx.commit().await.map(|()| steps > 0)
+        let window = cx.engine.window(cx.site.at()).await?;
+        let trigger =
+            window.iter().rfind(|it| it.person() == self.picked.asker && it.id < self.picked.id);
+        Ok(Ask {
+            triggers: trigger.map(|message| message.id).into_iter().collect(),
+            ..Ask::unprompted(
+                persona.unwrap_or(cx.site.records.setup.main_persona().id),
+                trigger.map_or(&cx.caller.account, |message| &message.author),
+            )
+        })
     }
+}
+
+/// Stops the turn if it still runs, deletes all its posts, and takes back what it saved. Gives
+/// whether it had saved anything.
+async fn remove(cx: &Cx<'_>, turn: TurnId) -> Result<bool> {
+    let (at, front) = (cx.site.at(), cx.site.front()?);
+    // The second round waits for the posts that it had queued.
+    while cx.engine.stop_turn(at, turn).await? {}
+    let posts = cx.store().posts_of_turn(at.channel, turn).await?;
+    let ids: Vec<_> = posts.iter().map(|post| post.id).collect();
+    for &id in &ids {
+        front.delete(at, id).await.or_else(unless_gone)?;
+    }
+    cx.engine.drop_from_memory(at, &ids);
+    let mut tx = cx.write().await?;
+    tx.remove_messages(at.server, at.channel, &ids).await?;
+    let steps = tx.undo_turn((at.server, at.channel), turn).await?;
+    tx.commit().await.map(|()| steps > 0)
 }
 
 impl Run for Retry {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        stop(cx).await?;
-        let target = Target::find(cx, None).await?;
-        let entries = cx.engine.kept_entries(cx.server()).await?;
-        let of_failed_turn =
-            || entries.iter().find(|entry| entry.id == target.turn).map(|entry| entry.persona);
-        let persona = match target.picked.speaker.persona().or_else(of_failed_turn) {
-            Some(id) => cx.site.persona(id)?.clone(),
-            None => cx.site.records.setup.main_persona(),
+        let (at, caller) = (cx.site.at(), cx.caller.account.id);
+        // A reply that is slow in coming is the one meant, and not the one before it.
+        let running = cx.engine.running_turn(at).await?;
+        let (turn, ask) = match running.filter(|it| it.1.asker.id == caller || cx.is_manager()) {
+            Some(running) => running,
+            None => {
+                let target = Target::find(cx, None).await?;
+                (target.turn, target.ask(cx).await?)
+            }
         };
-        cx.check_may_address(&persona)?;
-        if target.picked.id <= cx.site.records.state.cut(cx.site.place.id) {
-            refuse!("no-reply-yet");
-        }
-        let window = cx.engine.window(cx.site.at()).await?;
-        let trigger = window
-            .iter()
-            .rfind(|it| it.person() == target.picked.asker && it.id < target.picked.id);
-        let ask = Ask {
-            triggers: trigger.map(|message| message.id).into_iter().collect(),
-            hint: self.hint.filter(|hint| !hint.is_empty()),
-            ..Ask::unprompted(
-                persona.id,
-                trigger.map_or(&cx.caller.account, |message| &message.author),
-            )
-        };
+        cx.check_may_address(cx.site.persona(ask.persona)?)?;
         // A hidden person's turn holds what nobody else may draw out with a hint.
         let asker = ask.asker.id;
-        if asker != cx.caller.account.id
-            && cx.store().withheld([asker], &[]).await?.is_hidden(asker)
-        {
+        if asker != caller && cx.store().withheld([asker], &[]).await?.is_hidden(asker) {
             refuse!("retry-hidden");
         }
-        target.remove(cx).await?;
-        cx.engine.ask(cx.site.at(), ask).await?;
+        remove(cx, turn).await?;
+        let hint = self.hint.filter(|hint| !hint.is_empty());
+        cx.engine.ask(at, Ask { hint, is_automatic: false, ..ask }).await?;
         cx.done(phrase!("retrying"))
     }
 }
 
 impl Run for Delete {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let mut target = Target::find(cx, self.message.as_deref()).await?;
-        // It may still be being written.
-        if cx.store().latest_turn(cx.site.place.id).await? == Some(target.turn) && stop(cx).await? {
-            target = Target::find(cx, Some(&target.picked.id.to_string())).await?;
-        }
-        cx.done(if target.remove(cx).await? {
+        let target = Target::find(cx, self.message.as_deref()).await?;
+        cx.done(if remove(cx, target.turn).await? {
             phrase!("reply-deleted-and-undone")
         } else {
             phrase!("reply-deleted")

@@ -7,10 +7,11 @@ use super::{Question, Veil};
 use crate::domain::{
     Capability, ChannelId, Document, Memory, Message, MessageId, Passage, Persona, PersonaId, Reach,
 };
-use crate::engine::retrieval::{self, Query, Scope};
+use crate::engine::retrieval::{self, Query};
 use crate::engine::{Engine, Result, Site};
 use crate::prompt::lore::{Firing, Scan};
 use crate::prompt::{Participant, Scored};
+use crate::store::archive::Scope;
 
 /// The stored channels that may be heard here, this one among them. Sorted.
 pub(super) fn audible_channels(site: &Site) -> Vec<ChannelId> {
@@ -30,8 +31,9 @@ fn scope(query: &Query, audible: &[ChannelId], before: MessageId) -> Scope {
     let bounded =
         audible.iter().map(|&channel| (channel, site.records.state.cut(channel).max(expired)));
     Scope {
+        server: site.server.id,
         channels: bounded.collect(),
-        excluded_authors: super::blocked(site, persona, now),
+        without: super::blocked(site, persona, now),
         before,
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use bytes::Bytes;
 use futures_util::future::join_all;
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -20,7 +21,7 @@ const LONGEST_SIDE: u32 = 768;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct PictureCache {
-    /// `None` for one that could not be read, so that it is not tried at every turn.
+    /// `None` for one that could not be decoded, so that it is not tried at every turn.
     pictures: Mutex<LruCache<(MessageId, String), Option<Picture>>>,
     /// A decoded photograph takes tens of megabytes.
     decoding: Semaphore,
@@ -55,11 +56,17 @@ pub(super) async fn recent(
         if let Some(known) = cache.lock().get(&key) {
             return Some((id, known.clone()?));
         }
-        let picture = engine.picture(site, &url, LONGEST_SIDE).await;
+        // A download that fails may work in the next turn.
+        let picture = engine.decoded(download(site, &url).await?, LONGEST_SIDE).await;
         cache.lock().put(key, picture.clone());
         Some((id, picture?))
     };
     join_all(wanted.into_iter().rev().map(load)).await.into_iter().flatten().collect()
+}
+
+async fn download(site: &Site, url: &str) -> Option<Bytes> {
+    let download = site.front().ok()?.download(url, limits::IMAGE_BYTES);
+    tokio::time::timeout(PATIENCE, download).await.ok()?.ok()
 }
 
 impl Engine {
@@ -70,8 +77,10 @@ impl Engine {
         url: &str,
         longest_side: u32,
     ) -> Option<Picture> {
-        let download = site.front().ok()?.download(url, limits::IMAGE_BYTES);
-        let bytes = tokio::time::timeout(PATIENCE, download).await.ok()?.ok()?;
+        self.decoded(download(site, url).await?, longest_side).await
+    }
+
+    async fn decoded(&self, bytes: Bytes, longest_side: u32) -> Option<Picture> {
         let _turn = self.0.pictures.decoding.acquire().await;
         tokio::task::spawn_blocking(move || image::picture(&bytes, longest_side)).await.ok()?.ok()
     }

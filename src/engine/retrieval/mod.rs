@@ -12,10 +12,10 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 
 use super::{Engine, Result, Site, log_failure};
-use crate::domain::{Account, ChannelId, DocumentId, Message, MessageId, Passage, Persona, UserId};
+use crate::domain::{Account, DocumentId, Message, Passage, Persona};
 use crate::prompt::Scored;
 use crate::search::{self, Asking, Corrections, MessageSearch, PassageSearch, Ranked};
-use crate::store::archive::{self, Library};
+use crate::store::archive::{Library, Scope};
 use embedding::Embedding;
 pub(super) use embedding::State;
 pub use find::{Found, find};
@@ -39,16 +39,6 @@ pub struct Query<'a> {
     /// Its name and trigger words only address it, and say nothing of the topic.
     pub persona: &'a Persona,
     pub now: jiff::Timestamp,
-}
-
-/// What may be heard. `gather` has decided it, and nothing here widens it.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    /// Each channel with the id that its messages must exceed. Sorted by channel.
-    pub channels: Vec<(ChannelId, MessageId)>,
-    pub excluded_authors: Vec<UserId>,
-    /// Messages from this one on are ignored, whether or not they are stored yet.
-    pub before: MessageId,
 }
 
 impl Query<'_> {
@@ -102,13 +92,7 @@ async fn recall(
     tokens: usize,
 ) -> Result<Vec<Scored<Arc<Message>>>> {
     let Some(wanted) = wanted else { return Ok(Vec::new()) };
-    let scope = archive::Scope {
-        server: query.site.server.id,
-        channels: scope.channels.iter().copied().collect(),
-        without: scope.excluded_authors.clone(),
-        before: scope.before,
-    };
-    let mut ranked = rank_messages(engine, &wanted, &scope, tokens).await?;
+    let mut ranked = rank_messages(engine, &wanted, scope, tokens).await?;
 
     let mut known: HashMap<_, _> = query.context.iter().map(|it| (it.id, it.clone())).collect();
     // More than fit, because the prompt passes over any that are too long for what is left.
@@ -134,7 +118,7 @@ async fn recall(
 async fn rank_messages(
     engine: &Engine,
     query: &search::Query,
-    scope: &archive::Scope,
+    scope: &Scope,
     tokens: usize,
 ) -> Result<Vec<Ranked>> {
     let store = engine.store();
@@ -198,7 +182,7 @@ pub async fn passages(
         .collect())
 }
 
-/// Returns once every stored text has its vector, or at once if there is no embedding model.
+/// For tests and benchmarks. Returns once every stored text has its vector, or at once if there is no embedding model.
 pub async fn catch_up(engine: &Engine) -> Result<()> {
     match Embedding::of(engine) {
         Some(embedding) => embedding.catch_up().await,

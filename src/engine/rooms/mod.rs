@@ -4,9 +4,11 @@
 //! and runs one turn at a time. It starts with the first event and is gone when idle.
 
 mod archive;
+mod attribution;
 mod proxy;
 mod sync;
 mod trigger;
+mod turns;
 mod windows;
 mod worker;
 
@@ -20,10 +22,13 @@ use tokio::sync::{mpsc, oneshot};
 
 pub use sync::Page;
 pub use trigger::{Address, Ask};
+use turns::Which;
 pub(super) use windows::Window;
 
 use super::{At, Engine, Result};
-use crate::domain::{ChannelId, Failure, Message, MessageId, ServerId, Speaker, UserId, phrase};
+use crate::domain::{
+    ChannelId, Failure, Message, MessageId, ServerId, Speaker, TurnId, UserId, phrase,
+};
 use crate::store::PostRecord;
 
 /// Past this many waiting jobs, new messages are dropped and fetched again later. Deletions and
@@ -62,9 +67,9 @@ enum Job {
     /// A message of ours was posted or changed. Notices have only a record.
     Posted(PostRecord, Option<Box<Message>>, Option<Answer<()>>),
     Ask(Ask, Answer<()>),
-    /// Answers whether anything was running or waiting, once it has ended. With a user, only
-    /// their own turns are stopped.
-    Stop(Option<UserId>, Answer<bool>),
+    /// Answers whether any of them was running or waiting, once it has ended.
+    Stop(Which, Answer<bool>),
+    Running(Answer<Option<(TurnId, Ask)>>),
     Window(Answer<Window>),
     Reconcile(Answer<()>),
     /// Stores the page of history before a message, or the newest: at most so many messages.
@@ -144,8 +149,18 @@ impl Engine {
         self.request(at, |queued| Job::Ask(ask, queued)).await
     }
 
+    /// With a user, only the turns that they asked for.
     pub(super) async fn stop(&self, at: At, only_of: Option<UserId>) -> Result<bool> {
-        self.request(at, |stopped| Job::Stop(only_of, stopped)).await
+        let which = only_of.map_or(Which::All, Which::AskedBy);
+        self.request(at, |stopped| Job::Stop(which, stopped)).await
+    }
+
+    pub(super) async fn stop_turn(&self, at: At, turn: TurnId) -> Result<bool> {
+        self.request(at, |stopped| Job::Stop(Which::Only(turn), stopped)).await
+    }
+
+    pub(super) async fn running_turn(&self, at: At) -> Result<Option<(TurnId, Ask)>> {
+        self.request(at, Job::Running).await
     }
 
     pub(super) async fn stop_everywhere(&self, user: UserId) -> Result<()> {

@@ -1,26 +1,23 @@
 //! A channel's worker: its loop, and what it does with each job.
 
-use std::collections::VecDeque;
+use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::task::JoinHandle;
-use tokio_util::sync::CancellationToken;
 
 use super::proxy::{Originals, REPOST_WITHIN};
 use super::sync::Page;
+use super::turns::{Turns, Which};
 use super::{Address, Answer, Ask, Job, Window};
-use crate::domain::{Account, ChannelMode, Message, MessageId, Speaker, UserId, phrase, refuse};
+use crate::domain::{Account, ChannelMode, Message, MessageId, Speaker, phrase, refuse};
 use crate::engine::{At, Engine, Result, Site, log_failure, turn};
 use crate::store::PostRecord;
 
-/// In a flood, the oldest waiting turns are dropped beyond this.
-const MOST_WAITING: usize = 100;
+const RETRY_DELETION_AFTER: Duration = Duration::from_secs(3);
 
 pub(super) struct Worker {
     engine: Engine,
     at: At,
-    waiting: VecDeque<Ask>,
-    running: Option<Running>,
+    turns: Turns,
     originals: Originals,
     /// The newest message whose event has been dealt with. A fetch can bring later ones, which
     /// must wait for their own events before a turn sees them.
@@ -28,24 +25,10 @@ pub(super) struct Worker {
     awaiting_idle: Vec<Answer<()>>,
 }
 
-struct Running {
-    asker: UserId,
-    cancel: CancellationToken,
-    task: JoinHandle<()>,
-}
-
-impl Running {
-    async fn end(&mut self) {
-        if let Err(error) = (&mut self.task).await {
-            tracing::error!(%error, "a turn ended abnormally");
-        }
-    }
-}
-
 impl Worker {
     pub fn new(engine: Engine, at: At) -> Self {
-        let (waiting, running, originals, newest, awaiting_idle) = Default::default();
-        Self { engine, at, waiting, running, originals, newest, awaiting_idle }
+        let (turns, originals, newest, awaiting_idle) = Default::default();
+        Self { engine, at, turns, originals, newest, awaiting_idle }
     }
 
     pub async fn run(mut self, mut jobs: UnboundedReceiver<Job>) {
@@ -54,14 +37,10 @@ impl Worker {
             if jobs.is_empty() {
                 self.start_next(None).await;
             }
-            let is_idle = self.running.is_none() && jobs.is_empty();
+            let is_idle = self.turns.running().is_none() && jobs.is_empty();
             if is_idle {
                 self.awaiting_idle.drain(..).for_each(|waiter| drop(waiter.send(Ok(()))));
             }
-            let turn = async {
-                self.running.as_mut()?.end().await;
-                Some(())
-            };
             tokio::select! {
                 // A turn's posts are queued before it ends, and the next turn must see them.
                 biased;
@@ -69,7 +48,7 @@ impl Worker {
                     self.handle(job).await;
                     self.engine.0.rooms.inboxes.lock().entry(self.at.channel).and_modify(|it| it.waiting -= 1);
                 }
-                Some(()) = turn => self.running = None,
+                Some(()) = self.turns.end() => {}
                 _ = tokio::time::timeout(REPOST_WITHIN, stopping.cancelled()), if is_idle => {
                     let mut inboxes = self.engine.0.rooms.inboxes.lock();
                     if jobs.is_empty() {
@@ -90,9 +69,9 @@ impl Worker {
         let outcome = match job {
             Job::Created(message, address) => self.created(*message, address).await,
             Job::Edited(message) => self.edited(*message).await,
-            Job::Deleted(ids) => self.deleted(&ids).await,
+            Job::Deleted(ids) => self.deleted(&ids).await.inspect_err(|_| self.delete_later(ids)),
             Job::ChannelDeleted => {
-                self.stop(None).await;
+                self.turns.stop(Which::All).await;
                 self.engine.remove_channel(self.at).await
             }
             Job::Posted(record, message, None) => self.posted(record, message, false).await,
@@ -100,7 +79,10 @@ impl Worker {
                 reply(done, self.posted(record, message, true).await)
             }
             Job::Ask(ask, queued) => reply(queued, self.asked(ask).await),
-            Job::Stop(only_of, stopped) => reply(stopped, Ok(self.stop(only_of).await)),
+            Job::Stop(which, stopped) => reply(stopped, Ok(self.turns.stop(which).await)),
+            Job::Running(answer) => {
+                reply(answer, Ok(self.turns.running().map(|(id, ask)| (id, ask.clone()))))
+            }
             Job::Window(answer) => reply(answer, self.window().await),
             Job::Reconcile(done) => reply(done, self.reconcile().await),
             Job::Import(before, most, page) => reply(page, self.import(before, most).await),
@@ -139,7 +121,7 @@ impl Worker {
             return Ok(());
         }
         match self.take_in(message, address).await {
-            Err(failure) if is_direct && self.running.is_none() => {
+            Err(failure) if is_direct && self.turns.running().is_none() => {
                 engine.0.rooms.windows.mark_stale(at);
                 engine.post_notice_soon(at, locale, failure.into_phrase());
                 Ok(())
@@ -167,8 +149,7 @@ impl Worker {
         {
             message.speaker = Speaker::Proxy;
             message.author = Account { name: message.author.name, ..original.author };
-            let triggers = self.waiting.iter_mut().flat_map(|ask| &mut ask.triggers);
-            triggers.filter(|id| **id == original.id).for_each(|id| *id = message.id);
+            self.turns.redirect(original.id, message.id).await;
             address = if original.is_owed_a_turn { address } else { Address::Nobody };
             let (id, speaker, asker) = (message.id, message.speaker, message.person());
             repost = Some(PostRecord { id, speaker, asker, ..PostRecord::default() });
@@ -183,9 +164,11 @@ impl Worker {
             engine.sync_if_stale(&mut site).await?;
         }
         engine.0.rooms.windows.put(message.clone());
-        asks.into_iter().for_each(|ask| self.queue(ask));
-        // The turn reads the window, so it need not wait for the store.
-        self.start_next(Some(&site)).await;
+        asks.into_iter().for_each(|ask| self.turns.queue(ask));
+        if self.start_next(Some(&site)).await {
+            // The turn reads the window and not the store, so it gets this thread first.
+            tokio::task::yield_now().await;
+        }
         self.store(&site, Some(&message), repost.as_ref(), false).await
     }
 
@@ -224,7 +207,11 @@ impl Worker {
         if before.texts().eq(edit.texts()) {
             return Ok(());
         }
-        let edited = Message { author: before.author, speaker: before.speaker, ..edit };
+        // Storing it notes its author's name, which may have changed since.
+        let known = site.records.people.get(before.author.id);
+        let known = known.filter(|_| before.speaker == Speaker::Member);
+        let author = known.map_or(before.author, |person| person.account.clone());
+        let edited = Message { author, speaker: before.speaker, ..edit };
         windows.revise(&edited);
         self.store(&site, Some(&edited), None, false).await
     }
@@ -239,10 +226,9 @@ impl Worker {
 
     async fn deleted(&mut self, ids: &[MessageId]) -> Result<()> {
         self.engine.drop_from_memory(self.at, ids);
-        self.waiting.retain(|ask| {
-            let gone = ask.triggers.last().filter(|id| ids.contains(id));
-            gone.inspect(|&&id| self.originals.owe_a_turn(id)).is_none()
-        });
+        for id in self.turns.withdraw(ids).await {
+            self.originals.owe_a_turn(id);
+        }
         let records = self.engine.store().records(self.at.server).await?;
         if !records.is_some_and(|it| it.state.channels.contains_key(&self.at.channel)) {
             return Ok(());
@@ -250,6 +236,15 @@ impl Worker {
         let mut tx = self.engine.store().write_in_bulk().await?;
         tx.remove_messages(self.at.server, self.at.channel, ids).await?;
         tx.commit().await
+    }
+
+    /// A later fetch mends only the newest messages, and only once someone writes here.
+    fn delete_later(&self, ids: Vec<MessageId>) {
+        let (engine, at) = (self.engine.clone(), self.at);
+        self.engine.run_in_background(async move {
+            tokio::time::sleep(RETRY_DELETION_AFTER).await;
+            engine.note_deletion(at, ids);
+        });
     }
 
     async fn posted(
@@ -271,7 +266,7 @@ impl Worker {
 
     async fn asked(&mut self, ask: Ask) -> Result<()> {
         self.engine.load_window(&mut self.open_site().await?, true).await?;
-        self.queue(ask);
+        self.turns.queue(ask);
         Ok(())
     }
 
@@ -292,68 +287,7 @@ impl Worker {
         self.engine.absorb(&site, fetched, before, most).await
     }
 
-    fn queue(&mut self, ask: Ask) {
-        if self.waiting.len() == MOST_WAITING {
-            self.waiting.pop_front();
-        }
-        self.waiting.push_back(ask);
-    }
-
-    async fn stop(&mut self, only_of: Option<UserId>) -> bool {
-        let is_meant = |asker: UserId| only_of.is_none_or(|user| user == asker);
-        let waiting = self.waiting.len();
-        self.waiting.retain(|ask| !is_meant(ask.asker.id));
-        let Some(mut running) = self.running.take_if(|running| is_meant(running.asker)) else {
-            return self.waiting.len() < waiting;
-        };
-        running.cancel.cancel();
-        running.end().await;
-        true
-    }
-
-    async fn start_next(&mut self, site: Option<&Site>) {
-        if self.running.is_some() || self.engine.0.stopping.is_cancelled() {
-            return;
-        }
-        let Some(ask) = self.next_ask().await else { return };
-        let cancel = self.engine.0.stopping.child_token();
-        let asker = ask.asker.id;
-        let start = turn::Start {
-            at: self.at,
-            site: site.cloned(),
-            ask,
-            newest: self.newest,
-            cancel: cancel.clone(),
-        };
-        let task = self.engine.0.tasks.spawn(turn::run(self.engine.clone(), start));
-        self.running = Some(Running { asker, cancel, task });
-    }
-
-    /// Messages to one persona get one reply together, but a hidden person gets their own.
-    async fn next_ask(&mut self) -> Option<Ask> {
-        let mut ask = self.waiting.pop_front()?;
-        let persona = ask.persona;
-        let may_join = |other: &Ask| {
-            other.persona == persona && !other.triggers.is_empty() && other.hint.is_none()
-        };
-        if !may_join(&ask) || !self.waiting.iter().any(may_join) {
-            return Some(ask);
-        }
-        let askers: Vec<_> = self.waiting.iter().chain([&ask]).map(|it| it.asker.id).collect();
-        let Ok(withheld) = self.engine.store().withheld(askers, &[]).await else {
-            return Some(ask);
-        };
-        let audience = |ask: &Ask| Some(ask.asker.id).filter(|&id| withheld.is_hidden(id));
-        let own = audience(&ask);
-        self.waiting.retain(|other| {
-            let joins = may_join(other) && audience(other) == own;
-            if joins {
-                ask.triggers.extend(&other.triggers);
-                ask.asker = other.asker.clone();
-                ask.is_automatic &= other.is_automatic;
-            }
-            !joins
-        });
-        Some(ask)
+    async fn start_next(&mut self, site: Option<&Site>) -> bool {
+        self.turns.start_next(&self.engine, self.at, site, self.newest).await
     }
 }

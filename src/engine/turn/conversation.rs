@@ -41,7 +41,7 @@ pub(super) struct Conversation<'a> {
 }
 
 impl<'a> Conversation<'a> {
-    /// `None` if the turn was cancelled, or all that it was to answer is gone.
+    /// `None` if the turn was cancelled, or every message is gone.
     pub async fn begin(turn: &'a Turn<'a>, window: Window) -> Result<Option<Self>> {
         let choices = Choices::default();
         let planning = turn.engine.plan(turn.site, turn.ask, window.clone(), &choices);

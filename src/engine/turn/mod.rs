@@ -9,6 +9,8 @@ mod speaker;
 mod speech;
 mod split;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use jiff::Timestamp;
@@ -21,17 +23,20 @@ pub(super) use speech::without_name;
 
 use super::rooms::{Ask, Window};
 use super::{At, Engine, Result, Site, log_failure};
-use crate::domain::{Locale, MessageId, Named, Phrase, ShortTerm, TurnId, phrase};
+use crate::domain::{Failure, Locale, MessageId, Named, Phrase, ShortTerm, TurnId, phrase};
 use crate::store::PostRecord;
 use conversation::Conversation;
 
 pub(super) struct Start {
+    pub id: TurnId,
     pub at: At,
     /// As the worker has just read it, if it has.
     pub site: Option<Site>,
     pub ask: Ask,
     /// Later messages get a turn of their own.
     pub newest: Option<MessageId>,
+    /// Set by whichever comes first: the turn as it begins, or the worker to take it back.
+    pub is_claimed: Arc<AtomicBool>,
     pub cancel: CancellationToken,
 }
 
@@ -61,6 +66,9 @@ pub(super) async fn run(engine: Engine, mut start: Start) {
             pass
         }
     };
+    if start.is_claimed.swap(true, Ordering::Relaxed) {
+        return;
+    }
     let (site, window) = match start.cancel.run_until_cancelled(look_around(&engine, &start)).await
     {
         Some(Ok(seen)) => seen,
@@ -76,7 +84,7 @@ pub(super) async fn run(engine: Engine, mut start: Start) {
         engine: &engine,
         site: &site,
         ask: &start.ask,
-        id: TurnId(MessageId::fresh(Timestamp::now()).0),
+        id: start.id,
         cancel: &start.cancel,
         locale: notice_locale(&site.server, said),
         began,
@@ -84,6 +92,8 @@ pub(super) async fn run(engine: Engine, mut start: Start) {
     let outcome = match turn.take(window).await {
         Ok(()) if turn.cancel.is_cancelled() => "cancelled",
         Ok(()) => "answered",
+        // Someone has deleted the reply or its channel, and needs no notice of that.
+        Err(Failure::Refused(phrase)) if phrase == phrase!("message-gone") => "cancelled",
         Err(failure) => {
             let phrase = failure.into_phrase();
             tracing::warn!(server = %start.at.server, channel = %start.at.channel, cause = phrase.key(), "a turn failed");

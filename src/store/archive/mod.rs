@@ -16,14 +16,6 @@ pub use documents::{Added, NewDocument};
 pub use scope::{Library, Scope};
 pub use vectors::{Unembedded, VectorModel};
 
-use super::migrate::Migration;
-
-pub(super) const MIGRATION: Migration = Migration {
-    shared: include_str!("../migrations/0002_archive.sql"),
-    sqlite: include_str!("../migrations/0002_archive.sqlite.sql"),
-    postgres: include_str!("../migrations/0002_archive.postgres.sql"),
-};
-
 /// One of the two kinds of indexed text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Corpus {

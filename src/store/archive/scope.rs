@@ -10,7 +10,7 @@ use crate::store::Backend;
 use crate::store::query::{Query, list};
 use crate::store::value::Json;
 
-/// The messages that may surface in one turn.
+/// The messages that may surface in one turn. `gather` has decided it, and nothing widens it.
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     pub server: ServerId,

@@ -43,12 +43,6 @@ pub struct Unembedded {
     terms: String,
 }
 
-impl VectorModel {
-    pub fn dimensions(&self) -> usize {
-        self.dimensions
-    }
-}
-
 impl Store {
     /// Gets ready for a model's vectors. Those of any other model then count as missing.
     pub async fn vector_model(&self, name: &str, dimensions: usize) -> Result<VectorModel> {
