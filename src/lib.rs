@@ -10,6 +10,7 @@ pub mod fetch;
 pub mod formats;
 pub mod llm;
 pub mod mcp;
+pub mod net;
 pub mod prompt;
 pub mod search;
 pub mod store;

@@ -16,6 +16,7 @@ use crate::domain::limits::MIB;
 use crate::domain::text::excerpt;
 use crate::domain::{Failure, Phrase, phrase, refuse};
 use crate::formats::documents::{Origin, Unreadable};
+use crate::net;
 
 const TIME: Duration = Duration::from_secs(30);
 const REDIRECTS: usize = 10;
@@ -89,9 +90,7 @@ impl Fetcher {
 
     async fn client(&self) -> Result<&Client, Phrase> {
         let builder = || {
-            #[allow(deprecated, reason = "the other provider needs more than a C compiler")]
-            rustls::crypto::ring::default_provider().install_default().ok();
-            Client::builder()
+            net::client()
                 .user_agent(USER_AGENT)
                 .dns_resolver(self.guard.clone())
                 // A proxy would resolve names itself, where the guard cannot see.
@@ -127,13 +126,12 @@ fn header(response: &Response, name: HeaderName) -> Option<String> {
 }
 
 fn unreached(error: &reqwest::Error, url: &Url) -> Phrase {
-    let causes: Vec<_> =
-        std::iter::successors(Some(error as &dyn Error), |&it| it.source()).collect();
-    match causes.iter().find_map(|cause| cause.downcast_ref()) {
+    let mut causes = std::iter::successors(Some(error as &dyn Error), |&it| it.source());
+    match causes.find_map(|cause| cause.downcast_ref()) {
         Some(Unresolved::Private) => phrase!("fetch-private", host = host(url)),
         Some(Unresolved::Unknown) => phrase!("fetch-unknown-host", host = host(url)),
         None => {
-            let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+            let cause = net::root_cause(error);
             phrase!("fetch-unreachable", host = host(url), cause = excerpt(&cause, 200))
         }
     }

@@ -1,6 +1,5 @@
 //! HTTP to one provider: its address, its key, and bounds on what comes back.
 
-use std::error::Error;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -13,9 +12,10 @@ use url::Url;
 
 use super::classify::{Complaint, Retry};
 use super::providers::Server;
-use super::url::{base, is_loopback, parse, tidy};
+use super::url::{base, parse, tidy};
 use super::{Dialect, ModelError, Provider};
 use crate::domain::{Phrase, refuse, text};
+use crate::net;
 
 /// A shorter part of a URL's path is taken for a word, such as `v1`.
 const SHORTEST_KEY: usize = 20;
@@ -179,18 +179,13 @@ impl Endpoint {
 
     async fn client(&self) -> Result<&Client, ModelError> {
         let build = || async {
-            #[allow(deprecated, reason = "ring builds with a C compiler alone")]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            let mut builder = Client::builder()
+            let mut builder = net::client_for(&self.base)
                 .user_agent(concat!("tabane/", env!("CARGO_PKG_VERSION")))
                 // A redirect would carry the key and the prompt to a host that nobody configured.
                 .redirect(redirect::Policy::none())
                 .connect_timeout(CONNECT_TIMEOUT);
             if self.base.scheme() == "http" {
                 builder = builder.tls_certs_only([]);
-            }
-            if is_loopback(&self.base) {
-                builder = builder.no_proxy();
             }
             let built = tokio::task::spawn_blocking(|| builder.build()).await;
             built.map_err(|_| ModelError::Broken)?.map_err(|error| self.unreachable(error))
@@ -199,10 +194,7 @@ impl Endpoint {
     }
 
     fn unreachable(&self, error: reqwest::Error) -> ModelError {
-        let error = error.without_url();
-        let root =
-            std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source()).last();
-        let cause = self.quote(&root.map(ToString::to_string).unwrap_or_default());
+        let cause = self.quote(&net::root_cause(&error.without_url()));
         ModelError::Unreachable { origin: self.origin(), cause }
     }
 

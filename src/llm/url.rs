@@ -1,7 +1,7 @@
 //! A provider's address, from whatever people paste.
 
 use unicode_normalization::UnicodeNormalization;
-use url::{Host, Url};
+use url::Url;
 
 use super::{Dialect, Provider};
 use crate::domain::{Phrase, phrase, text};
@@ -66,13 +66,4 @@ pub(super) fn base(mut url: Url, provider: &Provider) -> Url {
     };
     url.set_path(&format!("{stem}{version}"));
     url
-}
-
-pub(super) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
 }

@@ -22,11 +22,13 @@ use rmcp::{ClientHandler, RoleClient};
 use serde_json::{Map, Value};
 use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStderr, Command};
+use url::Url;
 
 use super::config::Endpoint;
 use super::schema::portable;
 use crate::domain::text::shorten;
 use crate::domain::{ToolResult, ToolSpec};
+use crate::net;
 
 /// All that a server inherits of our environment: what programs need in order to start.
 const INHERITED: &str = "PATH HOME USER LOGNAME SHELL LANG LC_ALL TZ TMPDIR SSL_CERT_FILE \
@@ -93,7 +95,8 @@ impl Session {
             Endpoint::Http { url, headers } => {
                 let config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
                     .custom_headers(headers.clone());
-                let transport = StreamableHttpClientTransport::with_client(http_client()?, config);
+                let transport =
+                    StreamableHttpClientTransport::with_client(http_client(url)?, config);
                 (listener.serve_with_lifecycle(transport, mode).await, None)
             }
         };
@@ -168,26 +171,22 @@ impl From<ServiceError> for Trouble {
     }
 }
 
-/// The outer errors add only the names of types, and the URL with whatever key is in it.
+/// The SDK's error does not give the client's as its source.
 fn root_cause(error: &(dyn Error + 'static)) -> String {
     use rmcp::transport::streamable_http_client::StreamableHttpError;
-    let error = match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
-        Some(StreamableHttpError::Client(inner)) => inner,
-        _ => error,
-    };
-    let causes = std::iter::successors(Some(error), |&it| it.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
+    match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
+        Some(StreamableHttpError::Client(inner)) => net::root_cause(inner),
+        _ => net::root_cause(error),
+    }
 }
 
-fn http_client() -> Result<reqwest::Client, Trouble> {
-    #[allow(deprecated, reason = "the other provider needs more than a C compiler")]
-    rustls::crypto::ring::default_provider().install_default().ok();
+fn http_client(url: &Url) -> Result<reqwest::Client, Trouble> {
     // The headers hold keys, so they follow a redirect only within the site.
     let redirects = reqwest::redirect::Policy::custom(|attempt| match attempt.previous() {
         [first] if first.origin() == attempt.url().origin() => attempt.follow(),
         _ => attempt.stop(),
     });
-    let built = reqwest::Client::builder().redirect(redirects).build();
+    let built = net::client_for(url).redirect(redirects).build();
     built.map_err(|error| Trouble::Lost(root_cause(&error)))
 }
 

@@ -5,9 +5,7 @@ use crate::provider::{API_KEY, DEFAULT_REPLY, Script};
 use crate::{assert_holds, with_discord};
 
 async fn get(url: &str) -> (u16, String) {
-    #[allow(deprecated)]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+    let client = tabane::net::client().no_proxy().redirect(reqwest::redirect::Policy::none());
     let response = client.build().unwrap().get(url).send().await.unwrap();
     (response.status().as_u16(), response.text().await.unwrap())
 }

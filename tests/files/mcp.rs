@@ -112,6 +112,19 @@ async fn a_program_gets_its_own_variables_and_none_of_ours() {
 }
 
 #[tokio::test]
+async fn a_server_on_this_machine_is_not_reached_through_the_proxy() {
+    if let Ok(table) = std::env::var("MCP_TABLE") {
+        connected(&table).await;
+        return;
+    }
+    let table = HttpServer::start().await.table();
+    let proxy = format!("http://{}", crate::serve(axum::Router::new()).await);
+    let variables = [("http_proxy", &*proxy), ("HTTP_PROXY", &*proxy), ("MCP_TABLE", &*table)];
+    let test = "mcp::a_server_on_this_machine_is_not_reached_through_the_proxy";
+    crate::rerun_with(test, &variables).await;
+}
+
+#[tokio::test]
 async fn a_change_of_tools_is_picked_up() {
     serve_stdio_if_asked();
     let servers = connected(&stdio_table("mcp::a_change_of_tools_is_picked_up")).await;

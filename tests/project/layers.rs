@@ -5,6 +5,7 @@ use crate::{captures, files};
 const ROWS: &[&[&str]] = &[
     &["domain"],
     &["prompt", "search", "formats"],
+    &["net"],
     &["store", "llm", "fetch", "mcp"],
     &["engine"],
     &["discord", "terminal", "web"],

@@ -17,9 +17,7 @@ pub struct Client {
 }
 
 pub fn http() -> reqwest::Client {
-    #[allow(deprecated, reason = "the provider that the program itself uses")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    reqwest::Client::builder().no_proxy().build().unwrap()
+    tabane::net::client().no_proxy().build().unwrap()
 }
 
 pub fn real(at: At) -> String {

@@ -2,6 +2,7 @@
 
 use crate::domain::{Phrase, phrase};
 use crate::engine::FrontError;
+use crate::net::root_cause;
 
 /// The numbers by which Discord names its refusals.
 pub mod code {
@@ -84,15 +85,7 @@ impl From<reqwest::Error> for RestError {
     fn from(error: reqwest::Error) -> Self {
         // The URL may hold a webhook's or an interaction's token.
         let error = error.without_url();
-        let mut cause: &dyn std::error::Error = &error;
-        while let Some(deeper) = cause.source() {
-            cause = deeper;
-        }
-        let never_left = error.is_connect() || error.is_builder();
-        if never_left {
-            Self::Unreachable(cause.to_string())
-        } else {
-            Self::Lost(cause.to_string())
-        }
+        let (never_left, cause) = (error.is_connect() || error.is_builder(), root_cause(&error));
+        if never_left { Self::Unreachable(cause) } else { Self::Lost(cause) }
     }
 }

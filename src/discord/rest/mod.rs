@@ -27,6 +27,7 @@ use super::Config;
 use crate::domain::{Phrase, phrase, text};
 use crate::engine::commands::File;
 use crate::engine::{FrontError, FrontResult};
+use crate::net;
 
 const DISCORD: &str = "https://discord.com";
 const FILE_HOSTS: [&str; 2] = ["cdn.discordapp.com", "media.discordapp.net"];
@@ -72,11 +73,7 @@ struct Complaint {
 
 impl Rest {
     pub fn new(config: &Config) -> Result<Self, Phrase> {
-        // Fails only if a provider is installed already.
-        #[allow(deprecated)]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut client =
-            Client::builder().user_agent(USER_AGENT).redirect(redirect::Policy::none());
+        let mut client = net::client().user_agent(USER_AGENT).redirect(redirect::Policy::none());
         if config.api.is_some() {
             client = client.no_proxy();
         }

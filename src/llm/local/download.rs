@@ -1,6 +1,5 @@
 //! One file, from a URL into `FILE.part` and from there to its name.
 
-use std::error::Error;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,6 +15,7 @@ use super::pins::Pin;
 use super::progress::Progress;
 use super::run_failed;
 use crate::domain::{Phrase, phrase, refuse};
+use crate::net::{self, root_cause};
 
 /// For a file without a pin. No model that suits a CPU comes near it.
 const MAX_FILE_BYTES: u64 = 8_000_000_000;
@@ -23,11 +23,9 @@ const MAX_FILE_BYTES: u64 = 8_000_000_000;
 const MAX_FRUITLESS_TRIES: u32 = 3;
 
 pub(super) fn client() -> Result<Client, Phrase> {
-    #[allow(deprecated, reason = "ring needs only a C compiler")]
-    let _already_installed = rustls::crypto::ring::default_provider().install_default();
     let patience = std::env::var("HF_HUB_DOWNLOAD_TIMEOUT").ok();
     let patience = patience.and_then(|seconds| seconds.trim().parse::<u16>().ok()).unwrap_or(30);
-    Client::builder()
+    net::client()
         .user_agent(concat!("tabane/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(Duration::from_secs(15))
         .read_timeout(Duration::from_secs(patience.max(1).into()))
@@ -202,8 +200,4 @@ async fn sha256(path: PathBuf) -> io::Result<String> {
         Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     })
     .await?
-}
-
-fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }
