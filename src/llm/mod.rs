@@ -23,6 +23,7 @@ mod stream;
 mod table;
 mod url;
 
+pub use self::url::is_same_server;
 pub use config::ModelConfig;
 pub use dialect::Dialect;
 pub use embed::Embedder;

@@ -39,6 +39,12 @@ pub(super) fn parse(pasted: &str) -> Result<Url, Phrase> {
     Ok(url)
 }
 
+/// Whether two pasted addresses have one scheme, host and port.
+pub fn is_same_server(one: &str, other: &str) -> bool {
+    let origin = |pasted| parse(pasted).ok().map(|url| url.origin());
+    origin(one) == origin(other)
+}
+
 /// The address under which the API's routes lie.
 pub(super) fn base(mut url: Url, provider: &Provider) -> Url {
     if provider.is_home(&url)

@@ -63,6 +63,30 @@ fn a_saved_key_does_not_follow_a_change_of_provider() {
 }
 
 #[test]
+fn a_saved_key_does_not_follow_a_change_of_address() {
+    let (other, own) = ("http://other.test/v1", "http://own.test/v1");
+    let custom = "url = 'http://own.test/v1'";
+    let moved = ("TABANE_MODEL_URL", other);
+    for (saved, variable, url, has_key) in [
+        ("provider = 'openrouter'", moved, Some(other), false),
+        (custom, moved, Some(other), false),
+        (custom, ("TABANE_PROVIDER", "ollama"), None, false),
+        (custom, ("TABANE_PROVIDER", "openai"), Some(own), true),
+        (custom, ("TABANE_MODEL_URL", "http://OWN.test"), Some("http://OWN.test"), true),
+        ("provider = 'openai-compatible'", moved, Some(other), true),
+        ("", moved, Some(other), true),
+    ] {
+        let file = format!("{saved}\napi_key = 'k'");
+        let folder = Folder::with(&[("data/tabane.toml", file.as_bytes())]);
+        let model = folder.load(&[variable]).unwrap().model;
+        let found = (model.url.as_deref(), model.api_key.is_some());
+        assert_eq!(found, (url, has_key), "{saved}, {variable:?}");
+    }
+    let folder = Folder::with(&[("tabane.toml", custom.as_bytes())]);
+    assert_eq!(folder.load(&[("TABANE_PROVIDER", "ollama")]).unwrap().model.url.unwrap(), own);
+}
+
+#[test]
 fn lines_are_read_as_people_write_them_in_either_file() {
     for name in [".env", "tabane.toml"] {
         for line in [
