@@ -139,6 +139,20 @@ fn windows_paths_keep_their_backslashes() {
 }
 
 #[test]
+fn escapes_that_are_no_paths_keep_their_meaning() {
+    for extra in [
+        r#"extra = { stop = [".\n", "Q:\n"] }"#,
+        "extra.stop = [\n  \".\\n\",\n  \"Q:\\n\",\n]",
+        "[extra]\nstop = [\".\\n\", \"Q:\\n\"]",
+    ] {
+        let file = format!("{extra}\n[mcp.it]\n{}", r#"args = ["\\d+", "C:\new"]"#);
+        let settings = of_file("tabane.toml", &file).expect(extra);
+        assert_eq!(settings.model.extra.unwrap()["stop"], serde_json::json!([".\n", "Q:\n"]));
+        assert_eq!(settings.mcp[0].1.args.as_ref().unwrap().0, [r"\d+", r"C:\new"]);
+    }
+}
+
+#[test]
 fn values_are_read_as_people_write_them() {
     let file = "context_tokens = '32,768'\nvision = Yes\nmodel = 3.10\nmodel_url = 'localhost:8080/v1'
         allowed_servers = [12, \"34\"]\nallowed_dm_users = []\nmetrics_address = 9090\nshards = 0-3/8

@@ -8,6 +8,7 @@ use toml_edit::{Document, Item, Value};
 use unicode_normalization::UnicodeNormalization;
 
 use super::dotenv;
+use super::sources::key;
 
 /// Each repair parses the file again.
 const MAX_REPAIRS: usize = 200;
@@ -20,7 +21,7 @@ pub enum Fault {
 }
 
 pub fn parse(file: &str) -> Result<Document<String>, Fault> {
-    let mut lines: Vec<_> = file.split('\n').map(with_literal_paths).collect();
+    let mut lines = lines_with_literal_paths(file);
     let mut repaired = Vec::new();
     loop {
         let file = lines.join("\n");
@@ -45,9 +46,29 @@ pub fn line_at(file: &str, offset: usize) -> usize {
     file.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
+/// `extra` is left as it is: it holds no paths, and `"Q:\n"` there is a stop sequence.
+fn lines_with_literal_paths(file: &str) -> Vec<String> {
+    const NAME: &str = r"^\s*(\[)?\s*([\w-][\w. -]*?)\s*[=\]]";
+    static NAMED: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(NAME).ok());
+    let (mut is_extra_table, mut is_extra_key) = (false, false);
+    let read = |line: &str| {
+        // A line with no name continues the value above it.
+        if let Some(found) = NAMED.as_ref().and_then(|named| named.captures(line)) {
+            let is_extra = found[2].split('.').any(|part| key(part) == "extra");
+            is_extra_key = is_extra;
+            if found.get(1).is_some() || (is_extra && line.trim_end().ends_with('{')) {
+                is_extra_table = is_extra;
+            }
+        }
+        is_extra_table &= !line.starts_with('}');
+        if is_extra_table || is_extra_key { line.to_owned() } else { with_literal_paths(line) }
+    };
+    file.split('\n').map(read).collect()
+}
+
 /// `"C:\temp\new"` is valid TOML, with a tab and a line break in it, so this cannot wait for an error.
 fn with_literal_paths(line: &str) -> String {
-    const ROOTED: &str = r#"(")((?:[A-Za-z]:|\.\.?|~|\\)\\[^\\"][^"]*")"#;
+    const ROOTED: &str = r#"(")((?:[A-Za-z]:|\.\.?|~|\\\\[\w.$?-]+)\\[^\\"][^"]*")"#;
     const OF_A_FOLDER: &str = r#"(?i)^(\s*\w*(?:data_dir|cache)\s*=\s*")([^\\"]+\\[^\\"][^"]*")"#;
     static PATHS: LazyLock<Vec<Regex>> =
         LazyLock::new(|| [ROOTED, OF_A_FOLDER].into_iter().flat_map(Regex::new).collect());
