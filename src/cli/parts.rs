@@ -126,21 +126,24 @@ pub fn discord_config(general: &General, token: SecretString) -> discord::Config
     discord::Config { token, api: general.discord_api.clone(), shards: general.shards }
 }
 
-pub async fn open_store(settings: &Settings) -> Result<Store, Failure> {
-    let location = match &settings.general.database_url {
+fn location(settings: &Settings) -> Location {
+    match &settings.general.database_url {
         Some(url) => Location::Url(url.0.clone()),
-        None => {
-            prepare_data_dir(&settings.data_dir)?;
-            Location::File(settings.data_dir.join(DATABASE_FILE))
-        }
-    };
-    Store::open(&location).await
+        None => Location::File(settings.data_dir.join(DATABASE_FILE)),
+    }
 }
 
-/// So that a nightly backup of a mistyped folder fails, rather than saving an empty database.
+pub async fn open_store(settings: &Settings) -> Result<Store, Failure> {
+    if settings.general.database_url.is_none() {
+        prepare_data_dir(&settings.data_dir)?;
+    }
+    Store::open(&location(settings)).await
+}
+
+/// So that a nightly backup of a mistyped path fails, rather than saving an empty database.
 pub async fn open_existing_store(settings: &Settings) -> Result<Store, Failure> {
-    if settings.general.database_url.is_none() && !settings.data_dir.join(DATABASE_FILE).exists() {
-        refuse!("data-dir-empty", path = shown(&settings.data_dir));
+    if let Some(file) = location(settings).file().filter(|file| !file.exists()) {
+        refuse!("data-dir-empty", path = shown(&file));
     }
     open_store(settings).await
 }

@@ -53,10 +53,11 @@ async fn a_backup_moves_the_data_and_overwrites_only_when_told() {
 }
 
 #[tokio::test]
-async fn a_backup_of_the_wrong_folder_is_not_a_backup_of_nothing() {
-    let tabane = Tabane::new();
-    assert_holds(&tabane.run(&["backup", "file"], "").await.failure(), &["TABANE_DATA_DIR"]);
-    assert!(!tabane.folder().join("file").exists());
+async fn a_backup_of_the_wrong_place_is_not_a_backup_of_nothing() {
+    for tabane in [Tabane::new(), Tabane::new().with("TABANE_DATABASE_URL", "sqlite:tabnae.db")] {
+        assert_holds(&tabane.run(&["backup", "file"], "").await.failure(), &["TABANE_DATA_DIR"]);
+        assert_eq!(std::fs::read_dir(tabane.folder()).unwrap().count(), 0);
+    }
 }
 
 #[tokio::test]
