@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::config::{MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS};
 use super::endpoint::Endpoint;
+use super::providers::Server;
 use super::{Dialect, ModelError};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,7 +157,7 @@ impl Complaint {
             _ if says(BAD_KEY) => ModelError::BadKey,
             _ if says(NO_CREDIT) => ModelError::NoCredit,
             // Anthropic names a wait for every limit that passes by itself.
-            429 if endpoint.dialect == Dialect::Anthropic && self.wait.is_none() => {
+            429 if endpoint.server == Server::Anthropic && self.wait.is_none() => {
                 ModelError::NoCredit
             }
             429 => ModelError::RateLimited { seconds: self.wait.map(|wait| wait.as_secs()) },
@@ -175,9 +176,9 @@ impl Complaint {
             403 => ModelError::Forbidden { words },
             404 | 405 | 501 => ModelError::NotFound { words },
             // llama.cpp reports a chat template's objection as its own fault.
-            500 if says(TEMPLATE) => ModelError::Rejected { status: 500, words },
+            500 if says(TEMPLATE) => ModelError::Rejected { words },
             200 | 408 | 409 | 500.. => ModelError::Unavailable { words },
-            status => ModelError::Rejected { status, words },
+            _ => ModelError::Rejected { words },
         }
     }
 
@@ -205,4 +206,21 @@ fn retry_after(value: &str) -> Option<Duration> {
         let milliseconds = until.as_millisecond() - Timestamp::now().as_millisecond();
         Some(Duration::from_millis(milliseconds.try_into().unwrap_or(0)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::llm::Provider;
+
+    #[test]
+    fn a_limit_without_a_wait_is_the_monthly_cap_only_at_anthropic_itself() {
+        let judge = |url| {
+            let endpoint = Endpoint::new(Provider::find("anthropic").unwrap(), url, None).unwrap();
+            Complaint::of_response(429, &HeaderMap::new(), b"").judge(&endpoint)
+        };
+        assert_eq!(judge(None), (ModelError::NoCredit, Retry::No));
+        let passing = (ModelError::RateLimited { seconds: None }, Retry::Soon);
+        assert_eq!(judge(Some("https://gateway.test/v1")), passing);
+    }
 }

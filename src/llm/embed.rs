@@ -114,7 +114,7 @@ impl Embedder {
                 phrase!("models-embedding-bad-key", model = model)
             }
             ModelError::NotFound { words }
-            | ModelError::Rejected { words, .. }
+            | ModelError::Rejected { words }
             | ModelError::Redirected { to: words }
             | ModelError::Unreachable { cause: words, .. } => {
                 phrase!("models-embedding-misconfigured", model = model, words = words)

@@ -47,7 +47,6 @@ pub enum ModelError {
         words: String,
     },
     Rejected {
-        status: u16,
         words: String,
     },
     /// The provider's own fault, or overload.
@@ -108,7 +107,7 @@ impl ModelError {
             Self::NeedsResponses => phrase!("models-needs-responses"),
             Self::DataPolicy => phrase!("models-data-policy"),
             Self::NotFound { words } => phrase!("models-not-found", words = words),
-            Self::Rejected { words, .. } => phrase!("models-rejected", words = words),
+            Self::Rejected { words } => phrase!("models-rejected", words = words),
             Self::Unavailable { words } => phrase!("models-unavailable", words = words),
             Self::Unreachable { origin, cause } => {
                 phrase!("models-unreachable", origin = origin, cause = cause)

@@ -177,7 +177,7 @@ async fn failure_after(dialect: Dialect, script: Script) -> (ModelError, usize) 
 async fn each_server_s_way_of_complaining_is_understood_and_not_retried() {
     let said = |message: &str| json!({"error": {"message": message}});
     let overflow = |size| ModelError::Overflow { context_tokens: size };
-    let rejected = |status, words: &str| ModelError::Rejected { status, words: words.into() };
+    let rejected = |words: &str| ModelError::Rejected { words: words.into() };
     let template = "Conversation roles must alternate";
     let cases: [(u16, Value, ModelError); 15] = [
         (
@@ -213,20 +213,13 @@ async fn each_server_s_way_of_complaining_is_understood_and_not_retried() {
         ),
         (400, said("To use function tools, use /v1/responses"), ModelError::NeedsResponses),
         (400, said("Unsupported value: 'temperature'"), ModelError::TemperatureUnsupported),
-        (500, said(template), rejected(500, template)),
-        (422, json!({"error": "no\n  such   field"}), rejected(422, "no such field")),
+        (500, said(template), rejected(template)),
+        (422, json!({"error": "no\n  such   field"}), rejected("no such field")),
     ];
     for (status, body, expected) in cases {
         let outcome = failure_after(Dialect::Chat, Script::raw(status, &body)).await;
         assert_eq!(outcome, (expected, 1), "{body}");
     }
-}
-
-#[tokio::test]
-async fn anthropic_s_limit_without_a_wait_is_its_monthly_cap() {
-    let body = json!({"type": "error", "error": {"type": "rate_limit_error", "message": "Limit."}});
-    let outcome = failure_after(Dialect::Anthropic, Script::raw(429, body)).await;
-    assert_eq!(outcome, (ModelError::NoCredit, 1));
 }
 
 #[tokio::test]
@@ -266,7 +259,7 @@ async fn a_provider_s_words_are_kept_short_and_lose_the_key() {
     let message =
         format!("bad '{API_KEY}', {start}... ...{end} sk-***05 {}", "and more ".repeat(999));
     let script = Script::raw(400, json!({"error": {"message": message}}));
-    let (ModelError::Rejected { words, .. }, _) = failure_after(Dialect::Chat, script).await else {
+    let (ModelError::Rejected { words }, _) = failure_after(Dialect::Chat, script).await else {
         panic!("not rejected");
     };
     assert!(words.starts_with("bad … … … … and more") && words.chars().count() <= 240, "{words}");
