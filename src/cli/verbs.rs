@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::arguments::Verb;
 use super::parts::{Services, open_existing_store, open_store};
 use super::report::Report;
-use super::settings::{LogLevel, Settings, Sources};
+use super::settings::{LogFormat, LogLevel, Settings, Sources};
 use super::{doctor, logging, run, setup};
 use crate::domain::{Failure, phrase};
+use crate::llm::notices;
 use crate::terminal::{self, Screen, Style};
 
 pub async fn perform(
@@ -16,6 +17,7 @@ pub async fn perform(
     mut sources: Sources,
     screen: Arc<Screen>,
 ) -> Result<(), Failure> {
+    route_notices(&sources, screen.clone());
     let has_token = |sources: &Sources| sources.origin("discord_token").is_some();
     if matches!(verb, Verb::Setup) || matches!(verb, Verb::Welcome) && !has_token(&sources) {
         setup::setup(&sources, screen.clone()).await?;
@@ -47,6 +49,15 @@ pub async fn perform(
     };
     screen.say(Style::Plain, &done);
     Ok(())
+}
+
+/// A plain line would break a log of JSON. Otherwise a download shows whatever the log's level.
+fn route_notices(sources: &Sources, screen: Arc<Screen>) {
+    let is_json = sources.settings().is_ok_and(|it| it.general.log_format == LogFormat::Json);
+    notices::listen(move |notice| match is_json {
+        true => tracing::info!("{}", notice.text(screen.locale())),
+        false => notices::print(notice, screen.locale()),
+    });
 }
 
 async fn chat(settings: &Settings, screen: Arc<Screen>) -> Result<(), Failure> {

@@ -17,6 +17,7 @@ mod in_process;
 #[cfg(feature = "local-models")]
 pub mod local;
 mod model;
+pub mod notices;
 mod providers;
 mod speech;
 mod stream;

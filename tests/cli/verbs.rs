@@ -79,3 +79,23 @@ async fn the_tables_give_the_default_model_and_its_fallback() {
     assert_holds(&tabane.chat("Hello").await, &["From the spare."]);
     assert_eq!(first.only_request().json["top_p"], 0.5);
 }
+
+#[cfg(feature = "local-models")]
+#[tokio::test]
+async fn a_download_tells_of_itself_in_the_chosen_language_and_log_format() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let empty_hub = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, axum::Router::new()).into_future());
+    for format in ["text", "json"] {
+        let tabane = Tabane::new()
+            .with("HF_ENDPOINT", &empty_hub)
+            .with("TABANE_MODEL_CACHE", "models")
+            .with("TABANE_LANGUAGE", "ja")
+            .with("TABANE_LOG_LEVEL", "info")
+            .with("TABANE_LOG_FORMAT", format);
+        let mut doctor = tabane.command(&["doctor"]);
+        let told = String::from_utf8(doctor.output().await.unwrap().stderr).unwrap();
+        let notice = told.lines().find(|line| line.contains("初回のみ")).expect(&told);
+        assert_eq!(notice.starts_with('{'), format == "json", "{notice}");
+    }
+}

@@ -11,8 +11,9 @@ use url::Url;
 
 use super::download::{self, Download, unwritable};
 use super::pins;
-use super::progress::{self, Progress};
+use super::progress::Progress;
 use crate::domain::{Phrase, phrase, refuse};
+use crate::llm::notices;
 
 const HUGGING_FACE: &str = "https://huggingface.co";
 
@@ -105,7 +106,7 @@ impl Repository {
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
                 Err(TryLockError::WouldBlock) => {
                     if let Some(notice) = notice.take() {
-                        progress::say(&notice);
+                        notices::say(&notice);
                     }
                     tokio::time::sleep(Duration::from_millis(200)).await;
                 }

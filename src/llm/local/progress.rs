@@ -1,18 +1,14 @@
-//! A download's progress on standard error: a bar in a terminal, a line per tenth elsewhere.
+//! A download's progress: a bar in a terminal, a notice per tenth elsewhere.
 
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::domain::{Locale, Phrase, phrase};
+use crate::domain::phrase;
+use crate::llm::notices::say;
 
 const MEGABYTE: u64 = 1_000_000;
 const BAR: &str = "{wide_bar} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec} {eta}";
-
-pub(super) fn say(phrase: &Phrase) {
-    let locale = Locale::from_tag(&sys_locale::get_locale().unwrap_or_default());
-    eprintln!("{}", phrase.text(locale));
-}
 
 pub(super) struct Progress {
     bar: ProgressBar,
