@@ -8,6 +8,7 @@ pub mod domain;
 pub mod formats {
     pub mod cards;
     pub mod image;
+    mod png;
     pub mod text;
 }
 

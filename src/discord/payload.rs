@@ -93,11 +93,8 @@ pub fn without_name(content: &str) -> Option<(String, &str)> {
 
 /// The avatar as a data URI, or null for none.
 pub fn avatar(voice: &Voice) -> Value {
-    let uri = voice.avatar.as_ref().map(|(_, bytes)| {
-        let format = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" };
-        format!("data:image/{format};base64,{}", STANDARD.encode(bytes))
-    });
-    uri.into()
+    let uri = |png: &[u8]| format!("data:image/png;base64,{}", STANDARD.encode(png));
+    voice.avatar.as_ref().map(|(_, png)| uri(png)).into()
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
 
+use super::png::{Chunk, SIGNATURE};
 use crate::domain::limits::{IMAGE_BYTES, MIB};
 use crate::domain::{Phrase, Picture, phrase, refuse};
 
@@ -88,22 +89,16 @@ fn refusal(error: ImageError) -> Phrase {
 
 /// Whether this is a small PNG that holds pixels and nothing else.
 fn is_clean_avatar(bytes: &[u8]) -> bool {
-    let Some(mut rest) = bytes.strip_prefix(b"\x89PNG\r\n\x1a\n") else { return false };
-    let number = |bytes: &[u8], at: usize| {
-        bytes.get(at..).and_then(<[u8]>::first_chunk).map(|&four| u32::from_be_bytes(four))
-    };
-    let is_small = |at| number(rest, at).is_some_and(|side| side <= AVATAR_SIDE);
-    if !is_small(8) || !is_small(12) || bytes.len() as u64 > 2 * MIB {
-        return false;
-    }
-    while let Some(length) = number(rest, 0) {
-        let Some((chunk, after)) = rest.split_at_checked((length as usize).saturating_add(12))
-        else {
-            return false;
-        };
-        match chunk.get(4..8) {
-            Some(b"IEND") => return length == 0 && after.is_empty(),
-            Some(b"IHDR" | b"PLTE" | b"tRNS" | b"IDAT") => rest = after,
+    let Some(mut rest) = bytes.strip_prefix(SIGNATURE) else { return false };
+    let is_small = |side: &[u8; 4]| u32::from_be_bytes(*side) <= AVATAR_SIDE;
+    while let Some((chunk, after)) = Chunk::split(rest) {
+        match chunk.kind {
+            b"IEND" => {
+                return chunk.data.is_empty() && after.is_empty() && bytes.len() as u64 <= 2 * MIB;
+            }
+            // The header opens with the width and the height.
+            b"IHDR" if chunk.data.as_chunks().0.iter().take(2).all(is_small) => rest = after,
+            b"PLTE" | b"tRNS" | b"IDAT" => rest = after,
             _ => return false,
         }
     }

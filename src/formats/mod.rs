@@ -3,4 +3,5 @@
 pub mod cards;
 pub mod documents;
 pub mod image;
+mod png;
 pub mod text;

@@ -166,6 +166,5 @@ pub async fn avatar(
     let found = app.engine.store().image(visit.caller.at.server, &image).await;
     let bytes = found.and_then(|bytes| Ok(bytes.ok_or(phrase!("persona-gone"))?));
     let bytes = bytes.map_err(|failure| visit.refusal(failure))?;
-    let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
-    Ok(([(header::CONTENT_TYPE, kind)], bytes))
+    Ok(([(header::CONTENT_TYPE, "image/png")], bytes))
 }

@@ -55,7 +55,7 @@ pub fn read(bytes: &[u8]) -> Result<Import, Phrase> {
     if bytes.len() as u64 > FILE_BYTES {
         refuse!("card-too-large", megabytes = FILE_BYTES / MIB);
     }
-    if bytes.starts_with(png::SIGNATURE) {
+    if bytes.starts_with(super::png::SIGNATURE) {
         let png = png::Png::parse(bytes)?;
         return interpret(json::parse(&png.card()?)?, Container::Png(png));
     }

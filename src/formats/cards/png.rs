@@ -8,8 +8,8 @@ use flate2::read::ZlibDecoder;
 
 use super::json::{self, JSON_BYTES};
 use crate::domain::{Phrase, phrase, refuse};
+use crate::formats::png::{Chunk, SIGNATURE};
 
-pub(super) const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 pub(super) const ASSET_KEYWORD: &str = "chara-ext-asset_:";
 /// In the order of preference.
 const CARD_KEYWORDS: [&str; 4] = ["TomoriPreset", "ccv3", "chara", "char"];
@@ -20,12 +20,6 @@ pub(super) struct Png<'a> {
     /// The file without its text chunks.
     pub picture: Vec<u8>,
     texts: Vec<Chunk<'a>>,
-}
-
-struct Chunk<'a> {
-    kind: &'a [u8],
-    data: &'a [u8],
-    checksum: &'a [u8],
 }
 
 impl<'a> Png<'a> {
@@ -69,7 +63,7 @@ impl<'a> Png<'a> {
         self.texts.iter().rev().find_map(|chunk| {
             let (own, rest) = chunk.data.split_at_checked(keyword.len())?;
             let body = rest.strip_prefix(b"\0")?;
-            own.eq_ignore_ascii_case(keyword.as_bytes()).then(|| chunk.text(body))
+            own.eq_ignore_ascii_case(keyword.as_bytes()).then(|| text_of(chunk, body))
         })
     }
 
@@ -87,33 +81,20 @@ impl<'a> Png<'a> {
     }
 }
 
-impl<'a> Chunk<'a> {
-    fn split(bytes: &'a [u8]) -> Option<(Self, &'a [u8])> {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let (kind, rest) = rest.split_at_checked(4)?;
-        let (data, rest) = rest.split_at_checked(u32::from_be_bytes(*length) as usize)?;
-        let (checksum, rest) = rest.split_at_checked(4)?;
-        Some((Self { kind, data, checksum }, rest))
+/// The text in `body`, which is what follows the keyword.
+fn text_of(chunk: &Chunk, body: &[u8]) -> Result<Vec<u8>, Phrase> {
+    if !chunk.is_intact() {
+        refuse!("card-damaged");
     }
-
-    /// The text in `body`, which is what follows the keyword.
-    fn text(&self, body: &[u8]) -> Result<Vec<u8>, Phrase> {
-        let mut checksum = crc32fast::Hasher::new();
-        checksum.update(self.kind);
-        checksum.update(self.data);
-        if checksum.finalize().to_be_bytes() != self.checksum {
-            refuse!("card-damaged");
+    match (chunk.kind, body) {
+        (b"tEXt", text) => Ok(text.to_vec()),
+        (b"zTXt", [_method, packed @ ..]) => inflate(packed),
+        (b"iTXt", [is_packed, _method, rest @ ..]) => {
+            // A language and a translated keyword come first.
+            let text = rest.splitn(3, |&byte| byte == 0).nth(2).unwrap_or_default();
+            if *is_packed == 0 { Ok(text.to_vec()) } else { inflate(text) }
         }
-        match (self.kind, body) {
-            (b"tEXt", text) => Ok(text.to_vec()),
-            (b"zTXt", [_method, packed @ ..]) => inflate(packed),
-            (b"iTXt", [is_packed, _method, rest @ ..]) => {
-                // A language and a translated keyword come first.
-                let text = rest.splitn(3, |&byte| byte == 0).nth(2).unwrap_or_default();
-                if *is_packed == 0 { Ok(text.to_vec()) } else { inflate(text) }
-            }
-            _ => refuse!("card-damaged"),
-        }
+        _ => refuse!("card-damaged"),
     }
 }
 
