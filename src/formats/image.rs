@@ -71,9 +71,19 @@ fn decode(bytes: &[u8], max_side: u32) -> Result<DynamicImage, Phrase> {
 
 /// The decoder paints the missing part of such a file grey, and reports nothing.
 fn is_cut_jpeg(bytes: &[u8]) -> bool {
-    let mut markers = bytes.windows(2);
-    let in_scan = markers.any(|pair| pair == [0xff, 0xda]);
-    !(in_scan && markers.any(|pair| pair == [0xff, 0xd9]))
+    let mut rest = bytes;
+    loop {
+        rest = match rest {
+            [0xff, 0xda, scan @ ..] => return !scan.windows(2).any(|pair| pair == [0xff, 0xd9]),
+            // A segment is skipped whole, since a photo's thumbnail has a scan and an end too.
+            [0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] => {
+                let length = usize::from(u16::from_be_bytes([*high, *low]));
+                rest.get(2 + length..).unwrap_or_default()
+            }
+            [_, after @ ..] => after,
+            [] => return true,
+        };
+    }
 }
 
 fn too_large() -> Phrase {
@@ -226,6 +236,21 @@ mod tests {
             let cut = avatar(&whole[..whole.len() * 3 / 4]);
             assert_eq!(cut, Err(phrase!("picture-damaged")), "{format:?}");
         }
+    }
+
+    #[test]
+    fn a_photo_cut_short_is_refused_although_its_thumbnail_is_whole() {
+        let thumbnail = saved(flag(8, 8), ImageFormat::Jpeg);
+        let mut random = fastrand::Rng::with_seed(1);
+        let noise = RgbImage::from_fn(128, 128, |_, _| [random.u8(..), 0, 0].into());
+        let mut photo = Vec::new();
+        let mut encoder = JpegEncoder::new(&mut photo);
+        let no_tags = b"MM\0*\0\0\0\x08\0\0\0\0\0\0";
+        encoder.set_exif_metadata([&no_tags[..], &thumbnail].concat()).unwrap();
+        noise.write_with_encoder(encoder).unwrap();
+
+        assert!(avatar(&photo).is_ok());
+        assert_eq!(avatar(&photo[..photo.len() - 500]), Err(phrase!("picture-damaged")));
     }
 
     #[test]
