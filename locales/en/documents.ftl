@@ -53,9 +53,7 @@ fetch-empty = That page has no text in it. It may need JavaScript or a login.
 
 mcp-bad-name = [mcp.{ $name }] in tabane.toml needs a name of 1 to { $limit } characters.
 mcp-command-or-url = [mcp.{ $name }] in tabane.toml needs either `command` (with `args` and `env`) or `url` (with `headers`), and not both.
-mcp-bad-url = The `url` of [mcp.{ $name }] in tabane.toml must be a whole address, starting with https:// or http://.
 mcp-bad-header = The header "{ $header }" of [mcp.{ $name }] in tabane.toml has a character that HTTP does not allow, in its name or its value.
-mcp-bad-timeout = The `timeout_seconds` of [mcp.{ $name }] in tabane.toml must be from 1 to { $limit }.
 mcp-unlisted = tabane.toml has no [mcp.{ $name }].
 mcp-unstartable = The MCP server { $name } could not be started: { $cause }. Check that its `command` in tabane.toml is an installed program, with its arguments apart in `args`.
 mcp-unreachable = The MCP server { $name } did not connect. Check [mcp.{ $name }] in tabane.toml. The cause: { $cause }

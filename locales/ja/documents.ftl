@@ -53,9 +53,7 @@ fetch-empty = ページに文章がありません。JavaScript やログイン�
 
 mcp-bad-name = tabane.toml の [mcp.{ $name }] の名前は、1〜{ $limit } 文字にしてください。
 mcp-command-or-url = tabane.toml の [mcp.{ $name }] には、`command`（と `args`、`env`）か `url`（と `headers`）のどちらか一方だけを書いてください。
-mcp-bad-url = tabane.toml の [mcp.{ $name }] の `url` には、https:// か http:// で始まる完全なアドレスを書いてください。
 mcp-bad-header = tabane.toml の [mcp.{ $name }] のヘッダー「{ $header }」は、名前か値に HTTP で使えない文字を含んでいます。
-mcp-bad-timeout = tabane.toml の [mcp.{ $name }] の `timeout_seconds` は、1〜{ $limit } にしてください。
 mcp-unlisted = tabane.toml に [mcp.{ $name }] がありません。
 mcp-unstartable = MCP サーバー { $name } を起動できませんでした：{ $cause }。tabane.toml の `command` がインストール済みのプログラムか、引数を `args` に分けて書いているかを確認してください。
 mcp-unreachable = MCP サーバー { $name } に接続できませんでした。tabane.toml の [mcp.{ $name }] を確認してください。原因：{ $cause }

@@ -20,6 +20,7 @@ use crate::domain::{Failure, Locale, Phrase, phrase};
 use crate::fetch;
 use crate::terminal::{Screen, harmless};
 use arguments::Verb;
+pub use parts::mcp_servers;
 use settings::Sources;
 
 /// Each costs memory even when idle, and a turn spends its time waiting.

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs::DirBuilder;
 use std::path::Path;
+use std::time::Duration;
 
 use secrecy::{ExposeSecret, SecretString};
 
@@ -39,11 +40,10 @@ impl Services {
             Embedder::new(&model.0, url, key, &default, settings.model_cache())
         });
         let reader = Reader::new(std::env::current_exe().map_err(Failure::fault)?);
-        let servers = settings.mcp.iter().map(|(name, server)| (name.clone(), mcp_config(server)));
         Ok(Self {
             models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?,
             embedder: embedder.transpose()?,
-            mcp: mcp::Servers::new(servers.collect())?,
+            mcp: mcp_servers(settings)?,
             fetcher: Fetcher::new(
                 reader.clone(),
                 general.fetch_allowed.as_deref().unwrap_or_default(),
@@ -93,6 +93,11 @@ pub fn model_config(name: &str, settings: &ModelSettings) -> ModelConfig {
     }
 }
 
+pub fn mcp_servers(settings: &Settings) -> Result<mcp::Servers, Phrase> {
+    let configs = settings.mcp.iter().map(|(name, server)| (name.clone(), mcp_config(server)));
+    mcp::Servers::new(configs.collect())
+}
+
 fn mcp_config(settings: &McpSettings) -> mcp::ServerConfig {
     let settings = settings.clone();
     let exposed = |table: Option<BTreeMap<String, SecretString>>| {
@@ -103,9 +108,9 @@ fn mcp_config(settings: &McpSettings) -> mcp::ServerConfig {
         command: settings.command.map(|command| command.0),
         args: settings.args.map(|args| args.0).unwrap_or_default(),
         env: exposed(settings.env),
-        url: settings.url.map(String::from),
+        url: settings.url,
         headers: exposed(settings.headers),
-        timeout_seconds: settings.timeout_seconds.map(|seconds| seconds.0.into()),
+        timeout: settings.timeout_seconds.map(|seconds| Duration::from_secs(seconds.0.into())),
         tools: settings.tools,
     }
 }

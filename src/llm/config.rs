@@ -1,7 +1,6 @@
 //! One model, as the operator describes it.
 
 use secrecy::{ExposeSecret, SecretString};
-use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::Provider;
@@ -10,24 +9,20 @@ use crate::domain::{Phrase, Prices, refuse};
 
 /// A `[models.NAME]` table of `tabane.toml`. What is left out is asked of the provider, looked up
 /// in the built-in table, or defaulted, in that order.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default)]
 pub struct ModelConfig {
     /// What `/config model` calls it. Blank: the provider's name for it.
-    #[serde(skip)]
     pub name: String,
     /// One of [`providers`](super::providers). Blank: any compatible server if there is a `url`,
     /// and the starter model if nothing is set.
     pub provider: String,
     pub model: String,
     pub url: Option<String>,
-    #[serde(deserialize_with = "secret")]
     pub api_key: Option<SecretString>,
     pub context_tokens: Option<usize>,
     pub reply_tokens: Option<usize>,
     pub vision: Option<bool>,
     pub tools: Option<bool>,
-    #[serde(deserialize_with = "prices")]
     pub prices: Option<Prices>,
     /// How long the model may be silent before its first word.
     pub timeout_seconds: Option<f64>,
@@ -109,26 +104,4 @@ fn within(setting: &str, value: usize, min: usize, max: usize) -> Result<(), Phr
         refuse!("models-out-of-range", setting = setting, min = min, max = max);
     }
     Ok(())
-}
-
-fn secret<'de, D: Deserializer<'de>>(from: D) -> Result<Option<SecretString>, D::Error> {
-    Ok(Option::<String>::deserialize(from)?.map(SecretString::from))
-}
-
-/// Cached tokens cost as much as fresh ones unless the operator says otherwise.
-fn prices<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Prices>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Written {
-        input: f64,
-        output: f64,
-        cache_read: Option<f64>,
-        cache_write: Option<f64>,
-    }
-    Ok(Option::<Written>::deserialize(from)?.map(|written| Prices {
-        input: written.input,
-        output: written.output,
-        cache_read: written.cache_read.unwrap_or(written.input),
-        cache_write: written.cache_write.unwrap_or(written.input),
-    }))
 }

@@ -5,27 +5,24 @@ use std::fmt;
 use std::time::Duration;
 
 use reqwest::header::{HeaderName, HeaderValue};
-use serde::Deserialize;
 use url::Url;
 
 use crate::domain::{Phrase, phrase, refuse};
 
-const DEFAULT_SECONDS: u64 = 30;
-const MOST_SECONDS: u64 = 600;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Hiding anything shorter would riddle ordinary text.
 const SECRET_BYTES: usize = 8;
 const SECRET_NAMES: [&str; 6] = ["KEY", "TOKEN", "SECRET", "PASS", "AUTH", "CREDENTIAL"];
 
-#[derive(Clone, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Default, PartialEq)]
 pub struct ServerConfig {
     pub command: Option<String>,
     pub args: Vec<String>,
     pub env: BTreeMap<String, String>,
-    pub url: Option<String>,
+    pub url: Option<Url>,
     pub headers: BTreeMap<String, String>,
     /// For one call of a tool.
-    pub timeout_seconds: Option<u64>,
+    pub timeout: Option<Duration>,
     /// The tools to offer, by the server's names for them. `None`: all.
     pub tools: Option<Vec<String>>,
 }
@@ -33,12 +30,11 @@ pub struct ServerConfig {
 /// Arguments and URLs carry keys as often as variables and headers do.
 impl fmt::Debug for ServerConfig {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let url = self.url.as_deref().and_then(|url| Url::parse(url).ok());
         formatter
             .debug_struct("ServerConfig")
             .field("command", &self.command)
             .field("env", &self.env.keys())
-            .field("host", &url.as_ref().and_then(Url::host_str))
+            .field("host", &self.url.as_ref().and_then(Url::host_str))
             .field("headers", &self.headers.keys())
             .finish_non_exhaustive()
     }
@@ -59,24 +55,18 @@ impl ServerConfig {
                 Ok(Endpoint::Program { command: command.to_owned(), args, env })
             }
             (None, Some(url)) if !for_program => {
-                let url =
-                    Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-                let url = url.ok_or_else(|| phrase!("mcp-bad-url", name = name))?;
                 let headers = self.headers.iter().map(|(header, value)| {
                     let parsed = header.trim().parse().ok().zip(sensitive(value));
                     parsed.ok_or_else(|| phrase!("mcp-bad-header", name = name, header = header))
                 });
-                Ok(Endpoint::Http { url, headers: headers.collect::<Result<_, _>>()? })
+                Ok(Endpoint::Http { url: url.clone(), headers: headers.collect::<Result<_, _>>()? })
             }
             _ => refuse!("mcp-command-or-url", name = name),
         }
     }
 
-    pub(super) fn timeout(&self, name: &str) -> Result<Duration, Phrase> {
-        match self.timeout_seconds.unwrap_or(DEFAULT_SECONDS) {
-            seconds @ 1..=MOST_SECONDS => Ok(Duration::from_secs(seconds)),
-            _ => refuse!("mcp-bad-timeout", name = name, limit = MOST_SECONDS),
-        }
+    pub(super) fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
     /// What must not be repeated if the server, or an error about it, quotes it. Longest first.
@@ -92,8 +82,8 @@ impl ServerConfig {
         let named = named.filter_map(|(_, value)| value.split_whitespace().next_back());
         let mut secrets: Vec<String> = named.map(str::to_owned).collect();
 
-        let texts = self.url.iter().chain(&self.args).chain(self.env.values());
-        for url in texts.filter_map(|text| Url::parse(text).ok()) {
+        let texts = self.args.iter().chain(self.env.values());
+        for url in texts.filter_map(|text| Url::parse(text).ok()).chain(self.url.clone()) {
             secrets.extend(url.password().map(str::to_owned));
             let keys = url.query_pairs().filter(|(name, _)| is_secret(name));
             secrets.extend(keys.map(|(_, value)| value.into_owned()));
@@ -114,41 +104,34 @@ fn sensitive(value: &str) -> Option<HeaderValue> {
 mod tests {
     use super::*;
 
-    fn config(table: &str) -> ServerConfig {
-        toml::from_str(table).unwrap()
-    }
-
-    #[test]
-    fn a_misspelt_key_is_refused() {
-        assert!(toml::from_str::<ServerConfig>("comand = 'npx'").is_err());
+    fn pairs<const N: usize>(pairs: [(&str, &str); N]) -> BTreeMap<String, String> {
+        pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
     }
 
     #[test]
     fn a_table_that_cannot_work_is_refused_by_cause() {
-        for (table, key) in [
-            ("", "mcp-command-or-url"),
-            ("command = ' '", "mcp-command-or-url"),
-            ("command = 'a'\nurl = 'http://a'", "mcp-command-or-url"),
-            ("url = 'http://a'\nenv.A = 'b'", "mcp-command-or-url"),
-            ("url = 'a.example/mcp'", "mcp-bad-url"),
-            ("url = 'http://a'\nheaders.'a b' = 'c'", "mcp-bad-header"),
-            ("command = 'a'\ntimeout_seconds = 0", "mcp-bad-timeout"),
+        let http = || ServerConfig { url: "http://a".parse().ok(), ..ServerConfig::default() };
+        for (config, key) in [
+            (ServerConfig::default(), "mcp-command-or-url"),
+            (ServerConfig { command: Some(" ".into()), url: None, ..http() }, "mcp-command-or-url"),
+            (ServerConfig { command: Some("a".into()), ..http() }, "mcp-command-or-url"),
+            (ServerConfig { env: pairs([("A", "b")]), ..http() }, "mcp-command-or-url"),
+            (ServerConfig { headers: pairs([("a b", "c")]), ..http() }, "mcp-bad-header"),
         ] {
-            let config = config(table);
-            let refusal = config.endpoint("it").err().or(config.timeout("it").err());
-            assert_eq!(refusal.unwrap().key(), key, "{table}");
+            assert_eq!(config.endpoint("it").err().unwrap().key(), key, "{config:?}");
         }
     }
 
     #[test]
     fn secrets_are_found_wherever_they_are_put_and_never_shown() {
-        let config = config(
-            "command = 'npx'
-            args = ['--api-key', 'hush-0001', '--token=hush-0002', 'pg://me:hush-0003@db/name']
-            env = { SERVICE_TOKEN = 'hush-0004', FOLDER = '/srv/notes/shared' }
-            url = 'https://a.example/mcp?apiKey=hush-0005'
-            headers = { Authorization = 'Bearer hush-0006' }",
-        );
+        let args = ["--api-key", "hush-0001", "--token=hush-0002", "pg://me:hush-0003@db/name"];
+        let config = ServerConfig {
+            args: args.map(String::from).into(),
+            env: pairs([("SERVICE_TOKEN", "hush-0004"), ("FOLDER", "/srv/notes/shared")]),
+            url: "https://a.example/mcp?apiKey=hush-0005".parse().ok(),
+            headers: pairs([("Authorization", "Bearer hush-0006")]),
+            ..ServerConfig::default()
+        };
         let mut secrets = config.secrets();
         secrets.sort();
         assert_eq!(secrets, (1..=6).map(|n| format!("hush-000{n}")).collect::<Vec<_>>());

@@ -17,8 +17,8 @@ use tokio::time::{Instant, timeout_at};
 use crate::domain::{Phrase, ToolResult, ToolSpec, phrase, refuse};
 pub use config::ServerConfig;
 pub use names::OWN_TOOLS;
+pub use server::RESULT_CHARS;
 use server::Server;
-pub use server::{MAX_TOOLS, RESULT_CHARS};
 
 /// For this long after the start, and never again, a turn waits for servers that are still
 /// connecting. Otherwise a script's first turn would always go without their tools.

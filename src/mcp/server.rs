@@ -23,7 +23,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(15);
 /// Not every server tells when its tools change.
 const RELIST_AFTER: Duration = Duration::from_secs(600);
 /// Providers take 128 tools in a request.
-pub const MAX_TOOLS: usize = 100;
+const MAX_TOOLS: usize = 100;
 pub const RESULT_CHARS: usize = 20_000;
 
 pub struct Server {
@@ -52,7 +52,7 @@ impl Server {
         Ok(Self {
             name: name.to_owned(),
             endpoint: config.endpoint(name)?,
-            timeout: config.timeout(name)?,
+            timeout: config.timeout(),
             secrets: config.secrets(),
             wanted: config.tools.clone(),
             state: Mutex::default(),

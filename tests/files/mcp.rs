@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serde_json::json;
+use tabane::cli::settings::Sources;
 use tabane::domain::{Locale, ToolResult};
 use tabane::mcp::{RESULT_CHARS, Servers};
 
@@ -11,8 +12,11 @@ use crate::eventually;
 use crate::mcp_server::{HttpServer, KEY, serve_stdio_if_asked, stdio_table};
 
 pub fn servers(tables: &[(&str, &str)]) -> Servers {
-    let config = |(name, table): &(&str, &str)| (name.to_string(), toml::from_str(table).unwrap());
-    Servers::new(tables.iter().map(config).collect()).unwrap()
+    let folder = tempfile::tempdir().unwrap();
+    let tables: Vec<_> = tables.iter().map(|(name, it)| format!("[mcp.{name}]\n{it}")).collect();
+    std::fs::write(folder.path().join("tabane.toml"), tables.join("\n")).unwrap();
+    let sources = Sources::gather(&[("TABANE_DATA_DIR".into(), "data".into())], folder.path());
+    tabane::cli::mcp_servers(&sources.unwrap().settings().unwrap()).unwrap()
 }
 
 async fn connected(table: &str) -> Servers {

@@ -5,12 +5,9 @@ use tabane::llm::{ModelConfig, Models, Provider, providers};
 
 use crate::provider::{API_KEY, Dialect, MockProvider, model_of};
 
-fn table(name: &str, text: &str) -> ModelConfig {
-    ModelConfig { name: name.into(), ..toml::from_str(text).unwrap() }
-}
-
 fn ollama(name: &str) -> ModelConfig {
-    table(name, "provider = 'ollama'\nmodel = 'qwen3'")
+    let (provider, model) = ("ollama".into(), "qwen3".into());
+    ModelConfig { name: name.into(), provider, model, ..ModelConfig::default() }
 }
 
 fn models(named: Vec<ModelConfig>, fallback: Option<&str>) -> Result<Models, Phrase> {
@@ -23,45 +20,45 @@ fn complaint(named: Vec<ModelConfig>, fallback: Option<&str>) -> String {
 
 #[test]
 fn each_mistake_is_named_with_its_table() {
-    for (written, expected) in [
-        ("provider = 'antropic'", "Did you mean \"anthropic\"?"),
-        ("provider = 'sk-secret-in-the-wrong-place'", "must be one of: openrouter, "),
-        ("model = 'gpt-6-luna'", "but not whose it is"),
-        ("provider = 'openai-compatible'", "needs the server's address"),
-        ("url = 'ftp://me:sk-secret@host'", "is not a web address"),
-        ("url = 'http://'", "is not a web address"),
-        ("url = 'http:/localhost:8080'", "is not a web address"),
-        ("url = 'sk-secret-in-the-wrong-place'", "is not a web address"),
-        ("provider = 'openai'\napi_key = 'sk-secret and more'", "Copy it again"),
-        ("context_tokens = 0", "`context_tokens` must be between 256 and"),
+    let big = || ModelConfig { name: "big".into(), ..ModelConfig::default() };
+    let of = |provider: &str| ModelConfig { provider: provider.into(), ..big() };
+    let at = |url: &str| ModelConfig { url: Some(url.into()), ..big() };
+    let prices = Some(Prices { input: -1.0, ..Prices::default() });
+    let extra = [("max_tokens".to_owned(), 5.into())].into_iter().collect();
+    for (config, expected) in [
+        (of("antropic"), "Did you mean \"anthropic\"?"),
+        (of("sk-secret-in-the-wrong-place"), "must be one of: openrouter, "),
+        (ModelConfig { model: "gpt-6-luna".into(), ..big() }, "but not whose it is"),
+        (of("openai-compatible"), "needs the server's address"),
+        (at("ftp://me:sk-secret@host"), "is not a web address"),
+        (at("http://"), "is not a web address"),
+        (at("http:/localhost:8080"), "is not a web address"),
+        (at("sk-secret-in-the-wrong-place"), "is not a web address"),
         (
-            "context_tokens = 4096\nreply_tokens = 4096",
+            ModelConfig { api_key: Some("sk-secret and more".into()), ..of("openai") },
+            "Copy it again",
+        ),
+        (
+            ModelConfig { context_tokens: Some(0), ..big() },
+            "`context_tokens` must be between 256 and",
+        ),
+        (
+            ModelConfig { context_tokens: Some(4096), reply_tokens: Some(4096), ..big() },
             "`reply_tokens` must be between 16 and 3,968",
         ),
-        ("timeout_seconds = nan", "`timeout_seconds` must be between"),
-        ("stall_seconds = -1", "`stall_seconds` must be between"),
-        ("prices = { input = -1, output = 1 }", "per million tokens"),
-        ("extra = { max_tokens = 5 }", "set `reply_tokens` instead"),
-        ("omit = ['messages']", "`messages` cannot be changed"),
+        (
+            ModelConfig { timeout_seconds: Some(f64::NAN), ..big() },
+            "`timeout_seconds` must be between",
+        ),
+        (ModelConfig { stall_seconds: Some(-1.0), ..big() }, "`stall_seconds` must be between"),
+        (ModelConfig { prices, ..big() }, "per million tokens"),
+        (ModelConfig { extra, ..big() }, "set `reply_tokens` instead"),
+        (ModelConfig { omit: vec!["messages".into()], ..big() }, "`messages` cannot be changed"),
     ] {
-        let complaint = complaint(vec![table("big", written)], None);
+        let complaint = complaint(vec![config], None);
         assert!(complaint.starts_with("In [models.big] of tabane.toml: "), "{complaint}");
         assert!(complaint.contains(expected) && !complaint.contains("sk-secret"), "{complaint}");
     }
-}
-
-#[test]
-fn a_misspelt_key_is_refused() {
-    for written in ["contxt_tokens = 8000", "prices = { input = 1, output = 2, cached = 0 }"] {
-        let error = toml::from_str::<ModelConfig>(written).unwrap_err();
-        assert!(error.message().contains("unknown field"), "{error}");
-    }
-}
-
-#[test]
-fn cached_tokens_cost_the_input_price_unless_told_otherwise() {
-    let prices = table("", "prices = { input = 1, output = 2.5, cache_read = 0.1 }").prices;
-    assert_eq!(prices, Some(Prices { input: 1.0, output: 2.5, cache_read: 0.1, cache_write: 1.0 }));
 }
 
 #[test]

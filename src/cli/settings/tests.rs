@@ -5,7 +5,7 @@ use secrecy::ExposeSecret;
 use tempfile::TempDir;
 
 use super::*;
-use crate::domain::{Cap, Layout, Money};
+use crate::domain::{Cap, Layout, Money, Prices};
 
 const SECRET: &str = "sk-Zq81hunter2Zq81";
 
@@ -169,6 +169,15 @@ fn values_are_read_as_people_write_them() {
 }
 
 #[test]
+fn cached_tokens_cost_the_input_price_unless_told_otherwise() {
+    let read =
+        |rest| of_file("tabane.toml", &format!("prices = {{ input = 1, output = 2.5, {rest} }}"));
+    let expected = Prices { input: 1.0, output: 2.5, cache_read: 0.25, cache_write: 1.0 };
+    assert_eq!(read("cache_read = 0.25").unwrap().model.prices, Some(expected));
+    assert!(read("cached = 0").is_err());
+}
+
+#[test]
 fn a_table_can_take_its_key_from_a_variable() {
     let folder = Folder::with(&[("tabane.toml", b"[models.big]\napi_key = '${BIG_KEY}'")]);
     let settings = folder.load(&[("BIG_KEY", SECRET)]).unwrap();
@@ -201,6 +210,8 @@ fn a_mistake_is_named_with_its_line_and_remedy_and_no_secret() {
         ("tabane.toml", "api_key = [\"S\"]", "single value"),
         ("tabane.toml", "models = \"S\"", "[models.NAME]"),
         ("tabane.toml", "mcp.notes.comand = \"S\"", "`command`"),
+        ("tabane.toml", "mcp.notes.url = \"S\"", "https://"),
+        ("tabane.toml", "mcp.notes.timeout_seconds = 0", "whole number"),
         ("tabane.toml", "models.big.discord_token = \"S\"", "above"),
     ] {
         let line = line.replace("=S", &format!("={SECRET}")).replace("\"S", &format!("\"{SECRET}"));
