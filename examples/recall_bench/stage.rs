@@ -159,7 +159,7 @@ fn parts(setting: &Setting, store: Store) -> Parts {
         models: llm::Models::new(model, Vec::new(), None, cache()).unwrap(),
         embedder,
         fetcher: fetch::Fetcher::new(reader.clone(), &[]).unwrap(),
-        mcp: mcp::Servers::new(Default::default()).unwrap(),
+        mcp: mcp::Servers::default(),
         reader,
         policy: Policy::default(),
     }

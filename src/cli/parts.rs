@@ -10,7 +10,7 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::settings::{General, McpSettings, ModelSettings, Settings, shown};
 use crate::domain::{Failure, Phrase, ServerId, UserId, phrase, refuse};
-use crate::engine::{Engine, Parts, Policy};
+use crate::engine::{Engine, Parts, Policy, tool_names};
 use crate::fetch::{Fetcher, Reader};
 use crate::llm::{Embedder, ModelConfig, Models, Provider};
 use crate::store::{Location, Store};
@@ -95,7 +95,7 @@ pub fn model_config(name: &str, settings: &ModelSettings) -> ModelConfig {
 
 pub fn mcp_servers(settings: &Settings) -> Result<mcp::Servers, Phrase> {
     let configs = settings.mcp.iter().map(|(name, server)| (name.clone(), mcp_config(server)));
-    mcp::Servers::new(configs.collect())
+    mcp::Servers::new(configs.collect(), tool_names())
 }
 
 fn mcp_config(settings: &McpSettings) -> mcp::ServerConfig {

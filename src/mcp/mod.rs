@@ -16,7 +16,6 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::domain::{Phrase, ToolResult, ToolSpec, phrase, refuse};
 pub use config::ServerConfig;
-pub use names::OWN_TOOLS;
 pub use server::RESULT_CHARS;
 use server::Server;
 
@@ -28,6 +27,7 @@ const NAME_CHARS: usize = 32;
 #[derive(Clone, Default)]
 pub struct Servers {
     servers: Arc<BTreeMap<String, Arc<Server>>>,
+    reserved: Arc<[&'static str]>,
     started: Arc<OnceLock<Instant>>,
 }
 
@@ -38,8 +38,12 @@ impl fmt::Debug for Servers {
 }
 
 impl Servers {
-    /// Checks the settings, and connects to nothing yet.
-    pub fn new(configs: BTreeMap<String, ServerConfig>) -> Result<Self, Phrase> {
+    /// Checks the settings, and connects to nothing yet. `reserved` names the bot's own tools: no
+    /// server may stand in for one, even while it is switched off.
+    pub fn new(
+        configs: BTreeMap<String, ServerConfig>,
+        reserved: impl Iterator<Item = &'static str>,
+    ) -> Result<Self, Phrase> {
         let mut servers = BTreeMap::new();
         for (name, config) in configs {
             if name.trim().is_empty() || name.chars().count() > NAME_CHARS {
@@ -48,7 +52,7 @@ impl Servers {
             let server = Server::new(&name, &config)?;
             servers.insert(name, Arc::new(server));
         }
-        Ok(Self { servers: servers.into(), started: Arc::default() })
+        Ok(Self { servers: servers.into(), reserved: reserved.collect(), started: Arc::default() })
     }
 
     /// Sorted.
@@ -114,7 +118,7 @@ impl Servers {
             lists.iter().flat_map(|(server, tools)| tools.iter().map(|it| (server.as_str(), it)))
         };
         let pairs: Vec<_> = all().map(|(server, tool)| (server, tool.name.as_str())).collect();
-        let named = names::assign(&pairs).into_iter().zip(all());
+        let named = names::assign(&pairs, &self.reserved).into_iter().zip(all());
         let ours = named.filter(|(_, (server, _))| *server == wanted);
         ours.map(|(name, (_, spec))| (name, spec.clone())).collect()
     }

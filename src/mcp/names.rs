@@ -2,25 +2,12 @@
 
 use std::collections::HashSet;
 
-/// The bot's own tools. No server may stand in for one, even while it is switched off.
-pub const OWN_TOOLS: [&str; 9] = [
-    "create_long_term_memory",
-    "update_long_term_memory",
-    "update_short_term_memory",
-    "review_capabilities",
-    "fetch_url",
-    "select_sticker_for_response",
-    "block_user",
-    "unblock_user",
-    "search_history",
-];
-
 const LENGTH: usize = 64;
 
 /// A name for each pair of server and tool, in the same order. The first to want a name keeps it,
 /// and the others get their server's name in front.
-pub fn assign(tools: &[(&str, &str)]) -> Vec<String> {
-    let mut taken: HashSet<String> = OWN_TOOLS.map(String::from).into();
+pub fn assign(tools: &[(&str, &str)], reserved: &[&str]) -> Vec<String> {
+    let mut taken: HashSet<String> = reserved.iter().map(|&name| name.into()).collect();
     // Names that need no change go first, so that a changed one never displaces them.
     let keeps_name =
         |&(_, tool): &(&str, &str)| portable(tool) == tool && taken.insert(tool.into());
@@ -67,7 +54,7 @@ mod tests {
             ("c", "b_search", "b_search"),
             ("c", "search", "c_search"),
         ];
-        let names = assign(&cases.map(|(server, tool, _)| (server, tool)));
+        let names = assign(&cases.map(|(server, tool, _)| (server, tool)), &["fetch_url"]);
         assert_eq!(names, cases.map(|(_, _, name)| name));
     }
 }

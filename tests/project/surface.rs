@@ -78,8 +78,3 @@ fn everything_that_was_offered_still_is() {
         "pin what is new with `TABANE_TEST_UPDATE=1 cargo test --test project`"
     );
 }
-
-#[test]
-fn no_mcp_server_can_take_the_name_of_one_of_our_tools() {
-    assert_eq!(tabane::engine::tool_names().collect::<Vec<_>>(), tabane::mcp::OWN_TOOLS);
-}

@@ -9,7 +9,7 @@ use crate::domain::{Phrase, phrase, text};
 pub struct Declaration {
     pub key: &'static str,
     pub kind: fn() -> String,
-    pub default: Option<&'static str>,
+    pub default: fn() -> Option<String>,
     pub help: &'static str,
 }
 
@@ -94,15 +94,15 @@ impl Entry {
 /// A setting with no default is an `Option`. Its doc comment is its line in `docs/settings.md`.
 macro_rules! declare {
     (@type $kind:ty) => { Option<$kind> };
-    (@type $kind:ty, $default:literal) => { $kind };
+    (@type $kind:ty, $default:expr) => { $kind };
     (@read $written:ident, $key:ident) => { $written.get(stringify!($key))? };
-    (@read $written:ident, $key:ident, $default:literal) => {
-        $written.get_or(stringify!($key), $default)?
+    (@read $written:ident, $key:ident, $default:expr) => {
+        $written.get_or(stringify!($key), &$default.to_string())?
     };
     (@default) => { None };
-    (@default $default:literal) => { Some($default) };
+    (@default $default:expr) => { Some($default.to_string()) };
     ($(#[$meta:meta])* $group:ident {
-        $($(#[doc = $help:literal])+ $key:ident: $kind:ty $(= $default:literal)?),+ $(,)?
+        $($(#[doc = $help:literal])+ $key:ident: $kind:ty $(= $default:expr)?),+ $(,)?
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug)]
@@ -114,7 +114,7 @@ macro_rules! declare {
             pub const DECLARED: &[Declaration] = &[$(Declaration {
                 key: stringify!($key),
                 kind: <$kind as Setting>::kind,
-                default: declare!(@default $($default)?),
+                default: || declare!(@default $($default)?),
                 help: concat!($($help),+),
             }),+];
 

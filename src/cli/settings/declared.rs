@@ -15,6 +15,7 @@ use super::values::{
 };
 use crate::discord::Shards;
 use crate::domain::{Cap, Layout, Locale, Phrase, Prices};
+use crate::engine::Policy;
 use crate::llm::Provider;
 
 declare! {
@@ -44,7 +45,7 @@ declare! {
         /// The name of a `[models.NAME]` table, whose model answers when another one fails.
         fallback: String,
         /// How many model calls run at once, over all servers.
-        concurrent_calls: Count<1, 10_000> = "128",
+        concurrent_calls: Count<1, 10_000> = Policy::default().concurrent_calls,
         /// A model for search by meaning, such as `openai:text-embedding-3-small` or
         /// `paraphrase-multilingual-MiniLM-L12-v2`, which runs locally. Unset: full-text search alone.
         embedding_model: Verbatim,
@@ -58,7 +59,7 @@ declare! {
         /// `wiki.lan, 192.168.1.0/24`. Anyone who talks to the bot can then have them read out.
         fetch_allowed: Vec<String>,
         /// How many days a server's data is kept after the bot is removed from it.
-        keep_removed_days: Count<0, 3_650> = "30",
+        keep_removed_days: Count<0, 3_650> = Policy::default().keep_removed_days,
         /// The shards that this process runs, such as `0-3/8`. Unset: all, of as many as Discord
         /// recommends.
         shards: Shards,

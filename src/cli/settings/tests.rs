@@ -256,7 +256,7 @@ fn saving_keeps_comments_names_and_tables() {
 
 fn table(declared: &[Declaration], name: fn(&str) -> String) -> String {
     let row = |each: &Declaration| {
-        let default = each.default.map_or(String::new(), |default| format!("`{default}`"));
+        let default = (each.default)().map_or(String::new(), |default| format!("`{default}`"));
         format!("| `{}` | {} | {default} |{} |\n", name(each.key), (each.kind)(), each.help)
     };
     let rows: String = declared.iter().map(row).collect();
