@@ -175,7 +175,6 @@ chat-keys = Tab completes a command, Ctrl-C stops a reply, and Ctrl-D leaves.
 chat-how-to-leave = To leave, press Ctrl-C again or Ctrl-D, or type `/quit`.
 chat-stopped = Stopped.
 chat-cancelled = Nothing was changed.
-chat-message-too-long = A message can have { $limit } characters at most. Split it, or add it as a document with `/memory document add`.
 chat-form-help = Enter saves, a backslash before Enter starts a new line, and Ctrl-C cancels.
 chat-buttons-help = (type the number, or just carry on)
 chat-no-reply-yet = There is no reply in this channel yet. Say something first.

@@ -1,5 +1,6 @@
 fault = Something went wrong on our side. The bot's log has the cause under the id { $id }.
 message-gone = That message or channel no longer exists.
+message-too-long = That message has { $length } characters, and the limit is { $limit }. Split it, or add it as a document with `/memory document add`.
 tokens = { $count } tokens
 persona-gone = That persona no longer exists. `/persona list` shows those that do.
 

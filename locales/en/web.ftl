@@ -6,7 +6,6 @@ web-no-such-place = That server or channel cannot be shown here. Choose another 
 web-turn-gone = That turn is no longer kept. Choose a newer one.
 web-not-a-playground = Messages can be sent only in the playground.
 web-message-blank = Write something first.
-web-message-too-long = That message has { $length } characters, and the limit is { $limit }. Shorten it, or import it as a document.
 web-upload-too-large = That file is too large: no command takes more than { $megabytes } MB. Choose a smaller one, or split it.
 web-upload-broken = The upload did not arrive whole, so nothing was changed. Try again.
 web-operator = Operator

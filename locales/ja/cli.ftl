@@ -169,7 +169,6 @@ chat-keys = Tab でコマンドを補完、Ctrl-C で返信を中断、Ctrl-D �
 chat-how-to-leave = 終了するには、もう一度 Ctrl-C か Ctrl-D を押すか、`/quit` と入力してください。
 chat-stopped = 中断しました。
 chat-cancelled = 何も変更していません。
-chat-message-too-long = メッセージは { $limit } 文字までです。分けて送るか、`/memory document add` で資料として追加してください。
 chat-form-help = Enter で保存、行末にバックスラッシュ（\）を付けると改行、Ctrl-C で取り消します。
 chat-buttons-help = （番号を入力すると実行します。そのまま会話を続けてもかまいません）
 chat-no-reply-yet = このチャンネルにはまだ返信がありません。先に話しかけてください。

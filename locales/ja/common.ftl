@@ -1,5 +1,6 @@
 fault = 内部でエラーが起きました。原因はボットのログに ID { $id } で記録されています。
 message-gone = そのメッセージまたはチャンネルは、もう存在しません。
+message-too-long = メッセージが { $length } 文字あり、上限の { $limit } 文字を超えています。分けて送るか、`/memory document add` で資料として追加してください。
 tokens = { $count } トークン
 persona-gone = そのペルソナはもう存在しません。`/persona list` で一覧を確認できます。
 

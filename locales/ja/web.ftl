@@ -6,7 +6,6 @@ web-no-such-place = そのサーバーやチャンネルは表示できません
 web-turn-gone = そのターンはもう保存されていません。新しいターンを選んでください。
 web-not-a-playground = メッセージを送信できるのはプレイグラウンドだけです。
 web-message-blank = メッセージを入力してください。
-web-message-too-long = メッセージが { $length } 文字あり、上限の { $limit } 文字を超えています。短くするか、文書として取り込んでください。
 web-upload-too-large = ファイルが大きすぎます。どのコマンドも上限は { $megabytes } MB 以下です。小さいファイルを選ぶか、分割してください。
 web-upload-broken = アップロードが途中で切れたため、何も変更していません。もう一度お試しください。
 web-operator = 運営者

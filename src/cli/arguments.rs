@@ -7,9 +7,6 @@ use clap_complete::Shell;
 
 use crate::domain::{Locale, Phrase, phrase};
 
-/// The verb under which the program reads one document for its parent, out of harm's way.
-pub const READ_DOCUMENT: &str = "read-document";
-
 #[derive(Debug)]
 pub enum Verb {
     /// No verb: someone double-clicked the program.

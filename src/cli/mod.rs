@@ -27,7 +27,7 @@ use settings::Sources;
 const MOST_WORKER_THREADS: usize = 4;
 
 pub fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|verb| verb == arguments::READ_DOCUMENT) {
+    if std::env::args_os().nth(1).is_some_and(|verb| verb == fetch::READ_DOCUMENT) {
         return fetch::read_document_main();
     }
     let sources = Sources::of_process();

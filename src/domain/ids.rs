@@ -132,7 +132,7 @@ pub struct ImageId(pub String);
 impl ImageId {
     pub fn of(bytes: &[u8]) -> Self {
         use sha2::Digest;
-        Self(sha2::Sha256::digest(bytes).iter().take(12).map(|b| format!("{b:02x}")).collect())
+        Self(super::text::hex(&sha2::Sha256::digest(bytes)[..12]))
     }
 }
 

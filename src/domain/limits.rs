@@ -4,6 +4,8 @@ pub const MIB: u64 = 1024 * 1024;
 
 /// The most messages that one fetch gives, and the largest fetch limit.
 pub const WINDOW_MESSAGES: usize = 100;
+/// In the terminal and the playground: five times what Discord allows.
+pub const LOCAL_MESSAGE_CHARS: usize = 20_000;
 
 pub const PERSONAS: usize = 50;
 pub const NAME_CHARS: usize = 80;

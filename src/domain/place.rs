@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::audience::{Audience, Role, Spot};
 use super::{ChannelId, ExpressionId, Locale, ServerId};
 
+/// The name of the terminal's server, which the playground may be the first to use.
+pub const TERMINAL_NAME: &str = "Terminal";
+/// Where a conversation in the terminal or the playground begins.
+pub const FIRST_CHANNEL: &str = "general";
+
 #[derive(Clone, Debug, Default)]
 pub struct Server {
     pub id: ServerId,

@@ -87,6 +87,12 @@ pub fn shorten(text: &str, max_chars: usize) -> String {
     text.chars().take(max_chars.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// [`shorten`] for a model, which is told if there was more.
+pub fn shorten_with_note(text: &str, max_chars: usize) -> String {
+    let start = shorten(text, max_chars);
+    if start == text { start } else { start + "\n\n[The rest is left out: it is too long.]" }
+}
+
 /// The start of a text on one line, for a list or a suggestion.
 pub fn excerpt(text: &str, max_chars: usize) -> String {
     shorten(&one_line(text), max_chars)
@@ -103,6 +109,11 @@ pub fn grouped(number: i64) -> String {
         out.push(digit);
     }
     out
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
 
 /// The candidate that `typed` is most likely a slip for.

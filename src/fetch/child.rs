@@ -12,7 +12,8 @@ use super::Limits;
 use crate::domain::Passage;
 use crate::formats::documents::{self, MAX_BYTES, Origin, Unreadable};
 
-pub const VERB: &str = "read-document";
+/// The verb under which the program reads one document for its parent, out of harm's way.
+pub const READ_DOCUMENT: &str = "read-document";
 /// Holds the [`Job`], as JSON.
 pub const JOB_VARIABLE: &str = "TABANE_READ_JOB";
 

@@ -5,6 +5,6 @@ mod fetcher;
 mod guard;
 mod reader;
 
-pub use child::read_document_main;
+pub use child::{READ_DOCUMENT, read_document_main};
 pub use fetcher::Fetcher;
 pub use reader::{Limits, Reader};

@@ -11,7 +11,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdout, Command};
 use tokio::sync::Semaphore;
 
-use super::child::{JOB_VARIABLE, Job, Report, VERB};
+use super::child::{JOB_VARIABLE, Job, READ_DOCUMENT, Report};
 use crate::domain::limits::MIB;
 use crate::domain::{Failure, Passage, Phrase};
 use crate::formats::documents::{MAX_BYTES, Origin, Unreadable};
@@ -89,7 +89,7 @@ impl Reader {
         }
         let mut child = self.spawn(&Job { limits: self.limits, origin }).map_err(|error| {
             let program = self.program.display();
-            Failure::fault(format!("cannot run `{program} {VERB}`: {error}")).into_phrase()
+            Failure::fault(format!("cannot run `{program} {READ_DOCUMENT}`: {error}")).into_phrase()
         })?;
         let (input, output) = (child.stdin.take(), child.stdout.take());
         let feed = async move {
@@ -116,7 +116,7 @@ impl Reader {
         let system =
             std::env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot"));
         Command::new(&*self.program)
-            .arg(VERB)
+            .arg(READ_DOCUMENT)
             .env_clear()
             .envs(system)
             .env(JOB_VARIABLE, serde_json::to_string(job)?)

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::config::{Endpoint, ServerConfig};
 use super::session::{Session, Trouble};
-use crate::domain::text::{excerpt, shorten};
+use crate::domain::text::{excerpt, shorten_with_note};
 use crate::domain::{Locale, Phrase, ToolResult, ToolSpec, phrase, refuse};
 
 /// `npx` and `uvx` download a server the first time that they run it.
@@ -178,10 +178,7 @@ impl Server {
                 (format!("The tool did not answer in {seconds} s. Answer without it."), true)
             }
         };
-        let text = self.hide(text);
-        let start = shorten(&text, RESULT_CHARS);
-        let note = if start == text { "" } else { "\n[The rest is left out: it is too long.]" };
-        ToolResult { text: start + note, is_error }
+        ToolResult { text: shorten_with_note(&self.hide(text), RESULT_CHARS), is_error }
     }
 
     fn hide(&self, text: String) -> String {

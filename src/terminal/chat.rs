@@ -10,15 +10,14 @@ use super::own::{self, Own};
 use super::parse::{self, Found, Line};
 use super::screen::{Screen, Style};
 use super::transcript::Transcript;
-use crate::domain::{Account, Failure, Phrase, ServerId, phrase, refuse, text};
+use crate::domain::limits::LOCAL_MESSAGE_CHARS;
+use crate::domain::{
+    Account, FIRST_CHANNEL, Failure, Phrase, ServerId, TERMINAL_NAME, phrase, refuse, text,
+};
 use crate::engine::commands::{self, Caller, Spec, Surface, Values};
 use crate::engine::{Address, At, Engine, LocalEvent, LocalServer};
 
-const SERVER_NAME: &str = "Terminal";
-const FIRST_CHANNEL: &str = "general";
 const RECAP_MESSAGES: usize = 6;
-/// Five times what Discord allows.
-const MESSAGE_CHARS: usize = 20_000;
 
 pub(super) struct Chat {
     pub engine: Engine,
@@ -36,7 +35,7 @@ pub(super) struct Chat {
 
 pub async fn chat(engine: &Engine, screen: Arc<Screen>) -> Result<(), Failure> {
     let (server, events) =
-        LocalServer::open(engine, ServerId::TERMINAL, SERVER_NAME, screen.locale()).await?;
+        LocalServer::open(engine, ServerId::TERMINAL, TERMINAL_NAME, screen.locale()).await?;
     let offered = commands::specs().filter(|spec| spec.surface != Surface::Button);
     let mut chat = Chat {
         engine: engine.clone(),
@@ -127,8 +126,14 @@ impl Chat {
             (Response::Press(button), _) => self.press(button).await?,
             (Response::Decline, _) => self.screen.say(Style::Faint, &phrase!("chat-cancelled")),
             (Response::Ignore, Line::Command(typed)) => self.command(typed).await?,
-            (Response::Ignore, Line::Speech(said)) if said.chars().count() > MESSAGE_CHARS => {
-                refuse!("chat-message-too-long", limit = MESSAGE_CHARS)
+            (Response::Ignore, Line::Speech(said))
+                if said.chars().count() > LOCAL_MESSAGE_CHARS =>
+            {
+                refuse!(
+                    "message-too-long",
+                    length = said.chars().count(),
+                    limit = LOCAL_MESSAGE_CHARS
+                )
             }
             (Response::Ignore, Line::Speech(said)) => {
                 self.server.say(self.at, &self.speaker, said, Address::Always);

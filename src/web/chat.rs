@@ -14,14 +14,13 @@ use serde_json::{Value, json};
 
 use super::places::Visit;
 use super::{App, Refusal, commands};
+use crate::domain::limits::LOCAL_MESSAGE_CHARS;
 use crate::domain::{
     Capability, Failure, ImageId, Message, MessageId, Named, PersonaId, Speaker, phrase, refuse,
     text,
 };
 use crate::engine::commands::description;
 use crate::engine::{Address, At, Engine, KeptTurn, LocalEvent, Post, Site};
-
-const MESSAGE_CHARS: usize = 20_000;
 
 pub async fn room(State(app): State<Arc<App>>, visit: Visit) -> Result<Json<Value>, Refusal> {
     describe(&app.engine, &visit).await.map(Json).map_err(|failure| visit.refusal(failure))
@@ -126,8 +125,8 @@ impl Said {
     /// `None` if it is blank.
     pub fn checked(&self) -> Result<Option<&str>, Failure> {
         let length = self.text.chars().count();
-        if length > MESSAGE_CHARS {
-            refuse!("web-message-too-long", length = length, limit = MESSAGE_CHARS);
+        if length > LOCAL_MESSAGE_CHARS {
+            refuse!("message-too-long", length = length, limit = LOCAL_MESSAGE_CHARS);
         }
         Ok(Some(self.text.as_str()).filter(|said| !text::clean(said).is_empty()))
     }

@@ -21,7 +21,7 @@ use axum::{Router, middleware};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::domain::{Failure, Locale, Phrase, phrase};
+use crate::domain::{Failure, Locale, Phrase, phrase, text};
 use crate::engine::Engine;
 
 struct App {
@@ -90,7 +90,7 @@ pub async fn bind(address: SocketAddr) -> Result<Listener, Phrase> {
     let mut secret = [0; 16];
     getrandom::fill(&mut secret)
         .map_err(|cause| Failure::fault(cause.to_string()).into_phrase())?;
-    let token = secret.iter().map(|byte| format!("{byte:02x}")).collect();
+    let token = text::hex(&secret);
     Ok(Listener { socket, address, token })
 }
 

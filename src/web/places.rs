@@ -10,13 +10,12 @@ use serde_json::Value;
 use tokio::sync::{Mutex, broadcast};
 
 use super::{App, Refusal, chat};
-use crate::domain::{ChannelId, Failure, Locale, ServerId, phrase, text};
+use crate::domain::{
+    ChannelId, FIRST_CHANNEL, Failure, Locale, ServerId, TERMINAL_NAME, phrase, text,
+};
 use crate::engine::commands::Caller;
 use crate::engine::{Engine, LocalServer};
 
-/// What the terminal's server is called, should the playground be the first to use it.
-const TERMINAL_NAME: &str = "Terminal";
-const FIRST_CHANNEL: &str = "general";
 /// A page that falls further behind than this loads the conversation afresh.
 const WAITING_EVENTS: usize = 256;
 

@@ -21,9 +21,13 @@ mod texts;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use tabane::domain::Passage;
+use tabane::domain::{Passage, Phrase};
 use tabane::fetch::Reader;
 use tabane::formats::documents;
+
+fn passages(bytes: &[u8]) -> Result<Vec<Passage>, Phrase> {
+    Ok(documents::passages(bytes, &|_, _| {})?)
+}
 
 /// Each passage as `[page] heading: text`.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
@@ -31,11 +35,11 @@ fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
         let page = page.map(|page| format!("[{page}] ")).unwrap_or_default();
         page + &heading.map(|heading| heading + ": ").unwrap_or_default() + &text
     };
-    documents::read(bytes.as_ref()).unwrap().into_iter().map(show).collect()
+    passages(bytes.as_ref()).unwrap().into_iter().map(show).collect()
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    documents::read(bytes.as_ref()).unwrap_err().key().to_owned()
+    passages(bytes.as_ref()).unwrap_err().key().to_owned()
 }
 
 fn reader() -> Reader {

@@ -1,7 +1,7 @@
 //! Plain text, Markdown and HTML, and how any document is split.
 
 use encoding_rs::{EUC_JP, GBK, SHIFT_JIS};
-use tabane::formats::documents::{self, MAX_BYTES};
+use tabane::formats::documents::MAX_BYTES;
 
 use crate::files::{docx, lines, paragraph, pdf, zip};
 use crate::{read, refusal};
@@ -183,7 +183,7 @@ fn a_damaged_file_of_any_format_is_read_or_refused() {
             let (to, from) = (random.usize(..bytes.len()), random.usize(..bytes.len()));
             bytes[to] = bytes[from];
         }
-        if let Ok(passages) = documents::read(&bytes) {
+        if let Ok(passages) = crate::passages(&bytes) {
             assert!(!passages.is_empty() && passages.iter().all(|it| !it.text.trim().is_empty()));
         }
     }

@@ -17,9 +17,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::text::{self, Undecodable};
+use crate::domain::Passage;
 use crate::domain::limits::MIB;
-use crate::domain::text::{clean, is_invisible, is_unspaced, one_line, shorten};
-use crate::domain::{Passage, Phrase};
+use crate::domain::text::{clean, is_invisible, is_unspaced, one_line, shorten_with_note};
 use sniff::Format;
 pub use unreadable::{Foreign, Unreadable};
 
@@ -84,11 +84,6 @@ pub struct Origin {
 }
 
 /// The passages of a text, Markdown, HTML, PDF or docx file. There is at least one.
-pub fn read(bytes: &[u8]) -> Result<Vec<Passage>, Phrase> {
-    Ok(passages(bytes, &|_, _| {})?)
-}
-
-/// [`read`], with progress through a PDF's pages.
 pub fn passages(bytes: &[u8], progress: Progress<'_>) -> Result<Vec<Passage>, Unreadable> {
     let blocks = blocks(bytes, None, progress)?;
     if blocks.iter().map(|block| block.text.chars().count()).sum::<usize>() > MAX_CHARACTERS {
@@ -113,9 +108,7 @@ pub fn page(bytes: &[u8], origin: &Origin) -> Result<String, Unreadable> {
         }
         text += &format!("{}\n\n", block.text);
     }
-    let text = text.trim_end();
-    let start = shorten(text, PAGE_CHARACTERS);
-    Ok(if start == text { start } else { start + "\n\n[The rest is left out: it is too long.]" })
+    Ok(shorten_with_note(text.trim_end(), PAGE_CHARACTERS))
 }
 
 fn blocks(

@@ -14,7 +14,7 @@ use url::Url;
 use super::pins::Pin;
 use super::progress::Progress;
 use super::run_failed;
-use crate::domain::{Phrase, phrase, refuse};
+use crate::domain::{Phrase, phrase, refuse, text};
 use crate::net::{self, root_cause};
 
 /// For a file without a pin. No model that suits a CPU comes near it.
@@ -197,7 +197,7 @@ async fn sha256(path: PathBuf) -> io::Result<String> {
         while let read @ 1.. = file.read(&mut buffer)? {
             hasher.update(&buffer[..read]);
         }
-        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        Ok(text::hex(&hasher.finalize()))
     })
     .await?
 }
