@@ -17,6 +17,7 @@ mod in_process;
 #[cfg(feature = "local-models")]
 pub mod local;
 mod model;
+mod models;
 pub mod notices;
 mod providers;
 mod speech;
@@ -31,6 +32,7 @@ pub use embed::Embedder;
 pub use error::ModelError;
 pub use exchange::{Delta, Exchange, Round};
 pub use facts::Facts;
-pub use model::{Model, Models};
+pub use model::Model;
+pub use models::Models;
 pub use providers::{Provider, providers};
 pub use table::PRICES_DATE;

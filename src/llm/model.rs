@@ -1,6 +1,6 @@
-//! The operator's models, and all that is known about each.
+//! One model, and all that is known about it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -15,79 +15,15 @@ use super::providers::Server;
 use super::table::{self, Row};
 use super::url::tidy;
 use super::{Dialect, Exchange, Facts, ModelConfig, ModelError, Provider, discover};
-use crate::domain::{Phrase, Request, phrase, refuse, text};
+use crate::domain::{Phrase, Request, refuse, text};
 
 /// Discord's limit on the value of an option that autocompletes.
-const MAX_NAME_CHARS: usize = 100;
+pub(super) const MAX_NAME_CHARS: usize = 100;
 const MAX_ID_CHARS: usize = 500;
 /// A provider whose answer was provisional is asked again this often until it has replied, and
 /// then after each of its first few replies.
 const ASK_AGAIN: Duration = Duration::from_secs(60);
 const ASKS_AFTER_REPLIES: u64 = 5;
-
-#[derive(Clone)]
-pub struct Models {
-    default: Arc<Model>,
-    /// The default one first.
-    all: Vec<Arc<Model>>,
-    fallback: Option<Arc<Model>>,
-}
-
-impl Models {
-    /// Checks the settings, and contacts nobody.
-    pub fn new(
-        default: ModelConfig,
-        named: Vec<ModelConfig>,
-        fallback: Option<String>,
-        cache_dir: PathBuf,
-    ) -> Result<Self, Phrase> {
-        let is_unnamed = default.name.trim().is_empty();
-        let mut default = Model::new(default, &cache_dir)?;
-        // A name that we made up yields to the operator's.
-        if is_unnamed && named.iter().any(|it| text::key(&it.name) == text::key(default.name())) {
-            default.config.name = "default".into();
-        }
-        let default = Arc::new(default);
-        let mut models = Self { all: vec![Arc::clone(&default)], default, fallback: None };
-        for config in named {
-            let name = text::excerpt(&config.name, MAX_NAME_CHARS);
-            let model = Model::new(config, &cache_dir)
-                .map_err(|problem| phrase!("models-in-table", name = &name, problem = problem))?;
-            if models.find(model.name()).is_some() {
-                refuse!("models-same-name", name = model.name());
-            }
-            models.all.push(Arc::new(model));
-        }
-        if let Some(name) = fallback.filter(|name| !name.trim().is_empty()) {
-            let Some(model) = models.find(&name) else {
-                let names: Vec<&str> = models.all.iter().map(|model| model.name()).collect();
-                let name = text::excerpt(&name, MAX_NAME_CHARS);
-                refuse!("models-unknown-fallback", name = name, names = names.join(", "));
-            };
-            models.fallback = Some(Arc::clone(model));
-        }
-        Ok(models)
-    }
-
-    /// By the operator's name for it, in any case or width.
-    pub fn find(&self, name: &str) -> Option<&Arc<Model>> {
-        let wanted = text::key(name);
-        self.all.iter().find(|model| text::key(model.name()) == wanted)
-    }
-
-    /// The default model stands in for one that is not named, or no longer configured.
-    pub fn get(&self, name: Option<&str>) -> &Arc<Model> {
-        name.and_then(|name| self.find(name)).unwrap_or(&self.default)
-    }
-
-    pub fn all(&self) -> &[Arc<Model>] {
-        &self.all
-    }
-
-    pub fn fallback(&self) -> Option<&Arc<Model>> {
-        self.fallback.as_ref()
-    }
-}
 
 pub(super) enum Link {
     Remote(Endpoint),
@@ -105,7 +41,7 @@ pub struct Model {
 }
 
 impl Model {
-    fn new(mut config: ModelConfig, cache_dir: &Path) -> Result<Self, Phrase> {
+    pub(super) fn new(mut config: ModelConfig, cache_dir: &Path) -> Result<Self, Phrase> {
         config.validate()?;
         config.model = tidy(&config.model);
         if config.model.chars().count() > MAX_ID_CHARS {
@@ -141,6 +77,10 @@ impl Model {
     /// The operator's name for it.
     pub fn name(&self) -> &str {
         &self.config.name
+    }
+
+    pub(super) fn rename(&mut self, name: &str) {
+        self.config.name = name.into();
     }
 
     /// The provider's name for it.

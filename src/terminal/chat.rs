@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::commands::{Response, Suggester};
+use super::commands::Response;
 use super::input::{Commands, Entry, Input, Question};
 use super::own::{self, Own};
 use super::parse::{self, Found, Line};
 use super::screen::{Screen, Style};
+use super::suggest::Suggester;
 use super::transcript::Transcript;
 use crate::domain::limits::LOCAL_MESSAGE_CHARS;
 use crate::domain::{

@@ -4,10 +4,8 @@ use std::io::Write;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use tokio::runtime::Handle;
 
 use super::chat::Chat;
-use super::complete::Suggest;
 use super::files;
 use super::input::{Entry, Question};
 use super::parse::Options;
@@ -15,10 +13,9 @@ use super::screen::{Screen, Style};
 use super::transcript::Offer;
 use crate::domain::{Failure, MessageId, Phrase, phrase, refuse, text};
 use crate::engine::commands::{
-    Answer, Button, Caller, File, Form, Kind, OptionSpec, Reply, Responder, Spec, Suggestion,
-    Surface, Ticket, Value, Values,
+    Answer, Button, File, Form, Kind, Reply, Responder, Spec, Surface, Ticket, Value, Values,
 };
-use crate::engine::{At, Engine, Front, FrontResult, LocalServer, Post};
+use crate::engine::{At, Front, FrontResult, LocalServer, Post};
 
 /// Its file is there to be read, where other commands' files are there to be kept.
 const SNAPSHOT: &str = "tool prompt snapshot";
@@ -165,55 +162,5 @@ impl Responder for Listener {
 
     async fn announce(&self, post: &Post) -> FrontResult<MessageId> {
         self.server.post(self.at, post).await
-    }
-}
-
-/// Values for Tab, asked for from the line editor's thread.
-pub struct Suggester {
-    runtime: Handle,
-    engine: Engine,
-    server: Arc<LocalServer>,
-    caller: Caller,
-}
-
-impl Suggester {
-    pub(super) fn new(chat: &Chat) -> Self {
-        let (engine, server) = (chat.engine.clone(), chat.server.clone());
-        Self { runtime: Handle::current(), engine, server, caller: chat.caller() }
-    }
-
-    fn people(&self) -> Vec<String> {
-        let site = self.runtime.block_on(self.engine.site(self.caller.at));
-        let people = site.iter().flat_map(|site| site.records.people.all());
-        people.map(|person| person.account.name.clone()).collect()
-    }
-}
-
-impl Suggest for Suggester {
-    fn suggest(&self, spec: &Spec, option: &OptionSpec, given: &Options) -> Vec<Suggestion> {
-        let typed = given.get(option.name).map_or("", String::as_str);
-        let among = |names: &[String]| {
-            let fitting =
-                names.iter().filter(|name| text::key(name).starts_with(&text::key(typed)));
-            fitting.map(|name| Suggestion { label: name.clone(), value: name.clone() }).collect()
-        };
-        match option.kind {
-            Kind::File { .. } => files::suggest(typed),
-            Kind::Channel => among(&self.server.channel_names()),
-            Kind::User => among(&self.people()),
-            Kind::Suggested(_) => {
-                let text = |(name, typed): (&&str, &String)| {
-                    (name.to_string(), Value::Text(typed.clone()))
-                };
-                let values = given.iter().map(text).collect();
-                self.runtime.block_on(self.engine.suggest(
-                    &self.caller,
-                    spec.path,
-                    option.name,
-                    &values,
-                ))
-            }
-            _ => Vec::new(),
-        }
     }
 }

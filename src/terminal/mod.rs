@@ -10,6 +10,7 @@ mod own;
 mod parse;
 mod screen;
 mod script;
+mod suggest;
 mod transcript;
 #[cfg(test)]
 mod typing_tests;

@@ -1,0 +1,62 @@
+//! Values for Tab, asked for from the line editor's thread.
+
+use std::sync::Arc;
+
+use tokio::runtime::Handle;
+
+use super::chat::Chat;
+use super::complete::Suggest;
+use super::files;
+use super::parse::Options;
+use crate::domain::text;
+use crate::engine::commands::{Caller, Kind, OptionSpec, Spec, Suggestion, Value};
+use crate::engine::{Engine, LocalServer};
+
+pub struct Suggester {
+    runtime: Handle,
+    engine: Engine,
+    server: Arc<LocalServer>,
+    caller: Caller,
+}
+
+impl Suggester {
+    pub(super) fn new(chat: &Chat) -> Self {
+        let (engine, server) = (chat.engine.clone(), chat.server.clone());
+        Self { runtime: Handle::current(), engine, server, caller: chat.caller() }
+    }
+
+    fn people(&self) -> Vec<String> {
+        let site = self.runtime.block_on(self.engine.site(self.caller.at));
+        let people = site.iter().flat_map(|site| site.records.people.all());
+        people.map(|person| person.account.name.clone()).collect()
+    }
+}
+
+impl Suggest for Suggester {
+    fn suggest(&self, spec: &Spec, option: &OptionSpec, given: &Options) -> Vec<Suggestion> {
+        let typed = given.get(option.name).map_or("", String::as_str);
+        let among = |names: &[String]| {
+            let fitting =
+                names.iter().filter(|name| text::key(name).starts_with(&text::key(typed)));
+            fitting.map(|name| Suggestion { label: name.clone(), value: name.clone() }).collect()
+        };
+        match option.kind {
+            Kind::File { .. } => files::suggest(typed),
+            Kind::Channel => among(&self.server.channel_names()),
+            Kind::User => among(&self.people()),
+            Kind::Suggested(_) => {
+                let text = |(name, typed): (&&str, &String)| {
+                    (name.to_string(), Value::Text(typed.clone()))
+                };
+                let values = given.iter().map(text).collect();
+                self.runtime.block_on(self.engine.suggest(
+                    &self.caller,
+                    spec.path,
+                    option.name,
+                    &values,
+                ))
+            }
+            _ => Vec::new(),
+        }
+    }
+}
