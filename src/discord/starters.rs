@@ -3,8 +3,6 @@
 //! Discord reports the message first, in its channel, and the thread some time later. A mention
 //! that we have not yet answered by then is taken back from the channel and given to the thread.
 
-use std::time::{Duration, Instant};
-
 use lru::LruCache;
 use parking_lot::Mutex;
 
@@ -13,8 +11,7 @@ use crate::domain::{ChannelId, Message, MessageId};
 use crate::engine::Post;
 
 const CHANNELS: usize = 500;
-/// How long a turn takes to post its notices once its reply has been turned down.
-const WINDING_UP: Duration = Duration::from_secs(2);
+const MENTIONS_PER_CHANNEL: usize = 10;
 
 /// The id under which a thread shows the message that started it. A thread has that message's own
 /// id, but the store needs another for the copy, so we change one bit of the number of Discord's
@@ -29,49 +26,50 @@ pub fn copy(message: Message, thread: ChannelId) -> Message {
 }
 
 pub struct Starters {
-    /// Each channel's latest mention of the bot, until we post there.
-    unanswered: Mutex<LruCache<ChannelId, Message>>,
+    /// Each channel's latest mentions of the bot, oldest first, until we answer them.
+    unanswered: Mutex<LruCache<ChannelId, Vec<Message>>>,
     /// By thread.
     moved: Mutex<LruCache<ChannelId, Message>>,
-    /// When a channel's reply to a mention that had moved was turned down.
-    abandoned: Mutex<LruCache<ChannelId, Instant>>,
 }
 
 impl Default for Starters {
     fn default() -> Self {
-        Self {
-            unanswered: bounded(CHANNELS),
-            moved: bounded(CHANNELS),
-            abandoned: bounded(CHANNELS),
-        }
+        Self { unanswered: bounded(CHANNELS), moved: bounded(CHANNELS) }
     }
 }
 
 impl Starters {
     pub fn note_mention(&self, message: &Message) {
-        self.unanswered.lock().put(message.channel, message.clone());
+        let mut unanswered = self.unanswered.lock();
+        let mentions = unanswered.get_or_insert_mut(message.channel, Vec::new);
+        if mentions.len() == MENTIONS_PER_CHANNEL {
+            mentions.remove(0);
+        }
+        mentions.push(message.clone());
     }
 
     /// Whether a post may go out. The channel's own turn on a mention that has moved may be under
-    /// way already, and neither its reply nor its notice of that failure belongs in the channel.
+    /// way already, and its reply does not belong in the channel.
     pub fn admit(&self, channel: ChannelId, post: &Post) -> bool {
-        let mut abandoned = self.abandoned.lock();
-        if post.reply_to.is_some_and(|it| self.moved.lock().contains(&ChannelId(it.0))) {
-            abandoned.put(channel, Instant::now());
+        let Some(trigger) = post.reply_to else { return true };
+        // Held throughout, so that a mention is either answered here or moved, and never both.
+        let mut unanswered = self.unanswered.lock();
+        if self.moved.lock().contains(&ChannelId(trigger.0)) {
             return false;
         }
-        if post.is_notice && abandoned.peek(&channel).is_some_and(|it| it.elapsed() < WINDING_UP) {
-            return false;
+        // A turn has read, and so answers, all that came before its trigger too.
+        if let Some(mentions) = unanswered.peek_mut(&channel) {
+            mentions.retain(|mention| mention.id > trigger);
         }
-        self.unanswered.lock().pop(&channel);
         true
     }
 
     /// The mention that started this thread, as a message of the thread, if it awaits an answer.
     pub fn move_into(&self, parent: ChannelId, thread: ChannelId) -> Option<Message> {
         let mut unanswered = self.unanswered.lock();
-        unanswered.peek(&parent).filter(|mention| mention.id.0 == thread.0)?;
-        let starter = copy(unanswered.pop(&parent)?, thread);
+        let mentions = unanswered.peek_mut(&parent)?;
+        let index = mentions.iter().position(|mention| mention.id.0 == thread.0)?;
+        let starter = copy(mentions.remove(index), thread);
         self.moved.lock().put(thread, starter.clone());
         Some(starter)
     }
@@ -82,14 +80,17 @@ impl Starters {
 
     /// Keeps our copy of a message as it now is. `None`: it was deleted.
     pub fn revise(&self, channel: ChannelId, id: MessageId, message: Option<&Message>) {
-        for copies in [&self.unanswered, &self.moved] {
-            let mut copies = copies.lock();
-            if copies.peek(&channel).is_some_and(|copy| copy.id == id) {
-                match message {
-                    Some(message) => copies.put(channel, message.clone()),
-                    None => copies.pop(&channel),
-                };
-            }
+        if let Some(mentions) = self.unanswered.lock().peek_mut(&channel)
+            && let Some(index) = mentions.iter().position(|mention| mention.id == id)
+        {
+            mentions.splice(index..=index, message.cloned());
+        }
+        let mut moved = self.moved.lock();
+        if moved.peek(&channel).is_some_and(|copy| copy.id == id) {
+            match message {
+                Some(message) => moved.put(channel, message.clone()),
+                None => moved.pop(&channel),
+            };
         }
     }
 }

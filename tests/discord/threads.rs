@@ -63,6 +63,49 @@ async fn a_mention_that_starts_a_thread_is_answered_there_and_only_there() {
 }
 
 #[tokio::test]
+async fn a_mention_moves_into_its_thread_although_another_came_between() {
+    let (stage, _bot) = Stage::running().await;
+    let (general, gate) = (stage.general, Gate::new());
+    stage.model.will(Script::say("For the channel.").held_by(&gate));
+    let starter = stage.world().mention(stage.ren, general, "mend the boat");
+    gate.reached().await;
+    let other = stage.world().mention(stage.aoi, general, "what is for supper?");
+    let thread = stage.world().start_thread(general, starter);
+    stage.said(thread, "").await;
+    gate.release();
+    let is_answered = |it: &World| it.ours(general).pop().filter(|it| it.reply_to == Some(other));
+    stage.until("reply in the channel", is_answered).await;
+    assert_eq!([general, thread].map(|it| stage.world().ours(it).len()), [1, 1]);
+}
+
+#[tokio::test]
+async fn every_voice_answers_the_message_that_opens_a_thread_or_forum_post() {
+    let (stage, _bot) = with_persona("Mika").await;
+    let (ren, general, text) = (stage.ren, stage.general, format!("<@{BOT}> and mika, hello"));
+    let threads = {
+        let mut world = stage.world();
+        let forum = world.add(Channel {
+            kind: Kind::Forum,
+            guild: Some(stage.guild),
+            ..Channel::default()
+        });
+        let starter = world.say(ren, general, &text);
+        [world.start_thread(general, starter), world.add_forum_post(forum, ren, &text)]
+    };
+    for thread in threads {
+        let both = |it: &World| Some(it.ours(thread)).filter(|posts| posts.len() == 2);
+        let posts = stage.until("both replies", both).await;
+        assert!(posts[0].author == BOT && posts[1].webhook.is_some(), "{posts:?}");
+    }
+    // A channel has one turn at a time, so any earlier one there has ended by this reply.
+    let probe = stage.world().mention(ren, general, "back here");
+    let is_answered = |it: &World| it.ours(general).pop().filter(|it| it.reply_to == Some(probe));
+    stage.until("reply in the channel", is_answered).await;
+    assert_eq!(stage.world().ours(general).len(), 1);
+    stage.assert_nothing_refused();
+}
+
+#[tokio::test]
 async fn a_thread_made_of_an_answered_mention_shows_it_until_it_is_deleted() {
     let (stage, _bot) = Stage::running().await;
     stage.model.will_say("Gladly.");
