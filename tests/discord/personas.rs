@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::delivery::{FAULTS, assert_streams_without_pinging};
 use crate::discord::*;
+use crate::provider::{Gate, Script};
 use crate::stage::{EXECUTE_WEBHOOK, Stage, is_failure};
 
 fn picture(stage: &Stage, shade: u8) -> Id {
@@ -64,6 +65,35 @@ async fn no_fault_of_discords_makes_a_webhook_post_twice_or_logs_its_token() {
     call(&stage).await;
     assert_eq!(stage.world().ours(stage.general).len(), FAULTS.len() + 1);
     assert!(!bot.log().contains("secret-token") && !bot.log().contains(TOKEN));
+    stage.assert_nothing_refused();
+}
+
+#[tokio::test]
+async fn no_fault_of_discords_during_an_edit_cuts_a_reply_short_or_doubles_it() {
+    let (stage, _bot) = with_persona("Mika").await;
+    let mention = format!("<@{BOT}> go on");
+    let voices = [
+        (mention.as_str(), "PATCH channels/_/messages/_"),
+        ("mika, go on", "PATCH webhooks/_/_/messages/_"),
+    ];
+    let mut replies = 0;
+    for (trigger, route) in voices {
+        for fault in FAULTS {
+            replies += 1;
+            let (start, end) = (format!("Tale {replies} begins."), format!("Tale {replies} ends."));
+            let gate = Gate::new();
+            stage
+                .model
+                .will(Script::say(&format!("{start} ").repeat(8)).pause(&gate).and_say(&end));
+            stage.world().say(stage.ren, stage.general, trigger);
+            let begun = stage.said(stage.general, &start).await;
+            stage.world().fail(route, fault.clone());
+            gate.release();
+            assert_eq!(stage.said(stage.general, &end).await.id, begun.id, "{fault:?}");
+        }
+    }
+    call(&stage).await;
+    assert_eq!(stage.world().ours(stage.general).len(), replies + 1);
     stage.assert_nothing_refused();
 }
 
