@@ -21,6 +21,8 @@ struct State {
     closed: HashMap<Bucket, Instant>,
     keeps_global_limit: bool,
     all_closed_until: Instant,
+    /// Unlike the global limit, this holds back webhooks and interactions too.
+    blocked_until: Instant,
     /// When the latest requests left or will leave, oldest first.
     departures: VecDeque<Instant>,
 }
@@ -33,13 +35,15 @@ impl Limiter {
             closed: HashMap::new(),
             keeps_global_limit: !is_behind_proxy,
             all_closed_until: Instant::now(),
+            blocked_until: Instant::now(),
             departures: VecDeque::new(),
         }))
     }
 
     pub fn opens_in(&self, bucket: Bucket) -> Duration {
-        let opens = self.0.lock().closed.get(&bucket).copied();
-        opens.map_or(Duration::ZERO, |at| at.saturating_duration_since(Instant::now()))
+        let state = self.0.lock();
+        let opens = state.closed.get(&bucket).copied().unwrap_or(state.blocked_until);
+        opens.max(state.blocked_until).saturating_duration_since(Instant::now())
     }
 
     /// Takes the next place under the global limit, and says how long it is until then.
@@ -76,6 +80,11 @@ impl Limiter {
         let mut state = self.0.lock();
         state.keeps_global_limit = true;
         state.all_closed_until = Instant::now() + duration;
+    }
+
+    pub fn block(&self, duration: Duration) {
+        let mut state = self.0.lock();
+        state.blocked_until = state.blocked_until.max(Instant::now() + duration);
     }
 }
 

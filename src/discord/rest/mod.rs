@@ -202,7 +202,10 @@ impl Rest {
         let complaint: Complaint = serde_json::from_slice(&answer).unwrap_or_default();
         if status == StatusCode::TOO_MANY_REQUESTS {
             let pause = seconds(complaint.retry_after.or(retry_after));
-            if complaint.global && counts_globally {
+            // Discord names the wait in the body. Without that, Cloudflare has blocked our address.
+            if complaint.retry_after.is_none() {
+                self.limiter.block(pause);
+            } else if complaint.global && counts_globally {
                 self.limiter.close_all(pause);
             } else {
                 self.limiter.close(bucket, pause);
@@ -310,6 +313,19 @@ mod tests {
             ("file:///a", false),
         ] {
             assert_eq!(is_trusted(&Url::parse(url).unwrap(), Some(&api)), expected, "{url}");
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_429_that_is_not_discords_own_pauses_every_call() {
+        let config = Config { token: "a.b-c".into(), api: None, shards: None };
+        let minute = Duration::from_secs(60);
+        let own = r#"{"message": "You are being rate limited.", "retry_after": 60}"#;
+        for (body, elsewhere) in [(own, Duration::ZERO), ("<html>error 1015</html>", minute)] {
+            let rest = Rest::new(&config).unwrap();
+            let head = axum::http::Response::builder().status(429).header("retry-after", 60);
+            rest.receive(head.body(body).unwrap().into(), Bucket(1), true).await.unwrap_err();
+            assert_eq!([1, 2].map(|it| rest.limiter.opens_in(Bucket(it))), [minute, elsewhere]);
         }
     }
 
