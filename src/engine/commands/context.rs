@@ -2,20 +2,14 @@
 
 use std::sync::Arc;
 
-use bytes::Bytes;
 use jiff::Timestamp;
 
-use super::{
-    Answer, Button, Caller, Field, File, Form, Kind, Reply, Responder, Spec, Value, Values,
-    description,
-};
+use super::{Answer, Button, Caller, File, Form, Reply, Responder, Spec, Value, Values};
 use crate::domain::{
     Capability, ChannelId, ChannelSettings, Failure, ImageId, Named, Persona, PersonaId, Phrase,
-    Place, ServerId, Settings, Upload, UploadContent, phrase, refuse, text,
+    Place, ServerId, Settings, phrase, refuse, text,
 };
 use crate::engine::{Engine, FrontError, Result, Site};
-use crate::formats;
-use crate::prompt::template;
 use crate::store::{Store, Tx};
 
 pub(super) struct Cx<'a> {
@@ -181,95 +175,6 @@ impl Cx<'_> {
         let digits =
             typed.trim_start_matches(['#', '[']).split(|c: char| !c.is_ascii_digit()).next();
         Ok(digits.and_then(|digits| digits.parse().ok()).ok_or(phrase!("id-unreadable"))?)
-    }
-
-    /// Stops to ask for these options in a form, each with its current text and whether it is needed.
-    pub fn form(&self, fields: &[(&'static str, &str, bool)]) -> Halt {
-        let field = |&(option, current, required): &(&'static str, &str, bool)| {
-            let max_chars =
-                match self.spec.options.iter().find(|it| it.name == option).map(|it| it.kind) {
-                    Some(Kind::Text { max_chars }) => max_chars,
-                    _ => usize::MAX,
-                };
-            let label = self.say(Phrase::new(format!("field.{option}")));
-            Field { option, label, current: current.to_owned(), required, max_chars }
-        };
-        let title = match self.spec.surface {
-            super::Surface::Slash => format!("/{}", self.spec.path),
-            _ => self.say(description(self.spec.path)),
-        };
-        let ticket = self.engine.0.tickets.issue(
-            self.caller.account.id,
-            self.spec.path,
-            self.values.clone(),
-        );
-        Halt::Form(Form { title, fields: fields.iter().map(field).collect(), ticket })
-    }
-
-    /// The `text` option, or a form that holds the current text.
-    pub fn text(&self, typed: Option<String>, current: &str) -> Outcome<String> {
-        match typed {
-            None => Err(self.form(&[("text", current, true)])),
-            Some(typed) if typed.is_empty() => refuse!("option-missing", name = "text"),
-            Some(typed) => Ok(typed),
-        }
-    }
-
-    /// [`Self::text`] for a template, which may also come as a file.
-    pub async fn template(
-        &self,
-        typed: Option<String>,
-        file: Option<Upload>,
-        current: &str,
-    ) -> Outcome<String> {
-        let typed = match (typed, file) {
-            (Some(_), Some(_)) => refuse!("text-and-file"),
-            (typed, None) => typed,
-            (None, Some(file)) => {
-                let read = text::clean(&formats::text::decode(&self.download(file).await?)?);
-                let (length, limit) = (read.chars().count(), crate::domain::limits::PROMPT_CHARS);
-                if length > limit {
-                    refuse!(
-                        "option-bad",
-                        name = "file",
-                        problem = phrase!("option-too-long", length = length, limit = limit)
-                    );
-                }
-                Some(Some(read).filter(|read| !read.is_empty()).ok_or(phrase!("file-empty"))?)
-            }
-        };
-        let typed = self.text(typed, current)?;
-        template::check(&typed)?;
-        Ok(typed)
-    }
-
-    /// Its size has been checked against the option's limit.
-    pub async fn download(&self, upload: Upload) -> Result<Bytes> {
-        match upload.content {
-            UploadContent::Bytes(bytes) => Ok(bytes),
-            UploadContent::Url(url) => {
-                let limits = self.spec.options.iter().filter_map(|option| match option.kind {
-                    Kind::File { max_bytes } => Some(max_bytes),
-                    _ => None,
-                });
-                Ok(self.site.front()?.download(&url, limits.max().unwrap_or(upload.size)).await?)
-            }
-        }
-    }
-
-    /// An avatar or a sprite, as it is stored.
-    pub async fn image(&self, upload: Upload) -> Result<Vec<u8>> {
-        let bytes = self.download(upload).await?;
-        Ok(tokio::task::spawn_blocking(move || formats::image::avatar(&bytes))
-            .await
-            .map_err(Failure::fault)??)
-    }
-
-    pub async fn optional_image(&self, upload: Option<Upload>) -> Result<Option<Vec<u8>>> {
-        match upload {
-            Some(upload) => self.image(upload).await.map(Some),
-            None => Ok(None),
-        }
     }
 
     pub async fn add_image(&self, tx: &mut Tx, image: Option<Vec<u8>>) -> Result<Option<ImageId>> {

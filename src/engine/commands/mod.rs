@@ -10,8 +10,11 @@ mod dispatch;
 mod documents;
 mod estimate;
 mod expressions;
+mod greet;
 mod help;
 mod history_import;
+mod input;
+mod lore;
 mod memories;
 mod moving_in;
 mod options;
@@ -52,6 +55,8 @@ static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
         capabilities::commands,
         persona::commands,
         persona_lists::commands,
+        greet::commands,
+        lore::commands,
         short_term::commands,
         memories::commands,
         documents::commands,

@@ -2,8 +2,8 @@
 
 use super::{Kind, OptionSpec, Spec, Value, Values};
 use crate::domain::{
-    Account, BlockKind, ChannelId, ChannelMode, Layout, Named, Phrase, Upload, UserId, limits,
-    phrase, refuse, text,
+    Account, BlockKind, ChannelId, ChannelMode, KeyLogic, Layout, Named, Phrase, Upload, UserId,
+    limits, phrase, refuse, text,
 };
 use crate::engine::Site;
 use crate::prompt::presets::Preset;
@@ -196,5 +196,5 @@ from_value! {
     Account: Value::User(account) => Some(account);
     ChannelId: Value::Channel(id) => Some(id);
     Upload: Value::File(upload) => Some(upload);
-    BlockKind, ChannelMode, Layout, Preset: Value::Text(name) => Self::from_name(&name);
+    BlockKind, ChannelMode, KeyLogic, Layout, Preset: Value::Text(name) => Self::from_name(&name);
 }

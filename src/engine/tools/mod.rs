@@ -1,6 +1,7 @@
 //! The tools that a model can call. Only the model reads their words, so those are in English.
 
 mod blocking;
+mod call;
 mod capabilities;
 mod fetch_url;
 mod memory;
@@ -16,11 +17,10 @@ use serde_json::{Map, Value, json};
 use super::turn::Turn;
 use super::{Engine, Plan, Site};
 use crate::domain::{
-    Account, Capability, ExpressionId, Failure, Locale, MemoryId, Message, Phrase, ToolCall,
-    ToolResult, ToolSpec, text,
+    Capability, ExpressionId, MemoryId, Message, Phrase, ToolCall, ToolResult, ToolSpec,
 };
 use crate::llm::Facts;
-use crate::store::{Tx, Undo};
+use call::{Mistake, Outcome, Use, find_person};
 
 const TOOLS: &[Tool] = &[
     memory::CREATE,
@@ -76,31 +76,6 @@ pub(super) struct Effects {
     /// The messages that the latest result quotes.
     pub quoted: Vec<Arc<Message>>,
     saved: Vec<MemoryId>,
-}
-
-/// One call.
-struct Use<'a> {
-    turn: &'a Turn<'a>,
-    plan: &'a Plan,
-    effects: &'a mut Effects,
-    arguments: Map<String, Value>,
-}
-
-/// What the model did wrong, in words that let it do better.
-struct Mistake(String);
-
-type Outcome = Result<String, Mistake>;
-
-impl From<&str> for Mistake {
-    fn from(text: &str) -> Self {
-        Self(text.to_owned())
-    }
-}
-
-impl From<Failure> for Mistake {
-    fn from(failure: Failure) -> Self {
-        Self(failure.into_phrase().text(Locale::English))
-    }
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -195,83 +170,4 @@ async fn attempt(turn: &Turn<'_>, plan: &Plan, effects: &mut Effects, call: &Too
         }
     }
     Err("That tool is no longer available.".into())
-}
-
-impl Use<'_> {
-    /// `None` if absent or blank. Models send numbers for texts, and texts for numbers.
-    fn text(&self, name: &str) -> Option<String> {
-        let given = match self.arguments.get(name)? {
-            Value::String(given) => text::clean(given),
-            Value::Number(number) => number.to_string(),
-            _ => return None,
-        };
-        Some(given).filter(|given| !given.is_empty())
-    }
-
-    fn required(&self, name: &str, most_chars: usize) -> Result<String, Mistake> {
-        match self.text(name) {
-            None => Err(Mistake(format!("`{name}` is required, as a string."))),
-            Some(given) if given.chars().count() > most_chars => Err(Mistake(format!(
-                "`{name}` can have {most_chars} characters at most. Shorten it."
-            ))),
-            Some(given) => Ok(given),
-        }
-    }
-
-    fn integer(&self, name: &str) -> Result<Option<i64>, Mistake> {
-        let read =
-            |given: String| given.trim_matches(['[', ']', '#']).parse::<f64>().map(|it| it as i64);
-        self.text(name)
-            .map(read)
-            .transpose()
-            .map_err(|_| Mistake(format!("`{name}` must be a whole number.")))
-    }
-
-    fn participants(&self) -> impl Iterator<Item = &Account> + Clone {
-        self.plan.scene.participants.iter().map(|participant| &participant.person.account)
-    }
-
-    /// Refuses if someone in the prompt has hidden or erased their words since it was gathered,
-    /// which the model might otherwise save anew.
-    async fn write(&self) -> Result<Tx, Mistake> {
-        let seen: Vec<_> = self.plan.scene.messages().collect();
-        let mut tx = self.turn.engine.store().write().await?;
-        let withheld = tx.withheld(&seen).await?;
-        let is_own = |it: &Message| self.plan.is_private && it.author.id == self.turn.ask.asker.id;
-        if seen
-            .iter()
-            .any(|it| withheld.is_removed(it) || withheld.is_hidden(it.author.id) && !is_own(it))
-        {
-            return Err(
-                "Someone has just withdrawn their words, so nothing can be saved this turn.".into(),
-            );
-        }
-        Ok(tx)
-    }
-
-    /// Commits a tool's write together with the way to take it back.
-    async fn commit(&self, mut tx: Tx, undo: Undo) -> Result<(), Mistake> {
-        let at = self.turn.site.at();
-        tx.note_undo((at.server, at.channel), self.turn.id, &undo).await?;
-        if self.turn.cancel.is_cancelled() {
-            return Err("Cancelled.".into());
-        }
-        Ok(tx.commit().await?)
-    }
-}
-
-/// By handle, or else by a name that only one of them has.
-fn find_person<'a>(
-    given: &str,
-    among: impl Iterator<Item = &'a Account> + Clone,
-) -> Result<&'a Account, Mistake> {
-    let given = text::key(given);
-    let given = given.rsplit('@').next().unwrap_or_default().trim_end_matches([')', '>']);
-    let by_handle =
-        among.clone().find(|it| text::key(&it.handle) == given || it.id.to_string() == given);
-    let by_name: Vec<_> = among.clone().filter(|it| text::key(&it.name) == given).collect();
-    by_handle.or(by_name.first().copied().filter(|_| by_name.len() == 1)).ok_or_else(|| {
-        let handles: Vec<_> = among.map(|account| format!("@{}", account.handle)).collect();
-        Mistake(format!("That is nobody's handle here. Choose from: {}.", handles.join(", ")))
-    })
 }

@@ -2,18 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::super::lore::check_size;
 use super::super::prelude::*;
 use super::{malformed, off_thread, report};
-use crate::domain::{LoreEntry, LoreSize, PersonaId};
+use crate::domain::{LoreEntry, PersonaId};
 use crate::engine::Result;
 use crate::formats::cards::{Book, some_of};
 use crate::prompt::lore::Patterns;
-
-/// Refuses a server's entries if together they are more than it holds.
-pub(super) fn check_size<'a>(entries: impl IntoIterator<Item = &'a LoreEntry>) -> Result<()> {
-    let mut size = LoreSize::default();
-    Ok(entries.into_iter().try_for_each(|entry| size.add(entry))?)
-}
 
 /// Gives the book back, with remarks on what in it will not work as its author meant.
 pub(super) async fn review(mut book: Book) -> Result<Book> {

@@ -1,7 +1,5 @@
 //! Cards, lorebooks and exports from other programs.
 
-mod greet;
-mod lore;
 mod lore_import;
 mod personas;
 mod tomori;
@@ -14,10 +12,7 @@ use crate::engine::Result;
 use crate::formats::cards::{self, Import};
 
 pub(super) fn commands() -> Vec<Command> {
-    [personas::commands, greet::commands, lore::commands, tomori::commands]
-        .iter()
-        .flat_map(|group| group())
-        .collect()
+    personas::commands().into_iter().chain(tomori::commands()).collect()
 }
 
 /// Runs work on a large file off the async threads, and few at a time to bound memory.

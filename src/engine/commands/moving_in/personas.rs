@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::super::lore::check_size;
 use super::super::persona::{add, offer_as_main};
 use super::super::prelude::*;
-use super::lore_import::{self, check_size, review};
+use super::lore_import::{self, review};
 use super::{belongs_elsewhere, malformed, off_thread, read, report};
 use crate::domain::{LoreEntry, Persona, Upload, is_barred_name, text};
 use crate::formats::cards::{self, Book, Card, Import, some_of};

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::super::Value;
-use super::super::options::FromValue;
-use super::super::prelude::*;
-use super::lore_import::check_size;
-use crate::domain::{KeyLogic, LoreEntry, LoreId, Upload, split_keys, text};
+use super::prelude::*;
+use crate::domain::{KeyLogic, LoreEntry, LoreId, LoreSize, Upload, split_keys, text};
 use crate::engine::Result;
 use crate::prompt::lore::Patterns;
 
@@ -18,12 +15,6 @@ const NO_KEYS: &str = "-";
 
 pub(super) fn commands() -> Vec<Command> {
     vec![AddLore::command(), EditLore::command(), RemoveLore::command(), ListLore::command()]
-}
-
-impl FromValue for KeyLogic {
-    fn from_value(value: Option<Value>) -> Option<Self> {
-        Self::from_name(&String::from_value(value)?)
-    }
 }
 
 /// Declares a command with the options that set up an entry, after its id if it has one.
@@ -100,6 +91,12 @@ fn keys(typed: &Option<String>) -> Result<Option<Vec<String>>> {
     let mut patterns = Patterns::default();
     keys.iter().try_for_each(|key| patterns.check(key))?;
     Ok(Some(keys))
+}
+
+/// Refuses a server's entries if together they are more than it holds.
+pub(super) fn check_size<'a>(entries: impl IntoIterator<Item = &'a LoreEntry>) -> Result<()> {
+    let mut size = LoreSize::default();
+    Ok(entries.into_iter().try_for_each(|entry| size.add(entry))?)
 }
 
 fn position(entries: &[LoreEntry], id: LoreId) -> Result<usize> {

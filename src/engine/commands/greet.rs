@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use super::super::prelude::*;
+use super::prelude::*;
 use crate::domain::{Capability, TurnId};
 use crate::engine::turn::Speaker;
 use crate::prompt::template::{self, Context};
