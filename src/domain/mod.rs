@@ -17,6 +17,7 @@ mod request;
 mod settings;
 mod spending;
 pub mod text;
+pub mod tool_name;
 
 pub use crate::{phrase, refuse};
 pub use failure::*;

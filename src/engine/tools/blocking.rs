@@ -3,14 +3,16 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Kind, Mistake, Outcome, Tool, Use, find_person, optional, required};
-use crate::domain::{Account, BlockKind, Capability, Named, UserBlock, limits, phrase, text};
+use crate::domain::{
+    Account, BlockKind, Capability, Named, UserBlock, limits, phrase, text, tool_name,
+};
 use crate::store::Undo;
 
 const USUAL_MINUTES: i64 = 10;
 const MOST_MINUTES: i64 = 7 * 24 * 60;
 
 pub(super) const BLOCK: Tool = Tool {
-    name: "block_user",
+    name: tool_name::BLOCK_USER,
     description: "Stop answering someone abusive for a while. mute: they cannot call you; block: you do not see them either.",
     parameters: &[
         required("user", Kind::Text, "@handle"),
@@ -23,7 +25,7 @@ pub(super) const BLOCK: Tool = Tool {
 };
 
 pub(super) const UNBLOCK: Tool = Tool {
-    name: "unblock_user",
+    name: tool_name::UNBLOCK_USER,
     description: "Lift your mute or block.",
     parameters: &[required("user", Kind::Text, "@handle")],
     gate: Some(Capability::UserBlocking),

@@ -1,11 +1,11 @@
 //! What is on and off here, so that the persona need not guess.
 
 use super::{Outcome, Tool, Use};
-use crate::domain::Locale;
+use crate::domain::{Locale, tool_name};
 use crate::engine::commands::capability_lines;
 
 pub(super) const REVIEW: Tool = Tool {
-    name: "review_capabilities",
+    name: tool_name::REVIEW_CAPABILITIES,
     description: "List what you can and cannot do here, and the commands that change it.",
     parameters: &[],
     gate: None,

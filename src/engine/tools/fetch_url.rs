@@ -1,7 +1,7 @@
 //! Public pages, and the manual that is built into the binary.
 
 use super::{Kind, Mistake, Outcome, Tool, Use, required};
-use crate::domain::{Capability, Failure};
+use crate::domain::{Capability, Failure, tool_name};
 use crate::prompt::indented;
 
 const LONGEST_URL: usize = 2_048;
@@ -17,7 +17,7 @@ macro_rules! pages {
 const PAGES: &[(&str, &str)] = pages!("llms.txt" "prompt.md" "commands.md" "personas.md" "privacy.md" "cost.md" "limits.md" "templates.md" "documents.md" "recall.md" "lore.md" "cards.md");
 
 pub(super) const FETCH: Tool = Tool {
-    name: "fetch_url",
+    name: tool_name::FETCH_URL,
     description: "Read a public web page or PDF, or your manual.",
     parameters: &[required("url", Kind::Text, "")],
     gate: Some(Capability::UrlFetch),

@@ -1,7 +1,7 @@
 //! Long-term memories that the model saves and corrects for itself.
 
 use super::{Kind, Mistake, Outcome, Tool, Use, find_person, optional, required};
-use crate::domain::{Capability, Memory, MemoryId, Reach, UserId, limits, phrase, text};
+use crate::domain::{Capability, Memory, MemoryId, Reach, UserId, limits, phrase, text, tool_name};
 use crate::prompt::Source;
 use crate::search::same_fact;
 use crate::store::Undo;
@@ -9,7 +9,7 @@ use crate::store::Undo;
 const NOTICE_CHARS: usize = 200;
 
 pub(super) const CREATE: Tool = Tool {
-    name: "create_long_term_memory",
+    name: tool_name::CREATE_MEMORY,
     description: "Remember a lasting fact.",
     parameters: &[
         required("text", Kind::Text, "One self-contained sentence"),
@@ -24,7 +24,7 @@ pub(super) const CREATE: Tool = Tool {
 };
 
 pub(super) const UPDATE: Tool = Tool {
-    name: "update_long_term_memory",
+    name: tool_name::UPDATE_MEMORY,
     description: "Rewrite or forget a memory that you learned.",
     parameters: &[
         required("id", Kind::Integer, ""),

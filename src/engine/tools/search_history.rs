@@ -1,14 +1,14 @@
 //! Recall on demand, within the same bounds as the `recall` block.
 
 use super::{Kind, Outcome, Tool, Use, required};
-use crate::domain::{Capability, MessageId};
+use crate::domain::{Capability, MessageId, tool_name};
 use crate::engine::{gather, retrieval};
 use crate::prompt::{self, Source};
 
 const RESULT_TOKENS: usize = 1_000;
 
 pub(super) const SEARCH: Tool = Tool {
-    name: "search_history",
+    name: tool_name::SEARCH_HISTORY,
     description: "Search older messages of this server.",
     parameters: &[required("query", Kind::Text, "Keywords, names or a date")],
     gate: Some(Capability::Recall),

@@ -1,11 +1,11 @@
 //! The running summary of a channel.
 
 use super::{Kind, Outcome, Tool, Use, required};
-use crate::domain::{Capability, MessageId, ShortTerm, limits, text};
+use crate::domain::{Capability, MessageId, ShortTerm, limits, text, tool_name};
 use crate::store::Undo;
 
 pub(super) const UPDATE: Tool = Tool {
-    name: "update_short_term_memory",
+    name: tool_name::UPDATE_SUMMARY,
     description: "Rewrite this channel's running summary when the prompt says it is due.",
     parameters: &[required(
         "summary",

@@ -1,10 +1,10 @@
 //! A server sticker to go with the reply.
 
 use super::{Kind, Mistake, Outcome, Tool, Use, required};
-use crate::domain::{Capability, text};
+use crate::domain::{Capability, text, tool_name};
 
 pub(super) const SELECT: Tool = Tool {
-    name: "select_sticker_for_response",
+    name: tool_name::SELECT_STICKER,
     description: "Send one of the server's stickers with your reply.",
     parameters: &[required("name", Kind::Text, "")],
     gate: Some(Capability::StickerUsage),

@@ -1,6 +1,6 @@
 //! Emojis, stickers and sprites: the ways in which a persona can show a face.
 
-use crate::domain::{Capability, Expression, Phrase, phrase};
+use crate::domain::{Capability, Expression, Phrase, phrase, tool_name};
 use crate::prompt::draft::{Block, Item, Tier};
 use crate::prompt::transcript::inline;
 use crate::prompt::writer::{Position, Writer};
@@ -17,7 +17,7 @@ pub fn emojis(writer: &Writer) -> Block {
 }
 
 pub fn stickers(writer: &Writer) -> Block {
-    let allowed = writer.has_tool("select_sticker_for_response");
+    let allowed = writer.has_tool(tool_name::SELECT_STICKER);
     let stickers = writer.scene.server.stickers.iter().filter(|_| allowed);
     let items =
         stickers.map(|it| item(writer, it, Tier::Stickers, format!("- {}", inline(&it.name))));

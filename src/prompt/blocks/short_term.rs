@@ -1,13 +1,12 @@
 //! This channel's running summary, and a glimpse of the persona's other recent conversations.
 
-use crate::domain::{phrase, text};
+use crate::domain::{phrase, text, tool_name};
 use crate::prompt::draft::{Block, Item, Tier};
 use crate::prompt::transcript::{self, inline};
 use crate::prompt::writer::Writer;
 use crate::prompt::{BlockId, Source};
 
 pub const LINE_CHARS: usize = 300;
-const SUMMARY_TOOL: &str = "update_short_term_memory";
 
 pub fn short_term(writer: &Writer) -> Block {
     let scene = writer.scene;
@@ -20,8 +19,8 @@ pub fn short_term(writer: &Writer) -> Block {
             summary_line(summary),
         ));
     }
-    if scene.wants_summary && writer.has_tool(SUMMARY_TOOL) {
-        let request = writer.say(phrase!("prompt-summary-due", tool = SUMMARY_TOOL));
+    if scene.wants_summary && writer.has_tool(tool_name::UPDATE_SUMMARY) {
+        let request = writer.say(phrase!("prompt-summary-due", tool = tool_name::UPDATE_SUMMARY));
         items.push(Item::new(Source::Text, Tier::OtherChannels, request));
     }
     for (rank, elsewhere) in scene.elsewhere.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! What an `{{if …}}` can ask.
 
 use super::Context;
-use crate::domain::{Capability, Named};
+use crate::domain::{Capability, Named, tool_name};
 
 #[derive(Debug)]
 pub(super) struct Condition {
@@ -28,7 +28,7 @@ impl Condition {
         }
         let subject = match (kind.trim(), name) {
             ("tool", _) => Subject::Tool(name.to_owned()),
-            ("tool_family", "url_fetch") => Subject::Tool("fetch_url".to_owned()),
+            ("tool_family", "url_fetch") => Subject::Tool(tool_name::FETCH_URL.to_owned()),
             ("tool_family", _) => Subject::Unknown,
             ("capability", "tool_use") => Subject::AnyTool,
             ("capability", "personal_memories") => Subject::Capability(Capability::Personalization),

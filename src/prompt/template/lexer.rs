@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::clock::Clock;
 use super::condition::Condition;
-use crate::domain::text::fold;
+use crate::domain::{text::fold, tool_name};
 
 pub(super) const OPENERS: [char; 3] = ['{', '｛', '<'];
 
@@ -196,15 +196,15 @@ fn named(word: &str) -> Option<Macro<'static>> {
     Some(match word {
         "bot" | "char" => Macro::Bot,
         "user" => Macro::User,
-        "memory_tool" => Macro::Fixed("create_long_term_memory"),
-        "memory_update_tool" => Macro::Fixed("update_long_term_memory"),
-        "short_term_memory_tool" => Macro::Fixed("update_short_term_memory"),
-        "capabilities_tool" => Macro::Fixed("review_capabilities"),
-        "url_fetch_tool" => Macro::Fixed("fetch_url"),
-        "sticker_tool" => Macro::Fixed("select_sticker_for_response"),
-        "block_user_tool" => Macro::Fixed("block_user"),
-        "unblock_user_tool" => Macro::Fixed("unblock_user"),
-        "recall_tool" => Macro::Fixed("search_history"),
+        "memory_tool" => Macro::Fixed(tool_name::CREATE_MEMORY),
+        "memory_update_tool" => Macro::Fixed(tool_name::UPDATE_MEMORY),
+        "short_term_memory_tool" => Macro::Fixed(tool_name::UPDATE_SUMMARY),
+        "capabilities_tool" => Macro::Fixed(tool_name::REVIEW_CAPABILITIES),
+        "url_fetch_tool" => Macro::Fixed(tool_name::FETCH_URL),
+        "sticker_tool" => Macro::Fixed(tool_name::SELECT_STICKER),
+        "block_user_tool" => Macro::Fixed(tool_name::BLOCK_USER),
+        "unblock_user_tool" => Macro::Fixed(tool_name::UNBLOCK_USER),
+        "recall_tool" => Macro::Fixed(tool_name::SEARCH_HISTORY),
         _ => return None,
     })
 }
