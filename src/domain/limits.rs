@@ -1,5 +1,7 @@
 //! How much of each thing a server can hold. `docs/limits.md` states these to users.
 
+use super::UserId;
+
 pub const MIB: u64 = 1024 * 1024;
 
 /// The most messages that one fetch gives, and the largest fetch limit.
@@ -35,3 +37,8 @@ pub const REASON_CHARS: usize = 200;
 /// Beyond this, the oldest reasons go and only their counts stay.
 pub const CONDITIONING_REASONS: usize = 200;
 pub const USER_BLOCKS: usize = 500;
+
+/// How many memories commands can add about one person, or with `None` about the server.
+pub fn memories(about: Option<UserId>) -> usize {
+    if about.is_some() { PERSONAL_MEMORIES } else { SERVER_MEMORIES }
+}

@@ -162,16 +162,15 @@ pub fn as_pattern(key: &str) -> Option<(&str, &str)> {
 /// The keys in a list typed with commas of either width. A pattern keeps the commas inside it.
 /// Reading stops once there are more than any book can hold.
 pub fn split_keys(list: &str) -> Vec<String> {
-    const COMMAS: [char; 5] = [',', '，', '、', '､', '\n'];
     const MAX_COMMAS_IN_PATTERN: usize = 20;
     let (mut keys, mut rest) = (Vec::new(), list.trim());
     while !rest.is_empty() && keys.len() <= LORE_KEYS {
-        let ends = || rest.match_indices(COMMAS).map(|(end, _)| end).chain([rest.len()]);
+        let ends = || rest.match_indices(text::COMMAS).map(|(end, _)| end).chain([rest.len()]);
         let tries = if rest.starts_with('/') { MAX_COMMAS_IN_PATTERN } else { 0 };
         let pattern_end = ends().take(tries).find(|&end| as_pattern(rest[..end].trim()).is_some());
         let (key, after) = rest.split_at(pattern_end.or(ends().next()).unwrap_or(rest.len()));
         keys.extend((!text::key(key).is_empty()).then(|| key.trim().to_owned()));
-        rest = after.strip_prefix(COMMAS).unwrap_or(after).trim_start();
+        rest = after.strip_prefix(text::COMMAS).unwrap_or(after).trim_start();
     }
     keys
 }

@@ -18,6 +18,12 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// One that is yet to be written and saved, for all of a server's personas.
+    pub fn blank(about: Option<UserId>) -> Self {
+        let (id, text, persona, taught_by) = Default::default();
+        Self { id, text, about, persona, reach: Reach::Server, taught_by }
+    }
+
     pub fn is_learned(&self) -> bool {
         self.taught_by.is_some()
     }

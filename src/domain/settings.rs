@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Cap, PersonaId, named_enum, text};
+use super::{Cap, MessageId, PersonaId, named_enum, text};
 
 named_enum! {
     Capability {
@@ -87,6 +88,14 @@ impl Default for Settings {
 impl Settings {
     pub fn allows(&self, capability: Capability) -> bool {
         !self.switched_off.contains(&capability)
+    }
+
+    /// The first message that retention still covers.
+    pub fn oldest_kept(&self, now: Timestamp) -> MessageId {
+        match self.retention_days {
+            0 => MessageId(i64::MAX),
+            days => MessageId::first_at(now - SignedDuration::from_hours(24 * i64::from(days))),
+        }
     }
 }
 

@@ -70,10 +70,13 @@ pub fn find_name(text: &str, name: &str) -> Option<usize> {
     starts.find(|&start| !name.is_empty() && is_whole_name(text, &(start..start + name.len())))
 }
 
+/// What may stand between the items of a typed list.
+pub const COMMAS: [char; 5] = [',', '，', '、', '､', '\n'];
+
 /// The items of a list typed with commas of either width, without repeats.
 pub fn list(text: &str) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
-    text.split([',', '，', '、', '､', '\n'])
+    text.split(COMMAS)
         .map(one_line)
         .filter(|item| !key(item).is_empty() && seen.insert(key(item)))
         .collect()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::{At, Engine, Front, Result};
 use crate::domain::audience::{Spot, may_surface};
@@ -156,10 +156,7 @@ impl Site {
 
     /// The first message that retention still covers.
     pub fn oldest_kept(&self, now: Timestamp) -> MessageId {
-        match self.settings().retention_days {
-            0 => MessageId(i64::MAX),
-            days => MessageId::first_at(now - SignedDuration::from_hours(24 * i64::from(days))),
-        }
+        self.settings().oldest_kept(now)
     }
 
     /// The blocks in force. A manager's stay so even while personas may not block anyone.

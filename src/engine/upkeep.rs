@@ -130,8 +130,7 @@ impl Engine {
                 self.store().remove_server(server.id).await?;
                 tracing::info!(server = %server.id, "deleted the data of a server that removed the bot");
             } else {
-                let days = self.store().settings(server.id).await?.retention_days;
-                self.store().apply_retention(server.id, days, now).await?;
+                self.store().apply_retention(server.id, now).await?;
             }
         }
         Ok(())

@@ -19,12 +19,9 @@ fn days_before(now: Timestamp, days: impl TryInto<i32>) -> Timestamp {
 
 impl Store {
     /// Deletes what a server's retention no longer covers.
-    pub async fn apply_retention(&self, server: ServerId, days: u32, now: Timestamp) -> Result<()> {
-        let oldest = if days == 0 {
-            MessageId(i64::MAX)
-        } else {
-            MessageId::first_at(days_before(now, days))
-        };
+    pub async fn apply_retention(&self, server: ServerId, now: Timestamp) -> Result<()> {
+        let settings = self.settings(server).await?;
+        let (days, oldest) = (settings.retention_days, settings.oldest_kept(now));
         let expired = "SELECT id FROM messages WHERE id < $2 AND channel_id IN
                        (SELECT id FROM channels WHERE server_id = $1) LIMIT $3";
         self.delete_in_batches(|| sql!(expired, server, oldest, BATCH)).await?;

@@ -9,6 +9,16 @@ type ShortTermRow = (ChannelId, PersonaId, Option<String>, MessageId, MessageId,
 const COLUMNS: &str = "channel_id, persona_id, summary, summarised_at, spoke_at, window_start";
 
 impl Store {
+    pub async fn short_term(
+        &self,
+        channel: ChannelId,
+        persona: PersonaId,
+    ) -> Result<Option<ShortTerm>> {
+        let find =
+            format!("SELECT {COLUMNS} FROM short_term WHERE channel_id = $1 AND persona_id = $2");
+        Ok(self.read_short_terms(sql!(find, channel, persona)).await?.pop())
+    }
+
     /// A persona's entry for `here`, if any, then the others in which it spoke since `since`,
     /// latest first. Only channels `among` are looked at.
     pub async fn short_terms(

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use serde::Serialize;
 
 use super::query::sql;
 use super::{Result, Store, Tx};
@@ -20,7 +21,7 @@ pub struct Tally {
     pub warned_of: i64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Spent {
     pub calls: u64,
     pub usage: Usage,
@@ -31,7 +32,7 @@ impl std::ops::AddAssign for Spent {
     fn add_assign(&mut self, other: Self) {
         self.calls += other.calls;
         self.usage += other.usage;
-        self.cost.0 += other.cost.0;
+        self.cost = self.cost + other.cost;
     }
 }
 

@@ -72,6 +72,15 @@ pub(super) async fn visible(
     Ok(memories)
 }
 
+/// Whether the others in `held` leave no room for `memory`.
+pub(super) fn is_full(held: &[Memory], memory: &Memory) -> bool {
+    added_beside(held, memory).count() >= limits::memories(memory.about)
+}
+
+fn added_beside<'a>(held: &'a [Memory], memory: &Memory) -> impl Iterator<Item = &'a Memory> {
+    held.iter().filter(|it| it.id != memory.id && !it.is_learned())
+}
+
 /// Saves a memory that a person has written, within the cap. `held` is what `Tx::memories` gave,
 /// and is kept up to date. If the same fact is already held as widely, that one's id is the error.
 pub(super) async fn save(
@@ -80,21 +89,17 @@ pub(super) async fn save(
     held: &mut Vec<Memory>,
     memory: Memory,
 ) -> Result<std::result::Result<MemoryId, MemoryId>> {
-    let mut others = held.iter().filter(|it| it.id != memory.id && !it.is_learned());
-    let limit =
-        if memory.about.is_some() { limits::PERSONAL_MEMORIES } else { limits::SERVER_MEMORIES };
-    let is_full = others.clone().count() >= limit;
     let is_same = |it: &&Memory| {
         (it.reach, it.persona) == (memory.reach, memory.persona)
             && same_fact(&it.text, &memory.text)
     };
-    if let Some(known) = others.find(is_same) {
+    if let Some(known) = added_beside(held, &memory).find(is_same) {
         return Ok(Err(known.id));
     }
-    if is_full {
+    if is_full(held, &memory) {
         let command =
             if memory.about.is_some() { "memory personal remove" } else { "memory server remove" };
-        refuse!("memories-full", limit = limit, command = command);
+        refuse!("memories-full", limit = limits::memories(memory.about), command = command);
     }
     if memory.about.is_some() {
         tx.meet(cx.server(), &[&cx.caller.account]).await?;
@@ -128,17 +133,9 @@ async fn find(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Result<Memory>
 impl Change {
     async fn apply(self, cx: &Cx<'_>) -> Outcome {
         let about = self.about;
-        let blank = Memory {
-            id: MemoryId(0),
-            text: String::new(),
-            about,
-            persona: None,
-            reach: Reach::Server,
-            taught_by: None,
-        };
         let before = match &self.id {
             Some(id) => find(cx, about, id).await?,
-            None => blank,
+            None => Memory::blank(about),
         };
         let only_moves = self.id.is_some() && (self.reach.is_some() || self.persona.is_some());
         let typed = self.text.or(only_moves.then(|| before.text.clone()));

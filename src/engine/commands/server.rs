@@ -135,7 +135,7 @@ impl Run for SetAutoReply {
 impl Run for SetRetention {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.retention_days = self.days).await?;
-        cx.store().apply_retention(cx.server(), self.days, Timestamp::now()).await?;
+        cx.store().apply_retention(cx.server(), Timestamp::now()).await?;
         // What the store holds of each window has changed, or may now.
         cx.engine.0.rooms.windows.mark_gap(cx.server());
         cx.done(phrase!("retention-set", days = self.days))

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::prelude::*;
-use crate::domain::{Capability, ChannelId, MessageId, PersonaId, ShortTerm, text};
+use crate::domain::{Capability, ChannelId, PersonaId, ShortTerm, text};
 use crate::engine::Result;
 
 command! {
@@ -20,11 +20,10 @@ pub(super) fn commands() -> Vec<Command> {
 }
 
 async fn summary_here(cx: &Cx<'_>, persona: PersonaId) -> Result<Option<String>> {
-    let at = cx.site.at();
-    let entry =
-        cx.store().short_terms((at.server, at.channel), persona, &[], MessageId(0), 0).await?.pop();
-    Ok(entry
-        .and_then(|it| it.summary_after(cx.site.records.state.cut(at.channel)).map(str::to_owned)))
+    let channel = cx.site.place.id;
+    let (entry, cut) =
+        (cx.store().short_term(channel, persona).await?, cx.site.records.state.cut(channel));
+    Ok(entry.and_then(|it| it.summary_after(cut).map(str::to_owned)))
 }
 
 impl Run for View {

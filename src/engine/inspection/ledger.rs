@@ -6,10 +6,10 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use crate::domain::{Cap, Locale, Money, ServerId, Usage, phrase};
+use crate::domain::{Cap, Locale, ServerId, phrase};
 use crate::engine::spending::today;
 use crate::engine::{Engine, Result};
-use crate::store::{ServerRecord, SpentRow};
+use crate::store::{ServerRecord, Spent, SpentRow};
 
 /// Enough to hold the whole of this month.
 const DAYS: usize = 31;
@@ -27,17 +27,10 @@ pub struct Ledger {
 #[derive(Default, Serialize)]
 pub struct Line {
     pub name: String,
-    pub by_day: Vec<Sum>,
-    pub month: Sum,
+    pub by_day: Vec<Spent>,
+    pub month: Spent,
     pub monthly_cap: Option<Cap>,
     pub daily_cap: Option<Cap>,
-}
-
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Sum {
-    pub calls: u64,
-    pub usage: Usage,
-    pub cost: Money,
 }
 
 impl Engine {
@@ -93,15 +86,13 @@ fn lines<K: Ord>(rows: &[SpentRow], days: &[Date], key: impl Fn(&SpentRow) -> K)
 }
 
 fn line<'a>(rows: impl Iterator<Item = &'a SpentRow>, days: &[Date]) -> Line {
-    let mut line = Line { by_day: vec![Sum::default(); days.len()], ..Line::default() };
+    let mut line = Line { by_day: vec![Spent::default(); days.len()], ..Line::default() };
     let month = days.last().map(|today| today.first_of_month());
     for SpentRow { day, spent, .. } in rows {
         let of_day = days.binary_search(day).ok().and_then(|index| line.by_day.get_mut(index));
         let of_month = (Some(day.first_of_month()) == month).then_some(&mut line.month);
         for sum in of_day.into_iter().chain(of_month) {
-            sum.calls += spent.calls;
-            sum.usage += spent.usage;
-            sum.cost = sum.cost + spent.cost;
+            *sum += *spent;
         }
     }
     line

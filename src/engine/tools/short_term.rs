@@ -1,7 +1,7 @@
 //! The running summary of a channel.
 
 use super::{Kind, Outcome, Tool, Use, required};
-use crate::domain::{Capability, MessageId, ShortTerm, limits, text, tool_name};
+use crate::domain::{Capability, ShortTerm, limits, text, tool_name};
 use crate::store::Undo;
 
 pub(super) const UPDATE: Tool = Tool {
@@ -23,9 +23,7 @@ async fn update(call: Use<'_>) -> Outcome {
     if call.plan.is_private {
         return Err("This person's messages are private, so leave the summary as it is.".into());
     }
-    let before =
-        store.short_terms((at.server, at.channel), persona, &[], MessageId(0), 0).await?.pop();
-    let before = before.unwrap_or_default();
+    let before = store.short_term(at.channel, persona).await?.unwrap_or_default();
     let newest = call.plan.scene.history.last().map(|message| message.id).unwrap_or_default();
     let summarised_at = newest.max(call.turn.site.records.state.cut(at.channel).next());
     let entry = ShortTerm {

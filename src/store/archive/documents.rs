@@ -224,10 +224,6 @@ impl Tx {
         for &old in &replaced {
             self.withdraw(server, old).await?;
         }
-        let channel = match document.reach {
-            Reach::From(channel) => Some(channel),
-            Reach::Server | Reach::Everywhere => None,
-        };
         let add = sql!(
             "INSERT INTO documents (id, server_id, persona_id, channel_id, name, passages, characters)
              SELECT $1, id, NULLIF($3, 0), NULLIF($4, 0), $5, $6, $7 FROM servers WHERE id = $2
@@ -235,7 +231,7 @@ impl Tx {
             document.id,
             server,
             document.persona.unwrap_or_default(),
-            channel.unwrap_or_default(),
+            document.reach.channel().unwrap_or_default(),
             &document.name,
             i64::from(document.passages),
             document.characters as i64,

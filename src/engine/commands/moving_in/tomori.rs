@@ -1,10 +1,10 @@
 //! `/config import`, `/memory server import` and `/memory personal import`, which merge
 //! TomoriBot's exports into what is here.
 
-use super::super::memories::save;
+use super::super::memories::{is_full, save};
 use super::super::prelude::*;
 use super::{belongs_elsewhere, malformed, read, report};
-use crate::domain::{Capability, Memory, MemoryId, Person, Reach, Settings, Upload, text};
+use crate::domain::{Capability, Memory, Person, Reach, Settings, Upload, text};
 use crate::engine::Result;
 use crate::formats::cards::{Import, TomoriConfig, TomoriData, some_of};
 use crate::store::Tx;
@@ -96,12 +96,11 @@ async fn merge(
     if texts.len() > MOST_MEMORIES {
         refuse!("import-too-many-memories", count = texts.len(), limit = MOST_MEMORIES);
     }
-    let limit =
-        if kind.about.is_some() { limits::PERSONAL_MEMORIES } else { limits::SERVER_MEMORIES };
+    let limit = limits::memories(kind.about);
     let mut held = tx.memories(cx.server(), kind.about).await?;
     let (mut added, mut known, mut too_long, mut no_room) = (Vec::new(), 0_usize, vec![], vec![]);
     for text in texts {
-        let is_full = held.iter().filter(|memory| !memory.is_learned()).count() >= limit;
+        let is_full = is_full(&held, &kind);
         if text.chars().count() > limits::MEMORY_CHARS {
             too_long.push(text.clone());
         } else if is_full && !held.iter().any(|it| it.text == *text) {
@@ -126,14 +125,10 @@ async fn merge(
     Ok((added.len(), remarks.into_iter().flatten().collect()))
 }
 
-fn blank_memory(cx: &Cx, persona: Option<&str>) -> Result<Memory> {
-    let (id, text, persona) = (MemoryId(0), String::new(), cx.persona_scope(persona)?);
-    Ok(Memory { id, text, about: None, persona, reach: Reach::Server, taught_by: None })
-}
-
 impl Run for ImportServer {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let kind = blank_memory(cx, self.persona.as_deref())?;
+        let kind =
+            Memory { persona: cx.persona_scope(self.persona.as_deref())?, ..Memory::blank(None) };
         let scope = cx.scope_name(kind.persona);
         let data = read_data(cx, self.file, |data| data.server_memories.is_some()).await?;
         let mut tx = cx.write().await?;
@@ -149,8 +144,8 @@ impl Run for ImportServer {
 impl Run for ImportPersonal {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let account = &cx.caller.account;
-        let mut kind =
-            Memory { about: Some(account.id), ..blank_memory(cx, self.persona.as_deref())? };
+        let persona = cx.persona_scope(self.persona.as_deref())?;
+        let mut kind = Memory { persona, ..Memory::blank(Some(account.id)) };
         let mut done = phrase!("import-personal-memories", scope = cx.scope_name(kind.persona));
         if self.everywhere == Some(true) {
             if kind.persona.is_some() {
