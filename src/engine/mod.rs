@@ -37,6 +37,7 @@ pub use plan::Plan;
 pub use policy::Policy;
 pub use rooms::Address;
 pub use site::Site;
+/// For the tests that pin the surface.
 pub use tools::names as tool_names;
 
 use crate::domain::Failure;

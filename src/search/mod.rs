@@ -1,6 +1,6 @@
 //! Search terms and ranking, the same for every database.
 //!
-//! A text is stored with its [`terms`]. To search, a [`Query`] is read from what someone said; a
+//! A text is stored with its terms. To search, a [`Query`] is read from what someone said; a
 //! [`MessageSearch`] or [`PassageSearch`] names the [`Lookup`]s that it wants from the index, takes
 //! the store's answers, asks for a shortlist in full, and ranks that. `docs/recall.md` has the rules.
 
@@ -25,6 +25,5 @@ pub use entry::{Entry, Head, index_terms, passage_terms};
 pub use messages::{MessageSearch, Ranked, Shortlist};
 pub use passages::PassageSearch;
 pub use query::{Asking, Query};
-pub use shelf::{Shelf, rank_texts};
+pub use shelf::Shelf;
 pub use tally::{Lookup, Round};
-pub use terms::{Term, terms};

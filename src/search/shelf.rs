@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{lexicon, terms};
+use super::lexicon;
+use super::terms::terms;
 
 /// Texts prepared once, to be ranked against many queries.
 #[derive(Debug, Default)]
@@ -53,11 +54,6 @@ impl Shelf {
     }
 }
 
-/// The relevance of each short text to the query: 0 for none.
-pub fn rank_texts(query: &str, texts: &[&str]) -> Vec<f32> {
-    Shelf::new(texts).scores(query)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -79,7 +75,7 @@ mod tests {
             ("納豆は好き？", 3),
             ("海边", 4),
         ] {
-            let scores = rank_texts(query, &FACTS);
+            let scores = Shelf::new(FACTS).scores(query);
             let others = scores.iter().enumerate().filter(|(index, _)| *index != best);
             assert!(others.into_iter().all(|(_, score)| *score < scores[best]), "{query}");
         }
@@ -87,7 +83,7 @@ mod tests {
 
     #[test]
     fn unrelated_texts_score_zero() {
-        assert_eq!(rank_texts("is it a volcano?", &FACTS), [0.0; 5]);
-        assert_eq!(rank_texts("cat", &[]), [0.0; 0]);
+        assert_eq!(Shelf::new(FACTS).scores("is it a volcano?"), [0.0; 5]);
+        assert_eq!(Shelf::new([""; 0]).scores("cat"), [0.0; 0]);
     }
 }

@@ -16,10 +16,10 @@ async fn the_same_name_replaces_a_document_and_removing_leaves_nothing() {
         store.add_document(SERVER, document("Rules", &["be kind"; 100]), |_| ()).await.unwrap();
     let second = document("ＲＵＬＥＳ", &["no spoilers", "no \0spam", "no ads"]);
     let second = store.add_document(SERVER, second, |_| ()).await.unwrap();
-    assert_eq!((first.replaced, second.replaced), (false, true));
+    assert_eq!((first, second), (false, true));
     assert!(archive.find_passages("kind").await.is_empty());
     assert_eq!(archive.find_passages("spam").await, ["no spam"]);
-    let id = second.document.id;
+    let id = store.records(SERVER).await.unwrap().unwrap().setup.documents[0].id;
     let page = store.document_passages(id, 2, 5).await.unwrap();
     assert!(matches!(&page[..], [last] if last.text == "no ads" && last.page == Some(2)));
 

@@ -72,6 +72,7 @@ async fn a_playground_shares_its_personas_but_not_its_talk_or_memories() {
     let changes_home =
         |path| &list(commands).iter().find(|it| it["path"] == path).unwrap()["changes_home"];
     assert_eq!(changes_home("persona attribute add"), true);
+    assert_eq!(changes_home("server expressions initialize"), true);
     assert_eq!(changes_home("memory server add"), false);
 }
 

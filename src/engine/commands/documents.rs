@@ -101,7 +101,7 @@ async fn save(cx: &Cx<'_>, new: NewDocument) -> Result<bool> {
     let line = |done: usize| {
         (total >= MANY_PASSAGES).then(|| phrase!("document-saving", percent = 100 * done / total))
     };
-    Ok(tokio::join!(saving, report(cx, updates, line)).0?.replaced)
+    tokio::join!(saving, report(cx, updates, line)).0
 }
 
 /// Shows the newest update each time the front is free, so that a slow one holds up no work. Gives

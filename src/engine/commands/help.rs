@@ -45,7 +45,7 @@ impl Run for Help {
     }
 }
 
-/// The body of `docs/commands.md`.
+/// The body of `docs/commands.md`, for the test that keeps that page current.
 pub fn reference() -> String {
     let say = |phrase: Phrase| phrase.text(Locale::English);
     let row = |spec: &Spec| {

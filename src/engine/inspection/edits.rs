@@ -8,14 +8,13 @@ use crate::engine::{Engine, Result, Site};
 use crate::prompt::{BlockId, Report, Source};
 
 /// The managers' commands whose effect a playground keeps to itself.
-const SANDBOXED: [&str; 10] = [
+const SANDBOXED: [&str; 9] = [
     "conditioning",
     "memory history",
     "memory server",
     "persona stm",
     "server auto-reply",
     "server channel",
-    "server expressions",
     "server stm",
     "server user-blacklist",
     "tool",

@@ -28,13 +28,6 @@ pub struct NewDocument {
     pub passages: Vec<Passage>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Added {
-    pub document: Document,
-    /// Whether it took the place of one with the same name.
-    pub replaced: bool,
-}
-
 /// Sweeps up a draft if the work on it fails or is cancelled.
 struct Draft {
     store: Option<Store>,
@@ -102,13 +95,13 @@ impl Store {
     }
 
     /// Stores a document, all at once as far as anyone can see, in place of any with the same
-    /// name. `progress` is told how many passages are done.
+    /// name, and gives whether there was one. `progress` is told how many passages are done.
     pub async fn add_document(
         &self,
         server: ServerId,
         mut new: NewDocument,
         mut progress: impl FnMut(usize) + Send,
-    ) -> Result<Added> {
+    ) -> Result<bool> {
         let server = server.home();
         let mut tx = self.write_quickly().await?;
         let id = DocumentId(tx.next_ids("documents", 1).await?);
@@ -148,7 +141,7 @@ impl Store {
         for &old in &replaced {
             self.sweep_draft(old).await?;
         }
-        Ok(Added { document, replaced: !replaced.is_empty() })
+        Ok(!replaced.is_empty())
     }
 
     /// Gives whether the server had it.

@@ -12,7 +12,7 @@ mod messages;
 mod scope;
 mod vectors;
 
-pub use documents::{Added, NewDocument};
+pub use documents::NewDocument;
 pub use scope::{Library, Scope};
 pub use vectors::{Unembedded, VectorModel};
 
