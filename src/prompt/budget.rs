@@ -49,13 +49,14 @@ pub(super) fn fit(draft: &mut Draft, writer: &Writer) -> Result<(), TooLarge> {
 
     // A message that leaves the history may now be recalled, which takes room in turn.
     while give_up_old_history(draft, writer, &fits) {
-        let kept = history_ids(draft);
-        for block in draft.blocks.iter_mut().filter(|block| block.id == BlockId::Recall) {
-            *block = recall::beside(writer, &kept);
-        }
+        recall_anew(draft, writer);
     }
     if !fits(draft) {
         shorten_recent(draft, |draft| recent_tokens(draft) <= room / 3);
+    }
+    // So may one that was glimpsed in another channel.
+    while give_up_glimpses(draft, &fits) {
+        recall_anew(draft, writer);
     }
     let last_tier = if has_tools { Tier::LearnedMemories } else { Tier::Notes };
     give_way(draft, |item| item.tier <= last_tier, &fits);
@@ -64,6 +65,24 @@ pub(super) fn fit(draft: &mut Draft, writer: &Writer) -> Result<(), TooLarge> {
         give_way(draft, |item| item.tier == Tier::RecentHistory, &fits);
     }
     if fits(draft) { Ok(()) } else { Err(too_large(draft, writer)) }
+}
+
+fn recall_anew(draft: &mut Draft, writer: &Writer) {
+    let (mut shown, glimpses) = (history_ids(draft), message_ids(draft, BlockId::ShortTerm));
+    shown.extend(recall::glimpsed(writer).filter(|id| glimpses.contains(id)));
+    for block in draft.blocks.iter_mut().filter(|block| block.id == BlockId::Recall) {
+        *block = recall::beside(writer, &shown);
+    }
+}
+
+/// The tiers before theirs go first. Gives whether any message went.
+fn give_up_glimpses(draft: &mut Draft, fits: &impl Fn(&Draft) -> bool) -> bool {
+    let before = message_ids(draft, BlockId::ShortTerm).len();
+    if before == 0 || fits(draft) {
+        return false;
+    }
+    give_way(draft, |item| item.tier <= Tier::OtherChannels, fits);
+    message_ids(draft, BlockId::ShortTerm).len() < before
 }
 
 /// Gives whether anything went.
@@ -144,13 +163,16 @@ fn recent_tokens(draft: &Draft) -> usize {
 }
 
 fn history_ids(draft: &Draft) -> HashSet<MessageId> {
-    let history =
-        draft.blocks.iter().filter(|it| it.id == BlockId::History).flat_map(|it| &it.items);
+    message_ids(draft, BlockId::History)
+}
+
+fn message_ids(draft: &Draft, block: BlockId) -> HashSet<MessageId> {
+    let items = draft.blocks.iter().filter(|it| it.id == block).flat_map(|it| &it.items);
     let id = |item: &Item| match item.piece.source {
         Source::Message(id) if item.is_live() => Some(id),
         _ => None,
     };
-    history.filter_map(id).collect()
+    items.filter_map(id).collect()
 }
 
 fn too_large(draft: &Draft, writer: &Writer) -> TooLarge {

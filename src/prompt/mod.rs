@@ -50,8 +50,8 @@ pub fn assemble(scene: &Scene) -> Result<Prompt, TooLarge> {
         .or_else(|too_large| if scene.tools.is_empty() { Err(too_large) } else { attempt(&[]) })
 }
 
-/// The scene's recalled messages alone, written as in a prompt, whether or not the history has
-/// them too. `None` if there are none.
+/// The scene's recalled messages alone, written as in a prompt, whether or not other blocks
+/// have them too. `None` if there are none.
 pub fn search_results(scene: &Scene) -> Option<Section> {
     let writer = Writer::new(scene, &[]);
     let block = blocks::recall::beside(&writer, &Default::default());

@@ -312,3 +312,22 @@ fn long_recent_messages_are_shortened_before_any_is_dropped() {
     assert_eq!(report.find(&Source::Message(cat)).unwrap().1.text, "Ren: my cat is grey");
     assert_eq!(report.find_dropped(&Source::Message(long)).unwrap().reason, DropReason::Shortened);
 }
+
+#[test]
+fn a_message_whose_glimpse_gives_way_can_then_be_recalled() {
+    let mut scene = scene();
+    say(&mut scene, &account(1, "Ren"), "when is the picnic?");
+    let (id, channel, text) = (MessageId(1), ChannelId(7), "The picnic moved to Sunday".into());
+    let picnic = Arc::new(Message { id, channel, text, ..Message::default() });
+    let summary = Some("filler ".repeat(200));
+    scene.elsewhere = vec![Elsewhere { channel, summary, messages: vec![picnic.clone()] }];
+    scene.recalled = vec![Scored { item: picnic, score: 1.0 }];
+    let roomy = assemble(&scene).unwrap().report;
+    assert_eq!(roomy.find(&Source::Message(id)).unwrap().0, BlockId::ShortTerm);
+    assert_eq!(roomy.tokens_of(BlockId::Recall), 0);
+
+    scene.capacity =
+        Capacity { context_tokens: roomy.tokens() + 200, reply_tokens: 300, scale: 1.0 };
+    let tight = assemble(&scene).unwrap().report;
+    assert_eq!(tight.find(&Source::Message(id)).unwrap().0, BlockId::Recall);
+}

@@ -177,6 +177,19 @@ async fn the_model_can_search_history_itself() {
 }
 
 #[tokio::test]
+async fn a_search_gives_plain_quotations_even_of_what_the_prompt_glimpses() {
+    let world = World::new().await;
+    world.manager().runs("/config prompt-layout layout:cached").await;
+    let ren = world.member("Ren").visiting(world.town.channel("porch"));
+    ren.says(FACT).await;
+    ren.asks("hello").await;
+    world.model().will_call("search_history", json!({"query": "zebra statue"}));
+    assert!(world.member("Aoi").asks("hello").await.contains(FACT));
+    let results = world.model().last_request().tool_results();
+    assert!(results[0].contains(FACT) && !results[0].contains("[Background"), "{results:?}");
+}
+
+#[tokio::test]
 async fn a_snapshot_recalls_exactly_what_the_turn_then_does() {
     let (world, porch, _) = with_the_fact().await;
     store_chatter(&world, porch, 600).await;

@@ -1,7 +1,7 @@
 //! Recall on demand, within the same bounds as the `recall` block.
 
 use super::{Kind, Outcome, Tool, Use, required};
-use crate::domain::{Capability, MessageId, tool_name};
+use crate::domain::{Capability, Layout, MessageId, tool_name};
 use crate::engine::{gather, retrieval};
 use crate::prompt::{self, Source};
 
@@ -36,6 +36,8 @@ async fn search(call: Use<'_>) -> Outcome {
         .channel_names
         .extend(found.iter().map(|it| (it.item.channel, site.channel_name(it.item.channel))));
     (scene.recalled, scene.settings.recall_tokens) = (found, RESULT_TOKENS);
+    // The other layout would introduce them as background to a history.
+    scene.layout = Layout::Classic;
     let Some(section) = prompt::search_results(&scene) else {
         return Ok("Nothing found. Try other words, or say that you do not remember.".to_owned());
     };

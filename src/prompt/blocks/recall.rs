@@ -13,23 +13,25 @@ use crate::prompt::{BlockId, DropReason, Source};
 const MISSES: usize = 12;
 
 pub fn recall(writer: &Writer) -> Block {
-    beside(writer, &writer.scene.history.iter().map(|message| message.id).collect())
+    let history = writer.scene.history.iter().map(|message| message.id);
+    beside(writer, &history.chain(glimpsed(writer)).collect())
 }
 
-/// The block for a prompt whose history holds these messages.
-pub fn beside(writer: &Writer, in_history: &HashSet<MessageId>) -> Block {
-    let scene = writer.scene;
-    let elsewhere = scene.elsewhere.iter().flat_map(|it| &it.messages);
-    let glimpsed: HashSet<_> =
-        elsewhere.filter(|it| it.text.len() < LINE_CHARS / 2).map(|it| it.id).collect();
-    let is_new = |id| !in_history.contains(id) && !glimpsed.contains(id);
+/// The messages that `short_term` has room to show whole.
+pub fn glimpsed(writer: &Writer) -> impl Iterator<Item = MessageId> {
+    let elsewhere = writer.scene.elsewhere.iter().flat_map(|it| &it.messages);
+    elsewhere.filter(|it| it.text.len() < LINE_CHARS / 2).map(|it| it.id)
+}
 
+/// The block for a prompt whose other blocks show these messages.
+pub fn beside(writer: &Writer, shown: &HashSet<MessageId>) -> Block {
+    let scene = writer.scene;
     // Less a margin for the estimate's error.
     let allowance = scene.settings.recall_tokens - scene.settings.recall_tokens / 100;
     let (mut left, mut misses) = (allowance, 0);
     let mut labels = HashSet::new();
     let (mut chosen, mut passed_over) = (Vec::new(), Vec::new());
-    for candidate in scene.recalled.iter().filter(|it| is_new(&it.item.id)) {
+    for candidate in scene.recalled.iter().filter(|it| !shown.contains(&it.item.id)) {
         if misses == MISSES {
             break;
         }
