@@ -11,12 +11,21 @@ pub struct PostRecord {
     pub id: MessageId,
     pub speaker: Speaker,
     pub sprite: Option<String>,
+    /// The turn that posted it. The turn that a member's message joined is never read back.
     pub turn: Option<TurnId>,
     /// Who triggered the turn, or did what an event tells of.
     pub asker: Option<UserId>,
 }
 
 type PostRow = (MessageId, Json<Speaker>, Option<String>, Option<TurnId>, Option<UserId>);
+
+/// The speakers of rows that are a member's words or deed, and so no part of the turn they joined.
+const MEMBERS: [Speaker; 3] = [Speaker::Member, Speaker::Proxy, Speaker::Event];
+
+/// Binds [`MEMBERS`] as the next three values.
+fn with_members(query: Query) -> Query {
+    MEMBERS.into_iter().fold(query, |query, speaker| query.bind(Json(speaker)))
+}
 
 fn select(condition: &str) -> Query {
     sql!(format!(
@@ -32,14 +41,14 @@ impl Store {
 
     /// All that one turn posted, its notices too.
     pub async fn posts_of_turn(&self, channel: ChannelId, turn: TurnId) -> Result<Vec<PostRecord>> {
-        let find = select("channel_id = $1 AND turn_id = $2 AND speaker <> $3");
-        self.read_posts(find.bind(channel).bind(turn).bind(Json(Speaker::Member))).await
+        let find = select("channel_id = $1 AND turn_id = $2 AND speaker NOT IN ($3, $4, $5)");
+        self.read_posts(with_members(find.bind(channel).bind(turn))).await
     }
 
     pub async fn latest_turn(&self, channel: ChannelId) -> Result<Option<TurnId>> {
         let find = "SELECT turn_id FROM posts WHERE channel_id = $1 AND turn_id IS NOT NULL
-                    ORDER BY id DESC LIMIT 1";
-        Ok(self.first(sql!(find, channel)).await?.map(|(turn,)| turn))
+                    AND speaker NOT IN ($2, $3, $4) ORDER BY id DESC LIMIT 1";
+        Ok(self.first(with_members(sql!(find, channel))).await?.map(|(turn,)| turn))
     }
 
     async fn read_posts(&self, query: Query) -> Result<Vec<PostRecord>> {
@@ -47,7 +56,7 @@ impl Store {
             id,
             speaker,
             sprite,
-            turn,
+            turn: turn.filter(|_| !MEMBERS.contains(&speaker)),
             asker,
         };
         Ok(self.all(query).await?.into_iter().map(record).collect())
@@ -55,6 +64,19 @@ impl Store {
 }
 
 impl Tx {
+    /// Someone's own rows, and all that was posted in a turn that they triggered or joined.
+    pub(super) async fn posts_for(
+        &mut self,
+        server: ServerId,
+        user: UserId,
+    ) -> Result<Vec<MessageId>> {
+        let find = "SELECT id FROM posts WHERE server_id = $1 AND (asker_id = $2
+                    OR speaker NOT IN ($3, $4, $5)
+                      AND turn_id IN (SELECT turn_id FROM posts WHERE asker_id = $2))";
+        self.column(with_members(sql!(find, server, user))).await
+    }
+
+    /// A row that is already there only takes the turn, and only if it has none.
     pub async fn record_post(
         &mut self,
         server: ServerId,
@@ -63,7 +85,8 @@ impl Tx {
     ) -> Result<()> {
         let record = sql!(
             "INSERT INTO posts (id, server_id, channel_id, speaker, sprite, turn_id, asker_id)
-             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING",
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id)
+             DO UPDATE SET turn_id = $6 WHERE posts.turn_id IS NULL",
             post.id,
             server,
             channel,

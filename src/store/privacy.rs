@@ -7,7 +7,7 @@ use super::people::{PersonRow, person};
 use super::query::{Query, list, sql};
 use super::value::Json;
 use super::{Backend, Part, Result, Store, Tx};
-use crate::domain::{Action, Memory, Message, MessageId, Person, ServerId, Speaker, UserId};
+use crate::domain::{Action, Memory, Message, MessageId, Person, ServerId, UserId};
 
 /// What must stay out of the store and out of prompts, among the people and messages asked about.
 #[derive(Clone, Debug, Default)]
@@ -176,9 +176,7 @@ impl Tx {
         self.run(sql!(note, user, now)).await?;
         let servers = self.remove_words_of(user).await?;
         for &server in &servers {
-            let replies = "SELECT id FROM posts WHERE server_id = $1 AND (asker_id = $2
-                OR speaker <> $3 AND turn_id IN (SELECT turn_id FROM posts WHERE asker_id = $2))";
-            let replies = self.column(sql!(replies, server, user, Json(Speaker::Member))).await?;
+            let replies = self.posts_for(server, user).await?;
             self.forget_messages(server, &replies).await?;
             self.revise(server, Part::State).await?;
             self.revise(server, Part::People).await?;

@@ -215,3 +215,33 @@ async fn a_reply_to_several_people_goes_when_any_of_them_erases() {
     let snapshot = world.manager().snapshot("").await;
     assert!(snapshot.contains("a seal") && !snapshot.contains("quokka"));
 }
+
+#[tokio::test]
+async fn a_deed_that_joined_a_turn_takes_the_reply_with_it_and_is_no_part_of_that_reply() {
+    for erases in [true, false] {
+        let (world, gate) = (World::new().await, Gate::new());
+        let (aoi, ren, general) = (world.member("Aoi"), world.member("Ren"), world.general());
+        world.model().will(Script::say("Hm.").held_by(&gate));
+        world.model().will_say("A quokka and a walrus!");
+        ren.posts("@bot hello", |_| {});
+        gate.reached().await;
+        aoi.runs("/conditioning reward hug reason:the quokka").await;
+        world.member("Kai").runs("/conditioning reward feed reason:the walrus").await;
+        let kais = world.town.posts(general).pop().unwrap().0;
+        ren.posts("@bot I keep a seal", |_| {});
+        gate.release();
+        world.idle(general).await;
+        assert_eq!(world.town.replies(general), ["Hm.", "A quokka and a walrus!"]);
+
+        if erases {
+            aoi.presses(&aoi.runs("/personal erase").await.buttons[0]).await;
+            assert!(!world.manager().snapshot("").await.contains("quokka"));
+        } else {
+            ren.is_refused(&format!("/Delete reply message:{kais}")).await;
+            ren.runs("/Delete reply").await;
+            assert_eq!(world.town.replies(general), ["Hm."]);
+            assert_eq!(world.town.notices(general).len(), 2);
+        }
+        assert_eq!(world.engine().store().messages(&[kais]).await.unwrap().len(), 1);
+    }
+}
