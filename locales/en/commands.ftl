@@ -297,6 +297,7 @@ privacy-hidden = You are hidden, in every server. Your stored messages are delet
 privacy-visible = You are not hidden. From now on, your messages are stored where personas talk, and can come up in other people's turns.
 forget-heading = Forget these for good? Your messages stay in Discord, but no persona will see them again.
 forget-memory = - Memory { $id }: "{ $quote }"
+forget-reason = - Your reason for a reward or punishment: "{ $quote }"
 forget-message = - { $name }: "{ $quote }"
 forget-summary = - The summaries of #{ $channel }
 forget-more = More match ({ $count }). Run the command again for those.

@@ -292,6 +292,7 @@ privacy-hidden = すべてのサーバーで非表示になりました。保存
 privacy-visible = 非表示を解除しました。これからは、ペルソナがいるチャンネルではあなたの発言が保存され、ほかの人への返事にも使われます。
 forget-heading = 次の記録を完全に消しますか？ Discord 上のメッセージは残りますが、ペルソナには二度と見えなくなります。
 forget-memory = - 記憶 { $id }:「{ $quote }」
+forget-reason = - ごほうびやおしおきの理由:「{ $quote }」
 forget-message = - { $name }:「{ $quote }」
 forget-summary = - #{ $channel } の要約
 forget-more = ほかに { $count } 件あります。残りは、もう一度コマンドを実行してください。

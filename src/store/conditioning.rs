@@ -1,6 +1,6 @@
 //! Rewards and punishments.
 
-use super::query::sql;
+use super::query::{list, sql};
 use super::value::Json;
 use super::{Part, Result, Store, Tx};
 use crate::domain::{
@@ -54,6 +54,13 @@ impl Tx {
               ORDER BY id DESC LIMIT $3)";
         let kept = limits::CONDITIONING_REASONS as i64;
         self.run(sql!(drop_old_reasons, server, entry.persona, kept)).await.map(drop)
+    }
+
+    /// Leaves the counts.
+    pub async fn forget_reasons(&mut self, server: ServerId, ids: &[ConditioningId]) -> Result<()> {
+        self.revise(server, Part::State).await?;
+        let forget = "UPDATE conditioning SET reason = '' WHERE server_id = $1 AND id IN LIST($2)";
+        self.run(sql!(forget, server, list(ids.iter().copied()))).await.map(drop)
     }
 
     pub async fn remove_conditioning(

@@ -245,3 +245,14 @@ async fn a_deed_that_joined_a_turn_takes_the_reply_with_it_and_is_no_part_of_tha
         assert_eq!(world.engine().store().messages(&[kais]).await.unwrap().len(), 1);
     }
 }
+
+#[tokio::test]
+async fn a_forgotten_reason_leaves_the_prompt_and_its_count_stays() {
+    let world = World::new().await;
+    let aoi = world.member("Aoi");
+    aoi.runs("/conditioning reward hug reason:the quokka").await;
+    world.idle(aoi.at).await;
+    aoi.presses(&aoi.runs("/personal forget text:quokka").await.buttons[0]).await;
+    let prompt = aoi.asks("well?").await;
+    assert!(prompt.contains("hug ×1") && !prompt.contains("quokka"), "{prompt}");
+}

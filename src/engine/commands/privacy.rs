@@ -9,7 +9,9 @@ use serde_json::json;
 
 use super::Surface;
 use super::prelude::*;
-use crate::domain::{ChannelId, Failure, Memory, MemoryId, Message, MessageId, ServerId, text};
+use crate::domain::{
+    ChannelId, ConditioningId, Failure, Memory, MemoryId, Message, MessageId, ServerId, text,
+};
 use crate::engine::{Result, retrieval};
 use crate::search::matches;
 
@@ -42,6 +44,7 @@ struct Matches {
     of: crate::domain::UserId,
     messages: Vec<MessageId>,
     memories: Vec<MemoryId>,
+    reasons: Vec<ConditioningId>,
     summaries: Vec<ChannelId>,
 }
 
@@ -114,6 +117,13 @@ impl Run for Forget {
             chosen.memories.push(memory.id);
             lines.push(phrase!("forget-memory", id = memory.id, quote = quote(&memory.text)));
         }
+        let deeds = site.records.state.conditioning.iter().filter(|it| it.by == user);
+        let reasons = deeds.filter_map(|it| Some((it.id, it.reason.as_deref()?)));
+        let reasons: Vec<_> = reasons.filter(|(_, reason)| matches(&self.text, reason)).collect();
+        for &(id, reason) in reasons.iter().take(MOST_FORGOTTEN) {
+            chosen.reasons.push(id);
+            lines.push(phrase!("forget-reason", quote = quote(reason)));
+        }
         let messages = self.messages(cx).await?;
         for message in messages.iter().take(MOST_FORGOTTEN) {
             chosen.messages.push(message.id);
@@ -137,7 +147,8 @@ impl Run for Forget {
         if lines.len() == 1 {
             return cx.done(phrase!("forget-nothing"));
         }
-        let more = memories.len() + messages.len() - chosen.memories.len() - chosen.messages.len();
+        let found = [memories.len(), reasons.len(), messages.len()];
+        let more: usize = found.iter().map(|count| count.saturating_sub(MOST_FORGOTTEN)).sum();
         lines.extend((more > 0).then(|| phrase!("forget-more", count = more)));
         let chosen = serde_json::to_string(&chosen).map_err(Failure::fault)?;
         let button =
@@ -154,16 +165,18 @@ impl Run for ConfirmForget {
         let chosen = serde_json::from_str(&self.matches)
             .ok()
             .filter(|it: &Matches| it.of == cx.caller.account.id);
-        let Matches { messages, memories, summaries, .. } =
+        let Matches { messages, memories, reasons, summaries, .. } =
             chosen.ok_or(phrase!("ticket-expired"))?;
         let mut tx = cx.write().await?;
         tx.forget_messages(cx.server(), &messages).await?;
         tx.remove_memories(cx.server(), &memories).await?;
+        tx.forget_reasons(cx.server(), &reasons).await?;
         tx.clear_short_terms(&summaries).await?;
         tx.drop_kept_about(cx.caller.account.id).await?;
         tx.commit().await?;
         cx.engine.0.unwritten_turns.drop_holding(&[cx.server().0, cx.caller.account.id.0]);
-        cx.done(phrase!("forget-done", count = messages.len() + memories.len() + summaries.len()))
+        let count = messages.len() + memories.len() + reasons.len() + summaries.len();
+        cx.done(phrase!("forget-done", count = count))
     }
 }
 
