@@ -144,11 +144,13 @@ impl Tx {
     /// nor what is said while hidden comes back afterwards.
     pub async fn set_hidden(&mut self, user: UserId, hidden: bool, now: MessageId) -> Result<()> {
         self.lock_choices(TO_CHANGE).await?;
+        let was_hidden =
+            Withheld::read(self.all(Withheld::query([user], &[])).await?).is_hidden(user);
         let save = "INSERT INTO privacy (user_id, is_hidden) VALUES ($1, $2)
                     ON CONFLICT (user_id) DO UPDATE SET is_hidden = $2,
                       erased_at = CASE WHEN privacy.is_hidden > $2 THEN $3 ELSE privacy.erased_at END";
         self.run(sql!(save, user, i64::from(hidden), now)).await?;
-        if hidden {
+        if hidden && !was_hidden {
             self.remove_words_of(user).await?;
         }
         Ok(())

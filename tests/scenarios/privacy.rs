@@ -256,3 +256,15 @@ async fn a_forgotten_reason_leaves_the_prompt_and_its_count_stays() {
     let prompt = aoi.asks("well?").await;
     assert!(prompt.contains("hug ×1") && !prompt.contains("quokka"), "{prompt}");
 }
+
+#[tokio::test]
+async fn hiding_clears_the_summaries_once_and_not_at_each_repeat() {
+    let world = World::new().await;
+    let (aoi, manager) = (world.member("Aoi"), world.manager());
+    aoi.says("@bot hello").await;
+    for is_repeat in [false, true] {
+        manager.runs("/persona stm edit text:Talk of boats").await;
+        aoi.runs("/personal privacy hidden:true").await;
+        assert_eq!(manager.runs("/persona stm view").await.text.contains("boats"), is_repeat);
+    }
+}
