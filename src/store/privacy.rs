@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use jiff::tz::TimeZone;
+
 use super::memories::{read_memories, select_memories};
 use super::people::{PersonRow, person};
 use super::query::{Query, list, sql};
@@ -194,6 +196,8 @@ impl Tx {
         ] {
             changed += self.run(sql!(statement, user)).await?;
         }
+        changed +=
+            self.drop_past_tallies(user, TimeZone::UTC.to_datetime(now.sent_at()).date()).await?;
         self.make_spending_anonymous(user).await?;
         if changed > 0 || !servers.is_empty() {
             self.next_ids(SCRUB_DUE, 1).await?;

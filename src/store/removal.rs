@@ -44,6 +44,9 @@ impl Store {
         tx.run(sql!("DELETE FROM undo_steps WHERE turn_id < $1", snowflake(UNDO_DAYS))).await?;
         let stale = days_before(now, TALLY_DAYS).as_millisecond();
         tx.run(sql!("DELETE FROM tallies WHERE touched_at < $1", stale)).await?;
+        // A day's tally names a person, and serves no cap once its day is over.
+        let daily = "DELETE FROM tallies WHERE touched_at < $1 AND name LIKE '____-__-__ %'";
+        tx.run(sql!(daily, days_before(now, 1).as_millisecond())).await?;
         let ended = sql!(
             "DELETE FROM user_blocks WHERE ends_at < $1 RETURNING server_id",
             now.as_millisecond()

@@ -100,6 +100,13 @@ impl Tx {
             .map(drop)
     }
 
+    /// Deletes someone's tallies but those of `today`, which caps still need.
+    pub(super) async fn drop_past_tallies(&mut self, user: UserId, today: Date) -> Result<u64> {
+        let past = "DELETE FROM tallies WHERE (name LIKE $1 OR name LIKE $2) AND name NOT LIKE $3";
+        let (member, person) = (format!("% member {user}"), format!("% person {user}"));
+        self.run(sql!(past, &member, &person, &format!("{today} %"))).await
+    }
+
     pub async fn record_spending(&mut self, row: &SpentRow) -> Result<()> {
         let add = "INSERT INTO spending
             (day, server_id, user_id, model, cost, calls, prompt, cache_read, cache_write, output)

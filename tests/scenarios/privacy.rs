@@ -268,3 +268,20 @@ async fn hiding_clears_the_summaries_once_and_not_at_each_repeat() {
         assert_eq!(manager.runs("/persona stm view").await.text.contains("boats"), is_repeat);
     }
 }
+
+#[tokio::test]
+async fn an_erase_leaves_only_the_days_tallies_and_those_go_after_it() {
+    let world = World::new().await;
+    let aoi = world.member("Aoi");
+    let id = aoi.account.id;
+    aoi.says("@bot hello").await;
+    for name in [format!("2020-01-01 person {id}"), format!("2020-01-01 server 5 member {id}")] {
+        world.database.execute(&format!("INSERT INTO tallies VALUES ('{name}', 1, 1, 0, 0)")).await;
+    }
+    let theirs = format!("SELECT COUNT(*) FROM tallies WHERE name LIKE '% {id}'");
+    aoi.presses(&aoi.runs("/personal erase").await.buttons[0]).await;
+    assert_eq!(world.database.number(&theirs).await, 2);
+    world.engine().sweep(Timestamp::now() + DAY * 2).await.unwrap();
+    assert_eq!(world.database.number(&theirs).await, 0);
+    assert_eq!(world.database.number("SELECT COUNT(*) FROM tallies").await, 2);
+}
