@@ -305,5 +305,5 @@ forget-nothing = Nothing by or about you matches that here. Try fewer words, or 
 forget-done = Forgotten: { $count }.
 export-done = This is what is held about you in all servers and DMs. Messages: { $messages }. Memories: { $memories }.
 export-unseen = Left out are memories about you that were learned from others in places that cannot be heard here ({ $count }). Run this there to see them; `/personal erase` removes them too.
-erase-confirm = Erase all that this bot holds by or about you, in every server and DM? That is your stored messages and the replies to them, memories, nicknames, and the short-term summaries of servers where you wrote. It cannot be undone; `/personal export` gives you a copy first.
+erase-confirm = Erase all that this bot holds by or about you, in every server and DM? That is your stored messages and the replies to them, memories, nicknames, the short-term summaries of servers where you wrote, and your whole DM with the bot, with its personas, prompts, lore, documents and settings. It cannot be undone; `/personal export` gives you a copy of your messages and memories first.
 erase-done = Everything is erased, and your earlier messages will not be read again. New ones are stored as before, unless you use `/personal privacy hidden:true`.

@@ -58,7 +58,7 @@ impl Withheld {
 #[derive(Debug, Default)]
 pub struct PersonalData {
     pub profiles: Vec<(ServerId, Person)>,
-    /// About them, or learned from them.
+    /// About them, learned from them, or saved in their DM.
     pub memories: Vec<Memory>,
     pub conditioning: Vec<(ServerId, Action, String, i64)>,
 }
@@ -70,7 +70,38 @@ const SCRUB_DUE: &str = "scrub due";
 
 const THEIR_MEMORIES: &str = "(about_id = $1 OR taught_by = $1)";
 
+/// The name of the counter whose value is the person that a DM is with.
+fn dm_owner(dm: ServerId) -> String {
+    format!("dm {dm}")
+}
+
+/// By that counter, or else by what only the DM's own person can have done there. A row in
+/// `people` proves nothing, since anyone can be put on a DM's blacklist.
+fn dms_of(user: UserId) -> Query {
+    let find = "SELECT id FROM servers WHERE is_dm = 1 AND id > $2 AND (
+        ('dm ' || CAST(id AS TEXT)) IN (SELECT name FROM counters WHERE value = $1) OR id IN (
+          SELECT server_id FROM messages WHERE author_id = $1
+          UNION SELECT server_id FROM posts WHERE asker_id = $1
+          UNION SELECT server_id FROM spending WHERE user_id = $1
+          UNION SELECT server_id FROM cuts WHERE user_id = $1
+          UNION SELECT server_id FROM memories WHERE COALESCE(taught_by, about_id) = $1
+          UNION SELECT server_id FROM people
+            WHERE user_id = $1 AND (asked_at > 0 OR nickname IS NOT NULL)))";
+    sql!(find, user, ServerId::TERMINAL)
+}
+
 impl Store {
+    /// Notes whose DM this is, since most of what commands save there does not name them.
+    pub async fn note_dm(&self, dm: ServerId, user: UserId) -> Result<()> {
+        let find = sql!("SELECT value FROM counters WHERE name = $1", &dm_owner(dm));
+        if self.first::<(UserId,)>(find).await?.is_some() {
+            return Ok(());
+        }
+        let mut tx = self.write_quickly().await?;
+        tx.note_dm(dm, user).await?;
+        tx.commit().await
+    }
+
     /// These choices cross servers, and so processes, and are never cached.
     pub async fn withheld(
         &self,
@@ -90,9 +121,11 @@ impl Store {
         let conditioning = "SELECT server_id, action, reason, times FROM conditioning
                             WHERE user_id = $1 ORDER BY id";
         let counted = |(server, Json(action), reason, times)| (server, action, reason, times);
+        let dms: Vec<ServerId> = self.column(dms_of(user)).await?;
+        let memories = select_memories(&format!("{THEIR_MEMORIES} OR server_id IN LIST($2)"));
         Ok(PersonalData {
             profiles: self.all(sql!(profiles, user)).await?.into_iter().map(profile).collect(),
-            memories: read_memories(self.all(select_memories(THEIR_MEMORIES).bind(user)).await?),
+            memories: read_memories(self.all(memories.bind(user).bind(list(dms))).await?),
             conditioning: self
                 .all(sql!(conditioning, user))
                 .await?
@@ -172,9 +205,15 @@ impl Tx {
 
     /// Removes all that is held by or about someone, and the replies to them, which often repeat
     /// their words. Blocks on them stay, without reasons, and so do the day's spending tallies:
-    /// erasing is no way round either. [`Store::scrub`] finishes the job.
-    pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<()> {
+    /// erasing is no way round either. Gives their DMs: [`Store::remove_server`] on each, and then
+    /// [`Store::scrub`], finish the job.
+    pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<Vec<ServerId>> {
         self.lock_choices(TO_CHANGE).await?;
+        let dms: Vec<ServerId> = self.column(dms_of(user)).await?;
+        // The other traces are about to go, and a second attempt must still find these.
+        for &dm in &dms {
+            self.note_dm(dm, user).await?;
+        }
         let note = "INSERT INTO privacy (user_id, erased_at) VALUES ($1, $2)
                     ON CONFLICT (user_id) DO UPDATE SET erased_at = $2";
         self.run(sql!(note, user, now)).await?;
@@ -200,6 +239,20 @@ impl Tx {
             self.drop_past_tallies(user, TimeZone::UTC.to_datetime(now.sent_at()).date()).await?;
         self.make_spending_anonymous(user).await?;
         if changed > 0 || !servers.is_empty() {
+            self.next_ids(SCRUB_DUE, 1).await?;
+        }
+        Ok(dms)
+    }
+
+    async fn note_dm(&mut self, dm: ServerId, user: UserId) -> Result<()> {
+        let note =
+            "INSERT INTO counters (name, value) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING";
+        self.run(sql!(note, &dm_owner(dm), user)).await.map(drop)
+    }
+
+    /// For a server that is being removed. If it was someone's DM, a scrub becomes due.
+    pub(super) async fn forget_dm(&mut self, server: ServerId) -> Result<()> {
+        if self.run(sql!("DELETE FROM counters WHERE name = $1", &dm_owner(server))).await? > 0 {
             self.next_ids(SCRUB_DUE, 1).await?;
         }
         Ok(())

@@ -124,6 +124,7 @@ impl Store {
                 .await?;
         }
         tx.run(sql!("DELETE FROM servers WHERE id IN LIST($1)", both())).await?;
+        tx.forget_dm(server).await?;
         tx.commit().await
     }
 

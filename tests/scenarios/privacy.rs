@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 use tabane::engine::Event;
+use tabane::engine::commands::Value;
 
 use crate::provider::{Gate, Script};
 use crate::world::{Actor, SERVER, World};
@@ -284,4 +285,35 @@ async fn an_erase_leaves_only_the_days_tallies_and_those_go_after_it() {
     world.engine().sweep(Timestamp::now() + DAY * 2).await.unwrap();
     assert_eq!(world.database.number(&theirs).await, 0);
     assert_eq!(world.database.number("SELECT COUNT(*) FROM tallies").await, 2);
+}
+
+#[tokio::test]
+async fn an_erase_takes_the_persons_own_dm_whole_and_nobody_elses() {
+    for (is_noted, has_talked) in [(true, false), (false, true), (false, false)] {
+        let world = World::new().await;
+        let (aoi, rens) = (world.member("Aoi"), world.member("Ren").in_dm());
+        let hers = aoi.in_dm();
+        hers.runs("/memory server add text:I keep a quokka").await;
+        hers.runs("/persona prompt set text:Praise the quokka.").await;
+        if has_talked {
+            world.model().will_say("A quokka!");
+            hers.says("hello").await;
+        }
+        rens.runs("/memory server add text:I keep a walrus").await;
+        let user = [("user".to_owned(), Value::User(aoi.account.clone()))].into_iter().collect();
+        world.engine().run_command(&rens.caller(), "server user-blacklist add", user, &rens).await;
+        rens.runs("/server user-blacklist remove user:aoi").await;
+        if !is_noted {
+            world.database.execute("DELETE FROM counters WHERE name LIKE 'dm %'").await;
+        }
+
+        let eraser = if is_noted || has_talked { &aoi } else { &hers };
+        let export = eraser.runs("/personal export").await.file.unwrap().bytes;
+        let export = String::from_utf8_lossy(&export);
+        assert!(export.contains("I keep a quokka") && !export.contains("walrus"), "{export}");
+        assert!(!eraser.presses(&eraser.runs("/personal erase").await.buttons[0]).await.failed);
+        assert!(!on_disk(&world, "quokka"));
+        assert!(!hers.asks("well?").await.contains("quokka"));
+        assert!(rens.asks("well?").await.contains("I keep a walrus"));
+    }
 }

@@ -7,7 +7,7 @@ use futures_util::FutureExt;
 use super::context::{Cx, Halt, Outcome};
 use super::{Access, Answer, Caller, Reply, Responder, Spec, Surface, Ticket, Values, options};
 use crate::domain::{Failure, phrase, refuse, text};
-use crate::engine::{Engine, Result, Site};
+use crate::engine::{Engine, Result, Site, log_failure};
 
 /// Open even to those whom the operator's lists shut out, since we may still hold their data.
 const ALWAYS_OPEN: &str = "personal ";
@@ -68,6 +68,11 @@ impl Engine {
             refuse!("command-unknown", path = text::excerpt(path, 60));
         };
         let site = self.admit(caller, &command.spec).await?;
+        if site.server.is_dm && !site.server.id.is_local() {
+            // On a full disk, the commands that only read must still work.
+            let noted = self.store().note_dm(site.server.id, caller.account.id).await;
+            log_failure("noting whose DM it is", noted);
+        }
         let values = options::check(&command.spec, &site, values)?;
         let cx = Cx {
             engine: self,

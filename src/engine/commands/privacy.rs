@@ -234,9 +234,14 @@ impl Run for Erase {
         let user = cx.caller.account.id;
         cx.engine.stop_everywhere(user).await?;
         let mut tx = cx.write().await?;
-        tx.erase(user, cx.caller.moment).await?;
+        let dms = tx.erase(user, cx.caller.moment).await?;
         tx.commit().await?;
         cx.engine.0.unwritten_turns.drop_holding(&[user.0]);
+        for dm in dms {
+            cx.store().remove_server(dm).await?;
+            cx.engine.0.rooms.windows.forget_server(dm);
+            cx.engine.0.unwritten_turns.drop_holding(&[dm.0]);
+        }
         cx.store().scrub().await?;
         cx.done(phrase!("erase-done"))
     }
