@@ -46,10 +46,13 @@ impl Policy {
     }
 
     pub(super) fn admits(&self, server: &Server, user: UserId) -> bool {
-        match server.is_dm {
-            _ if server.id.is_local() => true,
+        match server.is_dm && !server.id.is_local() {
             true => self.dm_users.as_ref().is_none_or(|users| users.contains(&user)),
-            false => self.servers.as_ref().is_none_or(|servers| servers.contains(&server.id)),
+            false => self.admits_server(server.id),
         }
+    }
+
+    pub(super) fn admits_server(&self, id: ServerId) -> bool {
+        id.is_local() || self.servers.as_ref().is_none_or(|servers| servers.contains(&id))
     }
 }

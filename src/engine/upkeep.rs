@@ -9,6 +9,7 @@ use tokio::sync::Notify;
 
 use super::{At, Engine, Result, log_failure};
 use crate::domain::ServerId;
+use crate::store::ServerRecord;
 
 /// A tenth of Discord's global rate limit.
 const CATCH_UP_PACE: Duration = Duration::from_millis(200);
@@ -105,6 +106,9 @@ impl Engine {
             tx.mark_present(&server).await?;
             tx.commit().await?;
         }
+        if !server.is_dm && !self.parts().policy.admits_server(id) {
+            return Ok(());
+        }
         for channel in self.store().stored_channels(id).await? {
             log_failure(
                 "catching up on a channel",
@@ -118,21 +122,25 @@ impl Engine {
     /// Removes what retention and the other time limits no longer cover at `now`.
     pub async fn sweep(&self, now: Timestamp) -> Result<()> {
         self.0.unwritten_turns.drop_expired();
-        self.store().sweep(now).await?;
-        self.store().scrub().await?;
+        // One step that keeps failing must not hold up the others for good.
+        log_failure("removing what has expired", self.store().sweep(now).await);
+        for server in self.store().servers().await? {
+            log_failure("removing a server's old data", self.sweep_server(&server, now).await);
+        }
+        self.store().scrub().await
+    }
+
+    async fn sweep_server(&self, server: &ServerRecord, now: Timestamp) -> Result<()> {
         let grace =
             SignedDuration::from_hours(24 * i64::from(self.parts().policy.keep_removed_days));
-        for server in self.store().servers().await? {
-            let is_overdue = server.removed_at.is_some_and(|at| now.duration_since(at) >= grace);
-            // Only a process that is connected can know that the bot has not been invited back.
-            let is_connected = self.0.fronts.read().iter().any(|front| front.keeps_history());
-            if is_overdue && is_connected && self.front_of(server.id).is_none() {
-                self.store().remove_server(server.id).await?;
-                tracing::info!(server = %server.id, "deleted the data of a server that removed the bot");
-            } else {
-                self.store().apply_retention(server.id, now).await?;
-            }
+        let is_overdue = server.removed_at.is_some_and(|at| now.duration_since(at) >= grace);
+        // Only a process that is connected can know that the bot has not been invited back.
+        let is_connected = self.0.fronts.read().iter().any(|front| front.keeps_history());
+        if is_overdue && is_connected && self.front_of(server.id).is_none() {
+            self.store().remove_server(server.id).await?;
+            tracing::info!(server = %server.id, "deleted the data of a server that removed the bot");
+            return Ok(());
         }
-        Ok(())
+        self.store().apply_retention(server.id, now).await
     }
 }

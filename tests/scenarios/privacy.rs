@@ -1,9 +1,12 @@
 //! Hiding, forgetting, exporting and erasing, and data that goes by itself.
 
+use std::sync::Arc;
+
 use jiff::{SignedDuration, Timestamp};
+use parking_lot::Mutex;
 use serde_json::json;
-use tabane::engine::Event;
 use tabane::engine::commands::Value;
+use tabane::engine::{Event, Policy};
 
 use crate::provider::{Gate, Script};
 use crate::world::{Actor, SERVER, World};
@@ -316,4 +319,38 @@ async fn an_erase_takes_the_persons_own_dm_whole_and_nobody_elses() {
         assert!(!hers.asks("well?").await.contains("quokka"));
         assert!(rens.asks("well?").await.contains("I keep a walrus"));
     }
+}
+
+#[tokio::test]
+async fn retention_is_applied_although_the_scrub_and_another_server_fail() {
+    let world = World::new().await;
+    world.member("Ren").says("@bot hi").await;
+    let said =
+        world.member("Ren").visiting(world.town.another_server("Elsewhere")).says("@bot hi").await;
+    world.database.execute(&format!("UPDATE servers SET settings = '?' WHERE id = {SERVER}")).await;
+    world.database.execute("ALTER TABLE counters RENAME TO away").await;
+    assert!(world.engine().sweep(Timestamp::now() + DAY * 400).await.is_err());
+    assert_eq!(world.engine().store().messages(&[said]).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_server_that_the_operator_has_shut_out_is_not_caught_up_on() {
+    let policy = Arc::new(Mutex::new(Policy::default()));
+    let current = policy.clone();
+    let world = World::with(move |it| it.policy = current.lock().clone()).await;
+    let (ren, dm) = (world.member("Ren"), world.member("Ren").in_dm());
+    ren.says("@bot hi").await;
+    dm.says("hi").await;
+    world.stop().await;
+    let missed = [ren.says("a quokka").await, dm.says("a walrus").await];
+    let (servers, dm_users) = (Some(Vec::new()), Some(vec![ren.account.id]));
+    *policy.lock() = Policy { servers, dm_users, ..Policy::default() };
+    world.start().await;
+
+    // Servers are caught up on in the order in which they arrive.
+    world.notify(Event::Available(SERVER));
+    world.notify(Event::Available(dm.at.server));
+    let store = world.engine().store().clone();
+    world.until(async || !store.messages(&missed[1..]).await.unwrap().is_empty()).await;
+    assert_eq!(store.messages(&missed[..1]).await.unwrap(), []);
 }

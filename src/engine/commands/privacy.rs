@@ -12,7 +12,7 @@ use super::prelude::*;
 use crate::domain::{
     ChannelId, ConditioningId, Failure, Memory, MemoryId, Message, MessageId, ServerId, text,
 };
-use crate::engine::{Result, retrieval};
+use crate::engine::{Result, log_failure, retrieval};
 use crate::search::matches;
 
 /// All that one confirmation covers is listed, so that nothing goes unseen.
@@ -242,7 +242,8 @@ impl Run for Erase {
             cx.engine.0.rooms.windows.forget_server(dm);
             cx.engine.0.unwritten_turns.drop_holding(&[dm.0]);
         }
-        cx.store().scrub().await?;
+        // The erase holds without it, and each sweep tries again.
+        log_failure("scrubbing after an erase", cx.store().scrub().await);
         cx.done(phrase!("erase-done"))
     }
 }
