@@ -75,6 +75,7 @@ channel-mode-set =
     .normal = #{ $channel } is a normal channel.
     .isolated = #{ $channel } is isolated: nothing said or learned there crosses to or from other channels.
     .off = The bot is off in #{ $channel } and its threads: nothing there is read, stored or answered, and the stored messages are deleted.
+channel-parent-off = Saved, but #{ $channel } stays off for as long as #{ $parent } is. Run `/server channel mode:normal` there to switch it on.
 auto-reply-set = { $every ->
         [0] Auto-reply is off in #{ $channel }.
         [1] { $persona } answers every message in #{ $channel }.

@@ -74,6 +74,7 @@ channel-mode-set =
     .normal = #{ $channel } を通常のチャンネルにしました。
     .isolated = #{ $channel } を隔離しました。発言も覚えたことも、ほかのチャンネルとは共有されません。
     .off = #{ $channel } とそのスレッドでボットを止めました。読むことも、保存も、返事もしません。保存済みの発言は消しました。
+channel-parent-off = 設定は保存しましたが、#{ $parent } がオフのあいだは #{ $channel } もオフのままです。#{ $parent } で `/server channel mode:normal` を実行するとオンになります。
 auto-reply-set = { $every ->
         [0] #{ $channel } の自動返信をオフにしました。
         [1] #{ $channel } では、{ $persona }がすべてのメッセージに返事をします。

@@ -99,7 +99,7 @@ impl Settings {
     }
 }
 
-/// Each of these that a thread leaves unset comes from its parent.
+/// Each of these that a thread leaves unset comes from its parent. So does a mode of `Off`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ChannelSettings {

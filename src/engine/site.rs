@@ -119,7 +119,17 @@ impl Site {
     }
 
     pub fn mode(&self, channel: ChannelId) -> ChannelMode {
+        if self.off_parent(channel).is_some() {
+            return ChannelMode::Off;
+        }
         self.setting_of(channel, |settings| settings.mode.as_ref()).copied().unwrap_or_default()
+    }
+
+    /// A thread's parent, if that is off. The thread is then off too, whatever its own mode.
+    pub fn off_parent(&self, channel: ChannelId) -> Option<ChannelId> {
+        let parent = self.spot(channel)?.thread?.parent;
+        let mode = self.records.state.channels.get(&parent)?.settings.mode?;
+        (mode == ChannelMode::Off).then_some(parent)
     }
 
     /// This channel's own setting, or in a thread that has none, its parent's.

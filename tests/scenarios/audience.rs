@@ -197,3 +197,21 @@ async fn deleting_a_message_or_a_channel_deletes_our_copies_and_the_requests_tha
     world.manager().is_refused("/tool prompt snapshot turn:last").await;
     assert_eq!(store.messages(&[in_games, in_general]).await.unwrap(), []);
 }
+
+#[tokio::test]
+async fn a_channel_that_is_off_silences_threads_with_a_mode_of_their_own_and_takes_no_memory() {
+    let world = World::new().await;
+    let thread = world.town.thread(world.general(), "side", false);
+    let (manager, ren) = (world.manager(), world.member("Ren").visiting(thread));
+    manager.visiting(thread).runs("/server channel mode:isolated").await;
+    manager.runs("/server channel mode:off").await;
+    let answer = manager.visiting(thread).runs("/server channel mode:normal").await;
+    assert!(answer.text.contains("stays off"), "{}", answer.text);
+    ren.says("@bot hello?").await;
+    assert!(world.model().requests().is_empty());
+    let refusal = manager.is_refused("/memory server add text:Lost only_here:true").await;
+    assert!(refusal.contains("switched off"), "{refusal}");
+
+    manager.runs("/server channel mode:normal").await;
+    ren.asks("and now?").await;
+}

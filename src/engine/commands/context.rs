@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{Answer, Button, Caller, File, Form, Reply, Responder, Spec, Value, Values};
 use crate::domain::{
     Capability, ChannelId, ChannelSettings, Failure, ImageId, Named, Persona, PersonaId, Phrase,
-    Place, ServerId, Settings, phrase, refuse, text,
+    Place, Reach, ServerId, Settings, phrase, refuse, text,
 };
 use crate::engine::{Engine, FrontError, Result, Site};
 use crate::store::{Store, Tx};
@@ -167,6 +167,14 @@ impl Cx<'_> {
     /// The named channel, or else this one.
     pub fn place(&self, channel: Option<ChannelId>) -> &Place {
         channel.and_then(|id| self.site.server.places.get(&id)).unwrap_or(&self.site.place)
+    }
+
+    /// The reach of `only_here`. In a channel that is off, nothing could ever find it again.
+    pub fn reach_here(&self) -> Result<Reach> {
+        if !self.site.may_hear(self.site.place.id) {
+            refuse!("channel-is-off");
+        }
+        Ok(Reach::From(self.site.place.id))
     }
 
     /// An id as typed or picked: `12`, `#12`, `[12]`, or a suggestion's whole label.

@@ -75,8 +75,7 @@ fn reach(cx: &Cx<'_>, only_here: Option<bool>, former: Option<&Document>) -> Res
         refuse!("document-name-taken", name = &former.name);
     }
     Ok(match only_here {
-        Some(true) if !cx.site.may_hear(cx.site.place.id) => refuse!("channel-is-off"),
-        Some(true) => Reach::From(cx.site.place.id),
+        Some(true) => cx.reach_here()?,
         Some(false) => Reach::Server,
         None => former.map_or(Reach::Server, |former| former.reach),
     })

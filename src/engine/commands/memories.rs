@@ -209,8 +209,10 @@ async fn list(cx: &Cx<'_>, about: Option<UserId>, persona: Option<&str>) -> Outc
     }
 }
 
-fn server_reach(cx: &Cx, only_here: Option<bool>) -> Option<Reach> {
-    only_here.map(|only_here| if only_here { Reach::From(cx.site.place.id) } else { Reach::Server })
+fn server_reach(cx: &Cx, only_here: Option<bool>) -> Result<Option<Reach>> {
+    only_here
+        .map(|only_here| if only_here { cx.reach_here() } else { Ok(Reach::Server) })
+        .transpose()
 }
 
 fn personal_reach(everywhere: Option<bool>) -> Option<Reach> {
@@ -220,7 +222,7 @@ fn personal_reach(everywhere: Option<bool>) -> Option<Reach> {
 impl Run for AddServer {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let Self { text, persona, only_here } = self;
-        Change { about: None, id: None, text, persona, reach: server_reach(cx, only_here) }
+        Change { about: None, id: None, text, persona, reach: server_reach(cx, only_here)? }
             .apply(cx)
             .await
     }
@@ -229,7 +231,7 @@ impl Run for AddServer {
 impl Run for EditServer {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let Self { id, text, persona, only_here } = self;
-        Change { about: None, id: Some(id), text, persona, reach: server_reach(cx, only_here) }
+        Change { about: None, id: Some(id), text, persona, reach: server_reach(cx, only_here)? }
             .apply(cx)
             .await
     }

@@ -109,10 +109,11 @@ impl Run for SetMode {
         if [self.mode, cx.site.mode(place.id)].contains(&ChannelMode::Off) {
             cx.engine.0.rooms.windows.mark_gap(at.server);
         }
-        cx.done(
-            Phrase::new(format!("channel-mode-set.{}", self.mode.name()))
-                .with("channel", &place.name),
-        )
+        let done = match cx.site.off_parent(place.id).filter(|_| self.mode != ChannelMode::Off) {
+            Some(parent) => phrase!("channel-parent-off", parent = cx.site.channel_name(parent)),
+            None => Phrase::new(format!("channel-mode-set.{}", self.mode.name())),
+        };
+        cx.done(done.with("channel", &place.name))
     }
 }
 
