@@ -91,6 +91,7 @@ mcp-server-unknown = { $count ->
         [0] The operator has set up no MCP server. They are added in `tabane.toml`.
        *[other] The operator has set up no MCP server of that name. Choose from: { $names }.
     }
+mcp-not-in-open-dms = MCP servers cannot be switched on in a DM while anyone may write to the bot. The operator can allow it by listing people in `TABANE_ALLOWED_DM_USERS`.
 mcp-switched-off = The tools of `{ $name }` are off here.
 mcp-switched-on = The tools of `{ $name }` are on here ({ $tools }). `/tool estimate cost` shows what they add to each prompt.
 mcp-switched-on-but-away = `{ $name }` is switched on, but does not answer, so its tools are missing for now. The operator can check it with `tabane doctor`.
@@ -274,6 +275,7 @@ estimate-dated-price = Prices are those of { $date }, and assume a reply of { $r
 estimate-corrected = Token counts are approximate, corrected by what this model has reported.
 estimate-approximate = Token counts are approximate. They get closer once this model has replied.
 refresh-marker = 🔄 { $name } refreshed the conversation. Personas no longer see anything above this line; their long-term memories stay.
+refresh-blocked = A manager has muted or blocked you, so you cannot refresh. They can change that with `/server user-blacklist remove`.
 refresh-already-undone = That refresh has already been undone.
 refresh-not-yours = Only whoever refreshed, or a manager, can undo it.
 refresh-undone = The refresh is undone.

@@ -89,6 +89,7 @@ mcp-server-unknown = { $count ->
         [0] MCP サーバーは用意されていません。運用者が `tabane.toml` で追加できます。
        *[other] その名前の MCP サーバーはありません。{ $names } から選んでください。
     }
+mcp-not-in-open-dms = だれでもボットに DM できる設定のあいだは、DM で MCP サーバーをオンにできません。運用者が `TABANE_ALLOWED_DM_USERS` で相手を指定すると、使えるようになります。
 mcp-switched-off = `{ $name }` のツールをオフにしました。
 mcp-switched-on = `{ $name }` のツール（{ $tools } 個）をオンにしました。増えるトークン数は `/tool estimate cost` で確認できます。
 mcp-switched-on-but-away = `{ $name }` をオンにしましたが、応答がないため、いまはツールを使えません。運用者は `tabane doctor` で確認できます。
@@ -269,6 +270,7 @@ estimate-dated-price = 料金は { $date } 時点のもので、返事を { $rep
 estimate-corrected = トークン数は概算で、モデルの報告値をもとに補正しています。
 estimate-approximate = トークン数は概算です。モデルが一度返事をすると精度が上がります。
 refresh-marker = 🔄 { $name }さんが会話をリフレッシュしました。ここより上の発言はペルソナに見えません。長期記憶は残っています。
+refresh-blocked = 管理者にミュートまたはブロックされているため、リフレッシュできません。管理者は `/server user-blacklist remove` で解除できます。
 refresh-already-undone = そのリフレッシュは、すでに取り消されています。
 refresh-not-yours = 元に戻せるのは、リフレッシュした本人か管理者だけです。
 refresh-undone = リフレッシュを取り消しました。

@@ -52,6 +52,11 @@ impl Policy {
         }
     }
 
+    /// Whoever writes a DM is its manager, so strangers must not reach the operator's tools by one.
+    pub(super) fn offers_mcp(&self, server: &Server) -> bool {
+        !server.is_dm || server.id.is_local() || self.dm_users.is_some()
+    }
+
     pub(super) fn admits_server(&self, id: ServerId) -> bool {
         id.is_local() || self.servers.as_ref().is_none_or(|servers| servers.contains(&id))
     }

@@ -199,3 +199,25 @@ async fn a_history_import_reports_progress_and_can_be_run_again() {
     );
     assert!(!manager.progress.lock().is_empty());
 }
+
+#[tokio::test]
+async fn a_member_whom_a_manager_has_blocked_cannot_refresh() {
+    let world = World::new().await;
+    let (manager, ren) = (world.manager(), world.member("Ren"));
+    ren.says("@bot hello").await;
+    manager.runs("/server user-blacklist add user:ren persona:Tabane").await;
+    ren.runs("/tool refresh").await;
+    manager.runs("/server user-blacklist add user:ren").await;
+    assert!(ren.is_refused("/tool refresh").await.contains("blocked"));
+}
+
+#[tokio::test]
+async fn an_mcp_server_is_switched_on_in_a_dm_only_if_the_operator_lists_who_may_write() {
+    let ren = World::new().await.town.account("Ren").id;
+    for (listed, cause) in [(None, "TABANE_ALLOWED_DM_USERS"), (Some(vec![ren]), "tabane.toml")] {
+        let world = World::with(move |it| it.policy.dm_users.clone_from(&listed)).await;
+        let refusal =
+            world.member("Ren").in_dm().is_refused("/server mcp name:x enabled:true").await;
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::Surface;
 use super::prelude::*;
-use crate::domain::MessageId;
+use crate::domain::{MessageId, UserBlock};
 use crate::engine::turn::unless_gone;
 use crate::engine::{Post, Result};
 use crate::store::Cut;
@@ -22,6 +22,12 @@ impl Run for Refresh {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if !cx.site.settings().members_refresh && !cx.is_manager() {
             refuse!("members-may-not");
+        }
+        let is_barred = |block: &UserBlock| {
+            block.user == cx.caller.account.id && block.persona.is_none() && block.origin.is_none()
+        };
+        if cx.site.records.state.blocks.iter().any(is_barred) && !cx.is_manager() {
+            refuse!("refresh-blocked");
         }
         // The cut is saved before its marker shows, so that no crash leaves a marker without one.
         let mut cut = Cut { moment: cx.caller.moment, marker: None, by: cx.caller.account.id };

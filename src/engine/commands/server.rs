@@ -167,6 +167,9 @@ pub(super) fn on_or_off(is_on: bool) -> Phrase {
 
 impl Run for SwitchMcp {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
+        if self.enabled && !cx.engine.parts().policy.offers_mcp(&cx.site.server) {
+            refuse!("mcp-not-in-open-dms");
+        }
         let mcp = &cx.engine.parts().mcp;
         let names = mcp.names();
         let mut known =
