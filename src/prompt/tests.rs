@@ -331,3 +331,23 @@ fn a_message_whose_glimpse_gives_way_can_then_be_recalled() {
     let tight = assemble(&scene).unwrap().report;
     assert_eq!(tight.find(&Source::Message(id)).unwrap().0, BlockId::Recall);
 }
+
+#[test]
+fn a_minute_later_and_for_someone_else_only_what_follows_the_cache_mark_differs() {
+    let mut scene = Scene { layout: Layout::Cached, ..scene() };
+    Arc::make_mut(&mut scene.persona).prompt = Some("It is {{time}}, and {user} is here.".into());
+    say(&mut scene, &account(1, "Ren"), "one");
+    let first = assemble(&scene).unwrap().request;
+
+    (scene.now, scene.asker) = ("2026-03-04T12:01:00Z".parse().unwrap(), account(2, "Aoi"));
+    say(&mut scene, &account(0, ""), "Hm.");
+    say(&mut scene, &account(2, "Aoi"), "two");
+    let second = assemble(&scene).unwrap().request;
+
+    let is_mark = |part: &Part| *part == Part::CacheMark;
+    assert_eq!(first.system, second.system);
+    let mark = first.turns[0].parts.iter().position(is_mark).unwrap();
+    assert_eq!(first.turns[0].parts[..=mark], second.turns[0].parts[..]);
+    let last: Vec<_> = second.turns[2].parts.split(is_mark).map(joined).collect();
+    assert!(last[0] == "Aoi: two" && last[1].contains("12:01"), "{last:?}");
+}

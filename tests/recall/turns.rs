@@ -85,6 +85,30 @@ async fn a_message_that_has_just_left_the_window_is_recalled() {
 }
 
 #[tokio::test]
+async fn no_message_falls_between_the_window_and_recall() {
+    let long = "and so on ".repeat(33);
+    // The window holds 80 with the question. Long lines pass the budget well before that.
+    for (later, filler) in [(78, ""), (79, ""), (80, ""), (70, long.as_str())] {
+        for layout in ["classic", "cached"] {
+            let world = World::with(|it| {
+                (it.model.context_tokens, it.model.reply_tokens) = (Some(6000), Some(500))
+            })
+            .await;
+            world.manager().runs(&format!("/config prompt-layout layout:{layout}")).await;
+            let (general, ben) = (world.general(), world.town.account("Ben"));
+            world.town.seed(general, &ben, "The picnic moved to Sunday", days(3));
+            for number in 0..later {
+                let age = days(2) - SignedDuration::from_secs(number);
+                world.town.seed(general, &ben, &format!("line {number}: {filler}"), age);
+            }
+            let prompt = world.member("Aoi").asks("when is the picnic?").await;
+            assert_eq!(prompt.matches("moved to Sunday").count(), 1, "{later} later, {layout}");
+            assert!(filler.is_empty() || !prompt.contains("line 10:"), "{prompt}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn nothing_said_in_a_dm_or_another_server_is_recalled() {
     let world = World::new().await;
     let dm = world.member("Ren").in_dm().at;

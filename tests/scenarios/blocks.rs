@@ -7,6 +7,7 @@ use tabane::prompt::BlockId;
 
 use crate::pictures::{expression, upload};
 use crate::provider::{Dialect, Script};
+use crate::world::database::Database;
 use crate::world::{SERVER, World};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
@@ -334,4 +335,48 @@ async fn a_persona_that_leaves_no_room_is_named_rather_than_silently_forgetting(
         notices[0].contains("`persona_prompt`") && notices[0].contains("/persona prompt"),
         "{notices:?}"
     );
+}
+
+#[tokio::test]
+async fn a_persona_that_leaves_room_for_the_question_alone_is_named_too() {
+    let world = World::with(|it| {
+        (it.model.context_tokens, it.model.reply_tokens) = (Some(8000), Some(4000))
+    })
+    .await;
+    let (manager, ren, general) = (world.manager(), world.member("Ren"), world.general());
+    world.town.seed_chatter(general, &ren.account, 10, SignedDuration::from_mins(1));
+    // The longest persona that gets an answer at all.
+    for words in (3000..=5000).rev().step_by(25) {
+        manager.runs(&format!("/persona prompt set text:{}", "word ".repeat(words))).await;
+        ren.says("@bot what colour is my cat?").await;
+        if !world.model().requests().is_empty() {
+            break;
+        }
+    }
+    assert_eq!(world.town.replies(general).len(), 1);
+    let names_it =
+        |it: &String| it.contains("even the last few messages") && it.contains("`persona_prompt`");
+    world.until(async || world.town.notices(general).iter().any(names_it)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_running_installation_gives_the_same_prompt_after_moving_to_postgres_and_back() {
+    let mut world = full_world(Locale::English).await;
+    let options = format!("format:json message:{}", question(Locale::English));
+    world.restart().await;
+    let before = steady(&world.manager().snapshot(&options).await);
+    assert!(before.contains("blue pot") && before.contains("until dusk"), "{before}");
+
+    for next in [Database::sqlite(), Database::postgres().await, Database::sqlite()] {
+        let file = next.path("backup.gz");
+        world.database.open().await.backup(&file).await.unwrap();
+        next.open().await.restore(&file, false).await.unwrap();
+        world.stop().await;
+        world.database = next;
+        world.start().await;
+        assert_eq!(steady(&world.manager().snapshot(&options).await), before);
+    }
+    world.manager().runs("/memory server add text:The ferry leaves at six").await;
+    assert!(world.member("Ren").asks("when?").await.contains("The ferry leaves at six"));
 }

@@ -9,6 +9,7 @@ mod world;
 mod audience;
 mod blocks;
 mod commands;
+mod faults;
 mod money;
 mod pictures;
 mod privacy;
