@@ -95,6 +95,11 @@ impl Message {
         let all = [&self.text].into_iter().chain(&self.forwarded).chain(&self.embeds);
         all.chain(files).chain(&self.stickers).map(String::as_str).filter(|text| !text.is_empty())
     }
+
+    /// [`Self::texts`], each on a line.
+    pub fn said(&self) -> String {
+        self.texts().collect::<Vec<_>>().join("\n")
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

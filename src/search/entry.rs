@@ -52,7 +52,7 @@ pub struct Entry {
 impl Entry {
     /// `count_tokens` prices a line of the prompt.
     pub fn of(message: &Message, count_tokens: impl Fn(&str) -> usize) -> Self {
-        let said = message.texts().collect::<Vec<_>>().join("\n");
+        let said = message.said();
         let folded = text::fold(&said);
         let terms = terms::of_folded(&folded);
         let mut names: Vec<_> = [&message.author.name, &message.author.handle]

@@ -203,7 +203,7 @@ impl Run for Export {
                 "server": server, "action": action, "reason": reason, "times": times,
             })).collect::<Vec<_>>(),
             "messages": messages.iter().map(|it| json!({
-                "id": it.id, "channel": it.channel, "sent_at": it.id.sent_at(), "text": it.texts().collect::<Vec<_>>().join("\n"),
+                "id": it.id, "channel": it.channel, "sent_at": it.id.sent_at(), "text": it.said(),
             })).collect::<Vec<_>>(),
         });
         let file = export_file(serde_json::to_vec_pretty(&export).map_err(Failure::fault)?)

@@ -131,9 +131,7 @@ pub(super) fn lore(
 ) -> Firing {
     let book = &question.site.records.setup.lore;
     let scanned = &history[history.len().saturating_sub(book.reach())..];
-    let line = |message: &Arc<Message>| {
-        format!("{}: {}", message.author.name, message.texts().collect::<Vec<_>>().join("\n"))
-    };
+    let line = |message: &Arc<Message>| format!("{}: {}", message.author.name, message.said());
     book.fire(&Scan {
         persona: persona.id,
         persona_name: &persona.name,

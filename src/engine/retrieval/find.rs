@@ -37,8 +37,7 @@ pub async fn find(
     for round in [&by_terms, &newest] {
         let heads = store.look_up_messages(&scope, round).await?.concat();
         let messages = store.messages(&heads.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
-        let holds =
-            |it: &Message| search::matches(text, &it.texts().collect::<Vec<_>>().join("\n"));
+        let holds = |it: &Message| search::matches(text, &it.said());
         found.messages = messages.into_iter().rev().filter(holds).take(most).collect();
         if !found.messages.is_empty() {
             break;

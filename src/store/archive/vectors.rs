@@ -214,6 +214,6 @@ fn page_sql<F: Filter>(backend: Backend, model: VectorModel) -> String {
 /// A stored message as a model should read it. Empty if it says nothing.
 fn spoken(body: &str) -> String {
     let message: Message = serde_json::from_str(body).unwrap_or_default();
-    let said = message.texts().collect::<Vec<_>>().join("\n");
+    let said = message.said();
     if said.is_empty() { said } else { format!("{}: {said}", message.author.name) }
 }

@@ -19,6 +19,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use super::tables::{Column, Kind};
+use crate::domain::text;
 use crate::store::value::Value;
 
 /// The version of this layout. The tables' version is the header's `schema`.
@@ -41,7 +42,7 @@ pub(super) enum Marker {
 }
 
 pub(super) fn checksum(hasher: &Sha256) -> String {
-    hasher.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    text::hex(&hasher.clone().finalize())
 }
 
 pub(super) type Row = Vec<Value>;
