@@ -1,5 +1,7 @@
 //! A request to a model in no provider's dialect: what `prompt` makes and `llm` encodes.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +57,7 @@ pub struct ToolSpec {
     pub name: String,
     pub description: String,
     /// A JSON Schema in the subset that every provider takes.
-    pub parameters: serde_json::Value,
+    pub parameters: Arc<serde_json::Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -135,7 +135,7 @@ impl Session {
             ToolSpec {
                 name: tool.name.to_string(),
                 description: shorten(said, DESCRIPTION_CHARS),
-                parameters: portable(&tool.input_schema),
+                parameters: portable(&tool.input_schema).into(),
             }
         });
         Ok(specs.collect())

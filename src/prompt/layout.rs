@@ -2,8 +2,8 @@
 
 use super::draft::{Block, Draft, Item, TURN_TOKENS, Tier, line_tokens};
 use super::writer::Writer;
-use super::{BlockId, DropReason, Dropped, Piece, Prompt, Report, Section, Source, tokens};
-use crate::domain::{ImageId, Layout, Named, Part, Request, ToolSpec, Turn, TurnRole, phrase};
+use super::{BlockId, DropReason, Dropped, Piece, Prompt, Report, Section, Source};
+use crate::domain::{ImageId, Layout, Named, Part, Request, Turn, TurnRole, phrase};
 
 /// The live pieces of one block that lie on one side of the history.
 struct Run<'a> {
@@ -81,22 +81,12 @@ fn with_notes_in_place(items: Vec<&Item>) -> Vec<&Item> {
     lines
 }
 
-fn tool_tokens(tools: &[ToolSpec]) -> usize {
-    const WRAPPING: usize = 10;
-    let size = |tool: &ToolSpec| {
-        [&tool.name, &tool.description, &tool.parameters.to_string()].map(|it| tokens::estimate(it))
-    };
-    tools.iter().flat_map(size).sum::<usize>() + tools.len() * WRAPPING
-}
-
 /// The system prompt's own turn, one that a trailing part may open, and the reply's opening.
 const FRAME_TOKENS: usize = 3 * TURN_TOKENS;
 
 /// In tokens of our estimate.
 pub(super) fn measure(draft: &Draft, writer: &Writer) -> usize {
-    FRAME_TOKENS
-        + tool_tokens(writer.tools)
-        + runs(draft, writer).iter().map(Run::tokens).sum::<usize>()
+    FRAME_TOKENS + writer.tool_tokens + runs(draft, writer).iter().map(Run::tokens).sum::<usize>()
 }
 
 pub(super) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
@@ -108,7 +98,7 @@ pub(super) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
         .zip(0..)
         .map(|(run, index)| run.tokens() + if index == 0 { FRAME_TOKENS } else { 0 })
         .collect();
-    let tool_tokens = tool_tokens(writer.tools);
+    let tool_tokens = writer.tool_tokens;
     let section = |(run, &size): (&Run, &usize)| {
         let piece = |(item, label, tokens): (&Item, Option<&String>, usize)| Piece {
             label: label.cloned(),

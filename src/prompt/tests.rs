@@ -217,7 +217,7 @@ fn random_scene(random: &mut fastrand::Rng) -> Scene {
     let tool = ToolSpec {
         name: "search_history".into(),
         description: words(40),
-        parameters: serde_json::json!({}),
+        parameters: serde_json::json!({}).into(),
     };
     scene.tools = vec![tool; random.usize(..4)];
     let context_tokens = 1 << random.usize(7..15) | random.usize(..128);

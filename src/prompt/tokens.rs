@@ -43,8 +43,15 @@ fn word(rest: &[u8], before: Option<u8>) -> (usize, usize) {
         (0, _) => past(3) * 9,
         (_, _) => past(3) * 17,
     };
-    let is_vowel = |letter: &u8| b"aeiouy".contains(&letter.to_ascii_lowercase());
-    let clusters: usize = rest[..length].split(is_vowel).map(|it| it.len().saturating_sub(4)).sum();
+    let is_vowel = |letter: &u8| {
+        matches!(letter.to_ascii_lowercase(), b'a' | b'e' | b'i' | b'o' | b'u' | b'y')
+    };
+    let mut consonants = 0;
+    let is_unspeakable = |letter: &&u8| {
+        consonants = if is_vowel(letter) { 0 } else { consonants + 1 };
+        consonants > 4
+    };
+    let clusters = rest[..length].iter().filter(is_unspeakable).count();
     let after_digit = before.is_some_and(|byte| byte.is_ascii_digit());
     let scrambled = if after_digit || capitals > 1 && length > capitals { past(1) * 25 } else { 0 };
     (length, TOKEN + by_length + past(13) * 25 + clusters * 30 + scrambled)

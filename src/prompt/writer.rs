@@ -7,13 +7,14 @@ use super::cast::Cast;
 use super::draft::{Item, Tier};
 use super::template::{self, Context, Rendered};
 use super::transcript::inline;
-use super::{Scene, Source};
+use super::{Scene, Source, tokens};
 use crate::domain::{Layout, Phrase, ToolSpec, phrase};
 
 pub(super) struct Writer<'a> {
     pub scene: &'a Scene,
     /// The scene's, or none where they do not fit.
     pub tools: &'a [ToolSpec],
+    pub tool_tokens: usize,
     pub cast: Cast<'a>,
     pub zone: TimeZone,
     pub now: ZonedDateTime,
@@ -48,7 +49,8 @@ impl<'a> Writer<'a> {
         let tool_names = tools.iter().map(|tool| tool.name.as_str()).collect();
         let last_message = scene.history.last().map(|it| inline(&it.text)).unwrap_or_default();
         let now = scene.now.to_zoned_datetime(zone.clone());
-        Self { scene, tools, cast, now, zone, tool_names, asker, anyone, last_message }
+        let tool_tokens = tools.iter().map(tool_tokens).sum();
+        Self { scene, tools, tool_tokens, cast, now, zone, tool_names, asker, anyone, last_message }
     }
 
     pub fn say(&self, phrase: Phrase) -> String {
@@ -98,4 +100,14 @@ impl<'a> Writer<'a> {
         let rendered = self.render(text, position);
         Item::new(source, tier, rendered.text).volatile(rendered.is_volatile)
     }
+}
+
+fn tool_tokens(tool: &ToolSpec) -> usize {
+    const WRAPPING: usize = 10;
+    let schema = serde_json::to_string(&tool.parameters).unwrap_or_default();
+    WRAPPING
+        + [&tool.name, &tool.description, &schema]
+            .map(|it| tokens::estimate(it))
+            .iter()
+            .sum::<usize>()
 }

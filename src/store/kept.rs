@@ -49,7 +49,7 @@ impl Tx {
         let make_room =
             "DELETE FROM kept_turns WHERE server_id = $1 AND channel_id = $2 AND id <= (
             SELECT id FROM kept_turns WHERE server_id = $1 AND channel_id = $2
-            ORDER BY id DESC LIMIT 1 OFFSET $3 + 0)";
+            ORDER BY id DESC LIMIT 1 OFFSET $3)";
         self.run(sql!(make_room, server, channel, KEPT_PER_CHANNEL as i64 - 1)).await?;
         let holds = kept.holds.iter().fold(" ".to_owned(), |all, id| all + &id.to_string() + " ");
         let add =

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::query::{list, sql};
+use super::query::sql;
 use super::{ChannelRecord, Cut, Result, Store, Tx};
 use crate::domain::{
     ChannelId, Conditioning, Document, ExpressionId, Memory, MessageId, Persona, PersonaId, Roster,
@@ -124,8 +124,9 @@ impl Store {
         let revisions: Vec<(ServerId, i64, i64, i64)> = self
             .all(sql!(
                 "SELECT id, setup_revision, state_revision, people_revision FROM servers
-                 WHERE id IN LIST($1)",
-                list([server, home]),
+                 WHERE id = $1 OR id = $2",
+                server,
+                home,
             ))
             .await?;
         let of = |id| revisions.iter().find(|row| row.0 == id);

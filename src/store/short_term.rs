@@ -29,14 +29,14 @@ impl Store {
         since: MessageId,
         others: usize,
     ) -> Result<Vec<ShortTerm>> {
-        // `+ 0` keeps SQLite from planning anew for each limit, and from walking the list.
+        // `+ 0` keeps SQLite from walking the list.
         let find = format!(
             "SELECT {COLUMNS} FROM short_term WHERE channel_id = $2 AND persona_id = $3
              UNION ALL SELECT * FROM (
                SELECT {COLUMNS} FROM short_term
                WHERE server_id = $1 AND persona_id = $3 AND spoke_at > $5 AND channel_id <> $2
                  AND channel_id + 0 IN LIST($4)
-               ORDER BY spoke_at DESC LIMIT $6 + 0) others"
+               ORDER BY spoke_at DESC LIMIT $6) others"
         );
         let among = list(among.iter().copied());
         self.read_short_terms(sql!(find, at.0, at.1, persona, among, since, others as i64)).await

@@ -45,7 +45,7 @@ async fn tools_arrive_sorted_and_portable_under_names_of_their_own() {
     assert_eq!(names(&servers, "it").await, all);
     assert_eq!(names(&servers, "other").await, ["other_echo", "other_fetch_url"]);
     let schema = json!({ "type": "object", "properties": { "word": { "type": "string" } } });
-    assert_eq!(servers.tools("it").await[0].parameters, schema);
+    assert_eq!(*servers.tools("it").await[0].parameters, schema);
 
     let echoed = servers.call("other", "other_echo", json!({ "word": "港" })).await;
     assert_eq!(echoed, ToolResult { text: "港".into(), is_error: false });

@@ -45,7 +45,8 @@ pub fn talk_with_tools() -> Request {
             "type": "object",
             "properties": {"city": {"type": "string"}},
             "required": ["city"],
-        }),
+        })
+        .into(),
     };
     Request { tools: vec![weather], ..talk() }
 }

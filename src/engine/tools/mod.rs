@@ -9,7 +9,7 @@ mod search_history;
 mod short_term;
 mod sticker;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
@@ -87,11 +87,14 @@ pub(super) async fn offered(engine: &Engine, site: &Site, facts: &Facts) -> Vec<
     if !facts.tools {
         return Vec::new();
     }
-    let is_on = |tool: &&Tool| {
+    static SPECS: LazyLock<Vec<ToolSpec>> =
+        LazyLock::new(|| TOOLS.iter().map(Tool::spec).collect());
+    let is_on = |(tool, _): &(&Tool, _)| {
         tool.gate.is_none_or(|gate| site.allows(gate))
             && (tool.name != sticker::SELECT.name || !site.server.stickers.is_empty())
     };
-    let mut tools: Vec<_> = TOOLS.iter().filter(is_on).map(Tool::spec).collect();
+    let mut tools: Vec<_> =
+        TOOLS.iter().zip(&*SPECS).filter(is_on).map(|(_, spec)| spec.clone()).collect();
     for server in &site.settings().mcp_servers {
         tools.extend(engine.parts().mcp.tools(server).await);
     }
@@ -122,7 +125,7 @@ impl Tool {
         ToolSpec {
             name: self.name.to_owned(),
             description: self.description.to_owned(),
-            parameters,
+            parameters: parameters.into(),
         }
     }
 }

@@ -85,7 +85,11 @@ impl<'a> Speaker<'a> {
         loop {
             if self.posted.is_empty() && typing_due <= Instant::now() {
                 let (front, at) = (self.front.clone(), self.site.at());
-                self.typing = Some(tokio::spawn(async move { front.typing(at).await }));
+                self.typing = Some(tokio::spawn(async move {
+                    // The model's request leaves first.
+                    tokio::task::yield_now().await;
+                    front.typing(at).await;
+                }));
                 typing_due = Instant::now() + TYPING_EVERY;
             }
             tokio::select! {

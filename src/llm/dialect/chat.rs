@@ -17,28 +17,30 @@ impl Codec for Chat {
     fn encode(&self, request: &Request, style: &Style) -> Map<String, Value> {
         let has_tools = !request.tools.is_empty();
         let system = (!request.system.is_empty())
-            .then(|| json!({"role": "system", "content": content(&request.system, style.marks)}));
+            .then(|| message("system", content(&request.system, style.marks)));
         let turns = request.turns.iter().map(|turn| {
             let is_ours = turn.role == TurnRole::Assistant;
             let marks = if is_ours { Marks::None } else { style.marks };
-            let mut message =
-                json!({"role": role(turn.role), "content": content(&turn.parts, marks)});
+            let mut message = message(role(turn.role), content(&turn.parts, marks));
             if is_ours && has_tools && style.wants_past_reasoning {
                 message["reasoning_content"] = " ".into();
             }
             message
         });
         let cap = if style.is_openai { "max_completion_tokens" } else { "max_tokens" };
-        let mut fields = object(json!({
-            "model": style.model,
-            "tools": request.tools.iter().map(tool).collect::<Value>(),
-            "messages": system.into_iter().chain(turns).collect::<Value>(),
+        // `json!` would copy all that it is given.
+        let mut fields = object(Value::from_iter([
+            ("model", Value::from(style.model)),
+            ("tools", request.tools.iter().map(tool).collect()),
+            ("messages", system.into_iter().chain(turns).collect()),
+        ]));
+        fields.extend(object(json!({
             cap: request.reply_tokens,
             "stream": true,
             "stream_options": {"include_usage": true},
             "store": style.is_openai.then_some(false),
             "reasoning_effort": (has_tools && style.tools_bar_reasoning).then_some("none"),
-        }));
+        })));
         fields.extend(openai_cache_fields(request, style));
         fields
     }
@@ -55,6 +57,10 @@ impl Codec for Chat {
         let message = |(call, result): &(Call, ToolResult)| json!({"role": "tool", "tool_call_id": call.id, "content": result_text(result)});
         answered.iter().map(message).collect()
     }
+}
+
+fn message(role: &str, content: Value) -> Value {
+    Value::from_iter([("role", role.into()), ("content", content)])
 }
 
 /// A plain string wherever that will do, since not every server takes parts.

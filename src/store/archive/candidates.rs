@@ -80,7 +80,7 @@ impl Store {
     }
 }
 
-/// Gives `index;match;match|index;match…`. SQLite would plan it anew each time for a bare `LIMIT $n`.
+/// Gives `index;match;match|index;match…`.
 fn lookup_sql<F: Filter>(backend: Backend) -> String {
     let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, F::sql(backend));
     let (lookups, limit) = (rows(backend, &format!("${}", F::NEXT)), F::NEXT + 1);
@@ -102,9 +102,10 @@ fn lookup_sql<F: Filter>(backend: Backend) -> String {
     };
     format!(
         "{with} SELECT string_agg(q.position || ';' ||
-           (SELECT string_agg(found, ';') FROM ({newest_first} LIMIT ${limit} + 0) matches), '|')
-         FROM (SELECT value->>0 AS position, value->>1 AS expression, {} AS first, {} AS beyond
-               FROM {lookups}) q",
+           (SELECT string_agg(found, ';') FROM ({newest_first} LIMIT ${limit}) matches), '|')
+         FROM (WITH once AS MATERIALIZED (
+                 SELECT value->>0 AS position, value->>1 AS expression, {} AS first, {} AS beyond
+                 FROM {lookups}) SELECT * FROM once) q",
         number(2),
         number(3)
     )

@@ -9,7 +9,7 @@ use crate::store::Backend;
 /// A table over a JSON array of arrays. Its one column is `value`, and `value->>0` is a field.
 pub(super) fn rows(backend: Backend, parameter: &str) -> String {
     match backend {
-        Backend::Sqlite => format!("json_each({parameter})"),
+        Backend::Sqlite => format!("jsonb_each({parameter})"),
         Backend::Postgres => format!("jsonb_array_elements(CAST({parameter} AS JSONB))"),
     }
 }

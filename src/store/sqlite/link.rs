@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use rusqlite::config::DbConfig;
 use rusqlite::types::{FromSqlError, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Error, OpenFlags, Result};
 
-use crate::store::database::PATIENCE;
+use crate::store::database::{PATIENCE, Purpose};
 use crate::store::query::{Outcome, Statement};
 use crate::store::value::Value;
 
@@ -19,7 +20,8 @@ const PREPARED_STATEMENTS: usize = 64;
 pub(super) struct Link {
     connection: Connection,
     deadline: Arc<Mutex<Option<Instant>>>,
-    is_durable: bool,
+    /// The kind of write that it is set up for.
+    purpose: Option<Purpose>,
 }
 
 impl Link {
@@ -27,18 +29,20 @@ impl Link {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut connection = Connection::open_with_flags(file, flags)?;
         connection.set_prepared_statement_cache_capacity(PREPARED_STATEMENTS);
+        // Otherwise SQLite compiles a statement anew for each value that might change its plan.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let deadline = Arc::new(Mutex::new(None));
         let watched = deadline.clone();
         let is_late = move || watched.lock().is_some_and(|end| Instant::now() > end);
         connection.progress_handler(STEPS_BETWEEN_LOOKS_AT_THE_CLOCK, Some(is_late))?;
         let pragmas = match is_writer {
             true => {
-                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;
-                 PRAGMA journal_size_limit = 8388608"
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
+                 PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 16777216"
             }
             false => "PRAGMA query_only = ON; PRAGMA cache_size = -512",
         };
-        let mut link = Self { connection, deadline, is_durable: true };
+        let mut link = Self { connection, deadline, purpose: None };
         link.patiently(|link| link.run_script(pragmas))?;
         Ok(link)
     }
@@ -51,17 +55,23 @@ impl Link {
         outcome
     }
 
-    pub fn set_durable(&mut self, is_durable: bool) -> Result<()> {
-        if self.is_durable != is_durable {
-            let level = if is_durable { "FULL" } else { "NORMAL" };
-            self.connection.pragma_update(None, "synchronous", level)?;
-            self.is_durable = is_durable;
+    pub fn set_up_for(&mut self, purpose: Purpose) -> Result<()> {
+        if self.purpose.take() != Some(purpose) {
+            // What a statement needs in order to undo itself can be as large as all that it changes.
+            self.run_script(match purpose {
+                Purpose::Brief => "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY",
+                Purpose::Bulk => "PRAGMA synchronous = NORMAL; PRAGMA temp_store = FILE",
+                Purpose::Durable | Purpose::Snapshot => {
+                    "PRAGMA synchronous = FULL; PRAGMA temp_store = FILE"
+                }
+            })?;
         }
+        self.purpose = Some(purpose);
         Ok(())
     }
 
-    pub fn begin(&mut self, is_durable: bool) -> Result<()> {
-        self.set_durable(is_durable)?;
+    pub fn begin(&mut self, purpose: Purpose) -> Result<()> {
+        self.set_up_for(purpose)?;
         self.run_plain("BEGIN IMMEDIATE")
     }
 
@@ -119,4 +129,25 @@ fn owned(value: ValueRef<'_>) -> Result<Value> {
         ValueRef::Blob(bytes) => Value::Bytes(Some(bytes.to_vec())),
         ValueRef::Real(_) => return Err(FromSqlError::InvalidType.into()),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use rusqlite::StatementStatus;
+
+    use super::*;
+
+    #[test]
+    fn a_statement_is_compiled_once_whatever_its_values() {
+        let link = Link::open(Path::new(":memory:"), true).unwrap();
+        link.run_script("CREATE TABLE t (a, b); CREATE INDEX by_a ON t (a)").unwrap();
+        let text = "SELECT b FROM t WHERE a > $2 ORDER BY a LIMIT $1";
+        for number in 1..4 {
+            let values = vec![Value::Integer(Some(number)); 2];
+            link.run(&Statement { text: text.into(), values }).unwrap();
+        }
+        let prepared = link.connection.prepare_cached(text).unwrap();
+        let counts = [StatementStatus::Run, StatementStatus::RePrepare];
+        assert_eq!(counts.map(|count| prepared.get_status(count)), [3, 0]);
+    }
 }

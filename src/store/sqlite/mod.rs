@@ -68,17 +68,18 @@ impl Sqlite {
             return Ok(session);
         }
         let mut session = self.writer().await?;
-        let is_durable = purpose == Purpose::Durable;
         // This fails at once if another process is writing.
-        if session.link()?.begin(is_durable).is_err() {
-            session.aside(move |link| link.begin(is_durable)).await?;
+        if session.link()?.begin(purpose).is_err() {
+            session.aside(move |link| link.begin(purpose)).await?;
         }
         session.is_brief = purpose == Purpose::Brief;
         Ok(session)
     }
 
     pub async fn run_alone(&self, statement: Statement) -> Result<Outcome> {
-        let run = move |link: &mut Link| link.set_durable(true).and_then(|()| link.run(&statement));
+        let run = move |link: &mut Link| {
+            link.set_up_for(Purpose::Durable).and_then(|()| link.run(&statement))
+        };
         self.writer().await?.aside(run).await
     }
 
@@ -178,4 +179,51 @@ pub(super) fn create_private(file: &Path) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.create(true).append(true).open(file).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::store::query::sql;
+    use crate::store::{Location, Store};
+
+    async fn open(folder: &tempfile::TempDir) -> Store {
+        Store::open(&Location::File(folder.path().join("tabane.db"))).await.unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_long_read_does_not_keep_its_thread() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = open(&folder).await;
+        let count =
+            "WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 3e6)
+                     SELECT MAX(i) FROM n";
+        let mut counting = Box::pin(store.column::<i64>(sql!(count)));
+        assert!(futures_util::poll!(&mut counting).is_pending());
+        store.write_quickly().await.unwrap().commit().await.unwrap();
+        assert_eq!(counting.await.unwrap(), [3_000_000]);
+    }
+
+    /// On the test's one thread, a wait in place would never see the first transaction end.
+    #[tokio::test]
+    async fn another_process_is_waited_for_aside_and_what_it_drops_is_taken_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let (ours, theirs) = (open(&folder).await, open(&folder).await);
+        let mut unfinished = theirs.write_quickly().await.unwrap();
+        unfinished.next_ids("things", 5).await.unwrap();
+        let mut waiting = Box::pin(ours.write_quickly());
+        assert!(futures_util::poll!(&mut waiting).is_pending());
+        drop(unfinished);
+        assert_eq!(waiting.await.unwrap().next_ids("things", 1).await.unwrap(), 1);
+    }
+
+    #[tokio::test]
+    async fn a_write_that_will_be_acknowledged_waits_for_the_disk_after_one_that_did_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = open(&folder).await;
+        let level = async |tx: crate::store::Result<crate::store::Tx>| {
+            tx.unwrap().column::<i64>(sql!("PRAGMA synchronous")).await.unwrap()
+        };
+        assert_eq!(level(store.write_quickly().await).await, [1]);
+        assert_eq!(level(store.write().await).await, [2]);
+    }
 }
