@@ -68,11 +68,12 @@ pub(super) async fn scene(question: &Question<'_>, mut window: Window) -> Result
     let (glimpses, mut answered) =
         tokio::try_join!(short_term::read(question, &audible, now), answered(engine, &window))?;
 
+    let named = people::named_in(site, &window);
     let veil = {
         let all = window.iter().chain(answered.values()).chain(glimpses.messages());
         let messages: Vec<&Message> = all.map(AsRef::as_ref).collect();
         let withheld =
-            engine.store().withheld(people::of_interest(question, &window), &messages).await?;
+            engine.store().withheld(people::of_interest(question, &named), &messages).await?;
         Veil { site, asker: ask.asker.id, blocked: blocked(site, persona, now), withheld }
     };
     window.retain(|message| veil.shows(message));
@@ -93,7 +94,7 @@ pub(super) async fn scene(question: &Question<'_>, mut window: Window) -> Result
     let before = history.get(first_asked).map_or(MessageId(i64::MAX), |message| message.id);
     let seed = seed(site, context.last().map(|message| message.id), &said);
 
-    let participants = people::participants(question, &veil, &history);
+    let participants = people::participants(question, &veil, &history, &named);
     let (recalled, passages, memories, days_away, pictures, tools) = tokio::join!(
         knowledge::recalled(engine, &query, &audible, before),
         knowledge::passages(engine, &query),

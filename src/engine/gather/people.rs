@@ -1,13 +1,13 @@
 //! Who takes part in a turn, and how long the asker has been away.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Question, Veil};
 use crate::domain::{Account, Capability, Message, MessageId, Person, Speaker, UserId};
-use crate::engine::Result;
+use crate::engine::{Result, Site};
 use crate::prompt::Participant;
 
 /// Of those who are only spoken of, the most recently named.
@@ -15,20 +15,25 @@ const MOST_NAMED: usize = 20;
 /// What someone wrote within this time is part of their return, and no sign that they were here.
 const ONE_VISIT: SignedDuration = SignedDuration::from_hours(1);
 
+/// Whom each message mentions or speaks of.
+pub(super) type Named = BTreeMap<MessageId, Vec<UserId>>;
+
+pub(super) fn named_in(site: &Site, window: &[Arc<Message>]) -> Named {
+    let saved_too = site.allows(Capability::Personalization);
+    let named = |message: &Message| {
+        let spoken_of = site.records.people.named_in(&message.text, saved_too);
+        message.mentions.iter().map(|account| account.id).chain(spoken_of).collect::<Vec<_>>()
+    };
+    window.iter().map(|it| (it.id, named(it))).filter(|(_, people)| !people.is_empty()).collect()
+}
+
 /// Everyone whose privacy choice could matter, apart from the authors of messages.
-pub(super) fn of_interest(question: &Question, window: &[Arc<Message>]) -> BTreeSet<UserId> {
+pub(super) fn of_interest(question: &Question, named: &Named) -> BTreeSet<UserId> {
     let state = &question.site.records.state;
     let teachers = state.memories.iter().filter_map(|memory| memory.taught_by);
     let conditioners = state.conditioning.iter().filter(|it| it.reason.is_some()).map(|it| it.by);
-    let named = window.iter().flat_map(|message| named_in(question, message));
+    let named = named.values().flatten().copied();
     teachers.chain(conditioners).chain(named).chain([question.ask.asker.id]).collect()
-}
-
-fn named_in(question: &Question, message: &Message) -> impl Iterator<Item = UserId> {
-    let site = question.site;
-    let spoken_of =
-        site.records.people.named_in(&message.text, site.allows(Capability::Personalization));
-    message.mentions.iter().map(|account| account.id).chain(spoken_of)
 }
 
 /// Those who wrote come first, each group by account id, so that the order rarely changes.
@@ -36,13 +41,14 @@ pub(super) fn participants(
     question: &Question,
     veil: &Veil,
     history: &[Arc<Message>],
+    named_in: &Named,
 ) -> Vec<Participant> {
     let (site, asker) = (question.site, &question.ask.asker);
     let writers: BTreeSet<_> =
         history.iter().filter_map(|it| it.person()).chain([asker.id]).collect();
     let bot = site.front().ok().map(|front| front.own_account().id);
     let mut named = BTreeSet::new();
-    for user in history.iter().rev().flat_map(|message| named_in(question, message)) {
+    for &user in history.iter().rev().filter_map(|message| named_in.get(&message.id)).flatten() {
         if named.len() < MOST_NAMED
             && !writers.contains(&user)
             && Some(user) != bot

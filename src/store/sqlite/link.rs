@@ -37,8 +37,8 @@ impl Link {
         connection.progress_handler(STEPS_BETWEEN_LOOKS_AT_THE_CLOCK, Some(is_late))?;
         let pragmas = match is_writer {
             true => {
-                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
-                 PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 16777216"
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -4000;
+                 PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 16777216"
             }
             false => "PRAGMA query_only = ON; PRAGMA cache_size = -512",
         };
@@ -89,6 +89,12 @@ impl Link {
 
     pub fn is_in_transaction(&self) -> bool {
         !self.connection.is_autocommit()
+    }
+
+    /// Of the write-ahead log.
+    pub fn uncopied_pages(&self) -> Result<i64> {
+        let mut look = self.connection.prepare_cached("PRAGMA wal_checkpoint(NOOP)")?;
+        look.query_one([], |row| Ok(row.get::<_, i64>(1)? - row.get::<_, i64>(2)?))
     }
 
     pub fn run_script(&self, script: &str) -> Result<()> {

@@ -5,6 +5,7 @@
 //! the disk to confirm a write. All else runs aside, on a blocking thread.
 
 mod link;
+mod log;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use super::database::Purpose;
 use super::query::{Outcome, Statement};
 use crate::domain::{Failure, phrase};
 use link::Link;
+use log::Log;
 
 const READERS: usize = 3;
 
@@ -29,6 +31,7 @@ pub(super) struct Sqlite {
     /// SQLite has one writer, and its own waiting is neither fair nor prompt.
     writer: Slot,
     readers: [Slot; READERS],
+    log: Arc<Log>,
     is_closed: AtomicBool,
 }
 
@@ -38,13 +41,15 @@ struct Lease(OwnedMutexGuard<Option<Link>>);
 pub(super) struct Session {
     /// `None` while a blocking thread has it, and for good if the wait for that was cancelled.
     lease: Option<Lease>,
+    log: Arc<Log>,
     is_brief: bool,
 }
 
 impl Sqlite {
     pub fn new(file: &Path) -> Self {
         let (writer, readers, is_closed) = Default::default();
-        Self { file: file.to_owned(), writer, readers, is_closed }
+        let log = Arc::new(Log::new(file.to_owned()));
+        Self { file: file.to_owned(), writer, readers, log, is_closed }
     }
 
     pub async fn read(&self, statement: Statement) -> Result<Outcome> {
@@ -80,11 +85,13 @@ impl Sqlite {
         let run = move |link: &mut Link| {
             link.set_up_for(Purpose::Durable).and_then(|()| link.run(&statement))
         };
+        let _log = self.log.hold().await;
         self.writer().await?.aside(run).await
     }
 
     pub async fn close(&self) {
         self.is_closed.store(true, Ordering::Relaxed);
+        let _log = self.log.hold().await;
         for slot in self.readers.iter().chain([&self.writer]) {
             // The last to close copies the log into the database.
             if let Some(link) = slot.lock().await.take() {
@@ -111,7 +118,7 @@ impl Sqlite {
             let opening = tokio::task::spawn_blocking(move || Link::open(&file, is_writer));
             *guard = Some(opening.await.map_err(Failure::fault)??);
         }
-        Ok(Session { lease: Some(Lease(guard)), is_brief: false })
+        Ok(Session { lease: Some(Lease(guard)), log: self.log.clone(), is_brief: false })
     }
 }
 
@@ -133,7 +140,10 @@ impl Session {
 
     /// Always aside: this is when the files are written, and the full-text index is merged.
     pub async fn commit(mut self) -> Result<()> {
-        self.aside(|link| link.run_plain("COMMIT")).await
+        let commit = |link: &mut Link| link.run_plain("COMMIT").map(|()| link.uncopied_pages());
+        let uncopied = self.aside(commit).await?;
+        self.log.copy_if_due(uncopied.unwrap_or(0));
+        Ok(())
     }
 
     fn link(&mut self) -> Result<&mut Link> {
@@ -214,6 +224,17 @@ mod tests {
         assert!(futures_util::poll!(&mut waiting).is_pending());
         drop(unfinished);
         assert_eq!(waiting.await.unwrap().next_ids("things", 1).await.unwrap(), 1);
+    }
+
+    #[tokio::test]
+    async fn a_long_log_is_copied_into_the_database_without_another_write() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = open(&folder).await;
+        let mut tx = store.write_in_bulk().await.unwrap();
+        tx.run(sql!("INSERT INTO images VALUES (1, 'a', zeroblob(5000000))")).await.unwrap();
+        tx.commit().await.unwrap();
+        store.run_alone(sql!("SELECT 1")).await.unwrap();
+        assert!(std::fs::metadata(folder.path().join("tabane.db")).unwrap().len() > 5_000_000);
     }
 
     #[tokio::test]
