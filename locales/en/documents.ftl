@@ -34,6 +34,7 @@ document-book = That is an EPUB book. Convert it to text, .docx or PDF and try a
 document-picture = That is a picture. I can read text, Markdown, HTML, PDF and .docx files.
 document-recording = That is a sound or video file. I can read text, Markdown, HTML, PDF and .docx files.
 document-archive = That is an archive. Unpack it and add the files one at a time.
+document-web-archive = That is a web page packed into one file. Save it again as "HTML only" or as a PDF, and add that.
 document-unknown = I don't recognise that kind of file. I can read text, Markdown, HTML, PDF and .docx files.
 
 ## Web pages

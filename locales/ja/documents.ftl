@@ -34,6 +34,7 @@ document-book = EPUB の電子書籍です。テキスト、.docx、PDF のい�
 document-picture = 画像ファイルです。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
 document-recording = 音声か動画のファイルです。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
 document-archive = 圧縮ファイルです。展開して、中のファイルを 1 つずつ追加してください。
+document-web-archive = ウェブページを 1 つにまとめた形式のファイルです。「HTML のみ」か PDF で保存し直してから追加してください。
 document-unknown = ファイルの種類がわかりません。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
 
 ## ウェブページ

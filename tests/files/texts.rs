@@ -158,6 +158,7 @@ fn each_kind_of_file_that_we_do_not_read_is_named() {
         (zip(&[("mimetype", "application/epub+zip")]), "book"),
         (zip(&[("notes.txt", "hello")]), "archive"),
         (br"{\rtf1 hello}".into(), "other-word-processor"),
+        (b"From: <Saved by Blink>\r\nContent-Type: multipart/related;".into(), "web-archive"),
         (b"\x89PNG\r\n\x1a\n".into(), "picture"),
         (b"\0\0\0\x18ftypheic".into(), "picture"),
         (b"\0\0\0\x18ftypisom".into(), "recording"),

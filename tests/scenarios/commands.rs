@@ -221,3 +221,20 @@ async fn an_mcp_server_is_switched_on_in_a_dm_only_if_the_operator_lists_who_may
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[tokio::test]
+async fn a_word_processors_file_is_not_taken_for_a_prompt() {
+    let world = World::new().await;
+    for bytes in [r"{\rtf1\ansi Be kind.}", "%PDF-1.3\n1 0 obj"] {
+        let files = [("file", Upload::from_bytes("prompt.txt", bytes))];
+        let refusal = world.manager().is_refused_with("/persona prompt set", &files).await;
+        assert!(refusal.contains("not plain text"), "{refusal}");
+    }
+}
+
+#[tokio::test]
+async fn a_temperature_that_cannot_be_saved_is_not_passed_over_in_silence() {
+    let world = World::new().await;
+    let answer = world.manager().runs("/config model name:inherit temperature:0.3").await;
+    assert!(answer.text.contains("temperature was not saved"), "{}", answer.text);
+}

@@ -25,6 +25,10 @@ use crate::llm::{Provider, is_same_server};
 use declare::{Declaration, Written};
 use sources::{ENV_FILE, Entry, Layer, Section, TOML_FILE};
 
+/// Overlooked, these would cost money or let strangers in, so a file must not lack their prefix.
+const GUARDS: [&str; 4] =
+    ["monthly_budget", "person_daily_budget", "allowed_servers", "allowed_dm_users"];
+
 const FOLDER_NAME: &str = "tabane";
 
 #[derive(Clone, Debug)]
@@ -159,7 +163,11 @@ impl Sources {
             // Other programs' variables are none of our business, unless one is a slip for ours.
             for entry in &layer.foreign {
                 let name = text::shorten(&text::key(&entry.name), 60).to_uppercase();
-                let is_slip = |key: &&&str| strsim::osa_distance(&name, &variable(key)) <= 2;
+                let is_in_file = !matches!(entry.origin, Origin::Environment);
+                let is_slip = |key: &&&str| {
+                    strsim::osa_distance(&name, &variable(key)) <= 2
+                        || is_in_file && GUARDS.contains(key) && name.eq_ignore_ascii_case(key)
+                };
                 if let Some(key) = known.iter().find(is_slip)
                     && written.entry(key).is_none()
                 {

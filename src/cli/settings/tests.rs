@@ -191,6 +191,8 @@ fn a_mistake_is_named_with_its_line_and_remedy_and_no_secret() {
     for (name, line, remedy) in [
         (".env", "TABANE_MODLE=S", "`TABANE_MODEL`"),
         (".env", "TABANE_MODEL_ULR=S", "`TABANE_MODEL_URL`"),
+        (".env", "monthly_budget=S", "`TABANE_MONTHLY_BUDGET`"),
+        (".env", "ALLOWED_SERVERS=S", "`TABANE_ALLOWED_SERVERS`"),
         (".env", "TABANE_TOKEN=S", "`DISCORD_TOKEN`"),
         (".env", "DISCORD_TOKN=S", "`DISCORD_TOKEN`"),
         (".env", "TABNE_API_KEY=S", "`TABANE_API_KEY`"),

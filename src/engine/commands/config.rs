@@ -209,7 +209,9 @@ impl Run for SetModel {
                 refuse!("model-unknown", names = names.join(", "));
             }
             holder.change(cx, |_, model| *model = None).await?;
-            return cx.done(phrase!("model-inherited", holder = holder.name(cx)));
+            let unsaved = self.temperature.map(|_| phrase!("model-inherited-temperature"));
+            let done = phrase!("model-inherited", holder = holder.name(cx));
+            return cx.done_lines([Some(done), unsaved]);
         };
         let choice = ModelChoice { name: model.name().to_owned(), temperature: self.temperature };
         holder.change(cx, |_, model| *model = Some(choice)).await?;

@@ -53,7 +53,11 @@ impl Cx<'_> {
             (Some(_), Some(_)) => refuse!("text-and-file"),
             (typed, None) => typed,
             (None, Some(file)) => {
-                let read = text::clean(&formats::text::decode(&self.download(file).await?)?);
+                let bytes = self.download(file).await?;
+                if !formats::documents::is_plain_text(&bytes) {
+                    refuse!("file-not-plain-text");
+                }
+                let read = text::clean(&formats::text::decode(&bytes)?);
                 let (length, limit) = (read.chars().count(), limits::PROMPT_CHARS);
                 if length > limit {
                     refuse!(

@@ -92,6 +92,11 @@ pub fn passages(bytes: &[u8], progress: Progress<'_>) -> Result<Vec<Passage>, Un
     Ok(split::passages(blocks))
 }
 
+/// False for PDF, Word and the like. This alone parses nothing, and needs no child process.
+pub fn is_plain_text(bytes: &[u8]) -> bool {
+    matches!(sniff::format(bytes), Ok(Format::Text))
+}
+
 /// The start of a downloaded file as Markdown, without a web page's menus and margins.
 pub fn page(bytes: &[u8], origin: &Origin) -> Result<String, Unreadable> {
     let mut text = String::new();

@@ -29,6 +29,9 @@ pub fn format(bytes: &[u8]) -> Result<Format, Unreadable> {
         return Err(old_office(bytes));
     } else if bytes.starts_with(b"{\\rtf") {
         Foreign::OtherWordProcessor
+    } else if is_mime_archive(head) || (starts(&[b"bplist"]) && contains(head, b"WebMainResource"))
+    {
+        Foreign::WebArchive
     } else if starts(&[b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*"])
         || (is_binary && (starts(&[b"GIF8", b"BM\x36"]) || brand == b"WEBP"))
         || (is_boxed && matches!(brand, b"heic" | b"heix" | b"mif1" | b"avif"))
@@ -44,6 +47,12 @@ pub fn format(bytes: &[u8]) -> Result<Format, Unreadable> {
         return Ok(Format::Text);
     };
     Err(foreign.into())
+}
+
+/// A page that a browser saved as one `.mhtml` file.
+fn is_mime_archive(head: &[u8]) -> bool {
+    let is_mail = head.starts_with(b"From: <Saved by") || head.starts_with(b"MIME-Version:");
+    is_mail && contains(head, b"multipart/related")
 }
 
 pub fn contains(bytes: &[u8], wanted: &[u8]) -> bool {

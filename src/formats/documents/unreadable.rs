@@ -36,6 +36,7 @@ pub enum Foreign {
     Picture,
     Recording,
     Archive,
+    WebArchive,
     Unknown,
 }
 
@@ -72,6 +73,7 @@ impl From<Unreadable> for Phrase {
                 Foreign::Picture => phrase!("document-picture"),
                 Foreign::Recording => phrase!("document-recording"),
                 Foreign::Archive => phrase!("document-archive"),
+                Foreign::WebArchive => phrase!("document-web-archive"),
                 Foreign::Unknown => phrase!("document-unknown"),
             },
         }
