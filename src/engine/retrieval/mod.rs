@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use jiff::SignedDuration;
 
-use super::{Engine, Result, Site, log_failure};
+use super::{At, Engine, Result, Site, log_failure};
 use crate::domain::{Account, DocumentId, Message, Passage, Persona};
 use crate::prompt::Scored;
 use crate::search::{self, Asking, Corrections, MessageSearch, PassageSearch, Ranked};
@@ -102,7 +102,11 @@ async fn recall(
         let is_wanted = left > 0;
         if is_wanted && !known.contains_key(&head.id) {
             left = left.saturating_sub((head.tokens as usize).min(tokens / 2));
-            missing.push(head.id);
+            let at = At { server: scope.server, channel: head.channel };
+            match engine.0.rooms.windows.find_current(at, head.id) {
+                Some(held) => drop(known.insert(head.id, held)),
+                None => missing.push(head.id),
+            }
         }
         is_wanted
     });

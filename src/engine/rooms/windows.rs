@@ -56,7 +56,14 @@ impl Windows {
     }
 
     pub(super) fn find(&self, channel: ChannelId, id: MessageId) -> Option<Arc<Message>> {
-        self.held.lock().peek(&channel)?.1.iter().rfind(|message| message.id == id).cloned()
+        let held = self.held.lock();
+        let (_, window) = held.peek(&channel)?;
+        window.get(window.binary_search_by_key(&id, |message| message.id).ok()?).cloned()
+    }
+
+    /// [`Self::find`], unless the window may have missed an edit.
+    pub fn find_current(&self, at: At, id: MessageId) -> Option<Arc<Message>> {
+        self.find(at.channel, id).filter(|_| self.standing(at) == Some(Standing::Whole))
     }
 
     pub(super) fn set(&self, at: At, messages: impl IntoIterator<Item = Message>) {

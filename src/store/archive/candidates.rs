@@ -40,7 +40,7 @@ impl Store {
             let expression = dialect::expression(self.backend(), filter.server(), lookup);
             (index, expression, lookup.ids.start.max(within.start), lookup.ids.end.min(within.end))
         });
-        let query = filter.bind(Query::new(lookup_sql::<F>(self.backend())));
+        let query = filter.bind(Query::new(lookup_sql(filter, self.backend())));
         let query = query.bind(Json(lookups.collect::<Vec<_>>())).bind(round.limit as i64);
         for joined in self.column::<Option<String>>(query).await?.iter().flatten() {
             for (index, matches) in joined.split('|').filter_map(|it| it.split_once(';')) {
@@ -81,8 +81,8 @@ impl Store {
 }
 
 /// Gives `index;match;match|index;match…`.
-fn lookup_sql<F: Filter>(backend: Backend) -> String {
-    let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, F::sql(backend));
+fn lookup_sql<F: Filter>(filter: &F, backend: Backend) -> String {
+    let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, filter.sql(backend));
     let (lookups, limit) = (rows(backend, &format!("${}", F::NEXT)), F::NEXT + 1);
     let newest_first = match backend {
         Backend::Sqlite => format!(

@@ -22,6 +22,13 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// The channels that begin later than the others do, each with its moment.
+    fn cuts(&self) -> impl Iterator<Item = (i64, i64)> {
+        let first = self.ids().start;
+        let all = self.channels.iter().map(|(channel, after)| (channel.0, after.0));
+        all.filter(move |cut| cut.1 >= first)
+    }
+
     pub(super) fn admits(&self, head: &Head) -> bool {
         self.channels.get(&head.channel).is_some_and(|&after| after < head.id)
             && head.id < self.before
@@ -49,7 +56,7 @@ pub(super) trait Filter: Sync {
     /// Ids that are all outside it can be left unread.
     fn ids(&self) -> std::ops::Range<i64>;
     /// A `WITH` clause, and the condition that uses it.
-    fn sql(backend: Backend) -> (String, String);
+    fn sql(&self, backend: Backend) -> (String, String);
     fn bind(&self, query: Query) -> Query;
 }
 
@@ -67,25 +74,29 @@ impl Filter for Scope {
         floor.saturating_add(1)..self.before.0
     }
 
-    fn sql(backend: Backend) -> (String, String) {
-        let (channel, moment, cuts) = (number(0), number(1), rows(backend, "$2"));
-        let with = format!(
-            "WITH refreshed AS MATERIALIZED (SELECT {channel} AS channel_id, {moment} AS moment FROM {cuts})"
-        );
-        let (channels, without) = (numbers(backend, "$1"), numbers(backend, "$3"));
-        let condition = format!(
-            "t.channel_id IN ({channels}) AND t.author_id NOT IN ({without}) AND NOT EXISTS
-             (SELECT 1 FROM refreshed r WHERE r.channel_id = t.channel_id AND r.moment >= t.id)"
-        );
+    fn sql(&self, backend: Backend) -> (String, String) {
+        // Most searches leave out no author and no refreshed stretch, and need not test each match.
+        let mut with = String::new();
+        let mut condition = format!("t.channel_id IN ({})", numbers(backend, "$1"));
+        if self.cuts().next().is_some() {
+            let (channel, moment, cuts) = (number(0), number(1), rows(backend, "$2"));
+            with = format!(
+                "WITH refreshed AS MATERIALIZED
+                 (SELECT {channel} AS channel_id, {moment} AS moment FROM {cuts})"
+            );
+            condition += " AND NOT EXISTS
+                (SELECT 1 FROM refreshed r WHERE r.channel_id = t.channel_id AND r.moment >= t.id)";
+        }
+        if !self.without.is_empty() {
+            condition += &format!(" AND t.author_id NOT IN ({})", numbers(backend, "$3"));
+        }
         (with, condition)
     }
 
     fn bind(&self, query: Query) -> Query {
-        let first = self.ids().start;
-        let cuts = self.channels.iter().map(|(channel, after)| (channel.0, after.0));
         query
             .bind(list(self.channels.keys().copied()))
-            .bind(Json(cuts.filter(|cut| cut.1 >= first).collect::<Vec<_>>()))
+            .bind(Json(self.cuts().collect::<Vec<_>>()))
             .bind(list(self.without.iter().copied()))
     }
 }
@@ -103,7 +114,7 @@ impl Filter for Library {
         0..i64::MAX
     }
 
-    fn sql(backend: Backend) -> (String, String) {
+    fn sql(&self, backend: Backend) -> (String, String) {
         (String::new(), format!("t.document_id IN ({})", numbers(backend, "$1")))
     }
 

@@ -167,7 +167,7 @@ impl Store {
             if model.uses_pgvector { limit } else { (PAGE_BYTES / target.len()).max(1) };
         let (mut ids, mut nearest) = (filter.ids(), Vec::new());
         for _ in 0..SCAN_BYTES / PAGE_BYTES {
-            let query = filter.bind(Query::new(page_sql::<F>(self.backend(), model)));
+            let query = filter.bind(Query::new(page_sql(filter, self.backend(), model)));
             let query = query
                 .bind(filter.server())
                 .bind(model.tag)
@@ -192,8 +192,8 @@ impl Store {
 }
 
 /// The newest vectors in a range of ids, or with pgvector the nearest, joined into one row.
-fn page_sql<F: Filter>(backend: Backend, model: VectorModel) -> String {
-    let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, F::sql(backend));
+fn page_sql<F: Filter>(filter: &F, backend: Backend, model: VectorModel) -> String {
+    let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, filter.sql(backend));
     let [server, tag, first, beyond, limit, target] = std::array::from_fn(|index| F::NEXT + index);
     let order = match model.uses_pgvector {
         true => format!("v.point <=> (SELECT as_point(${target})), v.id DESC"),
