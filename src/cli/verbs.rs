@@ -33,6 +33,9 @@ pub async fn perform(
     logging::start(settings.general.log_level.unwrap_or(usual_level), settings.general.log_format);
 
     let report = Report::new(screen.clone());
+    if is_service || matches!(verb, Verb::Doctor) {
+        sources.warnings().iter().for_each(|warning| report.warning(warning));
+    }
     let done = match verb {
         Verb::Welcome => return run::run(&settings, false, &report).await,
         Verb::Run { web } => return run::run(&settings, *web, &report).await,

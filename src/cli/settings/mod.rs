@@ -12,6 +12,7 @@ mod sources;
 mod tests;
 mod toml;
 pub mod values;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -21,13 +22,9 @@ pub use sources::{Origin, shown, variable};
 pub use values::{LogFormat, LogLevel};
 
 use crate::domain::{Locale, Phrase, phrase, refuse, text};
-use crate::llm::{Provider, is_same_server};
+use crate::llm::Provider;
 use declare::{Declaration, Written};
 use sources::{ENV_FILE, Entry, Layer, Section, TOML_FILE};
-
-/// Overlooked, these would cost money or let strangers in, so a file must not lack their prefix.
-const GUARDS: [&str; 4] =
-    ["monthly_budget", "person_daily_budget", "allowed_servers", "allowed_dm_users"];
 
 const FOLDER_NAME: &str = "tabane";
 
@@ -78,29 +75,20 @@ impl Sources {
         all.filter(|entry| entry.is_variable).collect()
     }
 
-    /// So that a saved key never goes to the wrong company, a layer that describes another provider
-    /// than the one in use has no say about the model, and its key stays with its own address.
+    /// A layer that names another provider than the one in use has no say about the model, so that
+    /// `TABANE_PROVIDER=…` never sends a saved key to the wrong company.
     fn written<'a>(&'a self, variables: &'a [&'a Entry]) -> Written<'a> {
-        let provider = |of: &Written| of.get::<&Provider>("provider").ok().flatten();
-        let url = |of: &Written| of.get::<String>("url").ok().flatten();
-        let mut above = Written { entries: Vec::new(), variables };
-        for layer in &self.layers {
-            let mut own = Written { entries: layer.entries.iter().collect(), variables };
-            // An address alone may be meant for the provider that another layer names.
-            let implied =
-                (url(&own).is_some() && own.entry("api_key").is_some()).then_some("openai");
-            let name = provider(&own).map(|it| it.name).or(implied);
-            let address = url(&own).or_else(|| Some(provider(&own)?.default_url?.to_owned()));
-            if provider(&above).zip(name).is_some_and(|(in_use, name)| in_use.name != name) {
-                let of_model = keys(ModelSettings::DECLARED);
-                own.entries.retain(|entry| !of_model.contains(&&*entry.key));
-            }
-            if url(&above).zip(address).is_some_and(|(in_use, it)| !is_same_server(&in_use, &it)) {
-                own.entries.retain(|entry| entry.key != "api_key");
-            }
-            above.entries.extend(own.entries);
-        }
-        above
+        let provider = |layer: &'a Layer| {
+            let written = Written { entries: layer.entries.iter().collect(), variables };
+            written.get::<&Provider>("provider").ok().flatten().map(|provider| provider.name)
+        };
+        let in_use = self.layers.iter().find_map(provider);
+        let entries = self.layers.iter().flat_map(|layer| {
+            let is_another = provider(layer).is_some_and(|own| Some(own) != in_use);
+            let is_of_model = |entry: &Entry| keys(ModelSettings::DECLARED).contains(&&*entry.key);
+            layer.entries.iter().filter(move |entry| !(is_another && is_of_model(entry)))
+        });
+        Written { entries: entries.collect(), variables }
     }
 
     /// Where the value in use comes from.
@@ -163,11 +151,7 @@ impl Sources {
             // Other programs' variables are none of our business, unless one is a slip for ours.
             for entry in &layer.foreign {
                 let name = text::shorten(&text::key(&entry.name), 60).to_uppercase();
-                let is_in_file = !matches!(entry.origin, Origin::Environment);
-                let is_slip = |key: &&&str| {
-                    strsim::osa_distance(&name, &variable(key)) <= 2
-                        || is_in_file && GUARDS.contains(key) && name.eq_ignore_ascii_case(key)
-                };
+                let is_slip = |key: &&&str| strsim::osa_distance(&name, &variable(key)) <= 2;
                 if let Some(key) = known.iter().find(is_slip)
                     && written.entry(key).is_none()
                 {

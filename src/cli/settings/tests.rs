@@ -22,12 +22,21 @@ impl Folder {
         Self(folder)
     }
 
-    fn load(&self, variables: &[(&str, &str)]) -> Result<Settings, String> {
+    fn sources(&self, variables: &[(&str, &str)]) -> Result<Sources, Phrase> {
         let all = [("TABANE_DATA_DIR", "data")].iter().chain(variables);
         let variables: Vec<_> =
             all.map(|(name, value)| (name.to_string(), value.to_string())).collect();
-        let settings = Sources::gather(&variables, self.0.path()).and_then(|it| it.settings());
+        Sources::gather(&variables, self.0.path())
+    }
+
+    fn load(&self, variables: &[(&str, &str)]) -> Result<Settings, String> {
+        let settings = self.sources(variables).and_then(|it| it.settings());
         settings.map_err(|refusal| refusal.text(Locale::English))
+    }
+
+    fn warnings(&self, variables: &[(&str, &str)]) -> String {
+        let warnings = self.sources(variables).unwrap().warnings();
+        warnings.iter().map(|warning| warning.text(Locale::English)).collect()
     }
 }
 
@@ -63,27 +72,46 @@ fn a_saved_key_does_not_follow_a_change_of_provider() {
 }
 
 #[test]
-fn a_saved_key_does_not_follow_a_change_of_address() {
+fn a_saved_key_follows_a_change_of_address_with_a_warning() {
     let (other, own) = ("http://other.test/v1", "http://own.test/v1");
     let custom = "url = 'http://own.test/v1'";
     let moved = ("TABANE_MODEL_URL", other);
-    for (saved, variable, url, has_key) in [
-        ("provider = 'openrouter'", moved, Some(other), false),
-        (custom, moved, Some(other), false),
-        (custom, ("TABANE_PROVIDER", "ollama"), None, false),
-        (custom, ("TABANE_PROVIDER", "openai"), Some(own), true),
-        (custom, ("TABANE_MODEL_URL", "http://OWN.test"), Some("http://OWN.test"), true),
-        ("provider = 'openai-compatible'", moved, Some(other), true),
-        ("", moved, Some(other), true),
+    for (saved, variable, url, warns) in [
+        ("provider = 'openrouter'", moved, other, true),
+        (custom, moved, other, true),
+        (custom, ("TABANE_PROVIDER", "openai-compatible"), own, false),
+        (custom, ("TABANE_PROVIDER", "anthropic"), own, false),
+        (custom, ("TABANE_MODEL_URL", "http://OWN.test"), "http://OWN.test", false),
+        ("provider = 'vllm'", moved, other, false),
+        ("provider = 'openai-compatible'", moved, other, false),
+        ("", moved, other, false),
     ] {
-        let file = format!("{saved}\napi_key = 'k'");
+        let file = format!("{saved}\napi_key = '{SECRET}'");
         let folder = Folder::with(&[("data/tabane.toml", file.as_bytes())]);
-        let model = folder.load(&[variable]).unwrap().model;
-        let found = (model.url.as_deref(), model.api_key.is_some());
-        assert_eq!(found, (url, has_key), "{saved}, {variable:?}");
+        let (model, warning) =
+            (folder.load(&[variable]).unwrap().model, folder.warnings(&[variable]));
+        assert_eq!(model.url.as_deref(), Some(url), "{saved}, {variable:?}");
+        assert!(model.api_key.is_some() && !warning.contains(SECRET), "{saved}, {variable:?}");
+        assert_eq!(warning.contains("`TABANE_API_KEY`"), warns, "{saved}, {variable:?}");
+        assert_eq!(folder.warnings(&[moved, ("TABANE_API_KEY", "another")]), "");
     }
-    let folder = Folder::with(&[("tabane.toml", custom.as_bytes())]);
-    assert_eq!(folder.load(&[("TABANE_PROVIDER", "ollama")]).unwrap().model.url.unwrap(), own);
+}
+
+#[test]
+fn a_budget_or_an_allow_list_without_its_prefix_is_ignored_with_a_warning() {
+    for (line, meant) in [
+        ("monthly_budget=5", Some("`TABANE_MONTHLY_BUDGET`")),
+        ("ALLOWED_SERVERS=none", Some("`TABANE_ALLOWED_SERVERS`")),
+        ("ALLOWED_SERVERS=", None),
+        ("ALLOWED_SERVERS=none\nTABANE_ALLOWED_SERVERS=all", None),
+        ("MODEL=m", None),
+    ] {
+        let folder = Folder::with(&[(".env", line.as_bytes())]);
+        assert!(folder.load(&[]).unwrap().general.monthly_budget.is_none());
+        let warning = folder.warnings(&[]);
+        assert!(meant.map_or(warning.is_empty(), |it| warning.contains(it)), "{line}: {warning}");
+    }
+    assert_eq!(Folder::with(&[]).warnings(&[("MONTHLY_BUDGET", "5")]), "");
 }
 
 #[test]
@@ -153,6 +181,13 @@ fn escapes_that_are_no_paths_keep_their_meaning() {
 }
 
 #[test]
+fn a_table_that_is_named_extra_keeps_its_paths() {
+    let file = format!("[mcp.extra]\n{}", r#"args = ["C:\tools\node.exe"]"#);
+    let settings = of_file("tabane.toml", &file).unwrap();
+    assert_eq!(settings.mcp[0].1.args.as_ref().unwrap().0, [r"C:\tools\node.exe"]);
+}
+
+#[test]
 fn values_are_read_as_people_write_them() {
     let file = "context_tokens = '32,768'\nvision = Yes\nmodel = 3.10\nmodel_url = 'localhost:8080/v1'
         allowed_servers = [12, \"34\"]\nallowed_dm_users = []\nmetrics_address = 9090\nshards = 0-3/8
@@ -191,8 +226,6 @@ fn a_mistake_is_named_with_its_line_and_remedy_and_no_secret() {
     for (name, line, remedy) in [
         (".env", "TABANE_MODLE=S", "`TABANE_MODEL`"),
         (".env", "TABANE_MODEL_ULR=S", "`TABANE_MODEL_URL`"),
-        (".env", "monthly_budget=S", "`TABANE_MONTHLY_BUDGET`"),
-        (".env", "ALLOWED_SERVERS=S", "`TABANE_ALLOWED_SERVERS`"),
         (".env", "TABANE_TOKEN=S", "`DISCORD_TOKEN`"),
         (".env", "DISCORD_TOKN=S", "`DISCORD_TOKEN`"),
         (".env", "TABNE_API_KEY=S", "`TABANE_API_KEY`"),

@@ -54,7 +54,9 @@ fn lines_with_literal_paths(file: &str) -> Vec<String> {
     let read = |line: &str| {
         // A line with no name continues the value above it.
         if let Some(found) = NAMED.as_ref().and_then(|named| named.captures(line)) {
-            let is_extra = found[2].split('.').any(|part| key(part) == "extra");
+            let parts: Vec<_> = found[2].split('.').map(key).collect();
+            let table_and_name = if matches!(&*parts[0], "mcp" | "models") { 2 } else { 0 };
+            let is_extra = parts.iter().skip(table_and_name).any(|part| part == "extra");
             is_extra_key = is_extra;
             if found.get(1).is_some() || (is_extra && line.trim_end().ends_with('{')) {
                 is_extra_table = is_extra;
