@@ -130,3 +130,16 @@ async fn a_picture_that_could_not_be_downloaded_is_tried_again_in_the_next_turn(
     world.member("Ren").asks("and now?").await;
     assert_eq!(world.model().last_request().pictures(), 1);
 }
+
+#[tokio::test]
+async fn a_picture_that_stalled_is_not_waited_for_again() {
+    let world = World::with(|it| it.model.vision = Some(true)).await;
+    let file =
+        Attachment { name: "a.png".into(), size: 100, is_picture: true, url: "cdn/a".into() };
+    world.town.host("cdn/a", picture(1));
+    world.town.stall("cdn/a");
+    world.member("Ren").sends("@bot look", |message| message.attachments = vec![file]).await;
+    world.member("Ren").asks("and now?").await;
+    assert_eq!(world.town.replies(world.general()).len(), 2);
+    assert_eq!(world.model().last_request().pictures(), 0);
+}

@@ -8,6 +8,7 @@ use futures_util::future::join_all;
 use lru::LruCache;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
+use tokio::time::error::Elapsed;
 
 use super::Question;
 use crate::domain::{Message, MessageId, Picture, limits};
@@ -21,7 +22,7 @@ const LONGEST_SIDE: u32 = 768;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct PictureCache {
-    /// `None` for one that could not be decoded, so that it is not tried at every turn.
+    /// `None` for one that stalled or could not be decoded, so that it does not hold up every turn.
     pictures: Mutex<LruCache<(MessageId, String), Option<Picture>>>,
     /// A decoded photograph takes tens of megabytes.
     decoding: Semaphore,
@@ -56,17 +57,20 @@ pub(super) async fn recent(
         if let Some(known) = cache.lock().get(&key) {
             return Some((id, known.clone()?));
         }
-        // A download that fails may work in the next turn.
-        let picture = engine.decoded(download(site, &url).await?, LONGEST_SIDE).await;
+        let picture = match download(site, &url).await {
+            // A download that fails quickly may work in the next turn.
+            Ok(bytes) => engine.decoded(bytes?, LONGEST_SIDE).await,
+            Err(Elapsed { .. }) => None,
+        };
         cache.lock().put(key, picture.clone());
         Some((id, picture?))
     };
     join_all(wanted.into_iter().rev().map(load)).await.into_iter().flatten().collect()
 }
 
-async fn download(site: &Site, url: &str) -> Option<Bytes> {
-    let download = site.front().ok()?.download(url, limits::IMAGE_BYTES);
-    tokio::time::timeout(PATIENCE, download).await.ok()?.ok()
+async fn download(site: &Site, url: &str) -> Result<Option<Bytes>, Elapsed> {
+    let download = async { site.front().ok()?.download(url, limits::IMAGE_BYTES).await.ok() };
+    tokio::time::timeout(PATIENCE, download).await
 }
 
 impl Engine {
@@ -77,7 +81,7 @@ impl Engine {
         url: &str,
         longest_side: u32,
     ) -> Option<Picture> {
-        self.decoded(download(site, url).await?, longest_side).await
+        self.decoded(download(site, url).await.ok()??, longest_side).await
     }
 
     async fn decoded(&self, bytes: Bytes, longest_side: u32) -> Option<Picture> {

@@ -32,6 +32,7 @@ struct State {
     managers: HashSet<UserId>,
     messages: HashMap<ChannelId, BTreeMap<MessageId, (Message, Option<Post>)>>,
     files: HashMap<String, Bytes>,
+    stalled_files: HashSet<String>,
     calls: Vec<&'static str>,
     refusals: HashMap<&'static str, Phrase>,
     dress: Option<Voice>,
@@ -219,6 +220,11 @@ impl Town {
             .collect()
     }
 
+    /// The next download of it never ends.
+    pub fn stall(&self, url: &str) {
+        self.0.lock().stalled_files.insert(url.into());
+    }
+
     pub fn host(&self, url: &str, bytes: impl Into<Bytes>) {
         self.0.lock().files.insert(url.into(), bytes.into());
     }
@@ -341,6 +347,9 @@ impl Front for Town {
 
     async fn download(&self, url: &str, _: u64) -> FrontResult<Bytes> {
         self.call("download")?;
+        if self.0.lock().stalled_files.remove(url) {
+            return std::future::pending().await;
+        }
         self.0.lock().files.get(url).cloned().ok_or(FrontError::Gone)
     }
 }
