@@ -93,6 +93,19 @@ impl Tx {
         self.run(sql!(save, server, person.account.id, nickname, aliases)).await.map(drop)
     }
 
+    /// Comes first in a transaction that may move `user` into a full roster.
+    pub async fn make_room(
+        &mut self,
+        server: ServerId,
+        roster: &Roster,
+        user: UserId,
+    ) -> Result<()> {
+        if roster.get(user).is_none() && roster.all().count() >= PEOPLE_IN_ROSTER as usize {
+            self.revise(server, Part::People).await?;
+        }
+        Ok(())
+    }
+
     pub async fn note_askers(
         &mut self,
         server: ServerId,

@@ -294,6 +294,45 @@ async fn a_deletion_heard_while_the_database_fails_reaches_the_store_once_it_is_
 }
 
 #[tokio::test]
+async fn who_asked_for_a_reply_reaches_the_store_once_it_is_back() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let (ren, general) = (world.member("Ren"), world.general());
+    world.model().will(Script::say("Under the mat.").held_by(&gate));
+    ren.posts("@bot where is my key?", |_| {});
+    gate.reached().await;
+    world.database.execute("ALTER TABLE posts RENAME TO away").await;
+    gate.release();
+    world.idle(general).await;
+    world.database.execute("ALTER TABLE away RENAME TO posts").await;
+
+    assert_eq!(world.town.replies(general), ["Under the mat."]);
+    let asked = format!("SELECT COUNT(*) FROM posts WHERE asker_id = {}", ren.account.id);
+    world.until(async || world.database.number(&asked).await == 1).await;
+}
+
+#[tokio::test]
+async fn someone_beyond_a_full_roster_returns_to_it_by_talking_to_a_persona() {
+    let world = World::new().await;
+    let ren = world.member("Ren");
+    world.member("Aoi").asks("hello").await;
+    ren.says("just passing").await;
+    let crowd = format!(
+        "INSERT INTO people (server_id, user_id, name, handle, asked_at)
+         WITH RECURSIVE crowd (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM crowd WHERE id < 10000)
+         SELECT {SERVER}, id, 'Guest', 'guest', 1 FROM crowd"
+    );
+    world.database.execute(&crowd).await;
+    world.member("Kai").says("new here").await;
+    let store = world.engine().store().clone();
+    let has_ren =
+        async || store.records(SERVER).await.unwrap().unwrap().people.get(ren.account.id).is_some();
+    assert!(!has_ren().await);
+
+    ren.asks("remember me?").await;
+    assert!(has_ren().await);
+}
+
+#[tokio::test]
 async fn editing_a_message_from_before_a_change_of_name_does_not_bring_the_old_name_back() {
     let world = World::new().await;
     let ren = world.member("Ren");

@@ -64,6 +64,8 @@ enum Job {
     Edited(Box<Message>),
     Deleted(Vec<MessageId>),
     ChannelDeleted,
+    /// A post that the store failed to take. An erase finds a reply only by its record.
+    Unrecorded(PostRecord),
     /// A message of ours was posted or changed. Notices have only a record.
     Posted(PostRecord, Option<Box<Message>>, Option<Answer<()>>),
     Ask(Ask, Answer<()>),

@@ -12,7 +12,7 @@ use crate::domain::{Account, ChannelMode, Message, MessageId, Speaker, phrase, r
 use crate::engine::{At, Engine, Result, Site, log_failure, turn};
 use crate::store::PostRecord;
 
-const RETRY_DELETION_AFTER: Duration = Duration::from_secs(3);
+const RETRY_AFTER: Duration = Duration::from_secs(3);
 
 pub(super) struct Worker {
     engine: Engine,
@@ -69,14 +69,22 @@ impl Worker {
         let outcome = match job {
             Job::Created(message, address) => self.created(*message, address).await,
             Job::Edited(message) => self.edited(*message).await,
-            Job::Deleted(ids) => self.deleted(&ids).await.inspect_err(|_| self.delete_later(ids)),
+            Job::Deleted(ids) => {
+                self.deleted(&ids).await.inspect_err(|_| self.retry(Job::Deleted(ids)))
+            }
             Job::ChannelDeleted => {
                 self.turns.stop(Which::All).await;
                 self.engine.remove_channel(self.at).await
             }
-            Job::Posted(record, message, None) => self.posted(record, message, false).await,
+            Job::Posted(record, message, None) => {
+                let posted = self.posted(&record, message, false).await;
+                posted.inspect_err(|_| self.retry(Job::Unrecorded(record)))
+            }
+            Job::Unrecorded(record) => {
+                self.record(&record).await.inspect_err(|_| self.retry(Job::Unrecorded(record)))
+            }
             Job::Posted(record, message, Some(done)) => {
-                reply(done, self.posted(record, message, true).await)
+                reply(done, self.posted(&record, message, true).await)
             }
             Job::Ask(ask, queued) => reply(queued, self.asked(ask).await),
             Job::Stop(which, stopped) => reply(stopped, Ok(self.turns.stop(which).await)),
@@ -185,10 +193,11 @@ impl Worker {
             return Ok(());
         }
         let mut tx = if durably { store.write().await? } else { store.write_quickly().await? };
+        // First, as it takes the lock that comes before all others.
+        self.engine.archive(site, &mut tx, message.as_slice()).await?;
         if let Some(record) = record {
             tx.record_post(self.at.server, self.at.channel, record).await?;
         }
-        self.engine.archive(site, &mut tx, message.as_slice()).await?;
         tx.commit().await
     }
 
@@ -229,8 +238,7 @@ impl Worker {
         for id in self.turns.withdraw(ids).await {
             self.originals.owe_a_turn(id);
         }
-        let records = self.engine.store().records(self.at.server).await?;
-        if !records.is_some_and(|it| it.state.channels.contains_key(&self.at.channel)) {
+        if !self.is_in_store().await? {
             return Ok(());
         }
         let mut tx = self.engine.store().write_in_bulk().await?;
@@ -238,18 +246,32 @@ impl Worker {
         tx.commit().await
     }
 
-    /// A later fetch mends only the newest messages, and only once someone writes here.
-    fn delete_later(&self, ids: Vec<MessageId>) {
+    async fn record(&self, record: &PostRecord) -> Result<()> {
+        if !self.is_in_store().await? {
+            return Ok(());
+        }
+        let mut tx = self.engine.store().write_quickly().await?;
+        tx.record_post(self.at.server, self.at.channel, record).await?;
+        tx.commit().await
+    }
+
+    async fn is_in_store(&self) -> Result<bool> {
+        let records = self.engine.store().records(self.at.server).await?;
+        Ok(records.is_some_and(|it| it.state.channels.contains_key(&self.at.channel)))
+    }
+
+    /// For what a later fetch cannot mend: it sees only the newest messages, and not who asked.
+    fn retry(&self, job: Job) {
         let (engine, at) = (self.engine.clone(), self.at);
         self.engine.run_in_background(async move {
-            tokio::time::sleep(RETRY_DELETION_AFTER).await;
-            engine.note_deletion(at, ids);
+            tokio::time::sleep(RETRY_AFTER).await;
+            engine.send(at, job);
         });
     }
 
     async fn posted(
         &mut self,
-        record: PostRecord,
+        record: &PostRecord,
         message: Option<Box<Message>>,
         by_command: bool,
     ) -> Result<()> {
@@ -261,7 +283,7 @@ impl Worker {
         if let Some(message) = &message {
             self.engine.0.rooms.windows.put(Message::clone(message));
         }
-        self.store(&site, message.as_deref(), Some(&record), by_command).await
+        self.store(&site, message.as_deref(), Some(record), by_command).await
     }
 
     async fn asked(&mut self, ask: Ask) -> Result<()> {

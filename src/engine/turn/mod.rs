@@ -200,6 +200,7 @@ impl Turn<'_> {
     ) -> Result<Vec<Phrase>> {
         let (at, unwritten) = (self.site.at(), &self.engine.0.unwritten_turns);
         let mut tx = self.engine.store().write_quickly().await?;
+        tx.make_room(at.server, &self.site.records.people, self.ask.asker.id).await?;
         let warnings = conversation.settle(&mut tx).await?;
         let plan = conversation.plan();
         if let Some(spoke_at) = speaker.last_post() {
