@@ -95,6 +95,9 @@ fn decorators_act_and_leave_the_text() {
         ("@@unheard_of 1\n@@@scan_depth 9", LoreEntry { scan_depth: 9, ..lamp() }),
         ("@@scan_depth 9\n@@@activate", LoreEntry { scan_depth: 9, ..lamp() }),
         ("@@depth 4\n@@role system", lamp()),
+        ("@@depth 4\n @@scan_depth 9 ", LoreEntry { scan_depth: 9, ..lamp() }),
+        ("@@depth 4\n\u{3000}@@scan_depth\u{3000}9", LoreEntry { scan_depth: 9, ..lamp() }),
+        ("@@scan_depth\t9\n\t@@@activate", LoreEntry { scan_depth: 9, ..lamp() }),
     ] {
         let entry = json!({ "keys": ["lamp"], "content": format!("{lines}\nOil.") });
         assert_eq!(read_entry(entry), expected, "{lines}");

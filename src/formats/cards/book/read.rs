@@ -162,17 +162,17 @@ fn entry(mut fields: Object, book: &LoreEntry, ignored: &mut BTreeSet<String>) -
 /// Gives `entry` its text and the effect of the `@@` lines in `content`. Returns the other such lines.
 fn decorate(entry: &mut LoreEntry, content: &str) -> Vec<String> {
     let (lines, text): (Vec<&str>, Vec<&str>) =
-        content.lines().partition(|it| it.starts_with("@@"));
+        content.lines().partition(|it| it.trim_start().starts_with("@@"));
     entry.text = text.join("\n").trim().to_owned();
     let (mut others, mut is_forced, mut is_barred) = (Vec::new(), false, false);
     let mut was_understood = false;
-    for line in lines {
+    for line in lines.into_iter().map(str::trim) {
         let is_fallback = line.starts_with("@@@");
         if is_fallback && was_understood {
             continue;
         }
-        let words = line.trim_start_matches('@').trim_end();
-        let (name, value) = words.split_once(' ').unwrap_or((words, ""));
+        let words = line.trim_start_matches('@');
+        let (name, value) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
         was_understood = true;
         match (name, value.trim().parse()) {
             ("activate", _) => is_forced = true,
