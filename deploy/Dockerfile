@@ -4,7 +4,7 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/source/target \
-    cargo build --release --locked && cp target/release/tabane /tabane
+    cargo build --profile dist --locked && cp target/dist/tabane /tabane
 
 FROM debian:bookworm-slim
 RUN apt-get update \

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    tabane::cli::main()
+    tabane::main()
 }

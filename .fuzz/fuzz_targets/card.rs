@@ -2,12 +2,13 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use tabane_fuzz::domain::{LoreEntry, PersonaId};
-use tabane_fuzz::formats::cards::{self, Card, Import};
-use tabane_fuzz::prompt::lore::{Lorebook, Scan};
+use tabane_domain::{LoreEntry, PersonaId};
+use tabane_cards::{Card, Import};
+use tabane_prompt::lore::{Lorebook, Scan};
+use tabane_locales as _;
 
 fuzz_target!(|file: &[u8]| {
-    let entries = match cards::read(file) {
+    let entries = match tabane_cards::read(file) {
         Ok(Import::Card(card)) => survive_export(*card),
         Ok(Import::Lorebook(book)) => book.entries,
         _ => return,
@@ -23,8 +24,8 @@ fuzz_target!(|file: &[u8]| {
 });
 
 fn survive_export(card: Card) -> Vec<LoreEntry> {
-    let file = cards::export(&card.persona, &card.lore, &card.images, card.original.as_deref());
-    let Ok(Import::Card(back)) = file.and_then(|file| cards::read(&file)) else {
+    let file = tabane_cards::export(&card.persona, &card.lore, &card.images, card.original.as_deref());
+    let Ok(Import::Card(back)) = file.and_then(|file| tabane_cards::read(&file)) else {
         panic!("the export cannot be imported");
     };
     let settings = |lore: Vec<LoreEntry>| -> Vec<_> {

@@ -31,5 +31,5 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/tabane-ci/models
-          key: models-${{ hashFiles('src/llm/local/pins.rs') }}
+          key: models-${{ hashFiles('crates/local-models/src/hub/pins.rs') }}
       - run: .ci/run

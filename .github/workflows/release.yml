@@ -36,31 +36,14 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Build
+      - name: Build, try and pack
         run: |
           rustup toolchain install 1.95 --profile minimal
-          cargo +1.95 build --release --locked
-      - name: Check that it starts and can keep data
-        env:
-          TABANE_DATA_DIR: ${{ runner.temp }}/data
-        run: |
-          echo '/memory server add text:It starts' | TABANE_PROVIDER=ollama TABANE_MODEL=none target/release/tabane chat
-          target/release/tabane backup "$RUNNER_TEMP/backup.gz"
-      - name: Pack
-        run: |
-          mkdir dist "$NAME"
-          cp README*.md LICENSE-* "$NAME"
-          if [[ $RUNNER_OS == Windows ]]; then
-            cp target/release/tabane.exe "$NAME"
-            7z a "dist/$NAME.zip" "$NAME"
-          else
-            cp target/release/tabane "$NAME"
-            tar -czf "dist/$NAME.tar.gz" "$NAME"
-          fi
+          RUSTUP_TOOLCHAIN=1.95 deploy/release-archive ${{ matrix.system }}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ env.NAME }}
-          path: dist/*
+          path: target/archives/*
 
   draft:
     if: github.ref_type == 'tag'

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use axum::body::Bytes;
 use futures_util::future::join_all;
 use serde_json::Value;
+use tabane_testkit::discord::{BOT, Bot, Discord, Id, TIMEOUT, World};
 use tempfile::TempDir;
 
-use crate::discord::{BOT, Bot, Discord, Id, PATIENCE, World};
-use crate::model::{self, Model};
+use crate::model;
+use crate::model::Model;
 
 pub const PAST_MESSAGES: usize = 80;
 /// What the loopback Discord keeps of a channel, so that a long run does not fill the machine.
@@ -110,7 +111,7 @@ impl Bench {
             let (_, last) = world.channels[&room.channel].messages.last_key_value()?;
             (last.content == answer).then_some(())
         };
-        self.discord.within(PATIENCE, is_answered).await?;
+        self.discord.within(TIMEOUT, is_answered).await?;
         let (to_reply, request) = (began.elapsed(), self.model.collect(question)?);
         let mut world = self.discord.world();
         let messages = &mut world.channels.get_mut(&room.channel).unwrap().messages;

@@ -10,9 +10,6 @@
 //! own: the real one allows a bot 50 requests a second.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-#[path = "../../tests/support/discord/mod.rs"]
-mod discord;
-
 mod bench;
 mod model;
 mod phases;
@@ -65,8 +62,8 @@ enum Phase {
     Prefix,
 }
 
-fn at_least<const LEAST: usize>(typed: &str) -> Result<usize, String> {
-    typed.parse().ok().filter(|it| *it >= LEAST).ok_or(format!("give a number from {LEAST} up"))
+fn at_least<const MIN: usize>(typed: &str) -> Result<usize, String> {
+    typed.parse().ok().filter(|it| *it >= MIN).ok_or(format!("give a number from {MIN} up"))
 }
 
 #[tokio::main(flavor = "current_thread")]

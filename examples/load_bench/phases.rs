@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
+use tabane_testkit::discord::Bot;
 use tokio::time::sleep;
 
 use crate::Options;
 use crate::bench::{Bench, Turn};
-use crate::discord::Bot;
 use crate::usage::{cpu_ms, resident_mib, rounded};
 
 const DISCORD_ROUND_TRIP: Duration = Duration::from_millis(50);

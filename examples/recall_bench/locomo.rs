@@ -5,7 +5,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use tabane::domain::{Message, MessageId};
+use tabane_domain::{Message, MessageId};
 
 use crate::stage::{Setting, Stage};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jiff::{Timestamp, ToSpan};
-use tabane::domain::{Message, MessageId};
+use tabane_domain::{Message, MessageId};
 
 use crate::stage::{Setting, Stage};
 

@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
-use tabane::domain::{Locale, Message, MessageId, Passage, Place, Reach, ServerId};
-use tabane::engine::{At, Engine, LocalServer, Parts, Policy, retrieval};
-use tabane::prompt::{BlockId, Source};
-use tabane::store::archive::NewDocument;
-use tabane::store::{Location, Store};
-use tabane::{fetch, llm, mcp};
+use tabane_domain::{Channel, ChannelRef, Locale, Message, MessageId, Passage, Reach, ServerId};
+use tabane_engine::{Clock, Engine, LocalServer, Policy, Services};
+use tabane_prompt::{BlockId, Source};
+use tabane_store::archive::NewDocument;
+use tabane_store::{Location, Store};
 
 const SERVER: ServerId = ServerId::TERMINAL;
 
@@ -40,7 +39,7 @@ pub struct Seen {
 pub struct Stage {
     engine: Engine,
     server: Arc<LocalServer>,
-    channels: Vec<At>,
+    channels: Vec<ChannelRef>,
     /// The connection to drop the schema with, and its name.
     schema: Option<(PgConnection, String)>,
     _folder: tempfile::TempDir,
@@ -67,13 +66,13 @@ impl Stage {
             LocalServer::open(&engine, SERVER, "Bench", Locale::English).await.unwrap();
         let channels: Vec<_> =
             (0..channels).map(|it| server.channel(&format!("room-{it}"))).collect();
-        engine.site(channels[0]).await.unwrap();
+        engine.context(channels[0]).await.unwrap();
         let mut tx = engine.store().write().await.unwrap();
         tx.change_settings(SERVER, |it| it.retention_days = 3650).await.unwrap();
         for (number, at) in channels.iter().enumerate() {
-            let place =
-                Place { id: at.channel, name: format!("room-{number}"), ..Place::default() };
-            tx.change_channel(SERVER, &place, |it| it.is_stored = true).await.unwrap();
+            let channel =
+                Channel { id: at.channel, name: format!("room-{number}"), ..Channel::default() };
+            tx.change_channel(SERVER, &channel, |it| it.is_stored = true).await.unwrap();
         }
         tx.commit().await.unwrap();
         Self { engine, server, channels, schema, _folder: folder }
@@ -94,7 +93,7 @@ impl Stage {
         let mut tx = self.engine.store().write_quickly().await.unwrap();
         tx.save_messages(SERVER, &messages.iter().collect::<Vec<_>>()).await.unwrap();
         tx.commit().await.unwrap();
-        retrieval::catch_up(&self.engine).await.unwrap();
+        self.engine.retrieval().embed_all().await.unwrap();
     }
 
     pub async fn add_document(&self, name: &str, paragraphs: &[&str]) {
@@ -102,7 +101,7 @@ impl Stage {
         let passages = paragraphs.iter().map(passage).collect();
         let new = NewDocument { name: name.into(), persona: None, reach: Reach::Server, passages };
         self.engine.store().add_document(SERVER, new, |_| ()).await.unwrap();
-        retrieval::catch_up(&self.engine).await.unwrap();
+        self.engine.retrieval().embed_all().await.unwrap();
     }
 
     pub async fn set_recall_tokens(&self, tokens: usize) {
@@ -114,8 +113,9 @@ impl Stage {
     /// The prompt for a question, asked now in one of the channels. The question is not stored.
     pub async fn ask(&self, channel: usize, name: &str, question: &str) -> Seen {
         let caller = self.server.caller(self.channels[channel], &self.server.person(name));
-        let persona = self.engine.site(caller.at).await.unwrap().records.setup.main_persona().id;
-        let plan = self.engine.preview(&caller, persona, Some(question), None).await.unwrap();
+        let persona = self.engine.context(caller.at).await.unwrap().records.setup.main_persona().id;
+        let plan =
+            self.engine.inspector().preview(&caller, persona, Some(question), None).await.unwrap();
         let sections = &plan.report.sections;
         let sources = |block| {
             sections
@@ -140,27 +140,29 @@ impl Stage {
     }
 }
 
-fn parts(setting: &Setting, store: Store) -> Parts {
-    let model = llm::ModelConfig {
+fn parts(setting: &Setting, store: Store) -> Services {
+    let model = tabane_llm::ModelConfig {
         provider: "openai".into(),
         model: "gpt-4o".into(),
         api_key: Some("never-used".into()),
         context_tokens: Some(128_000),
-        ..llm::ModelConfig::default()
+        ..tabane_llm::ModelConfig::default()
     };
     let cache = || setting.model_cache.clone();
     let embedder = setting
         .embedding_model
         .as_ref()
-        .map(|it| llm::Embedder::new(it, None, None, &model, cache()).unwrap());
-    let reader = fetch::Reader::new(PathBuf::new());
-    Parts {
+        .map(|it| tabane_llm::Embedder::new(it, None, None, &model, cache()).unwrap());
+    let reader = tabane_documents::Reader::new(PathBuf::new());
+    Services {
         store,
-        models: llm::Models::new(model, Vec::new(), None, cache()).unwrap(),
+        models: tabane_llm::Models::new(model, Vec::new(), None, cache()).unwrap(),
         embedder,
-        fetcher: fetch::Fetcher::new(reader.clone(), &[]).unwrap(),
-        mcp: mcp::Servers::default(),
+        fetcher: tabane_documents::Fetcher::new(reader.clone(), &[]).unwrap(),
+        mcp: tabane_mcp::Servers::default(),
         reader,
         policy: Policy::default(),
+        clock: Clock::system(),
+        manual: &[],
     }
 }

@@ -1,9 +1,7 @@
 ## Text files
 
 text-binary = That is not a text file. Save the text as a UTF-8 .txt file and try again.
-text-encoding = I can't tell which text encoding that file uses. Save it as UTF-8 and try again.
-text-damaged = That file is UTF-8 text, but line { $line } has a broken character. Mend that line, save it as UTF-8 and try again.
-text-cut-short = That text file is cut short or damaged. Save it again as UTF-8 and try again.
+text-damaged = That text file is cut short or has a broken character. Save it again as UTF-8 and try again.
 
 ## Pictures
 
@@ -31,11 +29,11 @@ document-other-word-processor = That is an OpenDocument, Pages or RTF file. Save
 document-spreadsheet = That is a spreadsheet. Save it as CSV or PDF and try again.
 document-slides = That is a presentation. Save it as PDF and try again.
 document-book = That is an EPUB book. Convert it to text, .docx or PDF and try again.
-document-picture = That is a picture. I can read text, Markdown, HTML, PDF and .docx files.
-document-recording = That is a sound or video file. I can read text, Markdown, HTML, PDF and .docx files.
+document-picture = That is a picture. I can read text, Markdown, HTML, PDF and .docx files. If it is meant to be text, save it as UTF-8 and try again.
+document-recording = That is a sound or video file. I can read text, Markdown, HTML, PDF and .docx files. If it is meant to be text, save it as UTF-8 and try again.
 document-archive = That is an archive. Unpack it and add the files one at a time.
 document-web-archive = That is a web page packed into one file. Save it again as "HTML only" or as a PDF, and add that.
-document-unknown = I don't recognise that kind of file. I can read text, Markdown, HTML, PDF and .docx files.
+document-unknown = I don't recognise that kind of file. I can read text, Markdown, HTML, PDF and .docx files. If it is meant to be text, save it as UTF-8 and try again.
 
 ## Web pages
 

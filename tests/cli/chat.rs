@@ -1,10 +1,10 @@
 use std::fs;
 use std::time::Duration;
 
+use tabane_testkit::binary::Tabane;
+use tabane_testkit::provider::{Gate, Script};
 use tokio::io::AsyncWriteExt;
 
-use crate::binary::Tabane;
-use crate::provider::{Gate, Script};
 use crate::{assert_holds, with_model};
 
 #[tokio::test]

@@ -1,21 +1,14 @@
 //! The built program, as an operator runs it.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-#[path = "../support/binary.rs"]
-mod binary;
-#[path = "../support/discord/mod.rs"]
-mod discord;
-#[path = "../support/provider/mod.rs"]
-mod provider;
-
 mod chat;
 mod run;
 mod setup;
 mod verbs;
 
-use binary::Tabane;
-use discord::Discord;
-use provider::{Dialect, MockProvider};
+use tabane_testkit::binary::Tabane;
+use tabane_testkit::discord::{self, Discord};
+use tabane_testkit::provider::{self, Dialect, MockProvider};
 
 /// An installation whose model is the mock.
 async fn with_model() -> (Tabane, MockProvider) {

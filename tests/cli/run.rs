@@ -1,11 +1,11 @@
 use serde_json::Value;
+use tabane_testkit::discord::{APPLICATION, BOT, SEND_MESSAGES, TOKEN};
+use tabane_testkit::provider::{API_KEY, DEFAULT_REPLY, Script};
 
-use crate::discord::{APPLICATION, BOT, SEND_MESSAGES, TOKEN};
-use crate::provider::{API_KEY, DEFAULT_REPLY, Script};
 use crate::{assert_holds, with_discord};
 
 async fn get(url: &str) -> (u16, String) {
-    let client = tabane::net::client().no_proxy().redirect(reqwest::redirect::Policy::none());
+    let client = tabane_net::client().no_proxy().redirect(reqwest::redirect::Policy::none());
     let response = client.build().unwrap().get(url).send().await.unwrap();
     (response.status().as_u16(), response.text().await.unwrap())
 }

@@ -1,10 +1,10 @@
 use std::fs;
 
 use serde_json::json;
+use tabane_testkit::binary::Tabane;
+use tabane_testkit::discord::{APPLICATION, Discord, TOKEN};
+use tabane_testkit::provider::{API_KEY, DEFAULT_REPLY, Dialect, MODEL, MockProvider};
 
-use crate::binary::Tabane;
-use crate::discord::{APPLICATION, Discord, TOKEN};
-use crate::provider::{API_KEY, DEFAULT_REPLY, Dialect, MODEL, MockProvider};
 use crate::{assert_holds, with_model};
 
 async fn fresh() -> (Tabane, MockProvider, Discord) {

@@ -1,5 +1,6 @@
-use crate::binary::Tabane;
-use crate::provider::{API_KEY, Dialect, MODEL, MockProvider};
+use tabane_testkit::binary::Tabane;
+use tabane_testkit::provider::{API_KEY, Dialect, MODEL, MockProvider};
+
 use crate::{assert_holds, with_model};
 
 #[tokio::test]
@@ -73,7 +74,7 @@ async fn the_tables_give_the_default_model_and_its_fallback() {
     let tabane = Tabane::new();
     let tables = table("spare", &second) + &table("usual", &first) + "extra = { top_p = 0.5 }";
     tabane.write("tabane.toml", format!("model = 'usual'\nfallback = 'spare'\n{tables}"));
-    first.will_keep_failing(crate::provider::Fault::NoCredit);
+    first.will_keep_failing(tabane_testkit::provider::Fault::NoCredit);
     second.will_say("From the spare.");
 
     assert_holds(&tabane.chat("Hello").await, &["From the spare."]);

@@ -1,9 +1,8 @@
 //! What `tabane setup` and `tabane doctor` ask of Discord.
 
-use tabane::discord::{Config, audit, check};
-use tabane::domain::Locale;
-
-use crate::discord::*;
+use tabane_discord::{Config, audit, check};
+use tabane_domain::Locale;
+use tabane_testkit::discord::*;
 
 fn config(discord: &Discord, token: &str) -> Config {
     Config { token: token.into(), api: Some(discord.url.parse().unwrap()), shards: None }

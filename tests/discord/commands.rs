@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::json;
+use tabane_testkit::discord::*;
 use tokio::sync::Notify;
 
 use crate::delivery::FAULTS;
-use crate::discord::*;
 use crate::stage::{Stage, is_failure};
 
 #[tokio::test]

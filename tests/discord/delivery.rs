@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::discord::*;
-use crate::provider::{Gate, Script};
+use tabane_testkit::discord::*;
+use tabane_testkit::provider::{Gate, Script};
+
 use crate::stage::{SEND, Stage};
 
 pub const FAULTS: [Fault; 5] = [

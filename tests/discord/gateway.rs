@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde_json::json;
+use tabane_testkit::discord::*;
 
-use crate::discord::*;
 use crate::stage::Stage;
 
 async fn assert_exits_saying_once(bot: &mut Bot, remedy: &str) {

@@ -1,11 +1,6 @@
 //! The binary, end to end, between a loopback Discord and a loopback model.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-#[path = "../support/discord/mod.rs"]
-mod discord;
-#[path = "../support/provider/mod.rs"]
-mod provider;
-
 mod checks;
 mod commands;
 mod delivery;

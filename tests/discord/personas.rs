@@ -3,10 +3,10 @@
 use std::io::Cursor;
 
 use serde_json::json;
+use tabane_testkit::discord::*;
+use tabane_testkit::provider::{Gate, Script};
 
 use crate::delivery::{FAULTS, assert_streams_without_pinging};
-use crate::discord::*;
-use crate::provider::{Gate, Script};
 use crate::stage::{EXECUTE_WEBHOOK, Stage, is_failure};
 
 fn picture(stage: &Stage, shade: u8) -> Id {

@@ -1,6 +1,7 @@
 //! Who may hear what, by Discord's own roles and overwrites as they change.
 
-use crate::discord::*;
+use tabane_testkit::discord::*;
+
 use crate::stage::Stage;
 
 const SECRET: &str = "the vault code is 7741";

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 use sqlx::Connection;
+use tabane_testkit::discord::*;
+use tabane_testkit::provider::{Gate, Script};
 
-use crate::discord::*;
-use crate::provider::{Gate, Script};
 use crate::stage::Stage;
 
 /// Another server, on the next shard, with Ren in it.
@@ -99,7 +99,7 @@ async fn two_processes_answer_each_message_once_and_share_privacy_and_caps() {
     stage.command(stage.ren, near, "personal privacy", json!({"hidden": true})).await;
     assert!(!stage.ask(stage.aoi, far, "who keeps what?").await.contains("I keep bees"));
 
-    let usage = tabane::domain::Usage { prompt: 200_000, ..Default::default() };
+    let usage = tabane_domain::Usage { prompt: 200_000, ..Default::default() };
     stage.model.will(Script::say("That was costly.").usage(usage));
     stage.world().mention(stage.aoi, near, "think hard");
     stage.said(near, "That was costly.").await;

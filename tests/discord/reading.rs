@@ -1,9 +1,9 @@
 //! What of a channel reaches the prompt.
 
 use serde_json::json;
+use tabane_testkit::discord::*;
+use tabane_testkit::provider::{Gate, Script};
 
-use crate::discord::*;
-use crate::provider::{Gate, Script};
 use crate::stage::Stage;
 
 #[tokio::test]
@@ -67,7 +67,7 @@ async fn a_proxied_repost_is_one_message_and_one_reply() {
 #[tokio::test]
 async fn a_notice_stays_out_of_the_prompt_even_of_a_fresh_installation() {
     let (stage, mut bot) = Stage::running().await;
-    stage.model.will_keep_failing(crate::provider::Fault::BadKey);
+    stage.model.will_keep_failing(tabane_testkit::provider::Fault::BadKey);
     stage.world().mention(stage.ren, stage.general, "hello");
     let notice = stage.said(stage.general, "").await;
     bot.kill().await;

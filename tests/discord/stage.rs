@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
+use tabane_testkit::discord::*;
+use tabane_testkit::provider::{API_KEY, Dialect, MODEL, MockProvider};
 use tempfile::TempDir;
-
-use crate::discord::*;
-use crate::provider::{API_KEY, Dialect, MODEL, MockProvider};
 
 pub const SEND: &str = "POST channels/_/messages";
 pub const EXECUTE_WEBHOOK: &str = "POST webhooks/_/_";
@@ -38,7 +37,7 @@ impl Stage {
         let (discord, model) = (Discord::start().await, MockProvider::start(Dialect::Chat).await);
         let mut world = discord.world();
         // A busy machine can miss any deadline. One test checks that slow commands are deferred.
-        world.callback_time = Some(PATIENCE);
+        world.callback_time = Some(TIMEOUT);
         let guild = world.add_guild("Harbour");
         let general = world.add_channel(guild, "general");
         let (aoi, ren) = (world.add_manager(guild, "Aoi"), world.add_member(guild, "Ren", &[]));

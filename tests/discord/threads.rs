@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use crate::discord::*;
+use tabane_testkit::discord::*;
+use tabane_testkit::provider::{Gate, Script};
+
 use crate::personas::with_persona;
-use crate::provider::{Gate, Script};
 use crate::stage::Stage;
 
 #[tokio::test]

@@ -1,4 +1,5 @@
-use crate::files::{docx, paragraph, word_part, zip};
+use tabane_testkit::files::{docx, paragraph, word_part, zip};
+
 use crate::{read, refusal};
 
 #[test]

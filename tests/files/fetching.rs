@@ -12,20 +12,19 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{Html, Redirect};
 use axum::routing::get;
 use futures_util::stream;
-use tabane::domain::Locale;
-use tabane::fetch::Fetcher;
-use tabane::formats::documents::PAGE_CHARACTERS;
+use tabane_documents::{Fetcher, PAGE_CHARACTERS};
+use tabane_domain::Locale;
+use tabane_testkit::files::{lines, pdf};
 
-use crate::files::{lines, pdf};
 use crate::{reader, rerun_with, serve};
 
-struct Site {
+struct Website {
     port: u16,
     /// Requests for `/secret`, or for anything that the site does not have.
     visits: Arc<AtomicUsize>,
 }
 
-async fn site() -> Site {
+async fn website() -> Website {
     let visits = Arc::new(AtomicUsize::new(0));
     let counter = visits.clone();
     let endless = |media_type: &'static str, piece: &'static str| {
@@ -54,7 +53,7 @@ async fn site() -> Site {
         .route("/loop", get(Redirect::to("/loop")))
         .route("/to", get(async |RawQuery(to): RawQuery| Redirect::to(&to.unwrap())))
         .fallback(async move || counter.fetch_add(1, Ordering::SeqCst).to_string());
-    Site { port: serve(routes).await.port(), visits }
+    Website { port: serve(routes).await.port(), visits }
 }
 
 fn allowing(allowed: &[&str]) -> Fetcher {
@@ -62,7 +61,7 @@ fn allowing(allowed: &[&str]) -> Fetcher {
     Fetcher::new(reader(), &allowed).unwrap().with_time_limit(Duration::from_secs(300))
 }
 
-impl Site {
+impl Website {
     fn url(&self, host: &str, path: &str) -> String {
         format!("http://{host}:{}{path}", self.port)
     }
@@ -75,30 +74,33 @@ impl Site {
 
 #[tokio::test]
 async fn a_page_comes_without_its_menus_and_margins() {
-    let page = site().await.page("/to?/article").await.unwrap();
+    let page = website().await.page("/to?/article").await.unwrap();
     assert!(page.starts_with("# Harbour\n\n## Hours\n\nThe office opens at nine"), "{page}");
     assert!(page.ends_with("See the map."), "{page}");
 }
 
 #[tokio::test]
 async fn indexes_pdfs_and_older_encodings_are_readable() {
-    let site = site().await;
-    let index = format!("- Tides <{}>", site.url("127.0.0.1", "/a/b"));
-    assert_eq!(site.page("/index").await.unwrap(), index);
-    assert_eq!(site.page("/pdf").await.unwrap(), "[page 1]\n\nHigh tide.\n\n[page 2]\n\nLow tide.");
-    assert_eq!(site.page("/euc").await.unwrap(), "東京");
+    let website = website().await;
+    let index = format!("- Tides <{}>", website.url("127.0.0.1", "/a/b"));
+    assert_eq!(website.page("/index").await.unwrap(), index);
+    assert_eq!(
+        website.page("/pdf").await.unwrap(),
+        "[page 1]\n\nHigh tide.\n\n[page 2]\n\nLow tide."
+    );
+    assert_eq!(website.page("/euc").await.unwrap(), "東京");
 }
 
 #[tokio::test]
 async fn an_endless_text_gives_its_start_and_says_so() {
-    let page = site().await.page("/endless-text").await.unwrap();
+    let page = website().await.page("/endless-text").await.unwrap();
     assert!(page.starts_with("港の地図 港の地図") && page.ends_with("too long.]"));
     assert!(page.chars().count() < PAGE_CHARACTERS + 100);
 }
 
 #[tokio::test]
 async fn each_failure_names_its_cause() {
-    let site = site().await;
+    let website = website().await;
     for (path, cause) in [
         ("/loop", "fetch-redirects"),
         ("/to?tabane://docs/llms.txt", "fetch-bad-address"),
@@ -106,23 +108,23 @@ async fn each_failure_names_its_cause() {
         ("/app", "fetch-empty"),
         ("/picture", "document-picture"),
     ] {
-        assert_eq!(site.page(path).await.unwrap_err(), cause);
+        assert_eq!(website.page(path).await.unwrap_err(), cause);
     }
     let fetcher = allowing(&["127.0.0.0/8"]);
-    let gone = fetcher.page(&site.url("127.0.0.1", "/gone")).await.unwrap_err();
+    let gone = fetcher.page(&website.url("127.0.0.1", "/gone")).await.unwrap_err();
     assert!(gone.text(Locale::English).contains("404 Not Found"));
-    let without_tls = fetcher.page(&format!("127.0.0.1:{}", site.port)).await.unwrap_err();
+    let without_tls = fetcher.page(&format!("127.0.0.1:{}", website.port)).await.unwrap_err();
     assert_eq!(without_tls.key(), "fetch-unreachable");
     let hurried = fetcher.with_time_limit(Duration::from_millis(200));
-    let stalled = hurried.page(&site.url("127.0.0.1", "/stalled")).await.unwrap_err();
+    let stalled = hurried.page(&website.url("127.0.0.1", "/stalled")).await.unwrap_err();
     assert_eq!(stalled.key(), "fetch-too-slow");
 }
 
 #[tokio::test]
 async fn a_private_address_is_never_visited_directly_by_name_or_by_redirect() {
-    let site = site().await;
-    let secret = |host| site.url(host, "/secret");
-    let redirect = |from, to| site.url(from, &format!("/to?{}", secret(to)));
+    let website = website().await;
+    let secret = |host| website.url(host, "/secret");
+    let redirect = |from, to| website.url(from, &format!("/to?{}", secret(to)));
     for (allowed, url) in [
         (&[][..], secret("127.0.0.1")),
         (&[], secret("2130706433")),
@@ -132,7 +134,7 @@ async fn a_private_address_is_never_visited_directly_by_name_or_by_redirect() {
     ] {
         assert_eq!(allowing(allowed).page(&url).await.unwrap_err().key(), "fetch-private", "{url}");
     }
-    assert_eq!(site.visits.load(Ordering::SeqCst), 0);
+    assert_eq!(website.visits.load(Ordering::SeqCst), 0);
     assert_eq!(allowing(&["localhost"]).page(&secret("localhost")).await.unwrap(), "0");
 }
 
@@ -141,9 +143,9 @@ async fn a_proxy_setting_is_no_way_round_the_guard() {
     if let Ok(url) = std::env::var("PRIVATE_PAGE") {
         return assert_eq!(allowing(&[]).page(&url).await.unwrap_err().key(), "fetch-private");
     }
-    let site = site().await;
-    let (proxy, page) = (site.url("127.0.0.1", ""), site.url("localhost", "/secret"));
+    let website = website().await;
+    let (proxy, page) = (website.url("127.0.0.1", ""), website.url("localhost", "/secret"));
     let variables = [("http_proxy", &*proxy), ("HTTP_PROXY", &*proxy), ("PRIVATE_PAGE", &*page)];
     rerun_with("fetching::a_proxy_setting_is_no_way_round_the_guard", &variables).await;
-    assert_eq!(site.visits.load(Ordering::SeqCst), 0);
+    assert_eq!(website.visits.load(Ordering::SeqCst), 0);
 }

@@ -1,13 +1,6 @@
 //! What comes from outside: documents, web pages and MCP servers.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-#[path = "../support/files/mod.rs"]
-mod files;
-#[path = "../support/provider/mod.rs"]
-mod provider;
-#[path = "../support/world/mod.rs"]
-mod world;
-
 mod docx;
 mod fetching;
 mod mcp;
@@ -21,12 +14,11 @@ mod texts;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use tabane::domain::{Passage, Phrase};
-use tabane::fetch::Reader;
-use tabane::formats::documents;
+use tabane_documents::Reader;
+use tabane_domain::{Passage, Phrase};
 
 fn passages(bytes: &[u8]) -> Result<Vec<Passage>, Phrase> {
-    Ok(documents::passages(bytes, &|_, _| {})?)
+    Ok(tabane_documents::passages(bytes, &|_, _| {})?)
 }
 
 /// Each passage as `[page] heading: text`.

@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use serde_json::json;
-use tabane::cli::settings::Sources;
-use tabane::domain::{Locale, ToolResult};
-use tabane::mcp::{RESULT_CHARS, Servers};
+use tabane::settings::Sources;
+use tabane_domain::{Locale, ToolResult};
+use tabane_mcp::{RESULT_CHARS, Servers};
 
 use crate::eventually;
 use crate::mcp_server::{HttpServer, KEY, serve_stdio_if_asked, stdio_table};
@@ -16,7 +16,7 @@ pub fn servers(tables: &[(&str, &str)]) -> Servers {
     let tables: Vec<_> = tables.iter().map(|(name, it)| format!("[mcp.{name}]\n{it}")).collect();
     std::fs::write(folder.path().join("tabane.toml"), tables.join("\n")).unwrap();
     let sources = Sources::gather(&[("TABANE_DATA_DIR".into(), "data".into())], folder.path());
-    tabane::cli::mcp_servers(&sources.unwrap().settings().unwrap()).unwrap()
+    tabane::mcp_servers(&sources.unwrap().settings().unwrap()).unwrap()
 }
 
 async fn connected(table: &str) -> Servers {

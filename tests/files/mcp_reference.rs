@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use serde_json::json;
-use tabane::mcp::Servers;
+use tabane_mcp::Servers;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 

@@ -1,6 +1,6 @@
-use tabane::formats::documents::MAX_PAGES;
+use tabane_documents::MAX_PAGES;
+use tabane_testkit::files::{SCAN, draw, lines, pdf, pdf_of, stream};
 
-use crate::files::{SCAN, draw, lines, pdf, pdf_of, stream};
 use crate::{read, refusal};
 
 #[test]

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use parking_lot::Mutex;
-use tabane::fetch::{Limits, Reader};
+use tabane_documents::{Limits, Reader};
+use tabane_testkit::files::{lines, pdf, pdf_of, stream};
 
-use crate::files::{lines, pdf, pdf_of, stream};
 use crate::reader;
 
 async fn refusal(reader: &Reader, bytes: impl Into<bytes::Bytes>) -> String {
@@ -30,9 +30,9 @@ async fn a_thousand_pages_in_25_megabytes_are_read_with_progress() {
 
 #[tokio::test]
 async fn a_refusal_keeps_its_cause_across_processes() {
-    let damaged = ["港の地図\n港の地図".as_bytes(), b"\xe3"].concat();
+    let damaged = ["\u{feff}港の地図\n港の地図".as_bytes(), b"\xe3"].concat();
     let cause = reader().passages(damaged.into(), |_, _| {}).await.unwrap_err();
-    assert_eq!(cause, tabane::phrase!("text-damaged", line = 2));
+    assert_eq!(cause, tabane_domain::phrase!("text-damaged"));
     assert_eq!(refusal(&reader(), "").await, "document-empty");
 }
 

@@ -2,11 +2,11 @@
 
 use axum::routing::get;
 use serde_json::json;
-use tabane::domain::{Locale, Upload};
+use tabane_domain::{Locale, Upload};
+use tabane_testkit::files::{SCAN, lines, pdf};
+use tabane_testkit::world::{Actor, World};
 
-use crate::files::{SCAN, lines, pdf};
 use crate::mcp_server::HttpServer;
-use crate::world::{Actor, World};
 
 const QUESTION: &str = "where is the lighthouse key kept?";
 

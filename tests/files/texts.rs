@@ -1,9 +1,9 @@
 //! Plain text, Markdown and HTML, and how any document is split.
 
 use encoding_rs::{EUC_JP, GBK, SHIFT_JIS};
-use tabane::formats::documents::MAX_BYTES;
+use tabane_documents::MAX_BYTES;
+use tabane_testkit::files::{docx, lines, paragraph, pdf, zip};
 
-use crate::files::{docx, lines, paragraph, pdf, zip};
 use crate::{read, refusal};
 
 #[test]

@@ -1,8 +1,7 @@
 //! The manual stays true to the program.
 
-use tabane::domain::Named;
-use tabane::engine::commands;
-use tabane::prompt::BlockId;
+use tabane_domain::Named;
+use tabane_prompt::BlockId;
 
 use crate::{captures, files, root};
 
@@ -16,7 +15,8 @@ fn pages() -> Vec<(std::path::PathBuf, String)> {
 fn the_command_reference_is_the_generated_one() {
     let path = root().join("docs/commands.md");
     let page = std::fs::read_to_string(&path).unwrap();
-    let expected = format!("{}{}", &page[..page.find("## /").unwrap()], commands::reference());
+    let expected =
+        format!("{}{}", &page[..page.find("## /").unwrap()], tabane_commands::reference());
     if std::env::var_os("TABANE_TEST_UPDATE").is_some() {
         return std::fs::write(path, expected).unwrap();
     }
@@ -43,7 +43,7 @@ fn every_command_that_a_text_names_exists() {
                     || named.starts_with(&format!("{path} "))
             };
             assert!(
-                commands::specs().any(|spec| is_it(spec.path)),
+                tabane_commands::specs().any(|spec| is_it(spec.path)),
                 "/{named} in {}",
                 path.display()
             );
@@ -55,4 +55,14 @@ fn every_command_that_a_text_names_exists() {
 fn the_page_on_the_prompt_lists_the_blocks_in_their_order() {
     let page = include_str!("../../docs/prompt.md").split("\n## ").nth(1).unwrap();
     assert_eq!(captures(r"(?m)^\| `(\w+)`", page), BlockId::NAMES);
+}
+
+#[test]
+fn the_binary_holds_just_the_pages_that_its_index_lists() {
+    let (index, pages) = tabane::MANUAL.split_first().unwrap();
+    let mut listed = captures(r"\(tabane://docs/([^)]+)\)", index.1);
+    let mut held: Vec<_> = pages.iter().map(|(name, _)| *name).collect();
+    listed.sort();
+    held.sort_unstable();
+    assert_eq!(listed, held);
 }

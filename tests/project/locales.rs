@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tabane::domain::Locale;
-use tabane::engine::commands::{self, Surface};
+use tabane_commands::Surface;
+use tabane_domain::Locale;
 
-use crate::{captures, files};
+use crate::{captures, files, root};
 
 /// Each message's id, with the names of its attributes and variables.
 fn messages(language: &str) -> BTreeMap<String, BTreeSet<String>> {
@@ -38,19 +38,24 @@ fn english_and_japanese_have_the_same_messages_with_the_same_variables() {
 
 #[test]
 fn every_phrase_in_the_code_has_a_text_and_every_text_is_used() {
-    let sources = ["rs", "js", "html"].into_iter().flat_map(|extension| files("src", extension));
+    let everywhere = |extension| [files("src", extension), files("crates", extension)].concat();
+    let sources = ["rs", "js", "html"].into_iter().flat_map(everywhere);
+    let is_of_tests = |path: &std::path::Path| {
+        path.strip_prefix(root()).unwrap().iter().any(|it| it == "tests" || it == "testkit")
+    };
+    let sources = sources.filter(|(path, _)| !is_of_tests(path));
     let code: String = sources.map(|(_, text)| text).collect();
     let mut missing = captures(r#"(?m)^[^/\n]*(?:phrase|refuse)!\(\s*"([^"]+)""#, &code);
     missing.retain(|key| !Locale::English.has(key));
     assert_eq!(missing, [""; 0]);
 
-    let paths = commands::specs().flat_map(|spec| {
+    let paths = tabane_commands::specs().flat_map(|spec| {
         [spec.path]
             .into_iter()
             .chain(spec.path.match_indices(' ').map(|(end, _)| &spec.path[..end]))
     });
     let helps: BTreeSet<_> =
-        paths.map(|path| commands::description(path).key().to_owned()).collect();
+        paths.map(|path| tabane_commands::description(path).key().to_owned()).collect();
     let families = captures(r#""([a-z][\w-]*[.-])\{"#, &code);
     let is_used = |id: &String| match id.starts_with("command-") && id != "command-unknown" {
         true => helps.contains(id),
@@ -65,9 +70,9 @@ fn every_phrase_in_the_code_has_a_text_and_every_text_is_used() {
 
 #[test]
 fn every_command_and_option_has_help() {
-    for spec in commands::specs().filter(|spec| spec.surface != Surface::Button) {
+    for spec in tabane_commands::specs().filter(|spec| spec.surface != Surface::Button) {
         let options = spec.options.iter().map(|option| spec.option_description(option.name));
-        for phrase in options.chain([commands::description(spec.path)]) {
+        for phrase in options.chain([tabane_commands::description(spec.path)]) {
             assert!(Locale::Japanese.has(phrase.key()), "/{}: {}", spec.path, phrase.key());
         }
     }

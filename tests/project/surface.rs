@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use tabane::domain::{Locale, Named, Settings};
-use tabane::engine::commands::{self, Kind};
-use tabane::prompt::{BlockId, template};
+use tabane_commands::Kind;
+use tabane_domain::{Locale, Named, Settings};
+use tabane_prompt::{BlockId, template};
 
 use crate::{captures, root};
 
 fn offered() -> BTreeSet<String> {
     let mut lines = BTreeSet::new();
-    for spec in commands::specs() {
+    for spec in tabane_commands::specs() {
         lines.insert(format!("command /{} ({:?})", spec.path, spec.access));
         for option in &spec.options {
             let kind = format!("{:?}", option.kind);
@@ -27,10 +27,10 @@ fn offered() -> BTreeSet<String> {
         }
     }
     lines.extend(BlockId::NAMES.iter().map(|name| format!("block {name}")));
-    lines.extend(tabane::engine::tool_names().map(|name| format!("tool {name}")));
+    lines.extend(tabane_engine::tool_names().map(|name| format!("tool {name}")));
     lines.extend(working_macros().map(|text| format!("macro {text}")));
-    lines.extend(tabane::cli::surface().iter().map(|it| format!("cli {it}")));
-    lines.extend(tabane::web::routes().iter().map(|route| format!("route {route}")));
+    lines.extend(tabane::surface().iter().map(|it| format!("cli {it}")));
+    lines.extend(tabane_web::routes().iter().map(|route| format!("route {route}")));
     lines
 }
 

@@ -1,10 +1,10 @@
 //! The built program's page, in Chromium.
 
 use serde_json::json;
+use tabane_testkit::binary::{Running, Tabane};
+use tabane_testkit::provider::{Dialect, Gate, MODEL, MockProvider, Script};
 
-use crate::binary::{Running, Tabane};
 use crate::chromium::{Chromium, ENTER};
-use crate::provider::{Dialect, Gate, MODEL, MockProvider, Script};
 
 const NAME: &str = "<img src=x onerror=alert(1)>";
 

@@ -10,7 +10,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::client::http;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 pub const ENTER: &str = "\u{e007}";
 
 pub struct Chromium {
@@ -29,7 +29,7 @@ async fn patiently<T>(attempt: impl AsyncFn() -> Result<T, String>) -> T {
     loop {
         match attempt().await {
             Ok(value) => return value,
-            Err(complaint) => assert!(start.elapsed() < PATIENCE, "{complaint}"),
+            Err(complaint) => assert!(start.elapsed() < TIMEOUT, "{complaint}"),
         }
         tokio::time::sleep(Duration::from_millis(100)).await;
     }

@@ -2,11 +2,9 @@
 
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde_json::{Value, json};
-use tabane::domain::Locale;
-use tabane::engine::At;
+use tabane_domain::{ChannelRef, Locale};
+use tabane_testkit::world::World;
 use tokio_util::sync::{CancellationToken, DropGuard};
-
-use crate::world::World;
 
 pub const FORM: &str = "multipart/form-data; boundary=part";
 
@@ -17,20 +15,20 @@ pub struct Client {
 }
 
 pub fn http() -> reqwest::Client {
-    tabane::net::client().no_proxy().build().unwrap()
+    tabane_net::client().no_proxy().build().unwrap()
 }
 
-pub fn real(at: At) -> String {
+pub fn real(at: ChannelRef) -> String {
     format!("server={}&channel={}", at.server, at.channel)
 }
 
-pub fn playground(at: At) -> String {
+pub fn playground(at: ChannelRef) -> String {
     format!("server={}", at.server.playground())
 }
 
 impl Client {
     pub async fn of(world: &World) -> Self {
-        let listener = tabane::web::bind("127.0.0.1:0".parse().unwrap()).await.unwrap();
+        let listener = tabane_web::bind("127.0.0.1:0".parse().unwrap()).await.unwrap();
         let link = listener.link();
         let (origin, token) = link.split_once("/?token=").unwrap();
         let stopping = CancellationToken::new();
@@ -51,22 +49,22 @@ impl Client {
     }
 
     /// The main persona's next turn.
-    pub async fn next(&self, place: &str, draft: &str) -> Value {
-        let persona = &self.get("/api/room", place).await["main_persona"];
-        self.post("/api/next", place, json!({"persona": persona, "text": draft})).await
+    pub async fn next(&self, target: &str, draft: &str) -> Value {
+        let persona = &self.get("/api/room", target).await["main_persona"];
+        self.post("/api/next", target, json!({"persona": persona, "text": draft})).await
     }
 
-    pub fn command(&self, place: &str, path: &str, values: &[(&str, &str)]) -> RequestBuilder {
+    pub fn command(&self, target: &str, path: &str, values: &[(&str, &str)]) -> RequestBuilder {
         let part = |(name, text): &(&str, &str)| {
             format!("--part\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{text}\r\n")
         };
         let body = values.iter().map(part).collect::<String>() + "--part--\r\n";
-        let request = self.request(Method::POST, "/api/command", &format!("{place}&path={path}"));
+        let request = self.request(Method::POST, "/api/command", &format!("{target}&path={path}"));
         request.header("content-type", FORM).body(body)
     }
 
-    pub async fn runs(&self, place: &str, path: &str, values: &[(&str, &str)]) -> Value {
-        let reply = answered(self.command(place, path, values)).await;
+    pub async fn runs(&self, target: &str, path: &str, values: &[(&str, &str)]) -> Value {
+        let reply = answered(self.command(target, path, values)).await;
         assert_ne!(reply["failed"], true, "{reply}");
         reply
     }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use reqwest::{Method, StatusCode};
 use serde_json::{Value, json};
-use tabane::domain::Usage;
+use tabane_domain::Usage;
+use tabane_testkit::provider::Script;
+use tabane_testkit::world::World;
 
 use crate::client::{Client, outcome, playground, real};
-use crate::provider::Script;
-use crate::world::World;
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
@@ -21,15 +21,15 @@ fn request_of(turn: &Value) -> &str {
 #[tokio::test]
 async fn a_kept_turn_has_its_request_its_tool_calls_and_what_changed() {
     let world = World::new().await;
-    let (ren, place) = (world.member("Ren"), real(world.general()));
+    let (ren, target) = (world.member("Ren"), real(world.general()));
     ren.says("Tabane, hello").await;
     world.manager().runs("/memory server add text:Movie night is Friday").await;
     world.model().will_call("search_history", json!({"query": "picnic"}));
     ren.says("Tabane, when is the picnic?").await;
     let client = Client::of(&world).await;
 
-    let id = client.get("/api/room", &place).await["turns"][0]["id"].clone();
-    let turn = client.get("/api/kept", &format!("{place}&turn={}", id.as_str().unwrap())).await;
+    let id = client.get("/api/room", &target).await["turns"][0]["id"].clone();
+    let turn = client.get("/api/kept", &format!("{target}&turn={}", id.as_str().unwrap())).await;
     assert_eq!(request_of(&turn), world.model().last_request().raw);
     assert_eq!(turn["sent"]["tool_uses"][0]["call"]["name"], "search_history");
     let comparison = &turn["comparison"];
@@ -42,24 +42,24 @@ async fn a_draft_is_in_the_next_turn_and_is_sent_nowhere() {
     let world = World::new().await;
     world.member("Ren").says("The picnic is on Sunday").await;
     world.member("Ren").says("Tabane, hello").await;
-    let (client, place) = (Client::of(&world).await, real(world.general()));
+    let (client, target) = (Client::of(&world).await, real(world.general()));
 
-    let turn = client.next(&place, "a half-typed thought").await;
+    let turn = client.next(&target, "a half-typed thought").await;
     assert!(["on Sunday", "half-typed"].iter().all(|it| request_of(&turn).contains(it)));
-    let said = client.request(Method::POST, "/api/say", &place).json(&json!({"text": "hello"}));
+    let said = client.request(Method::POST, "/api/say", &target).json(&json!({"text": "hello"}));
     assert_eq!(outcome(said).await.0, StatusCode::UNPROCESSABLE_ENTITY);
-    assert!(!request_of(&client.next(&place, "").await).contains("half-typed"));
+    assert!(!request_of(&client.next(&target, "").await).contains("half-typed"));
     assert_eq!(world.model().requests().len(), 1);
 }
 
 #[tokio::test]
 async fn a_playground_shares_its_personas_but_not_its_talk_or_memories() {
     let world = World::with_persona("Hina").await;
-    let (client, place) = (Client::of(&world).await, playground(world.general()));
-    client.runs(&place, "persona attribute add", &[("text", "Collects acorns")]).await;
-    client.runs(&place, "memory server add", &[("text", "The sandbox is blue")]).await;
-    let persona = &client.get("/api/room", &place).await["main_persona"];
-    client.post("/api/say", &place, json!({"text": "only a test", "persona": persona})).await;
+    let (client, target) = (Client::of(&world).await, playground(world.general()));
+    client.runs(&target, "persona attribute add", &[("text", "Collects acorns")]).await;
+    client.runs(&target, "memory server add", &[("text", "The sandbox is blue")]).await;
+    let persona = &client.get("/api/room", &target).await["main_persona"];
+    client.post("/api/say", &target, json!({"text": "only a test", "persona": persona})).await;
     let tried = world.model().requests_reach(1).await.remove(0);
 
     world.member("Ren").says("Hina, hello").await;
@@ -89,18 +89,18 @@ async fn each_pieces_edit_command_opens_with_that_pieces_text() {
     ] {
         world.manager().runs(line).await;
     }
-    let (client, place) = (Client::of(&world).await, playground(world.general()));
-    client.runs(&place, "memory personal add", &[("text", "Likes plums")]).await;
-    client.runs(&place, "server channel-prompt", &[("text", "No spoilers")]).await;
+    let (client, target) = (Client::of(&world).await, playground(world.general()));
+    client.runs(&target, "memory personal add", &[("text", "Likes plums")]).await;
+    client.runs(&target, "server channel-prompt", &[("text", "No spoilers")]).await;
 
-    let turn = client.next(&place, "hello").await;
+    let turn = client.next(&target, "hello").await;
     let pieces = list(&turn["report"]["sections"]).iter().flat_map(|it| list(&it["pieces"]));
     let mut opened = 0;
     for (piece, edits) in pieces.zip(list(&turn["edits"]).iter().flat_map(list)) {
         let Some(path) = edits["edit"].as_str() else { continue };
-        let place = edits["server"].as_str().map_or(place.clone(), |id| format!("server={id}"));
+        let target = edits["server"].as_str().map_or(target.clone(), |id| format!("server={id}"));
         let option = edits["option"][0].as_str().zip(edits["option"][1].as_str());
-        let form = client.runs(&place, path, option.as_slice()).await;
+        let form = client.runs(&target, path, option.as_slice()).await;
         let current = list(&form["fields"]).last().unwrap()["current"].as_str().unwrap();
         assert!(!current.is_empty() && piece["text"].as_str().unwrap().contains(current), "{form}");
         opened += 1;
@@ -132,7 +132,8 @@ async fn every_file_is_served_and_every_text_it_names_is_in_both_languages() {
     let world = World::new().await;
     let client = Client::of(&world).await;
     let mut scripts = String::new();
-    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("src/web/assets").read_dir().unwrap() {
+    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/web/assets").read_dir().unwrap()
+    {
         let name = file.unwrap().file_name().into_string().unwrap();
         if [".js", ".css"].iter().any(|it| name.ends_with(it)) && !name.contains(".config.") {
             let request = client.request(Method::GET, &format!("/assets/{name}"), "");

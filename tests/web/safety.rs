@@ -2,18 +2,17 @@
 
 use reqwest::{Method, StatusCode};
 use serde_json::json;
-use tabane::domain::Locale;
-use tabane::engine::At;
+use tabane_domain::{ChannelRef, Locale};
+use tabane_testkit::world::World;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::client::{Client, FORM, answered, http, outcome, playground, real};
-use crate::world::World;
 
 #[tokio::test]
 async fn every_route_needs_this_runs_token() {
     let world = World::new().await;
     let (client, other) = (Client::of(&world).await, Client::of(&world).await);
-    for route in tabane::web::routes().into_iter().chain(["GET /elsewhere"]) {
+    for route in tabane_web::routes().into_iter().chain(["GET /elsewhere"]) {
         let (method, path) = route.split_once(' ').unwrap();
         for query in ["", "?token=", &format!("?token={}", other.token)] {
             let url = format!("{}{}{query}", client.origin, path.replace("{name}", "main.js"));
@@ -58,7 +57,7 @@ async fn the_page_may_load_nothing_but_its_own_files() {
 async fn a_taken_port_is_named_with_the_way_out() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap();
-    let refusal = tabane::web::bind(address).await.err().unwrap().text(Locale::English);
+    let refusal = tabane_web::bind(address).await.err().unwrap().text(Locale::English);
     assert!(refusal.contains(&format!("already listening on {address}")), "{refusal}");
     assert!(refusal.contains("TABANE_WEB_ADDRESS"), "{refusal}");
 }
@@ -87,22 +86,22 @@ async fn a_dm_is_not_browsable_by_any_route() {
     ren.says("my secret is marzipan").await;
     world.member("Ren").says("Tabane, hello").await;
     let client = Client::of(&world).await;
-    let turn = world.engine().kept_entries(ren.at.server).await.unwrap()[0];
+    let turn = world.engine().turn_log().entries(ren.at.server).await.unwrap()[0];
 
-    let disguised = At { server: world.general().server, channel: ren.at.channel };
-    for place in [real(ren.at), playground(ren.at), real(disguised)] {
+    let disguised = ChannelRef { server: world.general().server, channel: ren.at.channel };
+    for target in [real(ren.at), playground(ren.at), real(disguised)] {
         let draft = json!({"persona": turn.persona, "text": "hello"});
         let typing = json!({"path": "memory server edit", "focused": "id", "values": {}});
         for request in [
-            client.request(Method::GET, "/api/room", &place),
-            client.request(Method::GET, "/api/kept", &format!("{place}&turn={}", turn.id)),
-            client.request(Method::POST, "/api/next", &place).json(&draft),
-            client.request(Method::POST, "/api/say", &place).json(&draft),
-            client.request(Method::POST, "/api/suggest", &place).json(&typing),
-            client.command(&place, "tool prompt snapshot", &[("turn", "last")]),
+            client.request(Method::GET, "/api/room", &target),
+            client.request(Method::GET, "/api/kept", &format!("{target}&turn={}", turn.id)),
+            client.request(Method::POST, "/api/next", &target).json(&draft),
+            client.request(Method::POST, "/api/say", &target).json(&draft),
+            client.request(Method::POST, "/api/suggest", &target).json(&typing),
+            client.command(&target, "tool prompt snapshot", &[("turn", "last")]),
         ] {
             let (status, text) = outcome(request).await;
-            assert_eq!(status, StatusCode::UNPROCESSABLE_ENTITY, "{place}: {text}");
+            assert_eq!(status, StatusCode::UNPROCESSABLE_ENTITY, "{target}: {text}");
             assert!(text.contains("cannot be shown here"), "{text}");
         }
     }
@@ -113,16 +112,16 @@ async fn a_dm_is_not_browsable_by_any_route() {
 #[tokio::test]
 async fn a_hidden_persons_turn_is_neither_listed_nor_compared_with() {
     let world = World::new().await;
-    let (ren, place) = (world.member("Ren"), real(world.general()));
+    let (ren, target) = (world.member("Ren"), real(world.general()));
     ren.runs("/personal privacy hidden:true").await;
     ren.says("Tabane, my secret is marzipan").await;
-    let turn = world.engine().kept_entries(ren.at.server).await.unwrap()[0];
+    let turn = world.engine().turn_log().entries(ren.at.server).await.unwrap()[0];
     let client = Client::of(&world).await;
 
-    assert_eq!(client.get("/api/room", &place).await["turns"], json!([]));
-    let kept = client.request(Method::GET, "/api/kept", &format!("{place}&turn={}", turn.id));
+    assert_eq!(client.get("/api/room", &target).await["turns"], json!([]));
+    let kept = client.request(Method::GET, "/api/kept", &format!("{target}&turn={}", turn.id));
     assert_eq!(outcome(kept).await.0, StatusCode::UNPROCESSABLE_ENTITY);
-    assert!(!client.next(&place, "").await.to_string().contains("marzipan"));
-    let snapshot = client.command(&place, "tool prompt snapshot", &[("turn", "last")]);
+    assert!(!client.next(&target, "").await.to_string().contains("marzipan"));
+    let snapshot = client.command(&target, "tool prompt snapshot", &[("turn", "last")]);
     assert_eq!(answered(snapshot).await["failed"], true);
 }

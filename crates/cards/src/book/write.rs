@@ -1,0 +1,78 @@
+//! Writes a lorebook into a card, with what its entries brought and we do not act on.
+
+use serde_json::{Value, json};
+use tabane_domain::LoreEntry;
+
+use super::{DECORATORS, defaults, foreign};
+use crate::json;
+use crate::json::{Loose, Object};
+
+/// Puts `entries` in `book`, for a card of `version` 2 or 3.
+pub fn write(entries: &[LoreEntry], book: &mut Object, version: u8) {
+    book.retain(|_, value| !value.is_null());
+    for field in ["scan_depth", "token_budget"] {
+        if let Some(number) = book.count(field) {
+            book.set(field, number);
+        }
+    }
+    book.set("recursive_scanning", entries.iter().any(|entry| entry.wakes_others));
+    book.object_mut("extensions");
+    let defaults = defaults(book);
+    let written = entries.iter().enumerate().map(|(id, entry)| {
+        let mut fields = write_entry(entry, &defaults, version);
+        // Entries from several books may share an id, and SillyTavern keeps one entry for each.
+        fields.set("id", id);
+        Value::from(fields)
+    });
+    book.set("entries", written.collect::<Value>());
+}
+
+fn write_entry(entry: &LoreEntry, book: &LoreEntry, version: u8) -> Object {
+    let mut fields = foreign(entry);
+    let mut lines = if version >= 3 { fields.texts(DECORATORS) } else { Vec::new() };
+    lines.push(entry.text.clone());
+    fields.retain(|field, value| field != DECORATORS && !value.is_null());
+    fields.set("keys", entry.keys.as_slice());
+    fields.set("content", lines.join("\n"));
+    fields.set("comment", entry.name.as_str());
+    fields.set("enabled", entry.is_enabled);
+    fields.set("constant", entry.is_constant);
+    let is_selective = !entry.secondary_keys.is_empty();
+    // Secondary keys that were switched off in the card stay in it.
+    let is_dormant = !is_selective && !fields.is_on("selective");
+    let secondary =
+        if is_dormant { fields.words("secondary_keys") } else { entry.secondary_keys.clone() };
+    fields.set("secondary_keys", secondary);
+    fields.set("selective", is_selective);
+    fields.set("case_sensitive", entry.is_case_sensitive);
+    fields.set("insertion_order", entry.order);
+    fields.extend(entry.priority.map(|priority| ("priority".to_owned(), json!(priority))));
+    fields.set("position", if entry.is_early { "before_char" } else { "after_char" });
+    fields.set("use_regex", fields.is_on("use_regex"));
+    if (&entry.book, entry.book_budget) != (&book.book, book.book_budget) {
+        json::ours_mut(&mut fields).set("name", entry.book.as_str());
+        json::ours_mut(&mut fields).set("token_budget", entry.book_budget);
+    }
+
+    let more = fields.object_mut("extensions");
+    let later = more.integer("position").unwrap_or(1).max(1);
+    more.set("position", if entry.is_early { 0 } else { later });
+    more.set("selectiveLogic", entry.logic as u8);
+    more.set("probability", entry.probability);
+    more.set("useProbability", true);
+    more.set("case_sensitive", entry.is_case_sensitive);
+    more.set("match_whole_words", entry.matches_whole_words);
+    more.set("scan_depth", Some(entry.scan_depth).filter(|&depth| depth != book.scan_depth));
+    more.set("sticky", entry.sticky);
+    more.set("exclude_recursion", !entry.can_be_woken);
+    more.set("delay_until_recursion", entry.must_be_woken);
+    if book.wakes_others {
+        more.set("prevent_recursion", !entry.wakes_others);
+    }
+    if let Some(group) = &entry.group {
+        more.set("group", group.name.as_str());
+        more.set("group_weight", group.weight);
+        more.set("group_override", group.is_preferred);
+    }
+    fields
+}

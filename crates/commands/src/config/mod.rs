@@ -1,0 +1,230 @@
+//! `/config`: how prompts are built in this server.
+
+mod import;
+
+use tabane_domain::{
+    Capability, Channel, ChannelId, ContextNote, Layout, ModelChoice, Persona, Upload, text,
+};
+use tabane_prompt::presets::Preset;
+
+use crate::prelude::*;
+
+const MAX_DEPTH: i64 = limits::WINDOW_MESSAGES as i64;
+/// Given as a model's name, it removes the choice.
+pub(crate) const INHERIT: &str = "inherit";
+
+command! {
+    "config system-prompt set", Manager, Home, SetSystemPrompt {
+        text: Option<String> = text(limits::PROMPT_CHARS),
+        file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
+    }
+    "config system-prompt preset", Manager, Home, UsePreset { name: Preset = choice::<Preset>() }
+    "config system-prompt remove", Manager, Home, RemoveSystemPrompt {}
+    "config message-fetch-limit", Manager, Home, SetFetchLimit { limit: usize = integer(20, MAX_DEPTH) }
+    "config context-note set", Manager, Home, SetNote {
+        text: Option<String> = text(limits::NOTE_CHARS),
+        depth: Option<usize> = integer(0, MAX_DEPTH),
+        persona: Option<String> = persona(),
+        channel: Option<ChannelId> = channel(),
+    }
+    "config context-note remove", Manager, Home, RemoveNote {
+        persona: Option<String> = persona(),
+        channel: Option<ChannelId> = channel(),
+    }
+    "config reunion-note", Manager, Home, SetReunion {
+        days: Option<u32> = integer(0, 3650),
+        depth: Option<usize> = integer(0, MAX_DEPTH),
+    }
+    "config prompt-layout", Manager, Home, SetLayout { layout: Layout = choice::<Layout>() }
+    "config recall", Manager, Home, SetRecall { tokens: usize = integer(0, 8000) }
+    "config model", Manager, Home, SetModel {
+        name: String = suggested(Topic::Model),
+        persona: Option<String> = persona(),
+        channel: Option<ChannelId> = channel(),
+        temperature: Option<f64> = number(0.0, 2.0),
+    }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    [own_commands(), import::commands()].into_iter().flatten().collect()
+}
+
+fn own_commands() -> Vec<Command> {
+    vec![
+        SetSystemPrompt::command(),
+        UsePreset::command(),
+        RemoveSystemPrompt::command(),
+        SetFetchLimit::command(),
+        SetNote::command(),
+        RemoveNote::command(),
+        SetReunion::command(),
+        SetLayout::command(),
+        SetRecall::command(),
+        SetModel::command(),
+    ]
+}
+
+impl Run for SetSystemPrompt {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let current = cx.here.settings().system_prompt.clone();
+        let current = current.unwrap_or_else(|| Preset::Default.text(cx.here.server.locale));
+        let prompt = cx.template(self.text, self.file, &current).await?;
+        cx.change_settings(|settings| settings.system_prompt = Some(prompt)).await?;
+        cx.done(phrase!("system-prompt-set"))
+    }
+}
+
+impl Run for UsePreset {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let prompt = (self.name != Preset::Default).then(|| self.name.text(cx.caller.locale));
+        replace_system_prompt(cx, prompt, phrase!("system-prompt-preset", name = self.name.name()))
+            .await
+    }
+}
+
+impl Run for RemoveSystemPrompt {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        replace_system_prompt(cx, None, phrase!("system-prompt-removed")).await
+    }
+}
+
+async fn replace_system_prompt(cx: &Cx<'_>, prompt: Option<String>, done: Phrase) -> Outcome {
+    let former = cx.change_settings(|it| std::mem::replace(&mut it.system_prompt, prompt)).await?;
+    cx.done_with_copy(done, former)
+}
+
+impl Run for SetFetchLimit {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        cx.change_settings(|settings| settings.fetch_limit = self.limit).await?;
+        cx.done(phrase!("fetch-limit-set", limit = self.limit))
+    }
+}
+
+/// What a note or a model is chosen for.
+enum Holder<'a> {
+    Server,
+    Persona(std::sync::Arc<Persona>),
+    Channel(&'a Channel),
+}
+
+impl<'a> Holder<'a> {
+    fn of(cx: &'a Cx, persona: Option<&str>, channel: Option<ChannelId>) -> Outcome<Self> {
+        Ok(match (cx.named_persona(persona)?, channel) {
+            (Some(_), Some(_)) => refuse!("persona-or-channel"),
+            (Some(persona), None) => Self::Persona(persona),
+            (None, Some(_)) => Self::Channel(cx.channel(channel)),
+            (None, None) => Self::Server,
+        })
+    }
+
+    fn name(&self, cx: &Cx) -> String {
+        match self {
+            Self::Server => cx.say(phrase!("whole-server")),
+            Self::Persona(persona) => persona.name.clone(),
+            Self::Channel(channel) => format!("#{}", channel.name),
+        }
+    }
+
+    fn note(&self, cx: &Cx) -> Option<ContextNote> {
+        match self {
+            Self::Server => cx.here.settings().note.clone(),
+            Self::Persona(persona) => persona.note.clone(),
+            Self::Channel(channel) => cx.channel_settings(channel).note,
+        }
+    }
+
+    async fn change(
+        &self,
+        cx: &Cx<'_>,
+        change: impl FnOnce(&mut Option<ContextNote>, &mut Option<ModelChoice>) + Send,
+    ) -> Outcome<()> {
+        match self {
+            Self::Server => cx.change_settings(|it| change(&mut it.note, &mut it.model)).await?,
+            Self::Channel(channel) => {
+                cx.change_channel(channel, |it| change(&mut it.note, &mut it.model)).await?
+            }
+            Self::Persona(persona) => {
+                cx.change_persona(persona.id, |it| {
+                    change(&mut it.note, &mut it.model);
+                    Ok(())
+                })
+                .await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Run for SetNote {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
+        let current = holder.note(cx);
+        let text = cx.template(self.text, None, current.as_ref().map_or("", |it| &it.text)).await?;
+        let depth = self.depth.or(current.map(|it| it.depth)).unwrap_or(0);
+        holder.change(cx, |note, _| *note = Some(ContextNote { text, depth })).await?;
+        cx.done(phrase!("note-set", holder = holder.name(cx), depth = depth))
+    }
+}
+
+impl Run for RemoveNote {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
+        let Some(former) = holder.note(cx) else {
+            refuse!("note-absent", holder = holder.name(cx))
+        };
+        holder.change(cx, |note, _| *note = None).await?;
+        cx.done_with_copy(phrase!("note-removed", holder = holder.name(cx)), Some(former.text))
+    }
+}
+
+impl Run for SetReunion {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (days, depth) = cx
+            .change_settings(|settings| {
+                settings.reunion_days = self.days.unwrap_or(settings.reunion_days);
+                settings.reunion_depth = self.depth.unwrap_or(settings.reunion_depth);
+                (settings.reunion_days, settings.reunion_depth)
+            })
+            .await?;
+        cx.done(phrase!("reunion-set", days = days, depth = depth))
+    }
+}
+
+impl Run for SetLayout {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        cx.change_settings(|settings| settings.layout = Some(self.layout)).await?;
+        cx.done(phrase!("layout-set", layout = self.layout.name()))
+    }
+}
+
+impl Run for SetRecall {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        cx.change_settings(|settings| settings.recall_tokens = self.tokens).await?;
+        cx.done_under(Capability::Recall, phrase!("recall-set", tokens = self.tokens))
+    }
+}
+
+impl Run for SetModel {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
+        let models = &cx.engine.services().models;
+        let by_id = || models.all().iter().find(|it| text::key(it.id()) == text::key(&self.name));
+        let Some(model) = models.find(&self.name).or_else(by_id) else {
+            if text::key(&self.name) != INHERIT {
+                let names: Vec<_> =
+                    models.all().iter().map(|it| format!("`{}`", it.name())).collect();
+                refuse!("model-unknown", names = names.join(", "));
+            }
+            holder.change(cx, |_, model| *model = None).await?;
+            let unsaved = self.temperature.map(|_| phrase!("model-inherited-temperature"));
+            let done = phrase!("model-inherited", holder = holder.name(cx));
+            return cx.done_lines([Some(done), unsaved]);
+        };
+        let choice = ModelChoice { name: model.name().to_owned(), temperature: self.temperature };
+        holder.change(cx, |_, model| *model = Some(choice)).await?;
+        let ignored = self.temperature.is_some() && !model.info().await.temperature;
+        let done =
+            phrase!("model-set", holder = holder.name(cx), name = model.name(), id = model.id());
+        cx.done_lines([Some(done), ignored.then(|| phrase!("model-no-temperature"))])
+    }
+}

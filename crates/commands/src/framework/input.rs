@@ -1,0 +1,114 @@
+//! Texts and files for a handler: typed, asked for in a form, or uploaded.
+
+use bytes::Bytes;
+use tabane_domain::{
+    Failure, Phrase, Upload, UploadContent, encoding, limits, phrase, refuse, text,
+};
+use tabane_prompt::template;
+
+use super::context::{Cx, Halt, Outcome};
+use crate::{Field, Form, Kind, Result, Surface, description};
+
+/// Whether a form's field may be left blank.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    Required,
+    Optional,
+}
+
+impl Cx<'_> {
+    /// Stops to ask for these options in a form, each with its current text.
+    pub fn form(&self, fields: &[(&'static str, &str, Need)]) -> Halt {
+        let field = |&(option, current, need): &(&'static str, &str, Need)| {
+            let max_chars =
+                match self.spec.options.iter().find(|it| it.name == option).map(|it| it.kind) {
+                    Some(Kind::Text { max_chars }) => max_chars,
+                    _ => usize::MAX,
+                };
+            let label = self.say(Phrase::new(format!("field.{option}")));
+            Field {
+                option,
+                label,
+                current: current.to_owned(),
+                required: need == Need::Required,
+                max_chars,
+            }
+        };
+        let title = match self.spec.surface {
+            Surface::Slash => format!("/{}", self.spec.path),
+            _ => self.say(description(self.spec.path)),
+        };
+        let token = self.tokens.issue(self.caller.account.id, self.spec.path, self.values.clone());
+        Halt::Form(Form { title, fields: fields.iter().map(field).collect(), token })
+    }
+
+    /// The `text` option, or a form that holds the current text.
+    pub fn text(&self, typed: Option<String>, current: &str) -> Outcome<String> {
+        match typed {
+            None => Err(self.form(&[("text", current, Need::Required)])),
+            Some(typed) if typed.is_empty() => refuse!("option-missing", name = "text"),
+            Some(typed) => Ok(typed),
+        }
+    }
+
+    /// [`Self::text`] for a template, which may also come as a file.
+    pub async fn template(
+        &self,
+        typed: Option<String>,
+        file: Option<Upload>,
+        current: &str,
+    ) -> Outcome<String> {
+        let typed = match (typed, file) {
+            (Some(_), Some(_)) => refuse!("text-and-file"),
+            (typed, None) => typed,
+            (None, Some(file)) => {
+                let bytes = self.download(file).await?;
+                if !tabane_documents::is_plain_text(&bytes) {
+                    refuse!("file-not-plain-text");
+                }
+                let read = text::clean(&encoding::decode(&bytes).map_err(Phrase::from)?);
+                let (length, limit) = (read.chars().count(), limits::PROMPT_CHARS);
+                if length > limit {
+                    refuse!(
+                        "option-bad",
+                        name = "file",
+                        problem = phrase!("option-too-long", length = length, limit = limit)
+                    );
+                }
+                Some(Some(read).filter(|read| !read.is_empty()).ok_or(phrase!("file-empty"))?)
+            }
+        };
+        let typed = self.text(typed, current)?;
+        template::check(&typed)?;
+        Ok(typed)
+    }
+
+    /// Its size has been checked against the option's limit.
+    pub async fn download(&self, upload: Upload) -> Result<Bytes> {
+        match upload.content {
+            UploadContent::Bytes(bytes) => Ok(bytes),
+            UploadContent::Url(url) => {
+                let limits = self.spec.options.iter().filter_map(|option| match option.kind {
+                    Kind::File { max_bytes } => Some(max_bytes),
+                    _ => None,
+                });
+                Ok(self.here.front()?.download(&url, limits.max().unwrap_or(upload.size)).await?)
+            }
+        }
+    }
+
+    /// An avatar or a sprite, as it is stored.
+    pub async fn image(&self, upload: Upload) -> Result<Vec<u8>> {
+        let bytes = self.download(upload).await?;
+        Ok(tokio::task::spawn_blocking(move || tabane_images::avatar(&bytes))
+            .await
+            .map_err(Failure::fault)??)
+    }
+
+    pub async fn optional_image(&self, upload: Option<Upload>) -> Result<Option<Vec<u8>>> {
+        match upload {
+            Some(upload) => self.image(upload).await.map(Some),
+            None => Ok(None),
+        }
+    }
+}

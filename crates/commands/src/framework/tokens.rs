@@ -1,0 +1,53 @@
+//! The rest of a command, carried by a button or a form until it comes back.
+//!
+//! A short one is the command itself, so that it outlives a restart. Access is checked again when
+//! it is resumed, so a ticket grants nothing.
+
+use std::collections::BTreeMap;
+
+use lru::LruCache;
+use parking_lot::Mutex;
+use tabane_domain::UserId;
+use tabane_engine::ComponentToken;
+
+use super::options::as_text;
+use crate::{Value, Values};
+
+const MAX_CHARS: usize = 100;
+
+/// Those too long to travel, each for the person to whom it was given.
+pub struct Tokens(Mutex<LruCache<String, (UserId, String, Values)>>);
+
+impl Default for Tokens {
+    fn default() -> Self {
+        Self(tabane_engine::lru(200))
+    }
+}
+
+impl Tokens {
+    pub(crate) fn issue(&self, holder: UserId, path: &str, values: Values) -> ComponentToken {
+        let texts: Option<BTreeMap<_, _>> =
+            values.iter().map(|(name, it)| Some((name, as_text(it)?))).collect();
+        let whole = texts.and_then(|texts| serde_json::to_string(&(path, texts)).ok());
+        ComponentToken(
+            whole.filter(|whole| whole.encode_utf16().count() <= MAX_CHARS).unwrap_or_else(|| {
+                let key = format!("#{:032x}", fastrand::u128(..));
+                self.0.lock().put(key.clone(), (holder, path.to_owned(), values));
+                key
+            }),
+        )
+    }
+
+    pub(crate) fn redeem(
+        &self,
+        holder: UserId,
+        ComponentToken(token): &ComponentToken,
+    ) -> Option<(String, Values)> {
+        if token.starts_with('#') {
+            let (own, path, values) = self.0.lock().get(token)?.clone();
+            return (own == holder).then_some((path, values));
+        }
+        let (path, texts): (String, BTreeMap<String, String>) = serde_json::from_str(token).ok()?;
+        Some((path, texts.into_iter().map(|(name, text)| (name, Value::Text(text))).collect()))
+    }
+}

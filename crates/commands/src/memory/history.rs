@@ -1,0 +1,51 @@
+//! `/memory history import`: reads a channel's past into recall.
+
+use tabane_domain::Capability;
+
+use crate::prelude::*;
+
+const USUAL_MESSAGES: usize = 5_000;
+
+command! {
+    "memory history import", Manager, Local, Import { messages: Option<usize> = integer(1, 100_000) }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![Import::command()]
+}
+
+impl Run for Import {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (wanted, days) =
+            (self.messages.unwrap_or(USUAL_MESSAGES), cx.here.settings().retention_days);
+        if days == 0 {
+            refuse!("import-no-retention");
+        }
+        let oldest = cx.here.oldest_retained(cx.now());
+        let (mut read, mut added, mut before) = (0, 0, None);
+        // A page at a time, so that turns in this channel get their place in between.
+        while read < wanted {
+            let page =
+                match cx.engine.channels().import_page(cx.here.at(), before, wanted - read).await {
+                    Ok(page) => page,
+                    Err(failure) if read == 0 => return Err(failure.into()),
+                    Err(failure) => {
+                        refuse!("import-interrupted", read = read, cause = failure.into_phrase())
+                    }
+                };
+            (read, added, before) = (read + page.fetched, added + page.added, page.next);
+            if before.is_none_or(|next| next < oldest) {
+                break;
+            }
+            cx.responder
+                .progress(cx.say(phrase!("import-progress", read = read, wanted = wanted)))
+                .await;
+        }
+        let hit_retention = before.is_some_and(|next| next < oldest);
+        cx.done_lines([
+            Some(phrase!("import-done", read = read, added = added)),
+            hit_retention.then(|| phrase!("import-retention", days = days)),
+            cx.gate_reminder(Capability::Recall),
+        ])
+    }
+}

@@ -1,0 +1,280 @@
+//! `/memory server` and `/memory personal`: long-term memories, by hand.
+
+use tabane_domain::{Capability, Memory, MemoryId, Reach, UserId, text};
+use tabane_engine::{ChannelContext, Engine};
+use tabane_search::same_fact;
+use tabane_store::Tx;
+
+use crate::Result;
+use crate::prelude::*;
+
+command! {
+    "memory server add", Manager, Local, AddServer {
+        text: Option<String> = text(limits::MEMORY_CHARS),
+        persona: Option<String> = persona(),
+        only_here: Option<bool> = flag(),
+    }
+    "memory server edit", Manager, Local, EditServer {
+        id: String = suggested(Topic::ServerMemory),
+        text: Option<String> = text(limits::MEMORY_CHARS),
+        persona: Option<String> = persona(),
+        only_here: Option<bool> = flag(),
+    }
+    "memory server remove", Manager, Local, RemoveServer { id: String = suggested(Topic::ServerMemory) }
+    "memory server list", Anyone, Local, ListServer { persona: Option<String> = persona() }
+    "memory personal add", Anyone, Personal, AddPersonal {
+        text: Option<String> = text(limits::MEMORY_CHARS),
+        everywhere: Option<bool> = flag(),
+        persona: Option<String> = persona(),
+    }
+    "memory personal edit", Anyone, Personal, EditPersonal {
+        id: String = suggested(Topic::PersonalMemory),
+        text: Option<String> = text(limits::MEMORY_CHARS),
+        everywhere: Option<bool> = flag(),
+        persona: Option<String> = persona(),
+    }
+    "memory personal remove", Anyone, Personal, RemovePersonal { id: String = suggested(Topic::PersonalMemory) }
+    "memory personal list", Anyone, Personal, ListPersonal { persona: Option<String> = persona() }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![
+        AddServer::command(),
+        EditServer::command(),
+        RemoveServer::command(),
+        ListServer::command(),
+        AddPersonal::command(),
+        EditPersonal::command(),
+        RemovePersonal::command(),
+        ListPersonal::command(),
+    ]
+}
+
+/// What `viewer` may see from here, of the server's memories or of those about one person.
+pub(crate) async fn visible(
+    engine: &Engine,
+    here: &ChannelContext,
+    viewer: UserId,
+    about: Option<UserId>,
+) -> Result<Vec<Memory>> {
+    let heard = here
+        .records
+        .state
+        .memories
+        .iter()
+        .filter(|it| it.about == about && here.is_reached_by(it.reach));
+    let mut memories: Vec<_> = heard.cloned().collect();
+    memories.extend(engine.store().everywhere_memories(about.as_slice()).await?);
+    let teachers: Vec<_> = memories.iter().filter_map(|memory| memory.taught_by).collect();
+    let choices = engine.store().privacy_choices(teachers, &[]).await?;
+    memories.retain(|it| {
+        it.taught_by.is_none_or(|teacher| teacher == viewer || !choices.is_hidden(teacher))
+    });
+    memories.sort_by_key(|memory| memory.id);
+    Ok(memories)
+}
+
+/// Whether the others in `held` leave no room for `memory`.
+pub(crate) fn is_full(held: &[Memory], memory: &Memory) -> bool {
+    added_beside(held, memory).count() >= limits::memories(memory.about)
+}
+
+fn added_beside<'a>(held: &'a [Memory], memory: &Memory) -> impl Iterator<Item = &'a Memory> {
+    held.iter().filter(|it| it.id != memory.id && !it.is_learned())
+}
+
+/// Saves a memory that a person has written, within the cap. `held` is what `Tx::memories` gave,
+/// and is kept up to date. If the same fact is already held as widely, that one's id is the error.
+pub(crate) async fn save(
+    cx: &Cx<'_>,
+    tx: &mut Tx,
+    held: &mut Vec<Memory>,
+    memory: Memory,
+) -> Result<std::result::Result<MemoryId, MemoryId>> {
+    let is_same = |it: &&Memory| {
+        (it.reach, it.persona) == (memory.reach, memory.persona)
+            && same_fact(&it.text, &memory.text)
+    };
+    if let Some(known) = added_beside(held, &memory).find(is_same) {
+        return Ok(Err(known.id));
+    }
+    if is_full(held, &memory) {
+        let command =
+            if memory.about.is_some() { "memory personal remove" } else { "memory server remove" };
+        refuse!("memories-full", limit = limits::memories(memory.about), command = command);
+    }
+    if memory.about.is_some() {
+        tx.upsert_people(cx.server(), &[&cx.caller.account]).await?;
+    }
+    let id = tx.save_memory(cx.server(), &memory).await?;
+    held.push(Memory { id, ..memory });
+    Ok(Ok(id))
+}
+
+/// What `add` and `edit` have in common.
+struct Change {
+    about: Option<UserId>,
+    /// `None` adds one.
+    id: Option<String>,
+    text: Option<String>,
+    persona: Option<String>,
+    reach: Option<Reach>,
+}
+
+async fn find(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Result<Memory> {
+    let id = MemoryId(cx.id(typed)?);
+    let memories = visible(cx.engine, &cx.here, cx.caller.account.id, about).await?;
+    let command = if about.is_some() { "memory personal list" } else { "memory server list" };
+    Ok(memories.into_iter().find(|it| it.id == id).ok_or(phrase!(
+        "memory-unknown",
+        id = id,
+        command = command
+    ))?)
+}
+
+impl Change {
+    async fn apply(self, cx: &Cx<'_>) -> Outcome {
+        let about = self.about;
+        let before = match &self.id {
+            Some(id) => find(cx, about, id).await?,
+            None => Memory::blank(about),
+        };
+        let only_moves = self.id.is_some() && (self.reach.is_some() || self.persona.is_some());
+        let typed = self.text.or(only_moves.then(|| before.text.clone()));
+        let (persona, reach) =
+            (cx.persona_scope(self.persona.as_deref())?, self.reach.unwrap_or(before.reach));
+        if reach == Reach::Everywhere && persona.is_some() {
+            refuse!("memory-everywhere-persona");
+        }
+        let persona = persona.or(before.persona).filter(|_| reach != Reach::Everywhere);
+        let text = cx.template(typed, None, &before.text).await?;
+
+        let mut tx = cx.write().await?;
+        let mut held = tx.memories(cx.server(), about).await?;
+        let id = match save(
+            cx,
+            &mut tx,
+            &mut held,
+            Memory { text, persona, reach, taught_by: None, ..before },
+        )
+        .await?
+        {
+            Ok(id) => id,
+            Err(known) => return cx.done(phrase!("memory-known", id = known)),
+        };
+        tx.commit().await?;
+        let done = match (reach, about) {
+            (Reach::From(channel), _) => {
+                phrase!("memory-saved-here", channel = cx.here.channel_name(channel))
+            }
+            (Reach::Everywhere, _) => phrase!("memory-saved-everywhere"),
+            (Reach::Server, _) if cx.here.server.is_dm => phrase!("memory-saved-dm"),
+            (Reach::Server, Some(_)) => phrase!("memory-saved-personal"),
+            (Reach::Server, None) => phrase!("memory-saved-server"),
+        };
+        let done = done.with("id", id).with("personas", cx.scope_name(persona));
+        if about.is_some() {
+            cx.done_under(Capability::Personalization, done)
+        } else {
+            cx.done(done)
+        }
+    }
+}
+
+async fn remove(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Outcome {
+    let memory = find(cx, about, typed).await?;
+    let mut tx = cx.write().await?;
+    tx.remove_memories(cx.server(), &[memory.id]).await?;
+    tx.commit().await?;
+    cx.done(phrase!("memory-removed", id = memory.id, text = memory.text))
+}
+
+async fn list(cx: &Cx<'_>, about: Option<UserId>, persona: Option<&str>) -> Outcome {
+    let persona = cx.persona_scope(persona)?;
+    let memories = visible(cx.engine, &cx.here, cx.caller.account.id, about).await?;
+    let lines = memories.iter().filter(|it| persona.is_none_or(|id| it.is_for(id))).map(|memory| {
+        let remarks = [
+            memory.is_learned().then(|| cx.say(phrase!("memory-learned"))),
+            memory.persona.map(|_| cx.scope_name(memory.persona)),
+            memory.reach.channel().map(|channel| format!("#{}", cx.here.channel_name(channel))),
+            (memory.reach == Reach::Everywhere).then(|| cx.say(phrase!("memory-everywhere"))),
+        ];
+        let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let line = format!("[{}] {}", memory.id, text::one_line(&memory.text));
+        if remarks.is_empty() { line } else { format!("{line} ({remarks})") }
+    });
+    match about {
+        None => cx.list(phrase!("memories-heading"), lines, phrase!("memories-empty")),
+        Some(_) => {
+            cx.list(phrase!("memories-personal-heading"), lines, phrase!("memories-personal-empty"))
+        }
+    }
+}
+
+fn server_reach(cx: &Cx, only_here: Option<bool>) -> Result<Option<Reach>> {
+    only_here
+        .map(|only_here| if only_here { cx.reach_here() } else { Ok(Reach::Server) })
+        .transpose()
+}
+
+fn personal_reach(everywhere: Option<bool>) -> Option<Reach> {
+    everywhere.map(|everywhere| if everywhere { Reach::Everywhere } else { Reach::Server })
+}
+
+impl Run for AddServer {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let Self { text, persona, only_here } = self;
+        Change { about: None, id: None, text, persona, reach: server_reach(cx, only_here)? }
+            .apply(cx)
+            .await
+    }
+}
+
+impl Run for EditServer {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let Self { id, text, persona, only_here } = self;
+        Change { about: None, id: Some(id), text, persona, reach: server_reach(cx, only_here)? }
+            .apply(cx)
+            .await
+    }
+}
+
+impl Run for RemoveServer {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        remove(cx, None, &self.id).await
+    }
+}
+
+impl Run for ListServer {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        list(cx, None, self.persona.as_deref()).await
+    }
+}
+
+impl Run for AddPersonal {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (Self { text, persona, everywhere }, about) = (self, Some(cx.caller.account.id));
+        Change { about, id: None, text, persona, reach: personal_reach(everywhere) }.apply(cx).await
+    }
+}
+
+impl Run for EditPersonal {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (Self { id, text, persona, everywhere }, about) = (self, Some(cx.caller.account.id));
+        Change { about, id: Some(id), text, persona, reach: personal_reach(everywhere) }
+            .apply(cx)
+            .await
+    }
+}
+
+impl Run for RemovePersonal {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        remove(cx, Some(cx.caller.account.id), &self.id).await
+    }
+}
+
+impl Run for ListPersonal {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        list(cx, Some(cx.caller.account.id), self.persona.as_deref()).await
+    }
+}

@@ -1,0 +1,51 @@
+//! `/persona greet`.
+
+use jiff::{SignedDuration, ZonedDateTime};
+use tabane_domain::Capability;
+use tabane_prompt::template;
+use tabane_prompt::template::Context;
+
+use crate::prelude::*;
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![Greet::command()]
+}
+
+command! {
+    "persona greet", Anyone, Local, Greet {
+        persona: Option<String> = persona(),
+        number: Option<usize> = integer(1, 1000),
+    }
+}
+
+impl Run for Greet {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let persona = cx.persona(self.persona.as_deref())?;
+        cx.check_may_address(&persona)?;
+        let (name, count, number) =
+            (&persona.name, persona.greetings.len(), self.number.unwrap_or(1));
+        let Some(greeting) = persona.greetings.get(number - 1) else {
+            refuse!("greet-missing", name = name, count = count);
+        };
+        let (asker, settings) = (&cx.caller.account, cx.here.settings());
+        let nickname = cx.here.records.people.get(asker.id).and_then(|it| it.nickname.as_ref());
+        let nickname = nickname.filter(|_| settings.allows(Capability::Personalization));
+        let context = Context {
+            bot: persona.nickname.as_ref().unwrap_or(name),
+            user: nickname.unwrap_or(&asker.name),
+            tools: &[],
+            settings,
+            locale: cx.here.server.locale,
+            seed: fastrand::u64(..),
+            now: Some(&ZonedDateTime::new(cx.now(), settings.zone.time_zone())),
+            last_message: "",
+            idle: SignedDuration::ZERO,
+        };
+        let text = template::render(greeting, &context).text;
+        if text.trim().is_empty() {
+            refuse!("greet-missing", name = name, count = 0);
+        }
+        cx.engine.channels().post_as(&cx.here, persona.clone(), cx.caller, &text).await?;
+        cx.done(phrase!("greet-done", name = name, number = number, count = count))
+    }
+}

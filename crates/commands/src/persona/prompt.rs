@@ -1,0 +1,37 @@
+//! `/persona prompt`: a persona's own instructions.
+
+use tabane_domain::Upload;
+
+use crate::prelude::*;
+
+command! {
+    "persona prompt set", Manager, Home, SetPrompt {
+        text: Option<String> = text(limits::PROMPT_CHARS),
+        persona: Option<String> = persona(),
+        file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
+    }
+    "persona prompt remove", Manager, Home, RemovePrompt { persona: Option<String> = persona() }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![SetPrompt::command(), RemovePrompt::command()]
+}
+
+impl Run for SetPrompt {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let persona = cx.persona(self.persona.as_deref())?;
+        let prompt = cx
+            .template(self.text, self.file, persona.prompt.as_deref().unwrap_or_default())
+            .await?;
+        cx.change_persona(persona.id, |it| Ok(it.prompt.replace(prompt))).await?;
+        cx.done(phrase!("persona-prompt-set", name = &persona.name))
+    }
+}
+
+impl Run for RemovePrompt {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let persona = cx.persona(self.persona.as_deref())?;
+        let former = cx.change_persona(persona.id, |it| Ok(it.prompt.take())).await?;
+        cx.done_with_copy(phrase!("persona-prompt-removed", name = &persona.name), former)
+    }
+}

@@ -1,0 +1,65 @@
+//! `/personal export`: all that is held about the caller, as a file.
+
+use std::io::Write;
+
+use serde_json::json;
+use tabane_domain::Failure;
+
+use super::forget::{is_theirs_to_see, messages_of};
+use crate::prelude::*;
+
+/// Below the 10 MiB that Discord takes.
+const PLAIN_EXPORT_BYTES: usize = 8 << 20;
+
+command! {
+    "personal export", Anyone, Personal, Export {}
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![Export::command()]
+}
+
+impl Run for Export {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let user = cx.caller.account.id;
+        let data = cx.store().personal_data(user).await?;
+        let messages = messages_of(cx, None, |_| true).await?;
+        let (memories, unseen): (Vec<_>, Vec<_>) =
+            data.memories.iter().partition(|it| is_theirs_to_see(cx, it));
+        let export = json!({
+            "format": "tabane-personal-export",
+            "version": 1,
+            "exported_at": cx.now(),
+            "user": user,
+            "hidden": cx.store().privacy_choices([user], &[]).await?.is_hidden(user),
+            "profiles": data.profiles.iter().map(|(server, it)| json!({
+                "server": server, "name": it.account.name, "handle": it.account.handle, "nickname": it.nickname, "aliases": it.aliases,
+            })).collect::<Vec<_>>(),
+            "memories": memories.iter().map(|it| json!({
+                "id": it.id, "text": it.text, "about_you": it.about == Some(user), "learned": it.is_learned(), "reach": it.reach,
+            })).collect::<Vec<_>>(),
+            "conditioning": data.conditioning.iter().map(|(server, action, reason, times)| json!({
+                "server": server, "action": action, "reason": reason, "times": times,
+            })).collect::<Vec<_>>(),
+            "messages": messages.iter().map(|it| json!({
+                "id": it.id, "channel": it.channel, "sent_at": it.id.sent_at(), "text": it.said(),
+            })).collect::<Vec<_>>(),
+        });
+        let file = export_file(serde_json::to_vec_pretty(&export).map_err(Failure::fault)?)
+            .map_err(Failure::fault)?;
+        let done = phrase!("export-done", messages = messages.len(), memories = memories.len());
+        let lines = [done]
+            .into_iter()
+            .chain((!unseen.is_empty()).then(|| phrase!("export-unseen", count = unseen.len())));
+        Ok(Reply::Answer(Answer { file: Some(file), ..cx.answer_lines(lines) }))
+    }
+}
+
+fn export_file(json: Vec<u8>) -> std::io::Result<File> {
+    if json.len() <= PLAIN_EXPORT_BYTES {
+        return Ok(File { name: "my-data.json".to_owned(), bytes: json.into() });
+    }
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packed.write_all(&json)?;
+    Ok(File { name: "my-data.json.gz".to_owned(), bytes: packed.finish()?.into() })
+}

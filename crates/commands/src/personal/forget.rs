@@ -1,0 +1,170 @@
+//! `/personal forget`: removes what the caller said about one thing, and what was made of it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tabane_domain::{
+    ChannelId, ConditioningId, Failure, Memory, MemoryId, Message, MessageId, Origin, ServerId,
+    text,
+};
+use tabane_engine::Button;
+use tabane_search::matches;
+
+use crate::prelude::*;
+use crate::{Result, Surface};
+
+/// All that one confirmation covers is listed, so that nothing goes unseen.
+const MAX_FORGOTTEN: usize = 15;
+const QUOTE_CHARS: usize = 80;
+command! {
+    "personal forget", Anyone, Personal, Forget { text: String = text(500) }
+    "personal forget confirm", Anyone, Personal, ConfirmForget { matches: String = text(10_000) }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![Forget::command(), ConfirmForget::command().on(Surface::Button)]
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Matches {
+    /// Whose they are. A button that others can see must not work for them.
+    of: tabane_domain::UserId,
+    messages: Vec<MessageId>,
+    memories: Vec<MemoryId>,
+    reasons: Vec<ConditioningId>,
+    summaries: Vec<ChannelId>,
+}
+
+pub(super) async fn messages_of(
+    cx: &Cx<'_>,
+    server: Option<ServerId>,
+    is_wanted: impl Fn(&Message) -> bool,
+) -> Result<Vec<Message>> {
+    let (mut found, mut after) = (Vec::new(), MessageId(0));
+    loop {
+        let page = cx.store().messages_by(cx.caller.account.id, server, after).await?;
+        let Some(last) = page.last() else { return Ok(found) };
+        after = last.id;
+        found.extend(page.into_iter().filter(&is_wanted));
+    }
+}
+
+/// What others said about someone in a channel that is closed to them is not theirs to read.
+pub(super) fn is_theirs_to_see(cx: &Cx, memory: &Memory) -> bool {
+    memory.taught_by.is_none_or(|teacher| teacher == cx.caller.account.id)
+        || cx.here.is_reached_by(memory.reach)
+}
+
+impl Forget {
+    /// The caller's own, and the replies to them, which often repeat their words.
+    async fn messages(&self, cx: &Cx<'_>) -> Result<Vec<Message>> {
+        let (here, user) = (&cx.here, cx.caller.account.id);
+        let is_match = |message: &Message| message.texts().any(|text| matches(&self.text, text));
+        let own = messages_of(cx, Some(cx.server()), is_match).await?;
+        let channels: Vec<_> =
+            here.records.state.channels.keys().copied().filter(|&it| here.may_hear(it)).collect();
+        let mut others =
+            cx.engine.retrieval().find(here, &self.text, &channels, &[], 100).await?.messages;
+        let window = cx.engine.channels().window(here.at()).await.unwrap_or_default();
+        others.extend(window.iter().filter(|it| is_match(it)).map(|it| Message::clone(it)));
+
+        let mut found: BTreeMap<_, _> =
+            own.into_iter().map(|message| (message.id, message)).collect();
+        for message in others {
+            let is_theirs = match message.persona() {
+                Some(_) => cx
+                    .store()
+                    .posts(message.channel, &[message.id])
+                    .await?
+                    .iter()
+                    .any(|it| it.asker == Some(user)),
+                None => message.person() == Some(user),
+            };
+            found.extend(is_theirs.then_some((message.id, message)));
+        }
+        let choices = cx.store().privacy_choices([], &found.values().collect::<Vec<_>>()).await?;
+        Ok(found.into_values().rev().filter(|message| !choices.is_removed(message)).collect())
+    }
+}
+
+impl Run for Forget {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (here, user) = (&cx.here, cx.caller.account.id);
+        let quote = |text: &str| text::excerpt(text, QUOTE_CHARS);
+        let mut chosen = Matches { of: user, ..Matches::default() };
+        let mut lines = vec![phrase!("forget-heading")];
+
+        let is_theirs = |it: &&Memory| {
+            [it.about, it.taught_by].contains(&Some(user)) && is_theirs_to_see(cx, it)
+        };
+        let everywhere = cx.store().everywhere_memories(&[user]).await?;
+        let memories = here.records.state.memories.iter().chain(&everywhere).filter(is_theirs);
+        let memories: Vec<_> = memories.filter(|it| matches(&self.text, &it.text)).collect();
+        for memory in memories.iter().take(MAX_FORGOTTEN) {
+            chosen.memories.push(memory.id);
+            lines.push(phrase!("forget-memory", id = memory.id, quote = quote(&memory.text)));
+        }
+        let deeds = here.records.state.conditioning.iter().filter(|it| it.by == user);
+        let reasons = deeds.filter_map(|it| Some((it.id, it.reason.as_deref()?)));
+        let reasons: Vec<_> = reasons.filter(|(_, reason)| matches(&self.text, reason)).collect();
+        for &(id, reason) in reasons.iter().take(MAX_FORGOTTEN) {
+            chosen.reasons.push(id);
+            lines.push(phrase!("forget-reason", quote = quote(reason)));
+        }
+        let messages = self.messages(cx).await?;
+        for message in messages.iter().take(MAX_FORGOTTEN) {
+            chosen.messages.push(message.id);
+            lines.push(phrase!(
+                "forget-message",
+                name = &message.author.name,
+                quote = quote(message.texts().next().unwrap_or_default())
+            ));
+        }
+        for entry in cx.store().all_short_terms(cx.server()).await? {
+            let is_theirs = here.may_hear(entry.channel)
+                || messages.iter().any(|it| it.channel == entry.channel);
+            if is_theirs
+                && entry.summary.is_some_and(|it| matches(&self.text, &it))
+                && !chosen.summaries.contains(&entry.channel)
+            {
+                chosen.summaries.push(entry.channel);
+                lines.push(phrase!("forget-summary", channel = here.channel_name(entry.channel)));
+            }
+        }
+        if lines.len() == 1 {
+            return cx.done(phrase!("forget-nothing"));
+        }
+        let found = [memories.len(), reasons.len(), messages.len()];
+        let more: usize = found.iter().map(|count| count.saturating_sub(MAX_FORGOTTEN)).sum();
+        lines.extend((more > 0).then(|| phrase!("forget-more", count = more)));
+        let chosen = serde_json::to_string(&chosen).map_err(Failure::fault)?;
+        let button =
+            cx.button(phrase!("button-forget"), "personal forget confirm", &[("matches", chosen)]);
+        Ok(Reply::Answer(Answer {
+            buttons: vec![Button { is_dangerous: true, ..button }],
+            ..cx.answer_lines(lines)
+        }))
+    }
+}
+
+impl Run for ConfirmForget {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let chosen = serde_json::from_str(&self.matches)
+            .ok()
+            .filter(|it: &Matches| it.of == cx.caller.account.id);
+        let Matches { messages, memories, reasons, summaries, .. } =
+            chosen.ok_or(phrase!("ticket-expired"))?;
+        let mut tx = cx.write().await?;
+        tx.forget_messages(cx.server(), &messages).await?;
+        tx.remove_memories(cx.server(), &memories).await?;
+        tx.forget_reasons(cx.server(), &reasons).await?;
+        tx.clear_short_terms(&summaries).await?;
+        tx.drop_turn_logs_about(cx.caller.account.id).await?;
+        tx.commit().await?;
+        cx.engine
+            .turn_log()
+            .drop_from(&[Origin::Server(cx.server()), Origin::Person(cx.caller.account.id)]);
+        let count = messages.len() + memories.len() + reasons.len() + summaries.len();
+        cx.done(phrase!("forget-done", count = count))
+    }
+}

@@ -1,0 +1,74 @@
+//! `/personal nickname` and `/personal privacy`: how someone is known, and whether at all.
+
+mod erase;
+mod export;
+mod forget;
+
+use tabane_domain::{Capability, Origin, Person, text};
+use tabane_store::Visibility;
+
+use crate::prelude::*;
+
+command! {
+    "personal nickname", Anyone, Personal, Nickname {
+        name: Option<String> = text(limits::NICKNAME_CHARS),
+        aliases: Option<String> = text(limits::ALIASES * (limits::NICKNAME_CHARS + 2)),
+    }
+    "personal privacy", Anyone, Personal, Privacy { hidden: bool = flag() }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    [own_commands(), forget::commands(), export::commands(), erase::commands()]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn own_commands() -> Vec<Command> {
+    vec![Nickname::command(), Privacy::command()]
+}
+
+impl Run for Nickname {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let account = cx.caller.account.clone();
+        let before = cx.here.records.people.get(account.id).cloned().unwrap_or_default();
+        if self.name.is_none() && self.aliases.is_none() {
+            let (name, aliases) = (before.nickname.unwrap_or_default(), before.aliases.join(", "));
+            return Err(
+                cx.form(&[("name", &name, Need::Optional), ("aliases", &aliases, Need::Optional)])
+            );
+        }
+        let nickname = self
+            .name
+            .map(|name| text::one_line(&name))
+            .or(before.nickname)
+            .filter(|it| !text::key(it).is_empty());
+        let aliases = self.aliases.map_or(before.aliases, |typed| text::list(&typed));
+        if aliases.len() > limits::ALIASES
+            || aliases.iter().any(|it| it.chars().count() > limits::NICKNAME_CHARS)
+        {
+            refuse!("aliases-too-many", limit = limits::ALIASES, length = limits::NICKNAME_CHARS);
+        }
+        let lines = [
+            Some(phrase!("nickname-set", name = nickname.as_ref().unwrap_or(&account.name))),
+            (!aliases.is_empty()).then(|| phrase!("aliases-set", aliases = aliases.join(", "))),
+            cx.gate_reminder(Capability::Personalization),
+        ];
+        let mut tx = cx.write().await?;
+        tx.save_person(cx.server(), &Person { account, nickname, aliases }).await?;
+        tx.commit().await?;
+        cx.done_lines(lines)
+    }
+}
+
+impl Run for Privacy {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let user = cx.caller.account.id;
+        let mut tx = cx.write().await?;
+        let visibility = if self.hidden { Visibility::Hidden } else { Visibility::Visible };
+        tx.set_visibility(user, visibility, cx.caller.moment).await?;
+        tx.commit().await?;
+        cx.engine.turn_log().drop_from(&[Origin::Person(user)]);
+        cx.done(if self.hidden { phrase!("privacy-hidden") } else { phrase!("privacy-visible") })
+    }
+}

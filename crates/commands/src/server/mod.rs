@@ -1,0 +1,207 @@
+//! `/server`: channels, time, retention, and what members may do.
+
+mod expressions;
+mod spending;
+mod stm;
+mod user_blacklist;
+
+use tabane_domain::{
+    AutoReply, ChannelId, ChannelMode, ChannelPrompt, ChannelRef, Upload, Zone, text,
+};
+use tabane_engine::on_or_off;
+
+use crate::prelude::*;
+
+command! {
+    "server channel-prompt", Manager, Local, SetChannelPrompt {
+        text: Option<String> = text(limits::PROMPT_CHARS),
+        mode: Option<String> = crate::Kind::Choice(&["append", "replace", "remove"]),
+        channel: Option<ChannelId> = channel(),
+        file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
+    }
+    "server timezone", Manager, Home, SetZone { zone: String = suggested(Topic::Zone) }
+    "server channel", Manager, Local, SetMode {
+        mode: ChannelMode = choice::<ChannelMode>(),
+        channel: Option<ChannelId> = channel(),
+    }
+    "server auto-reply", Manager, Local, SetAutoReply {
+        every: u32 = integer(0, 1000),
+        persona: Option<String> = persona(),
+        channel: Option<ChannelId> = channel(),
+    }
+    "server retention", Manager, Home, SetRetention { days: u32 = integer(0, 3650) }
+    "server member-permissions", Manager, Home, SetPermissions {
+        teach: Option<bool> = flag(),
+        condition: Option<bool> = flag(),
+        refresh: Option<bool> = flag(),
+    }
+    "server mcp", Manager, Home, SwitchMcp {
+        name: String = suggested(Topic::McpServer),
+        enabled: bool = flag(),
+    }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    [
+        own_commands(),
+        user_blacklist::commands(),
+        expressions::commands(),
+        spending::commands(),
+        stm::commands(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn own_commands() -> Vec<Command> {
+    vec![
+        SetChannelPrompt::command(),
+        SetZone::command(),
+        SetMode::command(),
+        SetAutoReply::command(),
+        SetRetention::command(),
+        SetPermissions::command(),
+        SwitchMcp::command(),
+    ]
+}
+
+impl Run for SetChannelPrompt {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let channel = cx.channel(self.channel);
+        let current = cx.channel_settings(channel).prompt;
+        let replaces = match self.mode.as_deref() {
+            Some("remove") => {
+                let Some(former) = current else {
+                    refuse!("channel-prompt-absent", channel = &channel.name)
+                };
+                cx.change_channel(channel, |settings| settings.prompt = None).await?;
+                return cx.done_with_copy(
+                    phrase!("channel-prompt-removed", channel = &channel.name),
+                    Some(former.text),
+                );
+            }
+            Some(mode) => mode == "replace",
+            None => current.as_ref().is_some_and(|prompt| prompt.replaces),
+        };
+        let text =
+            cx.template(self.text, self.file, current.as_ref().map_or("", |it| &it.text)).await?;
+        cx.change_channel(channel, |settings| {
+            settings.prompt = Some(ChannelPrompt { text, replaces })
+        })
+        .await?;
+        cx.done(match replaces {
+            true => phrase!("channel-prompt-replaces", channel = &channel.name),
+            false => phrase!("channel-prompt-appends", channel = &channel.name),
+        })
+    }
+}
+
+impl Run for SetZone {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let zone = Zone::parse(&self.zone)
+            .ok_or(phrase!("zone-unknown", zone = text::excerpt(&self.zone, 60)))?;
+        let time = zone.time_zone().to_datetime(cx.now()).strftime("%Y-%m-%d %H:%M").to_string();
+        let done = phrase!("zone-set", zone = zone.name(), time = time);
+        cx.change_settings(|settings| settings.zone = zone).await?;
+        cx.done(done)
+    }
+}
+
+impl Run for SetMode {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let channel = cx.channel(self.channel);
+        let at = ChannelRef { server: cx.server(), channel: channel.id };
+        cx.change_channel(channel, |settings| settings.mode = Some(self.mode)).await?;
+        if self.mode == ChannelMode::Off {
+            // Deletions there would go unseen from now on, so no copy may stay.
+            let recorded = cx.here.records.state.channels.iter();
+            let threads =
+                recorded.filter(|(_, it)| it.thread.is_some_and(|it| it.parent == channel.id));
+            for channel in threads.map(|(&id, _)| id).chain([channel.id]).collect::<Vec<_>>() {
+                cx.engine.channels().stop(ChannelRef { channel, ..at }, None).await?;
+            }
+            let threads = cx.store().empty_channel(at.server, at.channel).await?;
+            cx.engine.channels().forget_channels(at, &threads);
+        }
+        if [self.mode, cx.here.mode(channel.id)].contains(&ChannelMode::Off) {
+            cx.engine.channels().mark_gap(at.server);
+        }
+        let done = match cx.here.off_parent(channel.id).filter(|_| self.mode != ChannelMode::Off) {
+            Some(parent) => phrase!("channel-parent-off", parent = cx.here.channel_name(parent)),
+            None => Phrase::new(format!("channel-mode-set.{}", self.mode.name())),
+        };
+        cx.done(done.with("channel", &channel.name))
+    }
+}
+
+impl Run for SetAutoReply {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let channel = cx.channel(self.channel);
+        let rule =
+            AutoReply { every: self.every, persona: cx.persona_scope(self.persona.as_deref())? };
+        cx.change_channel(channel, |settings| settings.auto_reply = Some(rule)).await?;
+        let persona = cx.persona(self.persona.as_deref())?;
+        cx.done(phrase!(
+            "auto-reply-set",
+            every = self.every,
+            persona = &persona.name,
+            channel = &channel.name
+        ))
+    }
+}
+
+impl Run for SetRetention {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        cx.change_settings(|settings| settings.retention_days = self.days).await?;
+        cx.store().apply_retention(cx.server(), cx.now()).await?;
+        // What the store holds of each window has changed, or may now.
+        cx.engine.channels().mark_gap(cx.server());
+        cx.done(phrase!("retention-set", days = self.days))
+    }
+}
+
+impl Run for SetPermissions {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let now = cx.change_settings(|it| {
+            it.members_teach = self.teach.unwrap_or(it.members_teach);
+            it.members_condition = self.condition.unwrap_or(it.members_condition);
+            it.members_refresh = self.refresh.unwrap_or(it.members_refresh);
+            [it.members_teach, it.members_condition, it.members_refresh]
+        });
+        let [teach, condition, refresh] = now.await?.map(on_or_off);
+        cx.done(phrase!(
+            "member-permissions",
+            teach = teach,
+            condition = condition,
+            refresh = refresh
+        ))
+    }
+}
+
+impl Run for SwitchMcp {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        if self.enabled && !cx.engine.services().policy.offers_mcp(&cx.here.server) {
+            refuse!("mcp-not-in-open-dms");
+        }
+        let mcp = &cx.engine.services().mcp;
+        let names = mcp.names();
+        let mut known =
+            names.iter().chain(cx.here.settings().mcp_servers.iter().filter(|_| !self.enabled));
+        let Some(name) = known.find(|name| text::key(name) == text::key(&self.name)) else {
+            refuse!("mcp-server-unknown", count = names.len(), names = names.join(", "));
+        };
+        cx.change_settings(|settings| match self.enabled {
+            true => settings.mcp_servers.insert(name.clone()),
+            false => settings.mcp_servers.remove(name),
+        })
+        .await?;
+        cx.done(match self.enabled {
+            false => phrase!("mcp-switched-off", name = name),
+            true => match mcp.check(name).await {
+                Ok(tools) => phrase!("mcp-switched-on", name = name, tools = tools),
+                Err(_) => phrase!("mcp-switched-on-but-away", name = name),
+            },
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Autocomplete for ids and names. Like any list, it shows only what may be heard here.
+
+use tabane_domain::{Numbered, text};
+use tabane_engine::{Caller, ChannelContext, log_failure};
+
+use crate::framework::options::as_text;
+use crate::memory::memories;
+use crate::{Dispatcher, Kind, Result, Suggestion, Topic, Values, conditioning, config};
+
+const MAX_SUGGESTIONS: usize = 25;
+const MAX_CHARS: usize = 100;
+const COMMON_ZONES: &[&str] = &[
+    "Asia/Tokyo",
+    "UTC",
+    "America/New_York",
+    "America/Chicago",
+    "America/Los_Angeles",
+    "Europe/London",
+    "Europe/Berlin",
+    "Australia/Sydney",
+];
+
+impl Dispatcher {
+    pub async fn suggest(
+        &self,
+        caller: &Caller,
+        path: &str,
+        focused: &str,
+        values: &Values,
+    ) -> Vec<Suggestion> {
+        let Some(spec) = crate::find(path).map(|command| &command.spec) else { return Vec::new() };
+        let kind =
+            spec.options.iter().find(|option| option.name == focused).map(|option| option.kind);
+        let (Some(Kind::Suggested(topic)), Ok(here)) = (kind, self.admit(caller, spec).await)
+        else {
+            return Vec::new();
+        };
+        let typed =
+            |name| values.get(name).and_then(as_text).map(|it| text::key(&it)).unwrap_or_default();
+        let all = log_failure(
+            "suggesting",
+            self.candidates(&here, caller, topic, &typed("persona")).await,
+        );
+        let wanted = typed(focused);
+        let fitting = all.into_iter().flatten().filter(|(_, label)| {
+            text::key(&label.replace('_', " ")).contains(&wanted.replace('_', " "))
+        });
+        let sendable = fitting.filter(|(value, _)| value.chars().count() <= MAX_CHARS);
+        sendable
+            .take(MAX_SUGGESTIONS)
+            .map(|(value, label)| Suggestion { label: text::excerpt(&label, MAX_CHARS), value })
+            .collect()
+    }
+
+    /// Each value with its label.
+    async fn candidates(
+        &self,
+        here: &ChannelContext,
+        caller: &Caller,
+        topic: Topic,
+        persona: &str,
+    ) -> Result<Vec<(String, String)>> {
+        let (setup, user) = (&here.records.setup, caller.account.id);
+        let named = setup.personas.iter().find(|it| text::key(&it.name) == persona).cloned();
+        let persona = named.clone().unwrap_or_else(|| setup.main_persona());
+        let name = |name: &str| (name.to_owned(), name.to_owned());
+        let numbered =
+            |id: &dyn std::fmt::Display, text: &str| (id.to_string(), format!("[{id}] {text}"));
+        Ok(match topic {
+            Topic::Persona => setup.personas.iter().map(|it| name(&it.name)).collect(),
+            Topic::ServerMemory | Topic::PersonalMemory => {
+                let about = (topic == Topic::PersonalMemory).then_some(user);
+                memories::visible(&self.engine, here, user, about)
+                    .await?
+                    .iter()
+                    .rev()
+                    .map(|it| numbered(&it.id, &it.text))
+                    .collect()
+            }
+            Topic::Attribute => {
+                persona.attributes.iter().map(|it| numbered(&it.id, &it.value)).collect()
+            }
+            Topic::Sample => {
+                let line = |Numbered { id, value }: &Numbered<tabane_domain::Sample>| {
+                    numbered(id, &format!("{} → {}", value.user_says, value.bot_says))
+                };
+                persona.samples.iter().map(line).collect()
+            }
+            Topic::Sprite => persona.sprites.iter().map(|it| name(&it.name)).collect(),
+            Topic::Lore => {
+                let own = setup.lore.entries().iter().filter(|it| {
+                    named.as_ref().is_none_or(|persona| it.persona == Some(persona.id))
+                });
+                own.map(|it| {
+                    numbered(
+                        &it.id,
+                        &format!("{}: {}", it.keys.join(", "), text::shorten(&it.text, MAX_CHARS)),
+                    )
+                })
+                .collect()
+            }
+            Topic::Document => setup
+                .documents
+                .iter()
+                .filter(|it| here.is_reached_by(it.reach))
+                .map(|it| name(&it.name))
+                .collect(),
+            Topic::Conditioning => {
+                let entries = conditioning::entries(&self.engine, here).await?;
+                entries
+                    .iter()
+                    .rev()
+                    .map(|(id, line)| numbered(id, &line.text(caller.locale)))
+                    .collect()
+            }
+            Topic::Model => {
+                let models = self.engine.services().models.all().iter();
+                models
+                    .map(|it| (it.name().to_owned(), format!("{} ({})", it.name(), it.id())))
+                    .chain([name(config::INHERIT)])
+                    .collect()
+            }
+            Topic::McpServer => {
+                self.engine.services().mcp.names().iter().map(|it| name(it)).collect()
+            }
+            Topic::Zone => {
+                let all = jiff::tz::db().available().map(|zone| name(zone.as_str()));
+                COMMON_ZONES
+                    .iter()
+                    .map(|zone| name(zone))
+                    .chain(all.filter(|it| !COMMON_ZONES.contains(&it.0.as_str())))
+                    .collect()
+            }
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! Stopping, retrying, editing and deleting a reply.
+
+use tabane_domain::{Message, MessageId, TurnId};
+use tabane_engine::{Post, TurnRequest, post_identity, unless_gone};
+use tabane_store::PostRecord;
+
+use crate::prelude::*;
+use crate::{Result, Surface};
+
+/// What one Discord message holds.
+const EDIT_CHARS: usize = 2_000;
+
+command! {
+    "tool stop", Anyone, Local, Stop {}
+    "tool retry", Anyone, Local, Retry { hint: Option<String> = text(1_000) }
+    "Edit reply", Anyone, Local, Edit {
+        message: Option<String> = text(20),
+        text: Option<String> = text(EDIT_CHARS),
+    }
+    "Delete reply", Anyone, Local, Delete { message: Option<String> = text(20) }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![
+        Stop::command(),
+        Retry::command(),
+        Edit::command().on(Surface::Message),
+        Delete::command().on(Surface::Message),
+    ]
+}
+
+impl Run for Stop {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let only_of = Some(cx.caller.account.id).filter(|_| !cx.is_manager());
+        match cx.engine.channels().stop(cx.here.at(), only_of).await? {
+            true => cx.done(phrase!("stopped")),
+            false => refuse!("nothing-to-stop"),
+        }
+    }
+}
+
+/// A reply that the caller may change.
+struct Target {
+    turn: TurnId,
+    /// The message that was picked, or else the reply's last.
+    picked: PostRecord,
+}
+
+impl Target {
+    /// The reply that holds the given message, or else the channel's latest.
+    async fn find(cx: &Cx<'_>, message: Option<&str>) -> Result<Self> {
+        let channel = cx.here.channel.id;
+        // Posts are recorded in the channel's own order, so this waits for any that are under way.
+        cx.engine.channels().window(cx.here.at()).await?;
+        let id = message.map(|typed| cx.id(typed).map(MessageId)).transpose()?;
+        let turn = match id {
+            Some(id) => cx
+                .store()
+                .posts(channel, &[id])
+                .await?
+                .pop()
+                .and_then(|it| it.turn)
+                .ok_or(phrase!("not-a-reply"))?,
+            None => cx.store().latest_turn(channel).await?.ok_or(phrase!("no-reply-yet"))?,
+        };
+        let posts = cx.store().posts_of_turn(channel, turn).await?;
+        let spoken = posts.iter().rfind(|post| post.speaker.persona().is_some()).or(posts.last());
+        let picked = posts
+            .iter()
+            .find(|post| Some(post.id) == id)
+            .or(spoken)
+            .ok_or(phrase!("not-a-reply"))?
+            .clone();
+        if picked.asker != Some(cx.caller.account.id) && !cx.is_manager() {
+            refuse!("reply-not-yours");
+        }
+        Ok(Self { turn, picked })
+    }
+
+    /// What the turn was asked, as far as its posts and the window tell.
+    async fn request(&self, cx: &Cx<'_>) -> Result<TurnRequest> {
+        let entries = cx.engine.turn_log().entries(cx.server()).await?;
+        let of_failed_turn =
+            || entries.iter().find(|entry| entry.id == self.turn).map(|entry| entry.persona);
+        let persona = self.picked.speaker.persona().or_else(of_failed_turn);
+        if self.picked.id <= cx.here.records.state.refreshed_at(cx.here.channel.id) {
+            refuse!("no-reply-yet");
+        }
+        let window = cx.engine.channels().window(cx.here.at()).await?;
+        let trigger =
+            window.iter().rfind(|it| it.person() == self.picked.asker && it.id < self.picked.id);
+        Ok(TurnRequest {
+            triggers: trigger.map(|message| message.id).into_iter().collect(),
+            ..TurnRequest::unprompted(
+                persona.unwrap_or(cx.here.records.setup.main_persona().id),
+                trigger.map_or(&cx.caller.account, |message| &message.author),
+            )
+        })
+    }
+}
+
+/// Stops the turn if it still runs, deletes all its posts, and takes back what it saved. Gives
+/// whether it had saved anything.
+async fn remove(cx: &Cx<'_>, turn: TurnId) -> Result<bool> {
+    let (at, front) = (cx.here.at(), cx.here.front()?);
+    // The second round waits for the posts that it had queued.
+    while cx.engine.channels().stop_turn(at, turn).await? {}
+    let posts = cx.store().posts_of_turn(at.channel, turn).await?;
+    let ids: Vec<_> = posts.iter().map(|post| post.id).collect();
+    for &id in &ids {
+        front.delete(at, id).await.or_else(unless_gone)?;
+    }
+    cx.engine.channels().forget_messages(at, &ids);
+    let mut tx = cx.write().await?;
+    tx.remove_messages(at.server, at.channel, &ids).await?;
+    let steps = tx.undo_turn((at.server, at.channel), turn).await?;
+    tx.commit().await.map(|()| steps > 0)
+}
+
+impl Run for Retry {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (at, caller) = (cx.here.at(), cx.caller.account.id);
+        // A reply that is slow in coming is the one meant, and not the one before it.
+        let running = cx.engine.channels().running_turn(at).await?;
+        let (turn, request) = match running.filter(|it| it.1.asker.id == caller || cx.is_manager())
+        {
+            Some(running) => running,
+            None => {
+                let target = Target::find(cx, None).await?;
+                (target.turn, target.request(cx).await?)
+            }
+        };
+        cx.check_may_address(cx.here.persona(request.persona)?)?;
+        // A hidden person's turn holds what nobody else may draw out with a hint.
+        let asker = request.asker.id;
+        if asker != caller && cx.store().privacy_choices([asker], &[]).await?.is_hidden(asker) {
+            refuse!("retry-hidden");
+        }
+        remove(cx, turn).await?;
+        let hint = self.hint.filter(|hint| !hint.is_empty());
+        cx.engine
+            .channels()
+            .request_turn(at, TurnRequest { hint, is_automatic: false, ..request })
+            .await?;
+        cx.done(phrase!("retrying"))
+    }
+}
+
+impl Run for Delete {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let target = Target::find(cx, self.message.as_deref()).await?;
+        cx.done(if remove(cx, target.turn).await? {
+            phrase!("reply-deleted-and-undone")
+        } else {
+            phrase!("reply-deleted")
+        })
+    }
+}
+
+impl Run for Edit {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (at, Target { picked, .. }) =
+            (cx.here.at(), Target::find(cx, self.message.as_deref()).await?);
+        let persona = cx.here.persona(picked.speaker.persona().ok_or(phrase!("not-a-reply"))?)?;
+        cx.check_may_address(persona)?;
+        let held = cx
+            .engine
+            .channels()
+            .window(at)
+            .await?
+            .iter()
+            .find(|it| it.id == picked.id)
+            .map(|it| Message::clone(it));
+        let before = held
+            .or(cx.store().messages(&[picked.id]).await?.pop())
+            .ok_or(phrase!("reply-too-old"))?;
+        let text = cx.text(self.text, &before.text)?;
+        let identity =
+            post_identity(cx.store(), &cx.here, persona, picked.sprite.as_deref()).await?;
+        cx.here
+            .front()?
+            .edit(at, picked.id, &Post { text: text.clone(), identity, ..Post::default() })
+            .await?;
+        cx.engine.channels().store_post(at, picked, Message { text, ..before }).await?;
+        cx.done(phrase!("reply-edited"))
+    }
+}

@@ -1,0 +1,87 @@
+//! `/tool prompt snapshot`: the prompt, as a file.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use tabane_domain::PersonaId;
+use tabane_engine::LoggedTurn;
+use tabane_prompt::Report;
+
+use crate::prelude::*;
+use crate::{Kind, Result};
+
+pub(crate) const MESSAGE_CHARS: usize = 6_000;
+
+command! {
+    "tool prompt snapshot", Manager, Local, Snapshot {
+        persona: Option<String> = persona(),
+        format: Option<String> = Kind::Choice(&["text", "json"]),
+        turn: Option<String> = Kind::Choice(&["next", "last"]),
+        message: Option<String> = text(MESSAGE_CHARS),
+    }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![Snapshot::command()]
+}
+
+impl Run for Snapshot {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let said = self.message.as_deref().filter(|said| !said.is_empty());
+        let (done, request, report, tool_uses): (Phrase, Bytes, Arc<Report>, _) =
+            if self.turn.as_deref() == Some("last") {
+                if said.is_some() {
+                    refuse!("snapshot-last-with-message");
+                }
+                let LoggedTurn { request, record, .. } =
+                    last_turn(cx, cx.persona_scope(self.persona.as_deref())?).await?;
+                (
+                    phrase!("snapshot-last", name = record.persona),
+                    request,
+                    record.report,
+                    record.tool_uses,
+                )
+            } else {
+                let persona = cx.persona(self.persona.as_deref())?;
+                let plan = cx.engine.inspector().preview(cx.caller, persona.id, said, None).await?;
+                (
+                    phrase!("snapshot-next", name = &persona.name),
+                    plan.call.exchange.body(),
+                    plan.report,
+                    Vec::new(),
+                )
+            };
+        let file = match self.format.as_deref() {
+            Some("json") => File { name: "prompt.json".to_owned(), bytes: request },
+            _ => {
+                let uses = tool_uses.iter().map(|it| {
+                    format!(
+                        "\n===== {} {} =====\n{}\n",
+                        it.call.name, it.call.arguments, it.result.text
+                    )
+                });
+                let text = tabane_prompt::snapshot::text(&report, cx.caller.locale)
+                    + &uses.collect::<String>();
+                File { name: "prompt.txt".to_owned(), bytes: text.into() }
+            }
+        };
+        Ok(Reply::Answer(Answer {
+            file: Some(file),
+            ..cx.answer(done.with("tokens", report.tokens()))
+        }))
+    }
+}
+
+async fn last_turn(cx: &Cx<'_>, persona: Option<PersonaId>) -> Result<LoggedTurn> {
+    let entries = cx.engine.turn_log().entries(cx.server()).await?;
+    let mut here = entries
+        .into_iter()
+        .filter(|it| it.channel == cx.here.channel.id && persona.is_none_or(|id| id == it.persona));
+    let entry = here.next().ok_or(phrase!("snapshot-none-kept"))?;
+    let turn = cx.engine.turn_log().turn(entry).await?.ok_or(phrase!("snapshot-none-kept"))?;
+    let is_anothers = turn.record.private_to.is_some_and(|person| person != cx.caller.account.id);
+    if is_anothers || !turn.record.sources.iter().all(|&source| cx.here.may_hear(source)) {
+        refuse!("snapshot-withheld");
+    }
+    Ok(turn)
+}

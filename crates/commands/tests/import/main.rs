@@ -1,0 +1,12 @@
+//! Cards, lorebooks and TomoriBot's exports, on files that the tests generate.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod bad_files;
+mod books;
+mod card_commands;
+mod cards;
+mod files;
+mod lore_commands;
+mod round_trip;
+mod tomori;
+mod tomori_commands;

@@ -1,0 +1,142 @@
+//! The servers that the bot is in, kept current by gateway events.
+
+pub(crate) mod access;
+pub(crate) mod guild;
+pub(crate) mod starters;
+mod updates;
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use lru::LruCache;
+use parking_lot::{Mutex, RwLock};
+use tabane_domain::{Account, Channel, ChannelId, ChannelRef, Locale, Server, ServerId, UserId};
+
+use crate::wire;
+use guild::Guild;
+
+const DMS: usize = 10_000;
+const NICKNAMES: usize = 50_000;
+const MANAGERS: usize = 10_000;
+
+pub struct Cache {
+    guilds: RwLock<HashMap<ServerId, Guild>>,
+    dms: Mutex<LruCache<ServerId, Arc<Server>>>,
+    /// Fetched messages come without nicknames, so we keep those that live ones showed.
+    nicknames: Mutex<LruCache<(ServerId, UserId), Box<str>>>,
+    managers: Mutex<LruCache<(ServerId, UserId), ()>>,
+}
+
+/// A cache that takes memory only as it fills.
+pub fn bounded<K: std::hash::Hash + Eq, V>(entries: usize) -> Mutex<LruCache<K, V>> {
+    let mut cache = LruCache::unbounded();
+    cache.resize(NonZeroUsize::new(entries).unwrap_or(NonZeroUsize::MIN));
+    Mutex::new(cache)
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self {
+            guilds: RwLock::default(),
+            dms: bounded(DMS),
+            nicknames: bounded(NICKNAMES),
+            managers: bounded(MANAGERS),
+        }
+    }
+}
+
+impl Cache {
+    pub fn server(&self, id: ServerId) -> Option<Arc<Server>> {
+        self.read(id, Guild::view).or_else(|| self.dms.lock().get(&id).cloned())
+    }
+
+    /// `None` for a DM, and for a server that we do not know.
+    pub fn read<T>(&self, id: ServerId, look: impl FnOnce(&Guild) -> T) -> Option<T> {
+        self.guilds.read().get(&id).map(look)
+    }
+
+    pub fn change<T>(&self, id: ServerId, change: impl FnOnce(&mut Guild) -> T) -> Option<T> {
+        let mut guilds = self.guilds.write();
+        let guild = guilds.get_mut(&id)?;
+        guild.drop_view();
+        Some(change(guild))
+    }
+
+    pub fn insert(&self, id: ServerId, guild: Guild) {
+        self.guilds.write().insert(id, guild);
+    }
+
+    pub fn retain(&self, keeps: impl Fn(ServerId) -> bool) {
+        self.guilds.write().retain(|id, _| keeps(*id));
+    }
+
+    /// Whether this is a channel of one of our servers that we have no description of.
+    pub fn lacks(&self, at: ChannelRef) -> bool {
+        self.read(at.server, |guild| !guild.channels.contains_key(&at.channel)).unwrap_or(false)
+    }
+
+    /// Adds a channel unless the gateway, which is never behind, has described it.
+    pub fn learn(&self, server: ServerId, channel: &wire::Channel) {
+        let is_usable =
+            !channel.is_category() && channel.is_thread() == channel.thread_parent().is_some();
+        if is_usable && self.lacks(ChannelRef { server, channel: channel.id }) {
+            self.change(server, |guild| {
+                guild.channels.entry(channel.id).or_insert_with(|| channel.clone());
+            });
+        }
+    }
+
+    pub fn thread_parent(&self, at: ChannelRef) -> Option<ChannelId> {
+        self.read(at.server, |guild| guild.channels.get(&at.channel)?.thread_parent())?
+    }
+
+    /// Notes a DM, and says whether it is new to us. Only commands tell the person's language.
+    pub fn open_dm(&self, channel: ChannelId, locale: Option<Locale>) -> bool {
+        let (id, mut dms) = (ServerId(channel.0), self.dms.lock());
+        let known = dms.get(&id).map(|dm| dm.locale);
+        let locale = locale.or(known).unwrap_or_default();
+        if known != Some(locale) {
+            let name = "DM".to_owned();
+            let only = Channel { id: channel, name: name.clone(), ..Channel::default() };
+            let channels = HashMap::from([(channel, only)]);
+            dms.put(
+                id,
+                Arc::new(Server { id, name, is_dm: true, locale, channels, ..Server::default() }),
+            );
+        }
+        known.is_none()
+    }
+
+    pub fn dms(&self) -> Vec<ServerId> {
+        self.dms.lock().iter().map(|(id, _)| *id).collect()
+    }
+
+    /// Without the Members intent, a member's own messages are all that shows their roles.
+    pub fn note_roles(&self, server: ServerId, user: UserId, member: &wire::Member) {
+        match self.read(server, |guild| guild.is_managed_by(user, &member.roles)) {
+            Some(true) => self.managers.lock().put((server, user), ()),
+            _ => self.managers.lock().pop(&(server, user)),
+        };
+    }
+
+    pub fn is_manager(&self, server: ServerId, user: UserId) -> bool {
+        self.managers.lock().contains(&(server, user)) || self.dms.lock().contains(&server)
+    }
+
+    /// A user under the name that they show in this server.
+    pub fn account(
+        &self,
+        server: ServerId,
+        user: &wire::User,
+        member: Option<&wire::Member>,
+    ) -> Account {
+        let (key, mut nicknames) = ((server, user.id), self.nicknames.lock());
+        match member.map(|member| member.nick.as_deref()) {
+            Some(Some(nickname)) => drop(nicknames.put(key, nickname.into())),
+            Some(None) => drop(nicknames.pop(&key)),
+            None => {}
+        }
+        user.account(nicknames.get(&key).map(AsRef::as_ref))
+    }
+}

@@ -1,0 +1,208 @@
+//! Discord as the engine sees it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use serde::de::IgnoredAny;
+use serde_json::json;
+use tabane_domain::limits::WINDOW_MESSAGES;
+use tabane_domain::{Account, ChannelRef, Message, MessageId, Server, ServerId, UserId, phrase};
+use tabane_engine::{Front, FrontError, FrontResult, Pace, Post, PostIdentity};
+use twilight_http::routing::Route;
+use twilight_model::guild::Permissions;
+
+use crate::cache::Cache;
+use crate::cache::access::{Access, Need};
+use crate::cache::starters::{self, Starters};
+use crate::convert::Converter;
+use crate::delivery::payload;
+use crate::delivery::sent::Sent;
+use crate::delivery::webhooks::Webhooks;
+use crate::rest::{Body, Rest, RestError, raw};
+use crate::{Application, permissions, wire};
+
+/// Discord allows about five sends or edits in five seconds in a channel.
+const EDIT_INTERVAL: Duration = Duration::from_millis(1_200);
+const NICKNAME_LENGTH: usize = 32;
+
+pub struct Discord {
+    pub rest: Arc<Rest>,
+    pub application: UserId,
+    pub bot: Account,
+    pub cache: Cache,
+    pub access: Access,
+    pub webhooks: Webhooks,
+    pub sent: Sent,
+    pub starters: Starters,
+}
+
+impl Discord {
+    pub fn new(application: &Application) -> Self {
+        Self {
+            rest: Arc::clone(&application.rest),
+            application: application.id,
+            bot: application.account.clone(),
+            cache: Cache::default(),
+            access: Access::default(),
+            webhooks: Webhooks::default(),
+            sent: Sent::default(),
+            starters: Starters::default(),
+        }
+    }
+
+    pub fn convert(&self, server: ServerId, message: wire::Message) -> Message {
+        let (cache, bot, application) = (&self.cache, &self.bot, self.application);
+        Converter { cache, server, bot, application }.message(message)
+    }
+
+    /// A thread's channel, or else the channel itself.
+    pub fn channel_above(&self, at: ChannelRef) -> ChannelRef {
+        ChannelRef { channel: self.cache.thread_parent(at).unwrap_or(at.channel), ..at }
+    }
+
+    pub fn allows(&self, at: ChannelRef, need: Need) -> bool {
+        self.access.allows(&self.cache, at, need)
+    }
+
+    pub fn require(&self, at: ChannelRef, need: Need) -> FrontResult<()> {
+        self.access.require(&self.cache, at, need)
+    }
+
+    pub fn explain(&self, at: ChannelRef, need: Need) -> impl Fn(RestError) -> FrontError {
+        move |error| self.access.explain(&self.cache, at, need, error)
+    }
+
+    /// Asks Discord for a channel that the gateway has not described, such as an archived thread.
+    pub async fn look_up(&self, at: ChannelRef) -> FrontResult<()> {
+        if self.cache.lacks(at) {
+            let channel = self.rest.get(Route::GetChannel { channel_id: raw(at.channel) }).await?;
+            self.cache.learn(at.server, &channel);
+        }
+        Ok(())
+    }
+
+    pub async fn fetch(&self, at: ChannelRef, message: MessageId) -> FrontResult<wire::Message> {
+        self.require(at, Need::Read)?;
+        let route = Route::GetMessage { channel_id: raw(at.channel), message_id: raw(message) };
+        self.rest.get(route).await.map_err(self.explain(at, Need::Read))
+    }
+
+    /// Newest first.
+    pub async fn fetch_page(
+        &self,
+        at: ChannelRef,
+        before: Option<MessageId>,
+    ) -> FrontResult<Vec<wire::Message>> {
+        // Without the permission, Discord would answer with an empty history rather than an error.
+        self.require(at, Need::Read)?;
+        let route = Route::GetMessages {
+            channel_id: raw(at.channel),
+            before: before.map(raw),
+            after: None,
+            around: None,
+            limit: Some(WINDOW_MESSAGES as u16),
+        };
+        let page = self.rest.get(route).await.map_err(self.explain(at, Need::Read))?;
+        // It may have been taken away in the meantime.
+        self.require(at, Need::Read)?;
+        Ok(page)
+    }
+}
+
+#[async_trait]
+impl Front for Discord {
+    fn server(&self, id: ServerId) -> Option<Arc<Server>> {
+        self.cache.server(id)
+    }
+
+    fn own_account(&self) -> Account {
+        self.bot.clone()
+    }
+
+    fn pace(&self) -> Pace {
+        let message_length = payload::MESSAGE_LENGTH - payload::ROOM_FOR_NAME;
+        Pace { interval: EDIT_INTERVAL, message_length }
+    }
+
+    fn may_post(&self, at: ChannelRef) -> bool {
+        self.require(at, Need::Send).is_ok()
+    }
+
+    fn is_manager(&self, at: ChannelRef, user: UserId) -> bool {
+        self.cache.is_manager(at.server, user)
+    }
+
+    fn keeps_history(&self) -> bool {
+        true
+    }
+
+    async fn history(
+        &self,
+        at: ChannelRef,
+        before: Option<MessageId>,
+    ) -> FrontResult<Vec<Message>> {
+        let page = self.fetch_page(at, before).await?;
+        let mut messages: Vec<_> = page.into_iter().map(|it| self.convert(at.server, it)).collect();
+        if messages.len() < WINDOW_MESSAGES {
+            let starter = self.starters.moved(at.channel);
+            messages.extend(starter.filter(|starter| before.is_none_or(|it| starter.id < it)));
+        }
+        messages.sort_by_key(|message| message.id);
+        messages.dedup_by_key(|message| message.id);
+        Ok(messages)
+    }
+
+    async fn exists(&self, at: ChannelRef, message: MessageId) -> FrontResult<bool> {
+        let mut original = (at, message);
+        if message == starters::copy_id(at.channel) {
+            self.look_up(at).await?;
+            original = (self.channel_above(at), MessageId(at.channel.0));
+        }
+        match self.fetch(original.0, original.1).await {
+            Err(FrontError::Gone) => Ok(false),
+            found => found.map(|_| true),
+        }
+    }
+
+    async fn typing(&self, at: ChannelRef) {
+        if self.allows(at, Need::Send) {
+            let route = Route::CreateTypingTrigger { channel_id: raw(at.channel) };
+            // The reply's own post reports whatever is wrong.
+            let _ = self.rest.send_if_idle(route).await.map_err(self.explain(at, Need::Send));
+        }
+    }
+
+    async fn post(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
+        self.deliver(at, post).await
+    }
+
+    async fn edit(&self, at: ChannelRef, message: MessageId, post: &Post) -> FrontResult<()> {
+        self.rewrite(at, message, post).await
+    }
+
+    async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
+        self.withdraw(at, message).await
+    }
+
+    async fn set_profile(&self, server: ServerId, identity: &PostIdentity) -> FrontResult<()> {
+        let known = self.cache.read(server, |it| (it.base_permissions(), it.name().to_owned()));
+        // In a DM the bot has no look of its own.
+        let Some((held, name)) = known else { return Ok(()) };
+        if !held.contains(Permissions::CHANGE_NICKNAME) {
+            let missing = permissions::names(Permissions::CHANGE_NICKNAME);
+            let remedy = phrase!("discord-missing-in-server", permissions = missing, server = name);
+            return Err(FrontError::Refused(remedy));
+        }
+        let nickname = payload::fitted(&identity.name, NICKNAME_LENGTH);
+        let look = json!({"nick": nickname, "avatar": payload::avatar(identity)});
+        let route = Route::UpdateCurrentMember { guild_id: raw(server) };
+        let _: IgnoredAny = self.rest.send(route, Body::Json(&look)).await?;
+        Ok(())
+    }
+
+    async fn download(&self, url: &str, max_bytes: u64) -> FrontResult<Bytes> {
+        self.rest.download(url, max_bytes).await
+    }
+}

@@ -1,0 +1,235 @@
+//! Passes gateway events to the engine, each channel's in the order in which they came.
+//!
+//! An event that needs a call to Discord first holds back the later ones of its own channel only.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, ServerId, Speaker};
+use tabane_engine::{Event, FrontError};
+
+use crate::cache::starters;
+use crate::front::Discord;
+use crate::wire;
+
+/// More new messages than this, behind one slow call, are left to the channel's next fetch.
+const MAX_WAITING: usize = 1_000;
+
+pub struct Relay {
+    discord: Arc<Discord>,
+    notify: Box<dyn Fn(Event) + Send + Sync>,
+    waiting: Mutex<HashMap<ChannelId, VecDeque<Step>>>,
+}
+
+enum Step {
+    Emit(Box<Event>),
+    /// Discord reported only a part of this edited message.
+    Fetch(MessageId),
+}
+
+#[derive(Deserialize)]
+struct Deletion {
+    guild_id: Option<ServerId>,
+    channel_id: ChannelId,
+    id: Option<MessageId>,
+    #[serde(default)]
+    ids: Vec<MessageId>,
+}
+
+/// A DM is a server of its own, under its channel's id.
+pub fn channel_ref(guild: Option<ServerId>, channel: ChannelId) -> ChannelRef {
+    ChannelRef { server: guild.unwrap_or(ServerId(channel.0)), channel }
+}
+
+impl Relay {
+    pub fn new(discord: Arc<Discord>, notify: impl Fn(Event) + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self { discord, notify: Box::new(notify), waiting: Mutex::default() })
+    }
+
+    pub fn pass(self: &Arc<Self>, name: &str, json: &str) {
+        if let Err(error) = self.read(name, json) {
+            // serde's own words may quote a message's text.
+            tracing::warn!(event = name, column = error.column(), "an event could not be read");
+            self.discord.invalidate_audiences(name, json);
+        }
+    }
+
+    fn read(self: &Arc<Self>, name: &str, json: &str) -> serde_json::Result<()> {
+        match name {
+            "MESSAGE_CREATE" => self.on_message(serde_json::from_str(json)?),
+            "MESSAGE_UPDATE" => self.on_edit(serde_json::from_str(json)?),
+            "MESSAGE_DELETE" | "MESSAGE_DELETE_BULK" => {
+                self.on_deletion(serde_json::from_str(json)?)
+            }
+            "THREAD_CREATE" | "THREAD_UPDATE" => self.on_thread(serde_json::from_str(json)?),
+            "CHANNEL_DELETE" | "THREAD_DELETE" => {
+                let channel: wire::Channel = serde_json::from_str(json)?;
+                // A DM that is closed still has its messages.
+                if let Some(server) = channel.guild_id {
+                    let at = ChannelRef { server, channel: channel.id };
+                    self.discord.remove_channel(server, channel.id);
+                    self.emit(at, Event::ChannelDeleted(at));
+                }
+            }
+            _ => self.discord.update(name, json)?.into_iter().for_each(&self.notify),
+        }
+        Ok(())
+    }
+
+    /// Where a message is, unless it is none of the engine's business.
+    fn locate(&self, message: &wire::Message) -> Option<ChannelRef> {
+        // These come without a server's id even in a server. A thread's starter has had its turn
+        // in the channel, and comes with the thread's history.
+        if message.is_private() || message.is_thread_starter() {
+            return None;
+        }
+        let (at, cache) = (channel_ref(message.guild_id, message.channel_id), &self.discord.cache);
+        if message.guild_id.is_some() {
+            return cache.read(at.server, |_| at);
+        }
+        if cache.open_dm(at.channel, None) {
+            (self.notify)(Event::Available(at.server));
+        }
+        Some(at)
+    }
+
+    fn on_message(self: &Arc<Self>, mut source: wire::Message) {
+        let discord = &self.discord;
+        discord.sent.observe(source.id);
+        let Some(at) = self.locate(&source) else { return };
+        if let (Some(author), Some(member)) = (&source.author, &source.member) {
+            discord.cache.note_roles(at.server, author.id, member);
+        }
+        if let Some(thread) = source.thread.take() {
+            discord.cache.learn(at.server, &thread);
+        }
+        let webhook =
+            source.webhook_id.filter(|_| source.application_id == Some(discord.application));
+        if let Some(webhook) = webhook {
+            discord.sent.record_echo(at.channel, webhook, source.id);
+        }
+        let message = discord.convert(at.server, source);
+        let mentions_bot = message.mentions.iter().any(|it| it.id == discord.bot.id);
+        if mentions_bot && message.speaker == Speaker::Member {
+            discord.starters.note_mention(&message);
+            if self.thread_of(at, message.id).is_some_and(|thread| self.move_mention(at, thread)) {
+                return;
+            }
+        }
+        self.emit(at, Event::Created(at.server, message));
+    }
+
+    fn on_edit(self: &Arc<Self>, source: wire::Message) {
+        let Some(at) = self.locate(&source) else { return };
+        if source.is_whole() {
+            for (at, event) in self.edits(at, source) {
+                self.emit(at, event);
+            }
+        } else if source.content.is_some() || source.embeds.is_some() {
+            self.take(at, Step::Fetch(source.id));
+        }
+    }
+
+    /// The edit, and that of its copy atop the thread that the message started.
+    fn edits(&self, at: ChannelRef, source: wire::Message) -> Vec<(ChannelRef, Event)> {
+        let message = self.discord.convert(at.server, source);
+        let copy = |thread: ChannelRef| (thread, starters::copy(message.clone(), thread.channel));
+        let copy = self.thread_of(at, message.id).map(copy);
+        let edited = |(at, message): (ChannelRef, Message)| {
+            self.discord.starters.revise(at.channel, message.id, Some(&message));
+            (at, Event::Edited(at.server, message))
+        };
+        [(at, message)].into_iter().chain(copy).map(edited).collect()
+    }
+
+    fn on_deletion(self: &Arc<Self>, Deletion { guild_id, channel_id, id, mut ids }: Deletion) {
+        let at = channel_ref(guild_id, channel_id);
+        ids.extend(id);
+        let threads = ids.iter().filter_map(|id| self.thread_of(at, *id));
+        let copies: Vec<_> = threads.map(|it| (it, vec![starters::copy_id(it.channel)])).collect();
+        for (at, ids) in [(at, ids)].into_iter().chain(copies) {
+            ids.iter().for_each(|id| self.discord.starters.revise(at.channel, *id, None));
+            self.emit(at, Event::Deleted(at, ids));
+        }
+    }
+
+    fn on_thread(self: &Arc<Self>, thread: wire::Channel) {
+        let (Some(server), Some(parent)) = (thread.guild_id, thread.thread_parent()) else {
+            return;
+        };
+        let (parent, at) =
+            (ChannelRef { server, channel: parent }, ChannelRef { server, channel: thread.id });
+        self.discord.update_thread(server, thread);
+        if self.move_mention(parent, at) {
+            self.emit(parent, Event::Deleted(parent, vec![MessageId(at.channel.0)]));
+        }
+    }
+
+    /// The thread that a message started, if we know of one.
+    fn thread_of(&self, at: ChannelRef, message: MessageId) -> Option<ChannelRef> {
+        let thread = ChannelRef { channel: ChannelId(message.0), ..at };
+        (self.discord.cache.thread_parent(thread) == Some(at.channel)).then_some(thread)
+    }
+
+    fn move_mention(self: &Arc<Self>, parent: ChannelRef, thread: ChannelRef) -> bool {
+        let starter = self.discord.starters.move_into(parent.channel, thread.channel);
+        starter.map(|starter| self.emit(thread, Event::Created(thread.server, starter))).is_some()
+    }
+
+    fn emit(self: &Arc<Self>, at: ChannelRef, event: Event) {
+        let is_behind = self.waiting.lock().contains_key(&at.channel);
+        if is_behind || self.lacks_channel(at, &event) {
+            self.take(at, Step::Emit(Box::new(event)));
+        } else {
+            (self.notify)(event);
+        }
+    }
+
+    fn lacks_channel(&self, at: ChannelRef, event: &Event) -> bool {
+        matches!(event, Event::Created(..) | Event::Edited(..)) && self.discord.cache.lacks(at)
+    }
+
+    fn take(self: &Arc<Self>, at: ChannelRef, step: Step) {
+        let mut waiting = self.waiting.lock();
+        let steps = waiting.entry(at.channel).or_insert_with(|| {
+            tokio::spawn(Arc::clone(self).catch_up(at));
+            VecDeque::new()
+        });
+        let is_new_message = matches!(&step, Step::Emit(it) if matches!(**it, Event::Created(..)));
+        if steps.len() < MAX_WAITING || !is_new_message {
+            steps.push_back(step);
+        }
+    }
+
+    async fn catch_up(self: Arc<Self>, at: ChannelRef) {
+        let warn = |error: FrontError| {
+            if let FrontError::Refused(reason) = error {
+                tracing::warn!(channel = at.channel.0, reason = reason.key(), "an event was lost");
+            }
+        };
+        self.discord.look_up(at).await.unwrap_or_else(warn);
+        while let Some(step) = self.next_step(at.channel) {
+            let events = match step {
+                Step::Emit(event) => vec![(at, *event)],
+                Step::Fetch(id) => {
+                    let edits = self.discord.fetch(at, id).await.map(|it| self.edits(at, it));
+                    edits.map_err(warn).unwrap_or_default()
+                }
+            };
+            // Without its channel we cannot tell who may hear a message, or if it may be read at all.
+            let known = events.into_iter().filter(|(at, event)| !self.lacks_channel(*at, event));
+            known.for_each(|(_, event)| (self.notify)(event));
+        }
+    }
+
+    fn next_step(&self, channel: ChannelId) -> Option<Step> {
+        let mut waiting = self.waiting.lock();
+        let step = waiting.get_mut(&channel)?.pop_front();
+        if step.is_none() {
+            waiting.remove(&channel);
+        }
+        step
+    }
+}

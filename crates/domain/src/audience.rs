@@ -1,0 +1,197 @@
+//! Who may hear what: what was said in a channel surfaces only where everyone who can read could
+//! have read the original.
+//!
+//! We never see a server's member list, so the rule is decided for any member who could exist:
+//! any set of roles, with or without an overwrite of their own.
+
+use crate::{ChannelId, RoleId, Server, Thread, UserId};
+
+pub const ADMINISTRATOR: u64 = 1 << 3;
+pub const VIEW_CHANNEL: u64 = 1 << 10;
+pub const READ_MESSAGE_HISTORY: u64 = 1 << 16;
+pub const CONNECT: u64 = 1 << 20;
+
+const READING: [u64; 3] = [VIEW_CHANNEL, READ_MESSAGE_HISTORY, CONNECT];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Role {
+    pub id: RoleId,
+    pub name: String,
+    pub permissions: u64,
+}
+
+/// What decides who can read a channel.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Audience {
+    pub overwrites: Vec<Overwrite>,
+    pub age_restricted: bool,
+    /// The past of a voice channel's chat also takes Connect.
+    pub voice: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Overwrite {
+    pub holder: Holder,
+    pub allow: u64,
+    pub deny: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holder {
+    Role(RoleId),
+    Member(UserId),
+}
+
+/// A channel, or a thread with its parent. The front cannot look up an archived thread by its id.
+#[derive(Clone, Copy, Debug)]
+pub struct ChannelLineage {
+    pub channel: ChannelId,
+    pub thread: Option<Thread>,
+}
+
+/// Whether something said in `source` may surface in `target`, both in `server`.
+pub fn may_surface(server: &Server, source: ChannelLineage, target: ChannelLineage) -> bool {
+    if source.channel == target.channel {
+        return true;
+    }
+    if server.is_dm || source.thread.is_some_and(|thread| thread.private) {
+        return false;
+    }
+    // A private thread's readers are some of its parent's, so as a target it counts as its parent.
+    let audience = |lineage: ChannelLineage| {
+        let channel = lineage.thread.map_or(lineage.channel, |thread| thread.parent);
+        server.channels.get(&channel)?.audience.as_ref()
+    };
+    match (audience(source), audience(target)) {
+        (Some(source), Some(target)) if source == target => true,
+        (Some(source), Some(target)) => {
+            (target.age_restricted || !source.age_restricted)
+                && !someone_reads_more(server, source, target)
+        }
+        _ => false,
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Change {
+    allow: u64,
+    deny: u64,
+}
+
+impl Change {
+    fn of(audience: &Audience, holder: Holder) -> Self {
+        let own = audience.overwrites.iter().filter(|overwrite| overwrite.holder == holder);
+        own.map(|it| Self { allow: reading_bits(it.allow), deny: reading_bits(it.deny) })
+            .fold(Self::default(), Self::and)
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self { allow: self.allow | other.allow, deny: self.deny | other.deny }
+    }
+
+    fn apply(self, permissions: u64) -> u64 {
+        permissions & !self.deny | self.allow
+    }
+}
+
+fn reading_bits(permissions: u64) -> u64 {
+    permissions & (VIEW_CHANNEL | READ_MESSAGE_HISTORY | CONNECT)
+}
+
+/// All that a role, a set of roles or a member's own overwrite does to the two channels.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Effect {
+    granted: u64,
+    source: Change,
+    target: Change,
+}
+
+impl Effect {
+    fn and(self, other: Self) -> Self {
+        Self {
+            granted: self.granted | other.granted,
+            source: self.source.and(other.source),
+            target: self.target.and(other.target),
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Reads {
+    Nothing,
+    NewMessages,
+    Everything,
+}
+
+fn reads(permissions: u64, audience: &Audience) -> Reads {
+    let for_the_past = READ_MESSAGE_HISTORY | if audience.voice { CONNECT } else { 0 };
+    match (permissions & VIEW_CHANNEL != 0, permissions & for_the_past == for_the_past) {
+        (false, _) => Reads::Nothing,
+        (true, false) => Reads::NewMessages,
+        (true, true) => Reads::Everything,
+    }
+}
+
+/// Whether a member could exist who reads more of `target` than of `source`.
+fn someone_reads_more(server: &Server, source: &Audience, target: &Audience) -> bool {
+    let effect = |holder, granted| Effect {
+        granted: reading_bits(granted),
+        source: Change::of(source, holder),
+        target: Change::of(target, holder),
+    };
+    let distinct = |mut effects: Vec<Effect>| {
+        effects.sort_unstable();
+        effects.dedup();
+        effects
+    };
+    let Some(everyone) = server.roles.iter().find(|role| role.id.0 == server.id.0) else {
+        return true;
+    };
+    if everyone.permissions & ADMINISTRATOR != 0 {
+        return false;
+    }
+    let base = effect(Holder::Role(everyone.id), everyone.permissions);
+    let others = server.roles.iter().filter(|role| role.id != everyone.id);
+    let roles = others.filter(|role| role.permissions & ADMINISTRATOR == 0);
+    let roles =
+        distinct(roles.map(|role| effect(Holder::Role(role.id), role.permissions)).collect());
+    let holders = source.overwrites.iter().chain(&target.overwrites).map(|it| it.holder);
+    let members = holders.filter(|holder| matches!(holder, Holder::Member(_)));
+    let members = distinct(members.map(|it| effect(it, 0)).chain([Effect::default()]).collect());
+
+    suspects(&roles).any(|held| {
+        members.iter().any(|own| {
+            let permissions = |side: fn(&Effect) -> Change| {
+                let steps = [side(&base), side(&held), side(own)];
+                steps.iter().fold(base.granted | held.granted, |bits, step| step.apply(bits))
+            };
+            reads(permissions(|it| it.target), target) > reads(permissions(|it| it.source), source)
+        })
+    })
+}
+
+/// The few sets of roles that stand for all 2^n of them.
+///
+/// A member who reads more of the target lacks one bit in the source. Unless their own overwrite
+/// denies it, they hold no role that allows it there; and either something denies it, or none of
+/// their roles grants it. Each bit that they have in the target is either allowed by one of their
+/// roles, or denied by none. Every combination of these cases only rules some roles out, and taking
+/// all the remaining roles keeps it true.
+fn suspects(roles: &[Effect]) -> impl Iterator<Item = Effect> {
+    let cases = READING.into_iter().flat_map(|lacking| [(lacking, 0), (lacking, lacking)]);
+    cases.chain([(0, 0)]).flat_map(move |(lacking, ungranted)| {
+        (0..1 << READING.len()).map(move |choice: usize| {
+            let chosen = READING.iter().enumerate().filter(|(index, _)| choice >> index & 1 == 1);
+            let undenied: u64 = chosen.map(|(_, bit)| bit).sum();
+            let is_left = |role: &&Effect| {
+                role.source.allow & lacking | role.granted & ungranted | role.target.deny & undenied
+                    == 0
+            };
+            roles.iter().filter(is_left).copied().fold(Effect::default(), Effect::and)
+        })
+    })
+}
+
+#[cfg(test)]
+#[path = "audience_tests.rs"]
+mod tests;

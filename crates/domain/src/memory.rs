@@ -1,0 +1,101 @@
+//! What a persona keeps in mind: facts, running summaries, and how it has been treated.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ChannelId, ConditioningId, MemoryId, MessageId, PersonaId, UserId, named_enum};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Memory {
+    pub id: MemoryId,
+    pub text: String,
+    /// `None`: a server memory.
+    pub about: Option<UserId>,
+    /// `None`: all personas.
+    pub persona: Option<PersonaId>,
+    pub reach: Reach,
+    /// Whose turn the model learned it in. `None`: it was added by command.
+    pub taught_by: Option<UserId>,
+}
+
+impl Memory {
+    /// One that is yet to be written and saved, for all of a server's personas.
+    pub fn blank(about: Option<UserId>) -> Self {
+        let (id, text, persona, taught_by) = Default::default();
+        Self { id, text, about, persona, reach: Reach::Server, taught_by }
+    }
+
+    pub fn is_learned(&self) -> bool {
+        self.taught_by.is_some()
+    }
+
+    pub fn is_for(&self, persona: PersonaId) -> bool {
+        self.persona.is_none_or(|own| own == persona)
+    }
+}
+
+/// How far a memory or a document may travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reach {
+    /// Wherever something said in this channel may surface.
+    From(ChannelId),
+    Server,
+    /// A personal memory that follows its owner into every server and DM.
+    Everywhere,
+}
+
+impl Reach {
+    pub fn channel(self) -> Option<ChannelId> {
+        match self {
+            Self::From(channel) => Some(channel),
+            Self::Server | Self::Everywhere => None,
+        }
+    }
+}
+
+/// A persona's short-term memory of one channel.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ShortTerm {
+    pub channel: ChannelId,
+    pub persona: PersonaId,
+    pub summary: Option<String>,
+    /// The newest message when the summary was written.
+    pub summarised_at: MessageId,
+    /// The persona's latest message there.
+    pub spoke_at: MessageId,
+    /// Where the `cached` layout's window began in that turn.
+    pub window_start: MessageId,
+}
+
+impl ShortTerm {
+    /// A refresh hides an older summary rather than deleting it, so that undoing brings it back.
+    pub fn summary_after(&self, refreshed_at: MessageId) -> Option<&str> {
+        self.summary.as_deref().filter(|_| self.summarised_at > refreshed_at)
+    }
+}
+
+named_enum! {
+    Action {
+        Feed = "feed", Headpat = "headpat", Hug = "hug", Kiss = "kiss", Tickle = "tickle",
+        Bite = "bite", Bonk = "bonk", Pinch = "pinch", Spank = "spank", Squeeze = "squeeze",
+    }
+}
+
+impl Action {
+    pub fn is_reward(self) -> bool {
+        self <= Self::Tickle
+    }
+}
+
+/// How often one member rewarded or punished a persona in one way, for one reason.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conditioning {
+    pub id: ConditioningId,
+    pub persona: PersonaId,
+    pub action: Action,
+    pub reason: Option<String>,
+    pub count: u32,
+    pub by: UserId,
+    /// The reason was said aloud there, so it surfaces only where that channel may.
+    pub channel: ChannelId,
+}

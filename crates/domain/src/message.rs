@@ -1,0 +1,135 @@
+//! A message, as any front reports it.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use crate::{ChannelId, MessageId, PersonaId, UserId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Account {
+    pub id: UserId,
+    /// The name shown in this server. Anyone can take any name, so it identifies nobody.
+    pub name: String,
+    /// The unique user name, without `@`.
+    pub handle: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Speaker {
+    #[default]
+    Member,
+    /// Another bot's account.
+    Bot,
+    /// A webhook that is not ours.
+    Webhook,
+    /// A member's message as a proxy bot reposted it: their account under the repost's name.
+    Proxy,
+    /// Ours, as a front sees it. The engine works out which persona it was.
+    Ours,
+    Persona(PersonaId),
+    /// Something that a member did with a command, such as a headpat. The author is that member.
+    Event,
+    /// Ours, but no speech: an error, a marker, a command's answer. It never enters a prompt.
+    Notice,
+}
+
+impl Speaker {
+    pub fn persona(self) -> Option<PersonaId> {
+        match self {
+            Self::Persona(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Message {
+    pub id: MessageId,
+    pub channel: ChannelId,
+    pub author: Account,
+    pub speaker: Speaker,
+    /// As typed, with `<@id>` and the like still in it.
+    pub text: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<Account>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply_to: Option<MessageId>,
+    /// The message answered, where the front sent it along. It is never stored, so that deleting
+    /// a message leaves no copy inside its replies.
+    #[serde(skip)]
+    pub answered: Option<Arc<Message>>,
+    /// The text of a forwarded message. Its embeds, files and stickers join this message's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forwarded: Option<String>,
+    /// Each embed or poll, as plain text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub embeds: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stickers: Vec<String>,
+    /// The sprite under which a persona said this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprite: Option<String>,
+}
+
+impl Message {
+    /// The member whose words or deed this is.
+    pub fn person(&self) -> Option<UserId> {
+        let is_person = matches!(self.speaker, Speaker::Member | Speaker::Proxy | Speaker::Event);
+        is_person.then_some(self.author.id)
+    }
+
+    pub fn persona(&self) -> Option<PersonaId> {
+        self.speaker.persona()
+    }
+
+    /// Every text in the message that someone could later look for.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let files = self.attachments.iter().map(|file| &file.name);
+        let all = [&self.text].into_iter().chain(&self.forwarded).chain(&self.embeds);
+        all.chain(files).chain(&self.stickers).map(String::as_str).filter(|text| !text.is_empty())
+    }
+
+    /// [`Self::texts`], each on a line.
+    pub fn said(&self) -> String {
+        self.texts().collect::<Vec<_>>().join("\n")
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Attachment {
+    pub name: String,
+    pub size: u64,
+    pub is_picture: bool,
+    /// Discord's links expire after about a day.
+    pub url: String,
+}
+
+/// A file given to a command.
+#[derive(Clone, Debug)]
+pub struct Upload {
+    pub name: String,
+    pub size: u64,
+    pub content: UploadContent,
+}
+
+#[derive(Clone, Debug)]
+pub enum UploadContent {
+    Bytes(Bytes),
+    /// For the front to download, once the caller's access and the size have been checked.
+    Url(String),
+}
+
+impl Upload {
+    pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
+        let bytes = bytes.into();
+        Self { name: name.into(), size: bytes.len() as u64, content: UploadContent::Bytes(bytes) }
+    }
+}

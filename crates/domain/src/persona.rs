@@ -1,0 +1,67 @@
+//! A character that the bot can speak as.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ContextNote, ImageId, ModelChoice, PersonaId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Persona {
+    pub id: PersonaId,
+    pub name: String,
+    /// What `{{char}}` stands for, where a card wants something other than the name.
+    pub nickname: Option<String>,
+    pub triggers: Vec<String>,
+    pub avatar: Option<ImageId>,
+    pub prompt: Option<String>,
+    pub attributes: Vec<Numbered<String>>,
+    pub samples: Vec<Numbered<Sample>>,
+    pub sprites: Vec<Sprite>,
+    pub note: Option<ContextNote>,
+    pub greetings: Vec<String>,
+    pub model: Option<ModelChoice>,
+}
+
+impl Persona {
+    pub fn images(&self) -> impl Iterator<Item = &ImageId> {
+        self.avatar.iter().chain(self.sprites.iter().map(|sprite| &sprite.image))
+    }
+}
+
+/// An item of one of a persona's lists, with the id by which commands name it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Numbered<T> {
+    pub id: u32,
+    pub value: T,
+}
+
+impl<T> Numbered<T> {
+    /// Appends `value` and gives its id.
+    pub fn push(list: &mut Vec<Self>, value: T) -> u32 {
+        let id = list.iter().map(|item| item.id).max().unwrap_or(0) + 1;
+        list.push(Self { id, value });
+        id
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sample {
+    /// Empty for a line that answers nobody.
+    pub user_says: String,
+    pub bot_says: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sprite {
+    pub name: String,
+    pub image: ImageId,
+    pub usage: Option<String>,
+}
+
+/// Whether Discord would refuse `name` on a webhook's message.
+pub fn is_barred_name(name: &str) -> bool {
+    let name = name.trim().to_lowercase();
+    ["discord", "clyde", "```"].iter().any(|barred| name.contains(barred))
+        || ["everyone", "here"].contains(&name.as_str())
+}

@@ -1,0 +1,234 @@
+//! What managers can set by command, for a server and for each channel.
+
+use std::collections::BTreeSet;
+
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::{Cap, MessageId, PersonaId, named_enum, text};
+
+named_enum! {
+    Capability {
+        UserBlocking = "userblocking",
+        EmojiUsage = "emojiusage",
+        StickerUsage = "stickerusage",
+        Personalization = "personalization",
+        ShortTermMemory = "shorttermmemory",
+        SelfTeaching = "selfteaching",
+        Recall = "recall",
+        UrlFetch = "urlfetch",
+        Conditioning = "conditioning",
+    }
+}
+
+named_enum! {
+    #[derive(Default)]
+    Layout { #[default] Classic = "classic", Cached = "cached" }
+}
+
+named_enum! {
+    #[derive(Default)]
+    ChannelMode { #[default] Normal = "normal", Isolated = "isolated", Off = "off" }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub main_persona: PersonaId,
+    /// `None`: the default one.
+    pub system_prompt: Option<String>,
+    pub fetch_limit: usize,
+    pub note: Option<ContextNote>,
+    /// 0: no reunion notes.
+    pub reunion_days: u32,
+    pub reunion_depth: usize,
+    /// `None`: the operator's default.
+    pub layout: Option<Layout>,
+    pub recall_tokens: usize,
+    pub model: Option<ModelChoice>,
+    pub zone: Zone,
+    /// 0: no messages are stored.
+    pub retention_days: u32,
+    pub monthly_cap: Option<Cap>,
+    pub member_daily_cap: Option<Cap>,
+    pub members_teach: bool,
+    pub members_condition: bool,
+    pub members_refresh: bool,
+    pub switched_off: BTreeSet<Capability>,
+    /// The operator's MCP servers that a manager has switched on.
+    pub mcp_servers: BTreeSet<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            main_persona: PersonaId::default(),
+            system_prompt: None,
+            fetch_limit: 80,
+            note: None,
+            reunion_days: 7,
+            reunion_depth: 1,
+            layout: None,
+            recall_tokens: 1000,
+            model: None,
+            zone: Zone::default(),
+            retention_days: 365,
+            monthly_cap: None,
+            member_daily_cap: None,
+            members_teach: true,
+            members_condition: true,
+            members_refresh: true,
+            switched_off: BTreeSet::new(),
+            mcp_servers: BTreeSet::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn allows(&self, capability: Capability) -> bool {
+        !self.switched_off.contains(&capability)
+    }
+
+    /// The first message that retention still covers.
+    pub fn oldest_retained(&self, now: Timestamp) -> MessageId {
+        match self.retention_days {
+            0 => MessageId(i64::MAX),
+            days => MessageId::first_at(now - SignedDuration::from_hours(24 * i64::from(days))),
+        }
+    }
+}
+
+/// Each of these that a thread leaves unset comes from its parent. So does a mode of `Off`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChannelSettings {
+    pub mode: Option<ChannelMode>,
+    pub prompt: Option<ChannelPrompt>,
+    pub note: Option<ContextNote>,
+    pub auto_reply: Option<AutoReply>,
+    pub model: Option<ModelChoice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChannelPrompt {
+    pub text: String,
+    /// Whether it takes the system prompt's place, rather than following it.
+    pub replaces: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContextNote {
+    pub text: String,
+    /// How many messages follow it in the history.
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AutoReply {
+    /// 0: off.
+    pub every: u32,
+    pub persona: Option<PersonaId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelChoice {
+    /// One of the operator's names for a model.
+    pub name: String,
+    pub temperature: Option<f64>,
+}
+
+/// A time zone by name (`Asia/Tokyo`) or by offset (`UTC+09:00`).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Zone(String);
+
+impl Default for Zone {
+    fn default() -> Self {
+        Self("UTC".to_owned())
+    }
+}
+
+impl Zone {
+    pub fn parse(typed: &str) -> Option<Self> {
+        let typed = text::key(typed).replace(['−', 'ー'], "-");
+        let name = match typed.as_str() {
+            "jst" => "asia/tokyo".to_owned(),
+            other => other.replace(' ', "_"),
+        };
+        match offset_minutes(&typed) {
+            Some(0) => Some(Self::default()),
+            Some(minutes) => {
+                let sign = if minutes < 0 { '-' } else { '+' };
+                Some(Self(format!("UTC{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60)))
+            }
+            None => Some(Self(TimeZone::get(&name).ok()?.iana_name()?.to_owned())),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+
+    pub fn time_zone(&self) -> TimeZone {
+        match offset_minutes(&self.0.to_lowercase()) {
+            Some(minutes) => {
+                Offset::from_seconds(minutes * 60).map_or(TimeZone::UTC, TimeZone::fixed)
+            }
+            None => TimeZone::get(&self.0).unwrap_or(TimeZone::UTC),
+        }
+    }
+}
+
+fn offset_minutes(folded: &str) -> Option<i32> {
+    let compact = folded.replace(' ', "");
+    let Some(rest) = compact.strip_prefix("utc").or(compact.strip_prefix("gmt")) else {
+        return signed_minutes(&compact);
+    };
+    if rest.is_empty() { Some(0) } else { signed_minutes(rest) }
+}
+
+fn signed_minutes(offset: &str) -> Option<i32> {
+    let (sign, digits) = match offset.strip_prefix('-') {
+        Some(digits) => (-1, digits),
+        None => (1, offset.strip_prefix('+').unwrap_or(offset)),
+    };
+    let number = |digits: &str| digits.parse::<u8>().ok().map(i32::from);
+    let (hours, minutes) = match (digits.split_once(':'), digits.split_once('.')) {
+        (Some((hours, minutes)), _) => (number(hours)?, number(minutes)?),
+        (_, Some((hours, "5"))) => (number(hours)?, 30),
+        (_, Some((hours, "75"))) => (number(hours)?, 45),
+        _ if digits.len() == 4 => (number(digits.get(..2)?)?, number(digits.get(2..)?)?),
+        _ => (number(digits)?, 0),
+    };
+    let total = sign * (hours * 60 + minutes);
+    (minutes < 60 && (-12 * 60..=14 * 60).contains(&total)).then_some(total)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zones_are_read_as_people_type_them() {
+        for (typed, name, minutes) in [
+            ("Asia/Tokyo", "Asia/Tokyo", 540),
+            (" asia/tokyo ", "Asia/Tokyo", 540),
+            ("JST", "Asia/Tokyo", 540),
+            ("america/new york", "America/New_York", -300),
+            ("UTC+9", "UTC+09:00", 540),
+            ("ＵＴＣ＋９", "UTC+09:00", 540),
+            ("GMT -3:30", "UTC-03:30", -210),
+            ("+05:30", "UTC+05:30", 330),
+            ("+0545", "UTC+05:45", 345),
+            ("5.5", "UTC+05:30", 330),
+            ("utc", "UTC", 0),
+        ] {
+            let zone = Zone::parse(typed).unwrap_or_else(|| panic!("{typed}"));
+            let offset = zone.time_zone().to_offset("2026-01-15T00:00Z".parse().unwrap());
+            assert_eq!((zone.name(), offset.seconds() / 60), (name, minutes), "{typed}");
+        }
+        for typed in ["", "Mars/Olympus", "UTC+25", "+9:75", "../etc/passwd", "+あい"] {
+            assert_eq!(Zone::parse(typed), None, "{typed}");
+        }
+    }
+}

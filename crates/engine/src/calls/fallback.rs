@@ -1,0 +1,44 @@
+//! What to try after a call has failed: a request that suits what the failure taught us about the
+//! model, or the fallback model.
+
+use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
+
+use tabane_llm::{Model, ModelError, Models};
+
+use super::Call;
+
+/// How a request departs from what the settings would choose.
+#[derive(Default)]
+pub(crate) struct Attempt {
+    pub model: Option<Arc<Model>>,
+    /// After an overflow, the most tokens that the prompt may have.
+    pub max_prompt_tokens: Option<usize>,
+    /// Each kind is mended once for a model.
+    errors: Vec<Discriminant<ModelError>>,
+}
+
+impl Attempt {
+    /// Becomes the attempt that follows `error`. False if there is nothing more to try.
+    pub(super) fn advance(&mut self, error: &ModelError, failed: &Call, models: &Models) -> bool {
+        let is_new = !self.errors.contains(&discriminant(error));
+        self.errors.push(discriminant(error));
+        let fallback = models.fallback().filter(|it| it.name() != failed.model.name());
+        match error {
+            ModelError::Overflow { .. } if is_new => {
+                self.max_prompt_tokens = Some(failed.prompt_tokens * 3 / 4)
+            }
+            ModelError::ToolsUnsupported
+            | ModelError::VisionUnsupported
+            | ModelError::TemperatureUnsupported
+                if is_new => {}
+            _ if error.may_fall_back() && fallback.is_some() => {
+                let (model, cause) = (failed.model.name(), error.phrase());
+                tracing::warn!(model, cause = cause.key(), "using the fallback model");
+                *self = Self { model: fallback.cloned(), ..Self::default() };
+            }
+            _ => return false,
+        }
+        true
+    }
+}

@@ -1,0 +1,157 @@
+//! The calls that one payer makes under one permit: each is reserved, sent and settled.
+
+use std::time::Instant;
+
+use tabane_domain::{Phrase, Prices, Usage};
+use tabane_llm::{Delta, Exchange, ModelError, Round};
+use tabane_prompt::tokens;
+use tabane_store::{Spent, Tx};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::caps::{Reservation, reserve};
+use super::fallback::Attempt;
+use super::limiter::CallPermit;
+use super::{Call, Calls, Payer};
+use crate::Result;
+use crate::util::record_stage;
+
+/// Whoever makes a [`Call`], and may be able to make it differently.
+pub(crate) trait Requester: Send {
+    fn call(&mut self) -> &mut Call;
+
+    /// Whether [`Self::start_over`] is still possible.
+    fn may_start_over(&self) -> bool {
+        false
+    }
+
+    /// Replaces the call with one made for `attempt`.
+    fn start_over(&mut self, _attempt: &Attempt) -> impl Future<Output = Result<()>> + Send {
+        async { Ok(()) }
+    }
+
+    /// The caps have let the call through.
+    fn on_sending(&self) {}
+
+    fn on_spent(&self, _spent: Spent) {}
+}
+
+impl Requester for Call {
+    fn call(&mut self) -> &mut Call {
+        self
+    }
+}
+
+/// Its last call is settled only by [`Meter::settle`], so that a turn needs no transaction for that
+/// beside the one with its other records.
+pub(crate) struct Meter<'a> {
+    calls: &'a Calls,
+    payer: Payer<'a>,
+    unsettled: Option<(Reservation, Spent)>,
+    /// About caps that earlier calls brought near.
+    pub warnings: Vec<Phrase>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(calls: &'a Calls, _permit: &'a CallPermit<'_>, payer: Payer<'a>) -> Self {
+        Self { calls, payer, unsettled: None, warnings: Vec::new() }
+    }
+
+    /// Gets one round from the model, and adds its words to `live` as they come. Until a word has
+    /// come, a failure can be mended by starting over. `None` if it was cancelled.
+    pub async fn call(
+        &mut self,
+        requester: &mut impl Requester,
+        live: &watch::Sender<String>,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Round>> {
+        let mut attempt = Attempt::default();
+        loop {
+            let error = match self.send(requester, live, cancel).await?.transpose() {
+                Ok(round) => return Ok(round),
+                Err(error) => error,
+            };
+            let may_start_over = live.borrow().is_empty() && requester.may_start_over();
+            if !may_start_over
+                || !attempt.advance(&error, requester.call(), &self.calls.services.models)
+            {
+                return Err(error.phrase().into());
+            }
+            requester.start_over(&attempt).await?;
+        }
+    }
+
+    /// Gives a warning for each cap that the last call has brought near.
+    pub async fn settle(&mut self, tx: &mut Tx) -> Result<Vec<Phrase>> {
+        match self.unsettled.take() {
+            Some((reservation, spent)) => {
+                reservation.settle(tx, spent, self.calls.services.clock.now()).await
+            }
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// One request, within the caps. `None` if it was cancelled.
+    async fn send(
+        &mut self,
+        requester: &mut impl Requester,
+        live: &watch::Sender<String>,
+        cancel: &CancellationToken,
+    ) -> Result<Option<std::result::Result<Round, ModelError>>> {
+        let Calls { services, calibration, .. } = self.calls;
+        if self.unsettled.is_some() {
+            let mut tx = services.store.write_quickly().await?;
+            let warnings = self.settle(&mut tx).await?;
+            tx.commit().await?;
+            self.warnings.extend(warnings);
+        }
+        if cancel.is_cancelled() {
+            return Ok(None);
+        }
+        let Call { model, info, prompt_tokens, .. } = requester.call();
+        let most = Usage {
+            prompt: *prompt_tokens as u64,
+            output: info.reply_tokens as u64,
+            ..Usage::default()
+        };
+        let reservation = reserve(services, self.payer, (model.name(), info.prices), most).await?;
+        requester.on_sending();
+
+        let Call { model, info, exchange, uncorrected_tokens, .. } = requester.call();
+        let (began, earlier) = (Instant::now(), live.borrow().len());
+        let mut show = |delta| live.send_modify(|text| apply(delta, text, earlier));
+        let outcome = cancel.run_until_cancelled(exchange.send(&mut show)).await;
+        record_stage("model", began);
+        let output = tokens::estimate(&live.borrow()[earlier..]) as u64;
+        if let Some(Err(ModelError::Refusal)) = outcome {
+            show(Delta::Retract);
+        }
+        if let (Some(estimated), Some(reported)) = (*uncorrected_tokens, exchange.prompt_tokens()) {
+            calibration.learn(model.name(), self.payer.here.server.id, estimated, reported);
+        }
+        // A call that was cut short is billed too, but one that was turned away is not.
+        let was_taken = output > 0 || !matches!(outcome, Some(Err(_)));
+        let spent = spent_on(exchange, info.prices, was_taken.then_some(Usage { output, ..most }));
+        requester.on_spent(spent);
+        self.unsettled = Some((reservation, spent));
+        Ok(outcome)
+    }
+}
+
+/// The first `earlier` bytes of `text` are those of earlier rounds.
+fn apply(delta: Delta, text: &mut String, earlier: usize) {
+    match delta {
+        Delta::Text(more) if text.len() == earlier && earlier > 0 => {
+            text.extend(["\n\n", more.trim_start()])
+        }
+        Delta::Text(more) => text.push_str(&more),
+        Delta::Retract => text.truncate(earlier),
+    }
+}
+
+/// What an exchange's latest call cost, by the provider's word or else by `estimated`.
+fn spent_on(exchange: &Exchange, prices: Option<Prices>, estimated: Option<Usage>) -> Spent {
+    let Some(usage) = exchange.usage().or(estimated) else { return Spent::default() };
+    let cost = exchange.cost().or(prices.map(|prices| prices.of(usage)));
+    Spent { calls: 1, usage, cost: cost.unwrap_or_default() }
+}

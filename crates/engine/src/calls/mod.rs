@@ -1,0 +1,88 @@
+//! Every call to a chat model: its permit, its payer, the caps, the fallback and the settling.
+//!
+//! [`Meter::call`] is the only way to send one, so none goes uncounted.
+
+mod calibration;
+mod caps;
+mod fallback;
+mod limiter;
+mod meter;
+
+use std::sync::Arc;
+
+use tabane_domain::{Phrase, Request, Shared, UserId};
+use tabane_llm::{Exchange, Model, ModelInfo};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::Result;
+use crate::context::ChannelContext;
+use crate::services::Services;
+use calibration::Calibration;
+use limiter::CallLimiter;
+
+pub(crate) use fallback::Attempt;
+pub(crate) use limiter::CallPermit;
+pub(crate) use meter::{Meter, Requester};
+
+pub struct Calls {
+    services: Shared<Services>,
+    pub(crate) limiter: CallLimiter,
+    pub(crate) calibration: Calibration,
+}
+
+/// Whose caps a call counts against.
+#[derive(Clone, Copy)]
+pub struct Payer<'a> {
+    pub here: &'a ChannelContext,
+    pub user: UserId,
+}
+
+/// A request that is encoded for one model.
+pub struct Call {
+    pub model: Arc<Model>,
+    pub info: ModelInfo,
+    pub exchange: Exchange,
+    /// By our estimate, in the model's tokens.
+    pub(crate) prompt_tokens: usize,
+    /// The estimate before correction, if the model's own count can be compared with it.
+    pub(crate) uncorrected_tokens: Option<usize>,
+}
+
+impl Call {
+    pub async fn encode(
+        model: Arc<Model>,
+        info: ModelInfo,
+        request: &Request,
+        prompt_tokens: usize,
+    ) -> Self {
+        let exchange = model.exchange(request).await;
+        Self { model, info, exchange, prompt_tokens, uncorrected_tokens: None }
+    }
+}
+
+/// What a call that nobody watched came to.
+pub struct Completion {
+    pub text: Result<String>,
+    /// One for each cap that it brought near.
+    pub warnings: Vec<Phrase>,
+}
+
+impl Calls {
+    pub(crate) fn new(services: Shared<Services>) -> Self {
+        let limiter = CallLimiter::new(services.policy.concurrent_calls);
+        Self { services, limiter, calibration: Calibration::default() }
+    }
+
+    /// One call outside a turn, from the wait for a permit to its settling.
+    pub async fn complete(&self, payer: Payer<'_>, mut call: Call) -> Result<Completion> {
+        let permit = self.limiter.acquire(payer.here.server.id).await;
+        let mut meter = Meter::new(self, &permit, payer);
+        let (unwatched, never) = (watch::Sender::default(), CancellationToken::new());
+        let round = meter.call(&mut call, &unwatched, &never).await;
+        let mut tx = self.services.store.write().await?;
+        let warnings = meter.settle(&mut tx).await?;
+        tx.commit().await?;
+        Ok(Completion { text: round.map(|round| round.unwrap_or_default().text), warnings })
+    }
+}

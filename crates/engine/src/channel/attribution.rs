@@ -1,0 +1,73 @@
+//! Who is behind a message that a front can only tell to be ours, or a webhook's.
+
+use std::sync::Arc;
+
+use tabane_domain::{Message, Speaker, text};
+
+use super::Channels;
+use super::archive::sanitized;
+use crate::Result;
+use crate::context::ChannelContext;
+use crate::turn::without_name;
+
+impl Channels {
+    /// Says who is behind our own messages and proxies' reposts, and leaves notices out.
+    pub(super) async fn attribute(
+        &self,
+        here: &ChannelContext,
+        messages: Vec<Message>,
+    ) -> Result<Vec<Message>> {
+        let all = messages.iter().flat_map(|it| it.answered.as_deref().into_iter().chain([it]));
+        let unclear = all
+            .filter(|it| matches!(it.speaker, Speaker::Ours | Speaker::Webhook | Speaker::Notice));
+        let unclear: Vec<_> = unclear.map(|message| message.id).collect();
+        let records = match unclear.is_empty() {
+            true => Vec::new(),
+            false => self.services.store.posts(here.channel.id, &unclear).await?,
+        };
+        let (setup, people) = (&here.records.setup, &here.records.people);
+        let own_id = here.front()?.own_account().id;
+        let attribute = |mut message: Message| {
+            if let Some(record) = records.iter().find(|record| record.id == message.id) {
+                (message.speaker, message.sprite) = (record.speaker, record.sprite.clone());
+                if let (Speaker::Proxy | Speaker::Event, Some(person)) =
+                    (record.speaker, record.asker)
+                {
+                    message.author.id = person;
+                    message.author.handle =
+                        people.get(person).map(|it| it.account.handle.clone()).unwrap_or_default();
+                }
+            } else if message.speaker == Speaker::Ours {
+                // From before our records: the bot's account is the main persona's.
+                let named = setup
+                    .personas
+                    .iter()
+                    .find(|it| text::key(&it.name) == text::key(&message.author.name));
+                let persona = if message.author.id == own_id {
+                    Some(setup.main_persona().id)
+                } else {
+                    named.map(|it| it.id)
+                };
+                message.speaker = persona.map_or(Speaker::Webhook, Speaker::Persona);
+            }
+            if let Some(persona) = message.persona().and_then(|id| setup.persona(id)) {
+                message.text = without_name(&message.text, &persona.name).to_owned();
+                message.author.name.clone_from(&persona.name);
+            }
+            // Fetched messages lack the nicknames that live ones have.
+            if let (Speaker::Member | Speaker::Event, Some(person)) =
+                (message.speaker, people.get(message.author.id))
+            {
+                message.author = person.account.clone();
+            }
+            Some(sanitized(message)).filter(|message| message.speaker != Speaker::Notice)
+        };
+        let whole = |mut message: Message| {
+            let answered = message.answered.take().map(Arc::unwrap_or_clone);
+            message.answered =
+                answered.and_then(attribute).map(|it| Arc::new(Message { answered: None, ..it }));
+            attribute(message)
+        };
+        Ok(messages.into_iter().filter_map(whole).collect())
+    }
+}

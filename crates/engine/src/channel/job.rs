@@ -1,0 +1,36 @@
+//! What a channel's worker can be given to do.
+
+use tabane_domain::{Message, MessageId, TurnId};
+use tabane_store::PostRecord;
+use tokio::sync::oneshot;
+
+use super::queue::WhichTurns;
+use super::sync::HistoryPage;
+use super::trigger::Addressing;
+use crate::Result;
+use crate::request::TurnRequest;
+use crate::windows::Window;
+
+pub(super) type ReplyTo<T> = oneshot::Sender<Result<T>>;
+
+pub(super) enum Job {
+    Created(Box<Message>, Addressing),
+    Edited(Box<Message>),
+    Deleted(Vec<MessageId>),
+    ChannelDeleted,
+    /// A post that the store failed to take. An erase finds a reply only by its record.
+    Unrecorded(PostRecord),
+    /// A message of ours was posted or changed. Notices have only a record.
+    Posted(PostRecord, Option<Box<Message>>),
+    /// The same for a command, which is answered once the post is on the disk.
+    PostedByCommand(PostRecord, Box<Message>, ReplyTo<()>),
+    Request(TurnRequest, ReplyTo<()>),
+    /// Answers whether any of them was running or waiting, once it has ended.
+    Stop(WhichTurns, ReplyTo<bool>),
+    Running(ReplyTo<Option<(TurnId, TurnRequest)>>),
+    Window(ReplyTo<Window>),
+    Reconcile(ReplyTo<()>),
+    /// Stores the page of history before a message, or the newest: at most so many messages.
+    Import(Option<MessageId>, usize, ReplyTo<HistoryPage>),
+    Idle(ReplyTo<()>),
+}

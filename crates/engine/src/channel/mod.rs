@@ -1,0 +1,227 @@
+//! One worker per active channel.
+//!
+//! A worker takes its channel's events in order, keeps the window and the store in step with them,
+//! and runs one turn at a time. It starts with the first event and is gone when idle.
+
+mod archive;
+mod attribution;
+mod job;
+mod proxy;
+mod queue;
+mod sync;
+mod trigger;
+mod worker;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures_util::future::try_join_all;
+use parking_lot::Mutex;
+use tabane_domain::{
+    ChannelId, ChannelRef, Failure, Message, MessageId, Persona, ServerId, Shared, Speaker, TurnId,
+    UserId, phrase,
+};
+use tabane_store::PostRecord;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::Result;
+use crate::context::{ChannelContext, Directory};
+use crate::notices::Notices;
+use crate::request::{Caller, TurnRequest};
+use crate::services::Services;
+use crate::tasks::Tasks;
+use crate::turn::{ReplyPoster, Turns, WorkerLink};
+use crate::turn_log::TurnLog;
+use crate::windows::{Window, Windows};
+use job::{Job, ReplyTo};
+use queue::WhichTurns;
+use sync::HistoryPage;
+use trigger::AutoReplies;
+use worker::Worker;
+
+pub use trigger::Addressing;
+
+/// Past this many waiting jobs, new messages are dropped and fetched again later. Deletions and
+/// commands are never dropped.
+const MAX_WAITING_JOBS: usize = 1_000;
+
+pub struct Channels {
+    pub(crate) services: Shared<Services>,
+    pub(crate) tasks: Tasks,
+    pub(crate) directory: Arc<Directory>,
+    pub(crate) windows: Arc<Windows>,
+    pub(crate) notices: Arc<Notices>,
+    pub(crate) turn_log: Arc<TurnLog>,
+    pub(crate) turns: Arc<Turns>,
+    pub(crate) inboxes: Mutex<HashMap<ChannelId, Inbox>>,
+    pub(crate) auto_replies: AutoReplies,
+}
+
+pub(crate) struct Inbox {
+    server: ServerId,
+    jobs: mpsc::UnboundedSender<Job>,
+    waiting: usize,
+}
+
+impl Channels {
+    fn send(self: &Arc<Self>, at: ChannelRef, job: Job) {
+        let mut inboxes = self.inboxes.lock();
+        let inbox = inboxes.entry(at.channel).or_insert_with(|| {
+            let (jobs, received) = mpsc::unbounded_channel();
+            self.tasks.spawn(Worker::new(self.clone(), at).run(received));
+            Inbox { server: at.server, jobs, waiting: 0 }
+        });
+        if inbox.waiting >= MAX_WAITING_JOBS && matches!(job, Job::Created(..)) {
+            metrics::counter!("tabane_dropped_messages_total").increment(1);
+            return self.windows.mark_stale(at);
+        }
+        inbox.waiting += 1;
+        if inbox.jobs.send(job).is_err() {
+            // The worker has died, and the next job will get a new one.
+            inboxes.remove(&at.channel);
+            self.windows.mark_stale(at);
+        }
+    }
+
+    async fn wait_for<T>(
+        self: &Arc<Self>,
+        at: ChannelRef,
+        job: impl FnOnce(ReplyTo<T>) -> Job,
+    ) -> Result<T> {
+        let (answer, answered) = oneshot::channel();
+        self.send(at, job(answer));
+        answered.await.unwrap_or_else(|_| match self.tasks.stopping.is_cancelled() {
+            true => Err(phrase!("shutting-down").into()),
+            false => Err(Failure::fault("a channel's worker dropped a request")),
+        })
+    }
+
+    pub(crate) fn on_message(
+        self: &Arc<Self>,
+        server: ServerId,
+        message: Message,
+        addressing: Addressing,
+    ) {
+        // What we post reaches the window from the turn that posted it, whose echo may come first.
+        if !matches!(message.speaker, Speaker::Ours | Speaker::Notice) {
+            let at = ChannelRef { server, channel: message.channel };
+            self.send(at, Job::Created(Box::new(archive::sanitized(message)), addressing));
+        }
+    }
+
+    pub(crate) fn on_edit(self: &Arc<Self>, server: ServerId, message: Message) {
+        if !matches!(message.speaker, Speaker::Ours | Speaker::Notice) {
+            let at = ChannelRef { server, channel: message.channel };
+            self.send(at, Job::Edited(Box::new(archive::sanitized(message))));
+        }
+    }
+
+    pub(crate) fn on_deletion(self: &Arc<Self>, at: ChannelRef, ids: Vec<MessageId>) {
+        self.send(at, Job::Deleted(ids));
+    }
+
+    pub(crate) fn on_channel_deletion(self: &Arc<Self>, at: ChannelRef) {
+        self.send(at, Job::ChannelDeleted);
+    }
+
+    /// For a message that a command has posted or changed. It is stored before this returns.
+    pub async fn store_post(
+        self: &Arc<Self>,
+        at: ChannelRef,
+        record: PostRecord,
+        message: Message,
+    ) -> Result<()> {
+        self.wait_for(at, |done| Job::PostedByCommand(record, Box::new(message), done)).await
+    }
+
+    /// Posts a ready text as the persona's answer to a command, with no call to a model.
+    pub async fn post_as(
+        self: &Arc<Self>,
+        here: &ChannelContext,
+        persona: Arc<Persona>,
+        caller: &Caller,
+        text: &str,
+    ) -> Result<()> {
+        let (store, turn) = (&self.services.store, TurnId(caller.moment.0));
+        ReplyPoster::new(store, self, here, persona, turn, &caller.account)?
+            .finish(text, None)
+            .await
+    }
+
+    /// Queues a turn that no message triggered.
+    pub async fn request_turn(
+        self: &Arc<Self>,
+        at: ChannelRef,
+        request: TurnRequest,
+    ) -> Result<()> {
+        self.wait_for(at, |queued| Job::Request(request, queued)).await
+    }
+
+    /// With a user, only the turns that they asked for.
+    pub async fn stop(self: &Arc<Self>, at: ChannelRef, only_of: Option<UserId>) -> Result<bool> {
+        let which = only_of.map_or(WhichTurns::All, WhichTurns::AskedBy);
+        self.wait_for(at, |stopped| Job::Stop(which, stopped)).await
+    }
+
+    pub async fn stop_turn(self: &Arc<Self>, at: ChannelRef, turn: TurnId) -> Result<bool> {
+        self.wait_for(at, |stopped| Job::Stop(WhichTurns::Only(turn), stopped)).await
+    }
+
+    pub async fn running_turn(
+        self: &Arc<Self>,
+        at: ChannelRef,
+    ) -> Result<Option<(TurnId, TurnRequest)>> {
+        self.wait_for(at, Job::Running).await
+    }
+
+    pub async fn stop_everywhere(self: &Arc<Self>, user: UserId) -> Result<()> {
+        let active =
+            |(&channel, inbox): (&ChannelId, &Inbox)| ChannelRef { server: inbox.server, channel };
+        let active: Vec<_> = self.inboxes.lock().iter().map(active).collect();
+        // The second round waits for the posts that the stopped turns had queued.
+        for _ in 0..2 {
+            try_join_all(active.iter().map(|&at| self.stop(at, Some(user)))).await?;
+        }
+        Ok(())
+    }
+
+    /// The newest messages, once every earlier event has been dealt with. It is not filtered.
+    pub async fn window(self: &Arc<Self>, at: ChannelRef) -> Result<Vec<Arc<Message>>> {
+        self.wait_for(at, Job::Window).await
+    }
+
+    pub(crate) async fn reconcile(self: &Arc<Self>, at: ChannelRef) -> Result<()> {
+        self.wait_for(at, Job::Reconcile).await
+    }
+
+    pub async fn import_page(
+        self: &Arc<Self>,
+        at: ChannelRef,
+        before: Option<MessageId>,
+        max_messages: usize,
+    ) -> Result<HistoryPage> {
+        self.wait_for(at, |page| Job::Import(before, max_messages, page)).await
+    }
+
+    /// Returns once the channel has no event, turn or write under way or waiting.
+    pub async fn idle(self: &Arc<Self>, at: ChannelRef) {
+        // A worker that has gone is idle too.
+        let _ = self.wait_for(at, Job::Idle).await;
+    }
+}
+
+#[async_trait]
+impl WorkerLink for Arc<Channels> {
+    async fn load_window(&self, at: ChannelRef) -> Result<Window> {
+        self.window(at).await
+    }
+
+    fn note_post(&self, at: ChannelRef, record: PostRecord, message: Option<Message>) {
+        self.send(at, Job::Posted(record, message.map(Box::new)));
+    }
+
+    fn note_deletion(&self, at: ChannelRef, message: MessageId) {
+        self.on_deletion(at, vec![message]);
+    }
+}

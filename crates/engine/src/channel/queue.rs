@@ -1,0 +1,177 @@
+//! A channel's turns: the one that runs, and those that wait for it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tabane_domain::{ChannelRef, MessageId, TurnId, UserId};
+use tabane_store::Store;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use super::Channels;
+use crate::context::ChannelContext;
+use crate::request::TurnRequest;
+use crate::turn::Start;
+
+/// In a flood, the oldest waiting turns are dropped beyond this.
+const MAX_WAITING: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(super) enum WhichTurns {
+    All,
+    AskedBy(UserId),
+    Only(TurnId),
+}
+
+#[derive(Default)]
+pub(crate) struct TurnQueue {
+    waiting: VecDeque<TurnRequest>,
+    running: Option<Running>,
+}
+
+struct Running {
+    id: TurnId,
+    request: TurnRequest,
+    is_claimed: Arc<AtomicBool>,
+    cancel: CancellationToken,
+    task: JoinHandle<()>,
+}
+
+impl Running {
+    async fn end(&mut self) {
+        if let Err(error) = (&mut self.task).await {
+            tracing::error!(%error, "a turn ended abnormally");
+        }
+    }
+
+    async fn stop(mut self) -> TurnRequest {
+        self.cancel.cancel();
+        self.end().await;
+        self.request
+    }
+}
+
+impl TurnQueue {
+    pub fn running(&self) -> Option<(TurnId, &TurnRequest)> {
+        self.running.as_ref().map(|running| (running.id, &running.request))
+    }
+
+    /// Waits for the running turn to end. `None` at once if there is none.
+    pub async fn end(&mut self) -> Option<()> {
+        self.running.as_mut()?.end().await;
+        self.running = None;
+        Some(())
+    }
+
+    pub fn queue(&mut self, request: TurnRequest) {
+        if self.waiting.len() == MAX_WAITING {
+            self.waiting.pop_front();
+        }
+        self.waiting.push_back(request);
+    }
+
+    /// Gives whether any was running or waiting.
+    pub async fn stop(&mut self, which: WhichTurns) -> bool {
+        let is_meant = |turn: Option<TurnId>, request: &TurnRequest| match which {
+            WhichTurns::All => true,
+            WhichTurns::AskedBy(user) => request.asker.id == user,
+            WhichTurns::Only(id) => turn == Some(id),
+        };
+        let waiting = self.waiting.len();
+        self.waiting.retain(|request| !is_meant(None, request));
+        let Some(running) = self.running.take_if(|it| is_meant(Some(it.id), &it.request)) else {
+            return self.waiting.len() < waiting;
+        };
+        running.stop().await;
+        true
+    }
+
+    /// Has the turns that have not begun answer a proxy's repost instead of its original.
+    pub async fn redirect(&mut self, original: MessageId, repost: MessageId) {
+        self.take_back(&[original]).await;
+        let triggers = self.waiting.iter_mut().flat_map(|request| &mut request.triggers);
+        triggers.filter(|id| **id == original).for_each(|id| *id = repost);
+    }
+
+    /// Drops the turns that have not begun and were to answer one of these. Gives those messages.
+    pub async fn withdraw(&mut self, deleted: &[MessageId]) -> Vec<MessageId> {
+        self.take_back(deleted).await;
+        let mut unanswered = Vec::new();
+        self.waiting.retain(|request| {
+            let gone = request.triggers.last().filter(|id| deleted.contains(id));
+            unanswered.extend(gone);
+            gone.is_none()
+        });
+        unanswered
+    }
+
+    /// A turn on one of these that still waits for a permit goes back into the queue.
+    async fn take_back(&mut self, ids: &[MessageId]) {
+        let has_not_begun = |it: &mut Running| {
+            it.request.triggers.iter().any(|id| ids.contains(id))
+                && !it.is_claimed.swap(true, Ordering::Relaxed)
+        };
+        if let Some(running) = self.running.take_if(has_not_begun) {
+            self.waiting.push_front(running.stop().await);
+        }
+    }
+
+    /// Gives whether one has started.
+    pub async fn start_next(
+        &mut self,
+        channels: &Arc<Channels>,
+        at: ChannelRef,
+        here: Option<&ChannelContext>,
+        newest: Option<MessageId>,
+    ) -> bool {
+        if self.running.is_some() || channels.tasks.stopping.is_cancelled() {
+            return false;
+        }
+        let Some(request) = self.next_request(&channels.services.store).await else { return false };
+        let id = TurnId(channels.services.clock.fresh_id().0);
+        let (cancel, is_claimed) = (channels.tasks.stopping.child_token(), Arc::default());
+        let start = Start {
+            id,
+            at,
+            here: here.cloned(),
+            request: request.clone(),
+            newest,
+            is_claimed: Arc::clone(&is_claimed),
+            cancel: cancel.clone(),
+            worker: Box::new(channels.clone()),
+        };
+        let task = channels.tasks.spawn(channels.turns.clone().run(start));
+        self.running = Some(Running { id, request, is_claimed, cancel, task });
+        true
+    }
+
+    /// Messages to one persona get one reply together, but a hidden person gets their own.
+    async fn next_request(&mut self, store: &Store) -> Option<TurnRequest> {
+        let mut request = self.waiting.pop_front()?;
+        let persona = request.persona;
+        let may_join = |other: &TurnRequest| {
+            other.persona == persona && !other.triggers.is_empty() && other.hint.is_none()
+        };
+        if !may_join(&request) || !self.waiting.iter().any(may_join) {
+            return Some(request);
+        }
+        let askers: Vec<_> = self.waiting.iter().chain([&request]).map(|it| it.asker.id).collect();
+        let Ok(choices) = store.privacy_choices(askers, &[]).await else {
+            return Some(request);
+        };
+        let audience =
+            |request: &TurnRequest| Some(request.asker.id).filter(|&id| choices.is_hidden(id));
+        let own = audience(&request);
+        self.waiting.retain(|other| {
+            let joins = may_join(other) && audience(other) == own;
+            if joins {
+                request.triggers.extend(&other.triggers);
+                request.asker = other.asker.clone();
+                request.is_automatic &= other.is_automatic;
+            }
+            !joins
+        });
+        Some(request)
+    }
+}

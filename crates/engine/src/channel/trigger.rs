@@ -1,0 +1,142 @@
+//! Which personas a message addresses.
+
+use lru::LruCache;
+use parking_lot::Mutex;
+use tabane_domain::{ChannelId, Message, PersonaId, markup, text};
+
+use super::Channels;
+use crate::Result;
+use crate::context::ChannelContext;
+use crate::request::TurnRequest;
+use crate::util::lru;
+
+const MAX_PERSONAS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Addressing {
+    /// By mention, reply, trigger word, DM or auto-reply.
+    AsWritten,
+    /// Like a DM: the main persona answers whatever names no other.
+    Always,
+    Persona(PersonaId),
+    Nobody,
+}
+
+impl Channels {
+    /// In the order in which they answer.
+    pub(super) async fn requests(
+        &self,
+        here: &ChannelContext,
+        message: &Message,
+        addressing: Addressing,
+    ) -> Result<Vec<TurnRequest>> {
+        let Some(author) = message.person() else { return Ok(Vec::new()) };
+        let main = here.records.setup.main_persona().id;
+        let mut personas = match addressing {
+            Addressing::Nobody => return Ok(Vec::new()),
+            Addressing::Persona(persona) => vec![persona],
+            Addressing::AsWritten | Addressing::Always => {
+                self.addressed(here, message, main).await?
+            }
+        };
+        if personas.is_empty() && (here.server.is_dm || addressing == Addressing::Always) {
+            personas.push(main);
+        }
+        let is_automatic = personas.is_empty();
+        personas.extend(self.auto_replies.count(here, &personas));
+
+        let now = self.services.clock.now();
+        let mut seen = std::collections::HashSet::new();
+        personas.retain(|&id| {
+            seen.insert(id) && !here.blocks(id, now).any(|block| block.user == author)
+        });
+        let request = |persona| TurnRequest {
+            triggers: vec![message.id],
+            is_automatic,
+            ..TurnRequest::unprompted(persona, &message.author)
+        };
+        Ok(personas.into_iter().take(MAX_PERSONAS).map(request).collect())
+    }
+
+    async fn addressed(
+        &self,
+        here: &ChannelContext,
+        message: &Message,
+        main: PersonaId,
+    ) -> Result<Vec<PersonaId>> {
+        let bot = here.front()?.own_account().id;
+        let replied_to = self.persona_replied_to(here, message).await?;
+        let typed_at = markup::mention_forms(bot).iter().find_map(|it| message.text.find(it));
+        // A reply lists its target's account among the mentions, whichever persona used it.
+        let is_mentioned = message.mentions.iter().any(|it| it.id == bot)
+            && (replied_to.is_none() || typed_at.is_some());
+
+        let said = without_links_and_tags(&message.text);
+        let personas = here.records.setup.personas.iter();
+        let mut named: Vec<_> = personas
+            .filter_map(|it| {
+                let positions =
+                    it.triggers.iter().filter_map(|word| text::find_name(&said, &text::key(word)));
+                Some((positions.min()?, it.id))
+            })
+            .collect();
+        named.sort_unstable();
+        let direct = replied_to.into_iter().chain(is_mentioned.then_some(main));
+        Ok(direct.chain(named.into_iter().map(|(_, id)| id)).collect())
+    }
+
+    async fn persona_replied_to(
+        &self,
+        here: &ChannelContext,
+        message: &Message,
+    ) -> Result<Option<PersonaId>> {
+        let Some(target) = message.reply_to else { return Ok(None) };
+        let persona = match (self.windows.find(here.channel.id, target), &message.answered) {
+            (Some(held), _) => held.persona(),
+            (None, Some(answered)) => answered.persona(),
+            (None, None) => {
+                let record = self.services.store.posts(here.channel.id, &[target]).await?.pop();
+                record.and_then(|record| record.speaker.persona())
+            }
+        };
+        Ok(persona.filter(|&id| here.records.setup.persona(id).is_some()))
+    }
+}
+
+/// For each channel, the members' messages since a persona last spoke.
+pub(crate) struct AutoReplies(Mutex<LruCache<ChannelId, u32>>);
+
+impl Default for AutoReplies {
+    fn default() -> Self {
+        Self(lru(20_000))
+    }
+}
+
+impl AutoReplies {
+    /// Counts the messages that nobody answers, and gives a persona when its number is up.
+    fn count(&self, here: &ChannelContext, answering: &[PersonaId]) -> Option<PersonaId> {
+        let rule = here.setting(|it| it.auto_reply.as_ref()).filter(|rule| rule.every > 0)?;
+        let (mut counts, setup) = (self.0.lock(), &here.records.setup);
+        let count = counts.get_or_insert_mut(here.channel.id, || 0);
+        *count = if answering.is_empty() { (*count + 1) % rule.every } else { 0 };
+        let persona = rule.persona.filter(|&id| setup.persona(id).is_some());
+        (answering.is_empty() && *count == 0).then(|| persona.unwrap_or(setup.main_persona().id))
+    }
+}
+
+/// Folded. A persona's name inside a link or an emoji's name calls nobody.
+fn without_links_and_tags(said: &str) -> String {
+    let said = text::key(said);
+    let (mut plain, mut rest) = (String::new(), said.as_str());
+    while let Some(start) = ["http://", "https://"]
+        .iter()
+        .chain(&markup::EMOJI_OPENINGS)
+        .filter_map(|it| rest.find(it))
+        .min()
+    {
+        let (before, skipped) = rest.split_at(start);
+        plain.extend([before, " "]);
+        rest = skipped.trim_start_matches(|c: char| c.is_ascii_graphic() && c != '>');
+    }
+    plain + rest
+}

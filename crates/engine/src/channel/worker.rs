@@ -1,0 +1,350 @@
+//! A channel's worker: its loop, and what it does with each job.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabane_domain::{
+    Account, ChannelMode, ChannelRef, Message, MessageId, Speaker, phrase, refuse,
+};
+use tabane_store::PostRecord;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::Channels;
+use super::job::{Job, ReplyTo};
+use super::proxy::{Originals, REPOST_WITHIN};
+use super::queue::{TurnQueue, WhichTurns};
+use super::sync::{HistoryPage, Storing};
+use super::trigger::Addressing;
+use crate::Result;
+use crate::context::ChannelContext;
+use crate::notices::notice_locale;
+use crate::request::TurnRequest;
+use crate::util::log_failure;
+use crate::windows::Window;
+
+const RETRY_AFTER: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq)]
+enum PostedBy {
+    Turn,
+    Command,
+}
+
+/// Whether a write waits for the disk, as one that a command acknowledges must.
+enum Durability {
+    OnDisk,
+    Quick,
+}
+
+pub(super) struct Worker {
+    channels: Arc<Channels>,
+    at: ChannelRef,
+    turns: TurnQueue,
+    originals: Originals,
+    /// The newest message whose event has been dealt with. A fetch can bring later ones, which
+    /// must wait for their own events before a turn sees them.
+    newest: Option<MessageId>,
+    awaiting_idle: Vec<ReplyTo<()>>,
+}
+
+impl Worker {
+    pub fn new(channels: Arc<Channels>, at: ChannelRef) -> Self {
+        let (turns, originals, newest, awaiting_idle) = Default::default();
+        Self { channels, at, turns, originals, newest, awaiting_idle }
+    }
+
+    pub async fn run(mut self, mut jobs: UnboundedReceiver<Job>) {
+        let stopping = self.channels.tasks.stopping.clone();
+        loop {
+            if jobs.is_empty() {
+                self.start_next(None).await;
+            }
+            let is_idle = self.turns.running().is_none() && jobs.is_empty();
+            if is_idle {
+                self.awaiting_idle.drain(..).for_each(|waiter| drop(waiter.send(Ok(()))));
+            }
+            tokio::select! {
+                // A turn's posts are queued before it ends, and the next turn must see them.
+                biased;
+                Some(job) = jobs.recv() => {
+                    self.handle(job).await;
+                    self.channels.inboxes.lock().entry(self.at.channel).and_modify(|it| it.waiting -= 1);
+                }
+                Some(()) = self.turns.end() => {}
+                _ = tokio::time::timeout(REPOST_WITHIN, stopping.cancelled()), if is_idle => {
+                    let mut inboxes = self.channels.inboxes.lock();
+                    if jobs.is_empty() {
+                        inboxes.remove(&self.at.channel);
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    async fn handle(&mut self, job: Job) {
+        fn reply<T>(answer: ReplyTo<T>, outcome: Result<T>) -> Result<()> {
+            // Whoever asked may have stopped waiting.
+            let _ = answer.send(outcome);
+            Ok(())
+        }
+        let outcome = match job {
+            Job::Created(message, addressing) => self.created(*message, addressing).await,
+            Job::Edited(message) => self.edited(*message).await,
+            Job::Deleted(ids) => {
+                self.deleted(&ids).await.inspect_err(|_| self.retry(Job::Deleted(ids)))
+            }
+            Job::ChannelDeleted => {
+                self.turns.stop(WhichTurns::All).await;
+                self.channels.remove_channel(self.at).await
+            }
+            Job::Posted(record, message) => {
+                let posted = self.posted(&record, message, PostedBy::Turn).await;
+                posted.inspect_err(|_| self.retry(Job::Unrecorded(record)))
+            }
+            Job::Unrecorded(record) => {
+                self.record(&record).await.inspect_err(|_| self.retry(Job::Unrecorded(record)))
+            }
+            Job::PostedByCommand(record, message, done) => {
+                reply(done, self.posted(&record, Some(message), PostedBy::Command).await)
+            }
+            Job::Request(request, queued) => reply(queued, self.requested(request).await),
+            Job::Stop(which, stopped) => reply(stopped, Ok(self.turns.stop(which).await)),
+            Job::Running(answer) => {
+                reply(answer, Ok(self.turns.running().map(|(id, request)| (id, request.clone()))))
+            }
+            Job::Window(answer) => reply(answer, self.window().await),
+            Job::Reconcile(done) => reply(done, self.reconcile().await),
+            Job::Import(before, max_messages, page) => {
+                reply(page, self.import(before, max_messages).await)
+            }
+            Job::Idle(waiter) => return self.awaiting_idle.push(waiter),
+        };
+        if log_failure("following a channel", outcome).is_none() {
+            // The store may have missed something, which the next fetch puts right.
+            self.channels.windows.mark_stale(self.at);
+        }
+    }
+
+    /// `None` where the channel is switched off.
+    async fn context(&self) -> Result<Option<ChannelContext>> {
+        let here = self.channels.directory.context(self.at).await?;
+        Ok((here.mode(self.at.channel) != ChannelMode::Off).then_some(here))
+    }
+
+    async fn open_context(&self) -> Result<ChannelContext> {
+        let Some(here) = self.context().await? else { refuse!("channel-is-off") };
+        Ok(here)
+    }
+
+    async fn created(&mut self, message: Message, addressing: Addressing) -> Result<()> {
+        let (channels, at) = (self.channels.clone(), self.at);
+        let Some((front, server)) = channels.directory.front_of(at.server) else { return Ok(()) };
+        self.newest = self.newest.max(Some(message.id));
+        let is_direct = server.is_dm
+            || addressing != Addressing::AsWritten
+            || message.mentions.iter().any(|it| it.id == front.own_account().id);
+        let is_direct = is_direct && message.speaker == Speaker::Member;
+        let locale = notice_locale(&server, &message.text);
+        if !channels.services.policy.admits(&server, message.author.id) {
+            if is_direct {
+                channels.notices.post_throttled(at, locale, phrase!("not-admitted"));
+            }
+            return Ok(());
+        }
+        match self.take_in(message, addressing).await {
+            Err(failure) if is_direct && self.turns.running().is_none() => {
+                channels.windows.mark_stale(at);
+                channels.notices.post_soon(at, locale, failure.into_phrase());
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn take_in(&mut self, mut message: Message, mut addressing: Addressing) -> Result<()> {
+        let channels = self.channels.clone();
+        let Some(mut here) = self.context().await? else { return Ok(()) };
+        if let Some(answered) =
+            message.answered.take().filter(|it| channels.windows.find(it.channel, it.id).is_none())
+        {
+            let answered = Message { answered: None, ..Message::clone(&answered) };
+            message.answered =
+                channels.attribute(&here, vec![answered]).await?.pop().map(Into::into);
+        }
+        let mut repost = None;
+        if message.speaker == Speaker::Member {
+            self.originals.note(&message);
+        } else if message.speaker == Speaker::Webhook
+            && let Some(original) = self.originals.take_original_of(&message)
+        {
+            message.speaker = Speaker::Proxy;
+            message.author = Account { name: message.author.name, ..original.author };
+            self.turns.redirect(original.id, message.id).await;
+            addressing = if original.is_owed_a_turn { addressing } else { Addressing::Nobody };
+            let (id, speaker, asker) = (message.id, message.speaker, message.person());
+            repost = Some(PostRecord { id, speaker, asker, ..PostRecord::default() });
+        }
+
+        let requests = channels.requests(&here, &message, addressing).await?;
+        if !requests.is_empty() || !here.front()?.keeps_history() {
+            if let Some(trouble) = channels.ensure_window(&mut here, Storing::Begin).await? {
+                channels.notices.post_throttled(
+                    self.at,
+                    notice_locale(&here.server, &message.text),
+                    trouble,
+                );
+            }
+        } else {
+            channels.sync_if_stale(&mut here).await?;
+        }
+        channels.windows.put(message.clone());
+        requests.into_iter().for_each(|request| self.turns.queue(request));
+        if self.start_next(Some(&here)).await {
+            // The turn reads the window and not the store, so it gets this thread first.
+            tokio::task::yield_now().await;
+        }
+        self.store(&here, Some(&message), repost.as_ref(), Durability::Quick).await
+    }
+
+    async fn store(
+        &self,
+        here: &ChannelContext,
+        message: Option<&Message>,
+        record: Option<&PostRecord>,
+        durability: Durability,
+    ) -> Result<()> {
+        let (store, message) =
+            (&self.channels.services.store, message.filter(|_| here.is_stored()));
+        let record = record.filter(|_| here.records.state.channels.contains_key(&self.at.channel));
+        if message.is_none() && record.is_none() {
+            return Ok(());
+        }
+        let mut tx = match durability {
+            Durability::OnDisk => store.write().await?,
+            Durability::Quick => store.write_quickly().await?,
+        };
+        // Archiving comes first, as it takes the lock that comes before all others.
+        self.channels.archive(here, &mut tx, message.as_slice()).await?;
+        if let Some(record) = record {
+            tx.record_post(self.at.server, self.at.channel, record).await?;
+        }
+        tx.commit().await
+    }
+
+    async fn edited(&mut self, edit: Message) -> Result<()> {
+        let Some(here) = self.known_context().await? else { return Ok(()) };
+        let windows = &self.channels.windows;
+        let before = match windows.find(edit.channel, edit.id) {
+            Some(held) => Some(Message::clone(&held)),
+            None if here.is_stored() => {
+                self.channels.services.store.messages(&[edit.id]).await?.pop()
+            }
+            None => None,
+        };
+        let Some(before) = before else {
+            windows.revise(&edit);
+            return Ok(());
+        };
+        if before.texts().eq(edit.texts()) {
+            return Ok(());
+        }
+        // Storing the edit notes its author's name, which may have changed since.
+        let known = here.records.people.get(before.author.id);
+        let known = known.filter(|_| before.speaker == Speaker::Member);
+        let author = known.map_or(before.author, |person| person.account.clone());
+        let edited = Message { author, speaker: before.speaker, ..edit };
+        windows.revise(&edited);
+        self.store(&here, Some(&edited), None, Durability::Quick).await
+    }
+
+    /// `None` unless we hold something of this channel, so that no server gets a row for an edit.
+    async fn known_context(&self) -> Result<Option<ChannelContext>> {
+        match self.channels.services.store.records(self.at.server).await? {
+            Some(_) => self.context().await,
+            None => Ok(None),
+        }
+    }
+
+    async fn deleted(&mut self, ids: &[MessageId]) -> Result<()> {
+        self.channels.forget_messages(self.at, ids);
+        for id in self.turns.withdraw(ids).await {
+            self.originals.owe_a_turn(id);
+        }
+        if !self.is_in_store().await? {
+            return Ok(());
+        }
+        let mut tx = self.channels.services.store.write_in_bulk().await?;
+        tx.remove_messages(self.at.server, self.at.channel, ids).await?;
+        tx.commit().await
+    }
+
+    async fn record(&self, record: &PostRecord) -> Result<()> {
+        if !self.is_in_store().await? {
+            return Ok(());
+        }
+        let mut tx = self.channels.services.store.write_quickly().await?;
+        tx.record_post(self.at.server, self.at.channel, record).await?;
+        tx.commit().await
+    }
+
+    async fn is_in_store(&self) -> Result<bool> {
+        let records = self.channels.services.store.records(self.at.server).await?;
+        Ok(records.is_some_and(|it| it.state.channels.contains_key(&self.at.channel)))
+    }
+
+    /// For what a later fetch cannot mend: it sees only the newest messages, and not who asked.
+    fn retry(&self, job: Job) {
+        let (channels, at) = (self.channels.clone(), self.at);
+        self.channels.tasks.spawn_background(async move {
+            tokio::time::sleep(RETRY_AFTER).await;
+            channels.send(at, job);
+        });
+    }
+
+    async fn posted(
+        &mut self,
+        record: &PostRecord,
+        message: Option<Box<Message>>,
+        by: PostedBy,
+    ) -> Result<()> {
+        self.newest = self.newest.map(|newest| newest.max(record.id));
+        let mut here = self.open_context().await?;
+        if by == PostedBy::Command || message.is_some() && !here.is_stored() {
+            self.channels.ensure_window(&mut here, Storing::Begin).await?;
+        }
+        if let Some(message) = &message {
+            self.channels.windows.put(Message::clone(message));
+        }
+        let durability =
+            if by == PostedBy::Command { Durability::OnDisk } else { Durability::Quick };
+        self.store(&here, message.as_deref(), Some(record), durability).await
+    }
+
+    async fn requested(&mut self, request: TurnRequest) -> Result<()> {
+        self.channels.ensure_window(&mut self.open_context().await?, Storing::Begin).await?;
+        self.turns.queue(request);
+        Ok(())
+    }
+
+    async fn window(&self) -> Result<Window> {
+        self.channels.ensure_window(&mut self.open_context().await?, Storing::AsBefore).await?;
+        Ok(self.channels.windows.get(self.at.channel).unwrap_or_default())
+    }
+
+    async fn reconcile(&self) -> Result<()> {
+        let Some(mut here) = self.context().await? else { return Ok(()) };
+        self.channels.sync_if_stale(&mut here).await
+    }
+
+    async fn import(&self, before: Option<MessageId>, max_messages: usize) -> Result<HistoryPage> {
+        let mut here = self.open_context().await?;
+        let fetched = here.front()?.history(self.at, before).await?;
+        self.channels.begin_storing(&mut here).await?;
+        self.channels.absorb(&here, fetched, before, max_messages).await
+    }
+
+    async fn start_next(&mut self, here: Option<&ChannelContext>) -> bool {
+        self.turns.start_next(&self.channels, self.at, here, self.newest).await
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds a server's front, and puts a channel's context together from the front and the store.
+
+use std::sync::Arc;
+
+use parking_lot::RwLock;
+use tabane_domain::{Channel, ChannelId, ChannelRef, Server, ServerId, phrase};
+use tabane_prompt::presets;
+use tabane_store::{ChannelRecord, Records, Store};
+
+use super::ChannelContext;
+use crate::Result;
+use crate::front::Front;
+
+pub struct Directory {
+    store: Store,
+    fronts: RwLock<Vec<Arc<dyn Front>>>,
+}
+
+impl Directory {
+    pub(crate) fn new(store: Store) -> Self {
+        Self { store, fronts: RwLock::default() }
+    }
+
+    pub(crate) fn attach(&self, front: Arc<dyn Front>) {
+        self.fronts.write().push(front);
+    }
+
+    pub(crate) fn detach_all(&self) {
+        self.fronts.write().clear();
+    }
+
+    /// Whether this process has a front that reaches beyond it.
+    pub(crate) fn is_connected(&self) -> bool {
+        self.fronts.read().iter().any(|front| front.keeps_history())
+    }
+
+    pub fn front_of(&self, server: ServerId) -> Option<(Arc<dyn Front>, Arc<Server>)> {
+        self.fronts.read().iter().find_map(|front| Some((front.clone(), front.server(server)?)))
+    }
+
+    /// A server needs no set-up: its first use gives it the default persona.
+    pub async fn context(&self, at: ChannelRef) -> Result<ChannelContext> {
+        let live = self.front_of(at.server);
+        let records = match (self.store.records(at.server).await?, &live) {
+            (Some(records), _) => records,
+            (None, Some((_, server))) => self.add_server(server).await?,
+            (None, None) => return Err(phrase!("server-unknown").into()),
+        };
+        let (front, server) = match live {
+            Some((front, server)) => (Some(front), server),
+            None => (None, Arc::new(self.remembered_server(at.server, &records).await?)),
+        };
+        let channel = server.channels.get(&at.channel).cloned().unwrap_or_else(|| {
+            remembered_channel(at.channel, records.state.channels.get(&at.channel))
+        });
+        Ok(ChannelContext { front, server, channel, records })
+    }
+
+    async fn add_server(&self, server: &Server) -> Result<Records> {
+        let persona = || presets::default_persona(server.locale);
+        if server.id.is_playground() {
+            self.store
+                .add_server(&Server { id: server.id.home(), ..server.clone() }, persona())
+                .await?;
+        }
+        self.store.add_server(server, persona()).await?;
+        Ok(self.store.records(server.id).await?.ok_or(phrase!("server-unknown"))?)
+    }
+
+    async fn remembered_server(&self, id: ServerId, records: &Records) -> Result<Server> {
+        let record = self.store.server(id).await?.ok_or(phrase!("server-unknown"))?;
+        let channels = records.state.channels.iter();
+        Ok(Server {
+            id,
+            name: record.name,
+            is_dm: record.is_dm,
+            locale: record.locale,
+            channels: channels
+                .map(|(&id, record)| (id, remembered_channel(id, Some(record))))
+                .collect(),
+            ..Server::default()
+        })
+    }
+}
+
+fn remembered_channel(id: ChannelId, record: Option<&ChannelRecord>) -> Channel {
+    let name = record.map(|record| record.name.clone()).unwrap_or_default();
+    Channel { id, name, thread: record.and_then(|record| record.thread), ..Channel::default() }
+}

@@ -1,0 +1,154 @@
+//! A channel with all that is known about it right now, and what may be heard there.
+
+mod capabilities;
+mod directory;
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use tabane_domain::audience::{ChannelLineage, may_surface};
+use tabane_domain::{
+    BlockKind, Capability, Channel, ChannelId, ChannelMode, ChannelRef, ChannelSettings, Document,
+    MessageId, ModelChoice, Persona, PersonaId, Reach, Server, Settings, UserBlock, UserId, phrase,
+};
+use tabane_llm::{Model, Models};
+use tabane_store::Records;
+
+use crate::Result;
+use crate::front::Front;
+
+pub use capabilities::{capability_line, capability_lines, on_or_off};
+pub use directory::Directory;
+
+/// Named `here` wherever it is the channel of the turn or the command at hand.
+#[derive(Clone)]
+pub struct ChannelContext {
+    /// `None` for a Discord server seen from a process that is not connected to it.
+    front: Option<Arc<dyn Front>>,
+    pub server: Arc<Server>,
+    pub channel: Channel,
+    pub records: Records,
+}
+
+impl ChannelContext {
+    pub fn at(&self) -> ChannelRef {
+        ChannelRef { server: self.server.id, channel: self.channel.id }
+    }
+
+    pub fn front(&self) -> Result<&Arc<dyn Front>> {
+        Ok(self.front.as_ref().ok_or(phrase!("server-not-connected"))?)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.records.setup.settings
+    }
+
+    pub fn allows(&self, capability: Capability) -> bool {
+        self.settings().allows(capability)
+    }
+
+    pub fn persona(&self, id: PersonaId) -> Result<&Arc<Persona>> {
+        Ok(self.records.setup.persona(id).ok_or(phrase!("persona-gone"))?)
+    }
+
+    /// Whether something said or learned in `source` may surface here. Every prompt, tool, list
+    /// and suggestion asks this, and nothing else decides it.
+    pub fn may_hear(&self, source: ChannelId) -> bool {
+        let modes = [self.mode(source), self.mode(self.channel.id)];
+        if source == self.channel.id {
+            return modes[0] != ChannelMode::Off;
+        }
+        modes == [ChannelMode::Normal; 2]
+            && self
+                .lineage(source)
+                .is_some_and(|source| may_surface(&self.server, source, self.channel.lineage()))
+    }
+
+    pub fn is_reached_by(&self, reach: Reach) -> bool {
+        match reach {
+            Reach::From(channel) => self.may_hear(channel),
+            Reach::Server | Reach::Everywhere => true,
+        }
+    }
+
+    pub fn mode(&self, channel: ChannelId) -> ChannelMode {
+        if self.off_parent(channel).is_some() {
+            return ChannelMode::Off;
+        }
+        self.setting_of(channel, |settings| settings.mode.as_ref()).copied().unwrap_or_default()
+    }
+
+    /// A thread's parent, if that is off. The thread is then off too, whatever its own mode.
+    pub fn off_parent(&self, channel: ChannelId) -> Option<ChannelId> {
+        let parent = self.lineage(channel)?.thread?.parent;
+        let mode = self.records.state.channels.get(&parent)?.settings.mode?;
+        (mode == ChannelMode::Off).then_some(parent)
+    }
+
+    /// This channel's own setting, or in a thread that has none, its parent's.
+    pub fn setting<T>(&self, pick: fn(&ChannelSettings) -> Option<&T>) -> Option<&T> {
+        self.setting_of(self.channel.id, pick)
+    }
+
+    fn setting_of<T>(
+        &self,
+        channel: ChannelId,
+        pick: fn(&ChannelSettings) -> Option<&T>,
+    ) -> Option<&T> {
+        let own = |id| pick(&self.records.state.channels.get(&id)?.settings);
+        own(channel).or_else(|| own(self.lineage(channel)?.thread?.parent))
+    }
+
+    pub fn lineage(&self, channel: ChannelId) -> Option<ChannelLineage> {
+        let remembered = || {
+            let thread = self.records.state.channels.get(&channel)?.thread?;
+            Some(ChannelLineage { channel, thread: Some(thread) })
+        };
+        self.server.channels.get(&channel).map(Channel::lineage).or_else(remembered)
+    }
+
+    pub fn channel_name(&self, channel: ChannelId) -> String {
+        let live = self.server.channels.get(&channel).map(|channel| &channel.name);
+        let remembered = || self.records.state.channels.get(&channel).map(|record| &record.name);
+        live.or_else(remembered).cloned().unwrap_or_default()
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.records.state.channels.get(&self.channel.id).is_some_and(|record| record.is_stored)
+    }
+
+    /// The first message that retention still covers.
+    pub fn oldest_retained(&self, now: Timestamp) -> MessageId {
+        self.settings().oldest_retained(now)
+    }
+
+    /// The blocks in force. A manager's stay so even while personas may not block anyone.
+    pub fn blocks(&self, persona: PersonaId, now: Timestamp) -> impl Iterator<Item = &UserBlock> {
+        let counts = move |block: &&UserBlock| {
+            block.holds(persona, now)
+                && (block.origin.is_none() || self.allows(Capability::UserBlocking))
+        };
+        self.records.state.blocks.iter().filter(counts)
+    }
+
+    /// Those whose words the persona does not see.
+    pub fn blocked(&self, persona: PersonaId, now: Timestamp) -> Vec<UserId> {
+        let blocks = self.blocks(persona, now).filter(|block| block.kind == BlockKind::Block);
+        blocks.map(|block| block.user).collect()
+    }
+
+    /// A channel's choice beats a persona's, which beats the server's.
+    pub fn model_choice(&self, persona: PersonaId) -> Option<&ModelChoice> {
+        let of_persona = || self.records.setup.persona(persona)?.model.as_ref();
+        self.setting(|it| it.model.as_ref()).or_else(of_persona).or(self.settings().model.as_ref())
+    }
+
+    pub fn model<'a>(&self, models: &'a Models, persona: PersonaId) -> &'a Arc<Model> {
+        models.get(self.model_choice(persona).map(|choice| choice.name.as_str()))
+    }
+
+    pub fn documents_for(&self, persona: PersonaId) -> impl Iterator<Item = &Document> {
+        let is_own = move |document: &&Document| document.persona.is_none_or(|own| own == persona);
+        self.records.setup.documents.iter().filter(is_own).filter(|it| self.is_reached_by(it.reach))
+    }
+}

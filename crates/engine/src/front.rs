@@ -1,0 +1,154 @@
+//! All that the engine knows of Discord, the terminal or the web.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use tabane_domain::{
+    Account, ChannelRef, ExpressionId, Failure, ImageId, Message, MessageId, Phrase, Server,
+    ServerId, UserId,
+};
+
+/// Where people talk. Between a message and the model's request, a turn waits only for
+/// `history` and `exists` after a start or a gap, for a new picture's `download`, and for the
+/// starter model's one notice.
+#[async_trait]
+pub trait Front: Send + Sync {
+    /// The server as it is now, or `None` if it is not this front's.
+    fn server(&self, id: ServerId) -> Option<Arc<Server>>;
+
+    /// The bot's own account, which members mention to reach the main persona.
+    fn own_account(&self) -> Account;
+
+    fn pace(&self) -> Pace;
+
+    /// Whether someone had Manage Server when they last wrote here.
+    fn is_manager(&self, at: ChannelRef, user: UserId) -> bool;
+
+    /// False if a reply could not be posted, and so is not worth paying for. The front itself
+    /// tells the operator why.
+    fn may_post(&self, _at: ChannelRef) -> bool {
+        true
+    }
+
+    /// Whether `<@id>` and `<:name:id>` are shown as mentions and emojis.
+    fn has_markup(&self) -> bool {
+        true
+    }
+
+    /// Whether messages can come, change or go here while we are not running. If not, the store is
+    /// the whole record, and `history` and `exists` are never called.
+    fn keeps_history(&self) -> bool;
+
+    /// Up to 100 messages before `before`, or the newest 100, oldest first. Fewer than 100 means
+    /// that there are no older ones, so messages that are no conversation come as notices, and a
+    /// history that the bot may not read is an error.
+    async fn history(&self, at: ChannelRef, before: Option<MessageId>)
+    -> FrontResult<Vec<Message>>;
+
+    async fn exists(&self, at: ChannelRef, message: MessageId) -> FrontResult<bool>;
+
+    /// Shows typing for about ten seconds, or until the bot posts.
+    async fn typing(&self, at: ChannelRef);
+
+    /// Posts exactly once, whatever has to be retried. An identity that cannot be used falls back to
+    /// the bot's own, with the name in front.
+    async fn post(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId>;
+
+    /// Changes the text of a message of ours, whichever identity posted it, before a restart too.
+    async fn edit(&self, at: ChannelRef, message: MessageId, post: &Post) -> FrontResult<()>;
+
+    async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()>;
+
+    /// Gives the bot this name and avatar in one server.
+    async fn set_profile(&self, server: ServerId, identity: &PostIdentity) -> FrontResult<()>;
+
+    /// An attachment or an expression's picture. The URL must be the front's own.
+    async fn download(&self, url: &str, max_bytes: u64) -> FrontResult<Bytes>;
+}
+
+/// How a reply appears while it is being written.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// From the first word to the first post, and between edits.
+    pub interval: Duration,
+    /// In UTF-16 units.
+    pub message_length: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Post {
+    pub text: String,
+    /// `None`: the bot itself.
+    pub identity: Option<PostIdentity>,
+    /// No speech. The front marks it so that `history` gives it back as a notice.
+    pub is_notice: bool,
+    pub reply_to: Option<MessageId>,
+    /// The only people who may be notified.
+    pub pings: Vec<UserId>,
+    pub sticker: Option<ExpressionId>,
+    pub buttons: Vec<Button>,
+}
+
+/// The name and the face under which a message appears.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PostIdentity {
+    pub name: String,
+    /// A PNG.
+    pub avatar: Option<(ImageId, Bytes)>,
+}
+
+/// The rest of a command, for a front to hand back to the commands. At most 100 characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ComponentToken(pub String);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Button {
+    pub label: String,
+    pub is_dangerous: bool,
+    pub token: ComponentToken,
+}
+
+pub type FrontResult<T> = Result<T, FrontError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FrontError {
+    #[error("the channel or message no longer exists")]
+    Gone,
+    /// A missing permission, a refused text or an outage, with its remedy.
+    #[error("{}", .0.key())]
+    Refused(Phrase),
+}
+
+impl From<FrontError> for Failure {
+    fn from(error: FrontError) -> Self {
+        match error {
+            FrontError::Gone => tabane_domain::phrase!("message-gone").into(),
+            FrontError::Refused(phrase) => phrase.into(),
+        }
+    }
+}
+
+/// For a deletion, which has its way if the message is gone already.
+pub fn unless_gone(error: FrontError) -> std::result::Result<(), FrontError> {
+    if matches!(error, FrontError::Gone) { Ok(()) } else { Err(error) }
+}
+
+/// What a front tells the engine, in the order in which it happened. The front's `server` already
+/// knows the channel of a created or edited message.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// A mention of the bot's own role counts as one of the bot, and is listed in its mentions.
+    Created(ServerId, Message),
+    /// The whole message as it now is.
+    Edited(ServerId, Message),
+    Deleted(ChannelRef, Vec<MessageId>),
+    /// A channel, with its threads, or a thread.
+    ChannelDeleted(ChannelRef),
+    /// The bot is in this server: it joined, connected, or is back after an outage. Events may
+    /// have been missed until now.
+    Available(ServerId),
+    /// The bot was removed. Never sent for an outage.
+    Removed(ServerId),
+}

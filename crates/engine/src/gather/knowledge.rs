@@ -1,0 +1,153 @@
+//! Memories, recalled messages, passages and lore.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tabane_domain::{
+    Capability, ChannelId, Memory, Message, MessageId, Passage, Persona, Provenance, Reach, Traced,
+};
+use tabane_prompt::lore::{Firing, Scan};
+use tabane_prompt::{Participant, Scored};
+use tabane_store::archive::Scope;
+
+use super::filter::PrivacyFilter;
+use super::{GatherInput, Gatherer};
+use crate::Result;
+use crate::context::ChannelContext;
+use crate::retrieval::RecallQuery;
+
+/// The stored channels that may be heard here, this one among them. Sorted.
+pub(super) fn audible_channels(here: &ChannelContext) -> Vec<ChannelId> {
+    let stored = here.records.state.channels.iter().filter(|(_, record)| record.is_stored);
+    let mut channels: Vec<_> = stored.map(|(&id, _)| id).filter(|&id| here.may_hear(id)).collect();
+    channels.sort_unstable();
+    channels
+}
+
+pub(crate) fn recall_scope(query: &RecallQuery, before: MessageId) -> Scope {
+    scope(query, &audible_channels(query.here), before)
+}
+
+fn scope(query: &RecallQuery, audible: &[ChannelId], before: MessageId) -> Scope {
+    let RecallQuery { here, persona, now, .. } = *query;
+    let expired = MessageId(here.oldest_retained(now).0 - 1);
+    let bounded = audible
+        .iter()
+        .map(|&channel| (channel, here.records.state.refreshed_at(channel).max(expired)));
+    Scope {
+        server: here.server.id,
+        channels: bounded.collect(),
+        without: here.blocked(persona.id, now),
+        before,
+    }
+}
+
+pub(super) async fn recalled(
+    gatherer: &Gatherer,
+    query: &RecallQuery<'_>,
+    audible: &[ChannelId],
+    before: MessageId,
+) -> Result<Vec<Scored<Arc<Message>>>> {
+    let tokens = query.here.settings().recall_tokens;
+    if !query.here.allows(Capability::Recall) || tokens == 0 || audible.is_empty() {
+        return Ok(Vec::new());
+    }
+    gatherer.retrieval.messages(query, &scope(query, audible, before), tokens).await
+}
+
+#[derive(Default)]
+pub(super) struct Passages {
+    /// Each with its document's name.
+    pub found: Vec<Scored<(String, Passage)>>,
+    /// The reach of each document that they were chosen from.
+    searched: Vec<Reach>,
+}
+
+impl Traced for Passages {
+    fn trace(&self, provenance: &mut Provenance) {
+        if !self.found.is_empty() {
+            self.searched.trace(provenance);
+        }
+    }
+}
+
+pub(super) async fn passages(gatherer: &Gatherer, query: &RecallQuery<'_>) -> Result<Passages> {
+    let documents: Vec<_> = query.here.documents_for(query.persona.id).collect();
+    if documents.is_empty() {
+        return Ok(Passages::default());
+    }
+    let among: Vec<_> = documents.iter().map(|document| document.id).collect();
+    let found = gatherer.retrieval.passages(query, &among).await?;
+    let cited = found.into_iter().filter_map(|Scored { item: (id, passage), score }| {
+        let name = documents.iter().find(|document| document.id == id)?.name.clone();
+        Some(Scored { item: (name, passage), score })
+    });
+    Ok(Passages { found: cited.collect(), searched: documents.iter().map(|it| it.reach).collect() })
+}
+
+/// The server's own, and those about the participants. By id.
+pub(super) async fn memories(
+    input: &GatherInput<'_>,
+    filter: &PrivacyFilter<'_>,
+    participants: &[Participant],
+    said: &str,
+) -> Result<Vec<Scored<Memory>>> {
+    let GatherInput { gatherer, here, request, .. } = *input;
+    let people = participants.iter().filter(|_| here.allows(Capability::Personalization));
+    let people: Vec<_> = people.map(|participant| participant.person.account.id).collect();
+
+    let mut unranked = Vec::new();
+    if !people.is_empty() {
+        unranked = gatherer.store.everywhere_memories(&people).await?;
+    }
+    if here.server.id.is_playground()
+        && let Some(home) = gatherer.store.records(here.server.id.home()).await?
+    {
+        let shared =
+            home.state.memories.iter().filter(|it| it.reach == Reach::Server && it.about.is_none());
+        unranked.extend(shared.cloned());
+    }
+
+    let state = &here.records.state;
+    let scores = match state.memories.iter().any(Memory::is_learned) {
+        true => state.relevance(said),
+        false => Vec::new(),
+    };
+    let mut reaches = HashMap::new();
+    let mut is_heard = |memory: &Memory| {
+        memory.is_for(request.persona)
+            && memory.about.is_none_or(|person| people.contains(&person))
+            && memory.taught_by.is_none_or(|teacher| !filter.hides(teacher))
+            && *reaches.entry(memory.reach).or_insert_with(|| here.is_reached_by(memory.reach))
+    };
+    let all = state
+        .memories
+        .iter()
+        .chain(&unranked)
+        .zip(scores.into_iter().chain(std::iter::repeat(0.0)));
+    let mut heard: Vec<_> = all
+        .filter(|(memory, _)| is_heard(memory))
+        .map(|(it, score)| Scored { item: it.clone(), score })
+        .collect();
+    heard.sort_by_key(|memory| memory.item.id);
+    Ok(heard)
+}
+
+pub(super) fn lore(
+    input: &GatherInput,
+    persona: &Persona,
+    history: &[Arc<Message>],
+    seed: u64,
+) -> Firing {
+    let book = &input.here.records.setup.lore;
+    let scanned = &history[history.len().saturating_sub(book.reach())..];
+    let line = |message: &Arc<Message>| format!("{}: {}", message.author.name, message.said());
+    book.fire(&Scan {
+        persona: persona.id,
+        persona_name: &persona.name,
+        user_name: &input.request.asker.name,
+        messages: &scanned.iter().map(line).collect::<Vec<_>>(),
+        seed,
+        context_tokens: input.info.context_tokens,
+    })
+}

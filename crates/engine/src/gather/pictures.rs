@@ -1,0 +1,94 @@
+//! The pictures of the newest messages, for a model that can see.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::future::join_all;
+use lru::LruCache;
+use parking_lot::Mutex;
+use tabane_domain::{Message, MessageId, Picture, limits};
+use tabane_prompt::RECENT_MESSAGES;
+use tokio::sync::Semaphore;
+use tokio::time::error::Elapsed;
+
+use super::GatherInput;
+use crate::context::ChannelContext;
+use crate::util::lru;
+
+const MAX_PICTURES: usize = 3;
+/// About 800 tokens at most with most providers.
+const MAX_SIDE: u32 = 768;
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+pub struct Pictures {
+    /// `None` for one that stalled or could not be decoded, so that it does not hold up every turn.
+    cache: Mutex<LruCache<(MessageId, String), Option<Picture>>>,
+    /// A decoded photograph takes tens of megabytes.
+    decoding: Semaphore,
+}
+
+impl Default for Pictures {
+    fn default() -> Self {
+        Self { cache: lru(64), decoding: Semaphore::new(2) }
+    }
+}
+
+/// Oldest first.
+pub(crate) async fn recent(
+    input: &GatherInput<'_>,
+    history: &[Arc<Message>],
+) -> Vec<(MessageId, Picture)> {
+    let GatherInput { gatherer, here, info, .. } = *input;
+    let mut wanted = Vec::new();
+    for message in history.iter().rev().take(if info.vision { RECENT_MESSAGES } else { 0 }) {
+        let files = message
+            .attachments
+            .iter()
+            .rev()
+            .filter(|it| it.is_picture && it.size <= limits::IMAGE_BYTES);
+        wanted.extend(files.map(|file| (message.id, file.url.clone())));
+    }
+    wanted.truncate(MAX_PICTURES);
+    let load = |(id, url): (MessageId, String)| async move {
+        // A link's query holds only a signature, which changes with each fetch.
+        let key = (id, url.split('?').next().unwrap_or_default().to_owned());
+        let cache = &gatherer.pictures.cache;
+        if let Some(known) = cache.lock().get(&key) {
+            return Some((id, known.clone()?));
+        }
+        let picture = match download(here, &url).await {
+            // A download that fails quickly may work in the next turn.
+            Ok(bytes) => gatherer.pictures.decoded(bytes?, MAX_SIDE).await,
+            Err(Elapsed { .. }) => None,
+        };
+        cache.lock().put(key, picture.clone());
+        Some((id, picture?))
+    };
+    join_all(wanted.into_iter().rev().map(load)).await.into_iter().flatten().collect()
+}
+
+async fn download(here: &ChannelContext, url: &str) -> Result<Option<Bytes>, Elapsed> {
+    let download = async { here.front().ok()?.download(url, limits::IMAGE_BYTES).await.ok() };
+    tokio::time::timeout(TIMEOUT, download).await
+}
+
+impl Pictures {
+    /// `None` if it cannot be had: the message's note of it remains.
+    pub async fn load(
+        &self,
+        here: &ChannelContext,
+        url: &str,
+        longest_side: u32,
+    ) -> Option<Picture> {
+        self.decoded(download(here, url).await.ok()??, longest_side).await
+    }
+
+    async fn decoded(&self, bytes: Bytes, longest_side: u32) -> Option<Picture> {
+        let _permit = self.decoding.acquire().await;
+        tokio::task::spawn_blocking(move || tabane_images::picture(&bytes, longest_side))
+            .await
+            .ok()?
+            .ok()
+    }
+}

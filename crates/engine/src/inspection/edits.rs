@@ -1,0 +1,71 @@
+//! From a piece of a prompt to the commands that change it.
+
+use serde::Serialize;
+use tabane_domain::{Memory, ServerId};
+use tabane_prompt::{BlockId, Report, Source};
+
+use super::Inspector;
+use crate::Result;
+use crate::context::ChannelContext;
+
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct Edits {
+    pub edit: Option<&'static str>,
+    pub remove: Option<&'static str>,
+    /// The option by which both commands name the piece, and its value.
+    pub option: Option<(&'static str, String)>,
+    /// Where they must be run, if a playground only borrows the piece.
+    pub server: Option<ServerId>,
+}
+
+impl Inspector {
+    pub(super) async fn edits_of(
+        &self,
+        here: &ChannelContext,
+        report: &Report,
+    ) -> Result<Vec<Vec<Edits>>> {
+        let home = match here.server.id.is_playground() {
+            true => self.services.store.records(here.server.id.home()).await?,
+            false => None,
+        };
+        let borrowed = home.as_ref().map_or(&[][..], |home| &home.state.memories);
+        let sections = report.sections.iter().map(|section| {
+            let pieces = section.pieces.iter();
+            pieces.map(|it| edits(here.server.id, borrowed, section.block, &it.source)).collect()
+        });
+        Ok(sections.collect())
+    }
+}
+
+fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source) -> Edits {
+    let whole = |edit| Edits { edit: Some(edit), ..Edits::default() };
+    let item = |edit, remove, option, value: &dyn ToString| Edits {
+        edit: Some(edit),
+        remove: Some(remove),
+        option: Some((option, value.to_string())),
+        server: None,
+    };
+    match (block, source) {
+        (BlockId::System, Source::Text) => whole("config system-prompt set"),
+        (BlockId::ChannelPrompt, Source::Text) => whole("server channel-prompt"),
+        (BlockId::PersonaPrompt, Source::Text) => whole("persona prompt set"),
+        (_, Source::Attribute(id)) => {
+            item("persona attribute edit", "persona attribute remove", "id", id)
+        }
+        (_, Source::Sample(id)) => {
+            item("persona sample-dialogue edit", "persona sample-dialogue remove", "id", id)
+        }
+        (_, Source::Sprite(name)) => {
+            item("persona sprites edit", "persona sprites remove", "name", name)
+        }
+        (_, Source::Lore(id)) => item("persona lore edit", "persona lore remove", "id", id),
+        (BlockId::ServerMemories, Source::Memory(id)) => Edits {
+            server: borrowed.iter().any(|it| it.id == *id).then(|| server.home()),
+            ..item("memory server edit", "memory server remove", "id", id)
+        },
+        (_, Source::Memory(id)) if server.is_playground() => {
+            item("memory personal edit", "memory personal remove", "id", id)
+        }
+        _ => Edits::default(),
+    }
+}

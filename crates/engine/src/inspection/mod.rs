@@ -1,0 +1,214 @@
+//! What the operator may look at, and a turn as the inspector shows it.
+//!
+//! Members' DMs and hidden people's turns are not browsable: to these functions they do not exist.
+
+mod comparison;
+mod edits;
+mod ledger;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tabane_domain::{
+    Account, ChannelId, ChannelMode, ChannelRef, Layout, Locale, Message, Money, PersonaId, Prices,
+    ServerId, Shared, TurnId, Usage, UserId, phrase, refuse, text,
+};
+use tabane_prompt::Report;
+use tabane_store::{ServerRecord, TurnLogEntry};
+
+use crate::Result;
+use crate::calls::Attempt;
+use crate::channel::Channels;
+use crate::context::{ChannelContext, Directory};
+use crate::request::{Caller, TurnRequest};
+use crate::services::Services;
+use crate::turn::{Plan, PlanInput, Planner};
+use crate::turn_log::{LoggedTurn, ToolUse, TurnLog};
+use comparison::Comparison;
+use edits::Edits;
+
+pub use ledger::Ledger;
+
+/// For commands that concern a whole server.
+const NO_CHANNEL: ChannelId = ChannelId(0);
+
+/// A turn that was sent, or would be.
+#[derive(Serialize)]
+pub struct Inspection {
+    pub model: String,
+    pub persona: String,
+    pub report: Arc<Report>,
+    pub tokens: usize,
+    pub stable_tokens: usize,
+    pub prices: Option<Prices>,
+    /// What feeds each piece, section by section.
+    pub edits: Vec<Vec<Edits>>,
+    /// With the same persona's turn before it in this channel.
+    pub comparison: Option<Comparison>,
+    pub request: String,
+    pub sent: Option<Sent>,
+}
+
+/// What is known only of a turn that took place.
+#[derive(Serialize)]
+pub struct Sent {
+    pub usage: Usage,
+    pub cost: Option<Money>,
+    pub tool_uses: Vec<ToolUse>,
+}
+
+pub struct Inspector {
+    pub(crate) services: Shared<Services>,
+    pub(crate) directory: Arc<Directory>,
+    pub(crate) turn_log: Arc<TurnLog>,
+    pub(crate) channels: Arc<Channels>,
+    pub(crate) planner: Arc<Planner>,
+}
+
+impl Inspector {
+    /// What would be sent now: with `said`, as if the caller had just said it. Changes nothing.
+    pub async fn preview(
+        &self,
+        caller: &Caller,
+        persona: PersonaId,
+        said: Option<&str>,
+        layout: Option<Layout>,
+    ) -> Result<Plan> {
+        let mut window = self.channels.window(caller.at).await?;
+        let here = self.directory.context(caller.at).await?;
+        if here.mode(here.channel.id) == ChannelMode::Off {
+            refuse!("channel-is-off");
+        }
+        let mut request = TurnRequest::unprompted(persona, &caller.account);
+        if let Some(said) = said {
+            let id = window.last().map_or(caller.moment, |last| caller.moment.max(last.id.next()));
+            let (channel, author, text) =
+                (here.channel.id, caller.account.clone(), text::clean(said));
+            window.push(Arc::new(Message { id, channel, author, text, ..Message::default() }));
+            request.triggers.push(id);
+        }
+        let attempt = &Attempt::default();
+        self.planner
+            .plan(PlanInput { here: &here, request: &request, window, attempt, layout })
+            .await
+    }
+
+    pub async fn browsable_servers(&self) -> Result<Vec<ServerRecord>> {
+        let mut servers = self.services.store.servers().await?;
+        servers.retain(is_browsable);
+        Ok(servers)
+    }
+
+    pub async fn browsable_server(&self, id: ServerId) -> Result<ServerRecord> {
+        let record = self.services.store.server(id).await?.filter(is_browsable);
+        Ok(record.ok_or(phrase!("web-no-such-place"))?)
+    }
+
+    /// The operator as a manager of a real server, under an id that is nobody's.
+    pub async fn operator_in(
+        &self,
+        server: ServerId,
+        channel: Option<ChannelId>,
+        locale: Locale,
+    ) -> Result<Caller> {
+        self.browsable_server(server).await?;
+        let at = ChannelRef { server, channel: channel.unwrap_or(NO_CHANNEL) };
+        // Windows are kept by channel alone, so another server's channel would open a DM.
+        if channel.is_some_and(|channel| channel != NO_CHANNEL) {
+            let here = self.directory.context(at).await?;
+            if !here.server.channels.contains_key(&at.channel) && !here.is_stored() {
+                refuse!("web-no-such-place");
+            }
+        }
+        let name = phrase!("web-operator").text(locale);
+        let account = Account { id: UserId(2), name, handle: "operator".to_owned() };
+        let moment = self.services.clock.fresh_id();
+        Ok(Caller { account, at, is_manager: true, locale, moment })
+    }
+
+    /// A channel's logged turns, newest first.
+    pub async fn browsable_turns(&self, at: ChannelRef) -> Result<Vec<LoggedTurn>> {
+        self.turns_among(at, |_| true, usize::MAX).await
+    }
+
+    /// The turn that would follow, if the caller said `draft` now.
+    pub async fn inspect_next(
+        &self,
+        caller: &Caller,
+        persona: PersonaId,
+        draft: Option<&str>,
+    ) -> Result<Inspection> {
+        let plan = self.preview(caller, persona, draft, None).await?;
+        let here = self.directory.context(caller.at).await?;
+        let before = self.turns_among(caller.at, |it| it.persona == persona, 1).await?.pop();
+        let model = plan.call.model.name().to_owned();
+        Ok(Inspection {
+            comparison: before.map(|before| Comparison::of(&plan.report, &model, &before)),
+            edits: self.edits_of(&here, &plan.report).await?,
+            persona: plan.scene.persona.name.clone(),
+            tokens: plan.report.tokens(),
+            stable_tokens: plan.report.stable_tokens(),
+            prices: plan.call.info.prices,
+            request: String::from_utf8_lossy(&plan.call.exchange.body()).into_owned(),
+            report: plan.report,
+            model,
+            sent: None,
+        })
+    }
+
+    pub async fn inspect_logged(&self, at: ChannelRef, id: TurnId) -> Result<Inspection> {
+        let turn = self.turns_among(at, |it| it.id == id, 1).await?.pop();
+        let LoggedTurn { entry, request, record } = turn.ok_or(phrase!("web-turn-gone"))?;
+        let is_earlier = |it: &TurnLogEntry| it.id < id && it.persona == entry.persona;
+        let before = self.turns_among(at, is_earlier, 1).await?.pop();
+        Ok(Inspection {
+            comparison: before.map(|before| Comparison::of(&record.report, &record.model, &before)),
+            edits: self.edits_of(&self.directory.context(at).await?, &record.report).await?,
+            model: record.model,
+            persona: record.persona,
+            tokens: record.report.tokens(),
+            stable_tokens: record.report.stable_tokens(),
+            prices: record.prices,
+            request: String::from_utf8_lossy(&request).into_owned(),
+            report: record.report,
+            sent: Some(Sent {
+                usage: record.usage,
+                cost: record.cost,
+                tool_uses: record.tool_uses,
+            }),
+        })
+    }
+
+    async fn turns_among(
+        &self,
+        at: ChannelRef,
+        is_wanted: impl Fn(&TurnLogEntry) -> bool,
+        max_turns: usize,
+    ) -> Result<Vec<LoggedTurn>> {
+        let mut turns = Vec::new();
+        for entry in self.turn_log.entries(at.server).await? {
+            if turns.len() < max_turns && entry.channel == at.channel && is_wanted(&entry) {
+                let turn = self.turn_log.turn(entry).await?;
+                turns.extend(turn.filter(|turn| turn.record.private_to.is_none()));
+            }
+        }
+        Ok(turns)
+    }
+}
+
+impl ChannelContext {
+    /// Each channel with its name: first those where a persona has been addressed.
+    pub fn browsable_channels(&self) -> Vec<(ChannelId, String)> {
+        let records = &self.records.state.channels;
+        let is_stored = |id: &ChannelId| records.get(id).is_some_and(|it| it.is_stored);
+        let known = self.server.channels.keys().chain(records.keys().filter(|id| is_stored(id)));
+        let mut channels: Vec<_> = known.map(|&id| (id, self.channel_name(id))).collect();
+        channels.sort_by_cached_key(|(id, name)| (!is_stored(id), name.clone(), *id));
+        channels.dedup();
+        channels
+    }
+}
+
+fn is_browsable(server: &ServerRecord) -> bool {
+    !server.is_dm && !server.id.is_playground() && server.removed_at.is_none()
+}

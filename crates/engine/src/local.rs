@@ -1,0 +1,202 @@
+//! A server that exists only in this process, for the terminal and the playground.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use parking_lot::RwLock;
+use sha2::Digest;
+use tabane_domain::audience::Audience;
+use tabane_domain::{
+    Account, Channel, ChannelId, ChannelRef, Locale, Message, MessageId, Server, ServerId, UserId,
+    text,
+};
+use tokio::sync::mpsc;
+
+use crate::Result;
+use crate::channel::Addressing;
+use crate::engine::Engine;
+use crate::front::{Front, FrontError, FrontResult, Pace, Post, PostIdentity};
+use crate::request::Caller;
+
+/// What the bot does there. A post's `identity` is set unless it is a notice.
+#[derive(Clone, Debug)]
+pub enum LocalEvent {
+    Typing(ChannelRef),
+    Posted(ChannelRef, MessageId, Post),
+    /// While a reply is being written, its text nearly always extends the one before.
+    Edited(ChannelRef, MessageId, Post),
+    Deleted(ChannelRef, MessageId),
+}
+
+pub struct LocalServer {
+    engine: Engine,
+    server: RwLock<Arc<Server>>,
+    events: mpsc::UnboundedSender<LocalEvent>,
+}
+
+impl LocalServer {
+    /// Attaches itself to the engine. It has the channels that it had last time.
+    pub async fn open(
+        engine: &Engine,
+        id: ServerId,
+        name: &str,
+        locale: Locale,
+    ) -> Result<(Arc<Self>, mpsc::UnboundedReceiver<LocalEvent>)> {
+        let records = engine.store().records(id).await?;
+        let channels = records.iter().flat_map(|records| &records.state.channels);
+        let channels = channels.map(|(&id, record)| (id, open_channel(id, &record.name))).collect();
+        let server = Server { id, name: name.to_owned(), locale, channels, ..Server::default() };
+        let (events, received) = mpsc::unbounded_channel();
+        let local =
+            Arc::new(Self { engine: engine.clone(), server: Arc::new(server).into(), events });
+        engine.attach(local.clone());
+        Ok((local, received))
+    }
+
+    /// The channel of this name, which is created if need be.
+    pub fn channel(&self, name: &str) -> ChannelRef {
+        let name = text::shorten(text::key(name).trim_start_matches('#'), 100).replace(' ', "-");
+        let mut server = self.server.write();
+        let id = ChannelId(id_of(&format!("{} #{name}", server.id)));
+        if !server.channels.contains_key(&id) {
+            Arc::make_mut(&mut server).channels.insert(id, open_channel(id, &name));
+        }
+        ChannelRef { server: server.id, channel: id }
+    }
+
+    /// Sorted.
+    pub fn channel_names(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            self.server.read().channels.values().map(|it| it.name.clone()).collect();
+        names.sort();
+        names
+    }
+
+    /// Here, and only here, the same name is always the same person.
+    pub fn person(&self, name: &str) -> Account {
+        let name = text::excerpt(name, 32);
+        let handle = text::key(&name).replace(' ', "_");
+        Account { id: UserId(id_of(&format!("@{handle}"))), name, handle }
+    }
+
+    /// Everyone here is a manager.
+    pub fn caller(&self, at: ChannelRef, account: &Account) -> Caller {
+        let (locale, moment) = (self.server.read().locale, self.engine.clock().fresh_id());
+        Caller { account: account.clone(), at, is_manager: true, locale, moment }
+    }
+
+    /// `Channels::idle` tells when it has been answered.
+    pub fn say(
+        &self,
+        at: ChannelRef,
+        author: &Account,
+        said: &str,
+        addressing: Addressing,
+    ) -> MessageId {
+        let id = self.engine.clock().fresh_id();
+        let (channel, author, text) = (at.channel, author.clone(), text::clean(said));
+        self.engine.channels().on_message(
+            at.server,
+            Message { id, channel, author, text, ..Message::default() },
+            addressing,
+        );
+        id
+    }
+
+    /// The conversation since the last refresh, oldest first, as far as the window reaches.
+    pub async fn conversation(&self, at: ChannelRef) -> Result<Vec<Arc<Message>>> {
+        let mut window = self.engine.channels().window(at).await?;
+        let refreshed_at = self.engine.context(at).await?.records.state.refreshed_at(at.channel);
+        window.retain(|message| message.id > refreshed_at);
+        Ok(window)
+    }
+
+    async fn with_identity(&self, at: ChannelRef, post: &Post) -> Post {
+        let mut post = post.clone();
+        if post.identity.is_none() && !post.is_notice {
+            let records = self.engine.store().records(at.server).await.ok().flatten();
+            let name = records.map(|it| it.setup.main_persona().name.clone()).unwrap_or_default();
+            post.identity = Some(PostIdentity { name, avatar: None });
+        }
+        post
+    }
+
+    fn emit(&self, event: LocalEvent) {
+        // Nobody may be watching, and the conversation is stored all the same.
+        let _ = self.events.send(event);
+    }
+}
+
+fn open_channel(id: ChannelId, name: &str) -> Channel {
+    Channel { id, name: name.to_owned(), audience: Some(Audience::default()), ..Channel::default() }
+}
+
+/// Far below any snowflake, so that it is never a Discord account's or channel's.
+fn id_of(name: &str) -> i64 {
+    sha2::Sha256::digest(name).iter().take(5).fold(1, |id, &byte| id << 8 | i64::from(byte))
+}
+
+#[async_trait]
+impl Front for LocalServer {
+    fn server(&self, id: ServerId) -> Option<Arc<Server>> {
+        Some(self.server.read().clone()).filter(|server| server.id == id)
+    }
+
+    fn own_account(&self) -> Account {
+        Account { id: UserId(1), name: "tabane".to_owned(), handle: "tabane".to_owned() }
+    }
+
+    fn pace(&self) -> Pace {
+        Pace { interval: Duration::from_millis(30), message_length: usize::MAX }
+    }
+
+    fn is_manager(&self, _: ChannelRef, _: UserId) -> bool {
+        true
+    }
+
+    fn has_markup(&self) -> bool {
+        false
+    }
+
+    fn keeps_history(&self) -> bool {
+        false
+    }
+
+    async fn history(&self, _: ChannelRef, _: Option<MessageId>) -> FrontResult<Vec<Message>> {
+        Err(FrontError::Refused(tabane_domain::phrase!("no-history-here")))
+    }
+
+    async fn exists(&self, _: ChannelRef, _: MessageId) -> FrontResult<bool> {
+        Ok(true)
+    }
+
+    async fn typing(&self, at: ChannelRef) {
+        self.emit(LocalEvent::Typing(at));
+    }
+
+    async fn post(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
+        let id = self.engine.clock().fresh_id();
+        self.emit(LocalEvent::Posted(at, id, self.with_identity(at, post).await));
+        Ok(id)
+    }
+
+    async fn edit(&self, at: ChannelRef, message: MessageId, post: &Post) -> FrontResult<()> {
+        self.emit(LocalEvent::Edited(at, message, self.with_identity(at, post).await));
+        Ok(())
+    }
+
+    async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
+        self.emit(LocalEvent::Deleted(at, message));
+        Ok(())
+    }
+
+    async fn set_profile(&self, _: ServerId, _: &PostIdentity) -> FrontResult<()> {
+        Ok(())
+    }
+
+    async fn download(&self, _: &str, _: u64) -> FrontResult<Bytes> {
+        Err(FrontError::Gone)
+    }
+}

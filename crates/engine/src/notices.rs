@@ -1,0 +1,67 @@
+//! The bot's own short messages, which never enter a prompt.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use lru::LruCache;
+use parking_lot::Mutex;
+use tabane_domain::{ChannelId, ChannelRef, Locale, MessageId, Phrase, Server};
+
+use crate::context::Directory;
+use crate::front::Post;
+use crate::tasks::Tasks;
+use crate::util::lru;
+
+const REPEAT_AFTER: Duration = Duration::from_secs(3600);
+
+/// A message does not tell its author's language setting, but kana do.
+pub(crate) fn notice_locale(server: &Server, said: &str) -> Locale {
+    if said.chars().any(|c| ('ぁ'..='ヺ').contains(&c)) {
+        Locale::Japanese
+    } else {
+        server.locale
+    }
+}
+
+pub struct Notices {
+    directory: Arc<Directory>,
+    tasks: Tasks,
+    /// When a channel last got a notice that is not worth repeating.
+    throttled: Mutex<LruCache<(ChannelId, String), Instant>>,
+}
+
+impl Notices {
+    pub(crate) fn new(directory: Arc<Directory>, tasks: Tasks) -> Self {
+        Self { directory, tasks, throttled: lru(2_000) }
+    }
+
+    /// `None` if it could not be posted. The front has logged why, and there is nobody else to tell.
+    pub(crate) async fn post(
+        &self,
+        at: ChannelRef,
+        locale: Locale,
+        phrase: Phrase,
+    ) -> Option<MessageId> {
+        let (front, _) = self.directory.front_of(at.server)?;
+        let post = Post { text: phrase.text(locale), is_notice: true, ..Post::default() };
+        front.post(at, &post).await.ok()
+    }
+
+    /// For a worker, which must not wait for the front.
+    pub fn post_soon(self: &Arc<Self>, at: ChannelRef, locale: Locale, phrase: Phrase) {
+        let notices = self.clone();
+        self.tasks.spawn(async move {
+            notices.post(at, locale, phrase).await;
+        });
+    }
+
+    /// For a state of affairs, which would otherwise be announced at every message.
+    pub(crate) fn post_throttled(self: &Arc<Self>, at: ChannelRef, locale: Locale, phrase: Phrase) {
+        let mut throttled = self.throttled.lock();
+        let key = (at.channel, phrase.key().to_owned());
+        if throttled.get(&key).is_none_or(|last| last.elapsed() >= REPEAT_AFTER) {
+            throttled.put(key, Instant::now());
+            self.post_soon(at, locale, phrase);
+        }
+    }
+}

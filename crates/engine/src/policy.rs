@@ -1,0 +1,63 @@
+//! What the operator decides, and no command can change.
+
+use tabane_domain::{Cap, Layout, Money, Server, ServerId, UserId};
+
+const DEFAULT_BUDGET: Cap = Cap::Money(Money(20_000_000));
+const DAILY_SHARES: u32 = 20;
+
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// For all servers and DMs together. `None`: US$20.
+    pub monthly_budget: Option<Cap>,
+    /// For one person in all places. `None`: a twentieth of the budget.
+    pub person_daily: Option<Cap>,
+    /// `None`: every server that invites the bot.
+    pub servers: Option<Vec<ServerId>>,
+    /// `None`: anyone who writes to the bot.
+    pub dm_users: Option<Vec<UserId>>,
+    /// For servers that have not chosen one.
+    pub layout: Layout,
+    pub concurrent_calls: usize,
+    pub keep_removed_days: u32,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            monthly_budget: None,
+            person_daily: None,
+            servers: None,
+            dm_users: None,
+            layout: Layout::default(),
+            concurrent_calls: 128,
+            keep_removed_days: 30,
+        }
+    }
+}
+
+impl Policy {
+    /// A cap in money cannot bind a model whose price is unknown.
+    pub fn budget(&self) -> Cap {
+        self.monthly_budget.unwrap_or(DEFAULT_BUDGET)
+    }
+
+    pub fn daily_share(&self) -> Cap {
+        self.person_daily.unwrap_or(self.budget().divided_by(DAILY_SHARES))
+    }
+
+    pub fn admits(&self, server: &Server, user: UserId) -> bool {
+        match server.is_dm && !server.id.is_local() {
+            true => self.dm_users.as_ref().is_none_or(|users| users.contains(&user)),
+            false => self.admits_server(server.id),
+        }
+    }
+
+    /// Whoever writes a DM is its manager, so strangers must not reach the operator's tools by one.
+    pub fn offers_mcp(&self, server: &Server) -> bool {
+        !server.is_dm || server.id.is_local() || self.dm_users.is_some()
+    }
+
+    pub(crate) fn admits_server(&self, id: ServerId) -> bool {
+        id.is_local() || self.servers.as_ref().is_none_or(|servers| servers.contains(&id))
+    }
+}

@@ -1,0 +1,34 @@
+//! The engine's running work, which a shutdown ends or waits for.
+
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+#[derive(Clone, Default)]
+pub(crate) struct Tasks {
+    tracker: TaskTracker,
+    pub stopping: CancellationToken,
+}
+
+impl Tasks {
+    /// For work that a shutdown waits for.
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+        self.tracker.spawn(work)
+    }
+
+    /// For work that a shutdown may drop at any point.
+    pub fn spawn_background(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(work));
+    }
+
+    /// Has a shutdown wait for work that runs in the caller's own task.
+    pub fn track<F: Future>(&self, work: F) -> impl Future<Output = F::Output> + use<F> {
+        self.tracker.track_future(work)
+    }
+
+    pub async fn stop(&self) {
+        self.stopping.cancel();
+        self.tracker.close();
+        self.tracker.wait().await;
+    }
+}

@@ -1,0 +1,190 @@
+//! The tools that a model can call. Only the model reads their words, so those are in English.
+//!
+//! A tool gets a [`ToolContext`], from which no channel's worker can be reached: the worker may be
+//! waiting for this very turn to end.
+
+mod blocking;
+mod capabilities;
+mod context;
+mod fetch_url;
+mod memory;
+mod search_history;
+mod short_term;
+mod sticker;
+
+use std::sync::{Arc, LazyLock};
+
+use futures_util::future::BoxFuture;
+use serde_json::{Map, Value, json};
+use tabane_domain::{
+    Capability, ExpressionId, MemoryId, Phrase, Provenance, Shared, ToolCall, ToolResult, ToolSpec,
+};
+use tabane_llm::ModelInfo;
+
+use crate::context::{ChannelContext, Directory};
+use crate::retrieval::Retrieval;
+use crate::services::Services;
+use context::{Outcome, ToolContext, ToolError, find_person};
+
+pub(crate) use context::TurnView;
+
+const TOOLS: &[Tool] = &[
+    memory::CREATE,
+    memory::UPDATE,
+    short_term::UPDATE,
+    capabilities::REVIEW,
+    fetch_url::FETCH,
+    sticker::SELECT,
+    blocking::BLOCK,
+    blocking::UNBLOCK,
+    search_history::SEARCH,
+];
+
+/// Providers refuse more than 128.
+const MAX_TOOLS: usize = 120;
+
+/// Every word of a description is paid for in every request.
+struct Tool {
+    name: &'static str,
+    description: &'static str,
+    parameters: &'static [Parameter],
+    gate: Option<Capability>,
+    run: for<'a> fn(ToolContext<'a>) -> BoxFuture<'a, Outcome>,
+}
+
+struct Parameter {
+    name: &'static str,
+    kind: Kind,
+    description: &'static str,
+    required: bool,
+}
+
+enum Kind {
+    Text,
+    Integer,
+    Choice(&'static [&'static str]),
+}
+
+const fn required(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
+    Parameter { name, kind, description, required: true }
+}
+
+const fn optional(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
+    Parameter { name, kind, description, required: false }
+}
+
+/// What a turn's tools have done, beyond their results.
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub sticker: Option<ExpressionId>,
+    /// Posted after the reply.
+    pub notices: Vec<Phrase>,
+    /// Of what the latest result quotes.
+    pub quoted: Provenance,
+    saved: Vec<MemoryId>,
+}
+
+pub fn tool_names() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().map(|tool| tool.name)
+}
+
+pub(crate) struct Tools {
+    pub services: Shared<Services>,
+    pub directory: Arc<Directory>,
+    pub retrieval: Arc<Retrieval>,
+}
+
+impl Tools {
+    /// The same from turn to turn, whoever asks, since a change would empty the provider's cache.
+    pub async fn offered(&self, here: &ChannelContext, info: &ModelInfo) -> Vec<ToolSpec> {
+        if !info.tools {
+            return Vec::new();
+        }
+        static SPECS: LazyLock<Vec<ToolSpec>> =
+            LazyLock::new(|| TOOLS.iter().map(Tool::spec).collect());
+        let is_on = |(tool, _): &(&Tool, _)| {
+            tool.gate.is_none_or(|gate| here.allows(gate))
+                && (tool.name != sticker::SELECT.name || !here.server.stickers.is_empty())
+        };
+        let mut tools: Vec<_> =
+            TOOLS.iter().zip(&*SPECS).filter(is_on).map(|(_, spec)| spec.clone()).collect();
+        for server in &here.settings().mcp_servers {
+            tools.extend(self.services.mcp.tools(server).await);
+        }
+        tools.truncate(MAX_TOOLS);
+        tools
+    }
+
+    pub async fn run(
+        &self,
+        turn: TurnView<'_>,
+        effects: &mut Effects,
+        call: &ToolCall,
+    ) -> ToolResult {
+        let outcome = self.attempt(turn, effects, call).await;
+        metrics::counter!("tabane_tool_calls_total", "outcome" => if outcome.is_ok() { "done" } else { "refused" }).increment(1);
+        match outcome {
+            Ok(text) => ToolResult { text, is_error: false },
+            Err(ToolError(text)) => ToolResult { text, is_error: true },
+        }
+    }
+
+    async fn attempt(&self, turn: TurnView<'_>, effects: &mut Effects, call: &ToolCall) -> Outcome {
+        let offered: Vec<_> = turn.report.tools.iter().map(|tool| tool.name.as_str()).collect();
+        if !offered.contains(&call.name.as_str()) {
+            return Err(ToolError(format!(
+                "There is no such tool here. You have: {}.",
+                offered.join(", ")
+            )));
+        }
+        let arguments = match serde_json::from_str(&call.arguments) {
+            Ok(Value::Object(arguments)) => arguments,
+            Ok(Value::Null) => Map::new(),
+            _ if call.arguments.trim().is_empty() => Map::new(),
+            _ => return Err("The arguments must be one JSON object.".into()),
+        };
+        if let Some(tool) = TOOLS.iter().find(|tool| tool.name == call.name) {
+            return (tool.run)(ToolContext { tools: self, turn, effects, arguments }).await;
+        }
+        let mcp = &self.services.mcp;
+        for server in &turn.here.settings().mcp_servers {
+            if mcp.tools(server).await.iter().any(|tool| tool.name == call.name) {
+                let result = turn
+                    .cancel
+                    .run_until_cancelled(mcp.call(server, &call.name, arguments.into()))
+                    .await;
+                let ToolResult { text, is_error } = result.ok_or("Cancelled.")?;
+                return if is_error { Err(ToolError(text)) } else { Ok(text) };
+            }
+        }
+        Err("That tool is no longer available.".into())
+    }
+}
+
+impl Tool {
+    fn spec(&self) -> ToolSpec {
+        let property = |parameter: &Parameter| {
+            let mut schema = match parameter.kind {
+                Kind::Text => json!({"type": "string"}),
+                Kind::Integer => json!({"type": "integer"}),
+                Kind::Choice(choices) => json!({"type": "string", "enum": choices}),
+            };
+            if !parameter.description.is_empty() {
+                schema["description"] = parameter.description.into();
+            }
+            (parameter.name.to_owned(), schema)
+        };
+        let properties: Map<_, _> = self.parameters.iter().map(property).collect();
+        let mut parameters = json!({"type": "object", "properties": properties});
+        let required: Vec<_> =
+            self.parameters.iter().filter(|it| it.required).map(|it| it.name).collect();
+        if !required.is_empty() {
+            parameters["required"] = required.into();
+        }
+        ToolSpec {
+            name: self.name.to_owned(),
+            description: self.description.to_owned(),
+            parameters: parameters.into(),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Whether a turn takes place, and its wait for a permit.
+
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use super::plan::{Plan, PlanInput};
+use super::state::{Start, Turn, Turns};
+use crate::Result;
+use crate::calls::{Attempt, CallPermit};
+use crate::context::ChannelContext;
+use crate::notices::notice_locale;
+use crate::util::record_stage;
+use crate::windows::Window;
+
+impl Turns {
+    /// `None` if the turn was cancelled or taken back meanwhile, or its channel cannot be read.
+    pub(super) async fn admit<'a>(
+        &'a self,
+        start: &'a Start,
+    ) -> Option<(Turn<'a>, CallPermit<'a>)> {
+        let Start { id, at, request, cancel, .. } = start;
+        let (began, limiter) = (Instant::now(), &self.calls.limiter);
+        let (permit, known) = match limiter.try_acquire(at.server) {
+            Some(permit) => (permit, start.here.clone()),
+            // Settings and permissions may change during the wait, so they are read again.
+            None => (cancel.run_until_cancelled(limiter.acquire(at.server)).await?, None),
+        };
+        if start.is_claimed.swap(true, Ordering::Relaxed) {
+            return None;
+        }
+        let (here, window) = match cancel
+            .run_until_cancelled(self.load_context(start, known))
+            .await?
+        {
+            Ok(loaded) => loaded,
+            Err(failure) => {
+                let locale = self.directory.front_of(at.server).map(|(_, server)| server.locale);
+                self.notices.post_throttled(*at, locale.unwrap_or_default(), failure.into_phrase());
+                return None;
+            }
+        };
+        let said = window.iter().rfind(|it| it.person() == Some(request.asker.id));
+        let locale = notice_locale(&here.server, said.map_or("", |it| &it.text));
+        let worker = start.worker.as_ref();
+        Some((
+            Turn { turns: self, worker, id: *id, request, here, window, cancel, locale, began },
+            permit,
+        ))
+    }
+
+    async fn load_context(
+        &self,
+        start: &Start,
+        known: Option<ChannelContext>,
+    ) -> Result<(ChannelContext, Window)> {
+        let mut window = match self.windows.get(start.at.channel) {
+            Some(window) => window,
+            None => start.worker.load_window(start.at).await?,
+        };
+        window.retain(|message| start.newest.is_none_or(|newest| message.id <= newest));
+        match known {
+            Some(here) => Ok((here, window)),
+            None => Ok((self.directory.context(start.at).await?, window)),
+        }
+    }
+}
+
+impl Turn<'_> {
+    /// `None` if the persona may not speak, the turn was cancelled, or every message is gone.
+    pub(super) async fn first_plan(&self) -> Result<Option<Plan>> {
+        let (here, request, now) = (&self.here, self.request, self.turns.services.clock.now());
+        let is_muted =
+            here.blocks(request.persona, now).any(|block| block.user == request.asker.id);
+        if is_muted || !here.may_hear(here.channel.id) || !here.front()?.may_post(here.at()) {
+            return Ok(None);
+        }
+        let attempt = Attempt::default();
+        let Some(plan) = self.cancel.run_until_cancelled(self.plan(&attempt)).await.transpose()?
+        else {
+            return Ok(None);
+        };
+        record_stage("prepare", self.began);
+        Ok(Some(plan).filter(|plan| request.triggers.is_empty() || !plan.scene.history.is_empty()))
+    }
+
+    pub(super) async fn plan(&self, attempt: &Attempt) -> Result<Plan> {
+        let (here, request, window) = (&self.here, self.request, self.window.clone());
+        self.turns.planner.plan(PlanInput { here, request, window, attempt, layout: None }).await
+    }
+}

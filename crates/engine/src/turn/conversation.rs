@@ -1,0 +1,180 @@
+//! The model's side of a turn: its calls, their entry in the turn log, and the tools' results.
+
+use tabane_domain::{ChannelRef, ExpressionId, Phrase, ToolCall, ToolResult, phrase};
+use tabane_llm::{NextRound, Round};
+use tabane_prompt::{cut_to, tokens};
+use tabane_store::{Spent, TurnLogEntry};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::plan::Plan;
+use super::state::Turn;
+use crate::Result;
+use crate::calls::{Attempt, Call, CallPermit, Meter, Payer, Requester};
+use crate::tools::{Effects, TurnView};
+use crate::turn_log::{LoggedTurn, ToolUse, TurnRecord};
+
+const MAX_TOOL_ROUNDS: usize = 5;
+const MAX_CALLS_PER_ROUND: usize = 8;
+const MAX_RESULT_TOKENS: usize = 6_000;
+/// What a call and its result take up apart from their own text.
+const CALL_TOKENS: usize = 20;
+/// With less room than this, there is no point in another round of tools.
+const MIN_TOOL_ROOM: usize = 200;
+
+pub(super) struct Conversation<'a> {
+    pub meter: Meter<'a>,
+    request: GrowingRequest<'a>,
+    effects: Effects,
+    is_cut_off: bool,
+}
+
+/// The prompt is built once, and the tool loop only appends.
+struct GrowingRequest<'a> {
+    turn: &'a Turn<'a>,
+    plan: Plan,
+    tool_rounds: usize,
+    /// What the tool loop has added, in tokens of our estimate.
+    appended: usize,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn begin(turn: &'a Turn<'a>, plan: Plan, permit: &'a CallPermit<'_>) -> Self {
+        let payer = Payer { here: &turn.here, user: turn.request.asker.id };
+        let request = GrowingRequest { turn, plan, tool_rounds: 0, appended: 0 };
+        request.begin_log();
+        Self {
+            meter: Meter::new(&turn.turns.calls, permit, payer),
+            request,
+            effects: Effects::default(),
+            is_cut_off: false,
+        }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.request.plan
+    }
+
+    pub fn sticker(&self) -> Option<ExpressionId> {
+        self.effects.sticker
+    }
+
+    pub fn may_use_tools(&self) -> bool {
+        self.request.tool_rounds < MAX_TOOL_ROUNDS
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Phrase> {
+        let cut_off = self.is_cut_off.then(|| phrase!("turn-cut-off"));
+        self.effects.notices.drain(..).chain(self.meter.warnings.drain(..)).chain(cut_off).collect()
+    }
+
+    /// Adds the round's words to `text` as they come. `None` if it was cancelled.
+    pub async fn call(
+        &mut self,
+        text: &watch::Sender<String>,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Round>> {
+        let round = self.meter.call(&mut self.request, text, cancel).await?;
+        self.is_cut_off |= round.as_ref().is_some_and(|round| round.cut_off);
+        Ok(round)
+    }
+
+    /// Every call gets a result, shortened so that the next request still fits.
+    pub async fn run_tools(&mut self, round: Round, cancel: &CancellationToken) {
+        let GrowingRequest { turn, plan, tool_rounds, appended } = &mut self.request;
+        let size = |call: &ToolCall| tokens::estimate(&call.arguments) + CALL_TOKENS;
+        *tool_rounds += 1;
+        *appended += tokens::estimate(&round.text) + round.calls.iter().map(size).sum::<usize>();
+        let room = plan.scene.capacity.room().saturating_sub(plan.report.uncorrected_tokens);
+        let view = TurnView {
+            id: turn.id,
+            here: &turn.here,
+            request: turn.request,
+            scene: &plan.scene,
+            report: &plan.report,
+            model: &plan.call.model,
+            is_private: plan.is_private,
+            cancel: turn.cancel,
+        };
+        let mut results = Vec::new();
+        for (index, call) in round.calls.iter().enumerate() {
+            let mut result = match index {
+                _ if cancel.is_cancelled() => return,
+                ..MAX_CALLS_PER_ROUND => turn.turns.tools.run(view, &mut self.effects, call).await,
+                _ => ToolResult {
+                    text: "Too many calls at once. This one was not run.".to_owned(),
+                    is_error: true,
+                },
+            };
+            let share = room.saturating_sub(*appended) / (round.calls.len() - index);
+            result.text = cut_to(&result.text, share.min(MAX_RESULT_TOKENS));
+            *appended += tokens::estimate(&result.text);
+            let tool_use = ToolUse { call: call.clone(), result: result.clone() };
+            turn.turns.turn_log.add_tool_use(
+                turn.id,
+                tool_use,
+                &std::mem::take(&mut self.effects.quoted),
+            );
+            results.push(result);
+        }
+        let is_last =
+            *tool_rounds == MAX_TOOL_ROUNDS || room.saturating_sub(*appended) < MIN_TOOL_ROOM;
+        plan.call
+            .exchange
+            .answer(results, if is_last { NextRound::WordsOnly } else { NextRound::MayCallTools });
+        plan.call.prompt_tokens = plan.report.tokens() + plan.scene.capacity.corrected(*appended);
+        plan.call.uncorrected_tokens = None;
+    }
+}
+
+impl GrowingRequest<'_> {
+    /// Makes the plan's request the one that inspection shows for this turn.
+    fn begin_log(&self) {
+        let Turn { turns, here, request, id, began, .. } = self.turn;
+        let Plan { call, scene, report, provenance, is_private, .. } = &self.plan;
+        let record = TurnRecord {
+            model: call.model.name().to_owned(),
+            persona: scene.persona.name.clone(),
+            report: report.clone(),
+            prices: call.info.prices,
+            private_to: is_private.then_some(request.asker.id),
+            ..TurnRecord::default()
+        };
+        let ChannelRef { server, channel } = here.at();
+        let entry = TurnLogEntry { id: *id, server, channel, persona: request.persona };
+        let turn = LoggedTurn { entry, request: call.exchange.body(), record };
+        turns.turn_log.begin(turn, provenance.clone(), *began);
+    }
+}
+
+impl Requester for GrowingRequest<'_> {
+    fn call(&mut self) -> &mut Call {
+        &mut self.plan.call
+    }
+
+    /// What a tool has done cannot be done again.
+    fn may_start_over(&self) -> bool {
+        self.tool_rounds == 0
+    }
+
+    async fn start_over(&mut self, attempt: &Attempt) -> Result<()> {
+        self.plan = self.turn.plan(attempt).await?;
+        self.begin_log();
+        Ok(())
+    }
+
+    fn on_sending(&self) {
+        self.turn
+            .turns
+            .turn_log
+            .update(self.turn.id, |it| it.request = self.plan.call.exchange.body());
+    }
+
+    fn on_spent(&self, spent: Spent) {
+        let is_known = self.plan.call.info.prices.is_some() || spent.cost.0 > 0;
+        self.turn.turns.turn_log.update(self.turn.id, |LoggedTurn { record, .. }| {
+            record.usage += spent.usage;
+            record.cost = is_known.then(|| spent.cost + record.cost.unwrap_or_default());
+        });
+    }
+}

@@ -1,0 +1,38 @@
+//! The name and the face under which a persona's message is posted.
+
+use tabane_domain::{ImageId, Persona, ServerId};
+use tabane_store::Store;
+
+use crate::Result;
+use crate::context::ChannelContext;
+use crate::front::PostIdentity;
+
+/// `None` where the bot itself speaks.
+pub async fn post_identity(
+    store: &Store,
+    here: &ChannelContext,
+    persona: &Persona,
+    sprite: Option<&str>,
+) -> Result<Option<PostIdentity>> {
+    let sprite = persona.sprites.iter().find(|it| Some(it.name.as_str()) == sprite);
+    if sprite.is_none() && persona.id == here.records.setup.main_persona().id {
+        return Ok(None);
+    }
+    persona_identity(store, here.server.id, persona, sprite.map(|sprite| &sprite.image))
+        .await
+        .map(Some)
+}
+
+/// With the given picture, or else the persona's avatar.
+pub async fn persona_identity(
+    store: &Store,
+    server: ServerId,
+    persona: &Persona,
+    image: Option<&ImageId>,
+) -> Result<PostIdentity> {
+    let avatar = match image.or(persona.avatar.as_ref()) {
+        Some(id) => store.image(server, id).await?.map(|bytes| (id.clone(), bytes)),
+        None => None,
+    };
+    Ok(PostIdentity { name: persona.name.clone(), avatar })
+}

@@ -1,0 +1,106 @@
+//! One turn, step by step: admit, gather, assemble, encode, call, tools, post, record.
+//!
+//! The model writes into a shared text while the poster shows it. Cancelling ends the model's call
+//! and any wait, but never a post or a write that is under way, so nothing is left half done.
+
+mod admit;
+mod conversation;
+mod format;
+mod identity;
+mod outcome;
+mod plan;
+mod post;
+mod record;
+mod split;
+mod state;
+
+use std::sync::Arc;
+
+use tabane_llm::ModelError;
+use tabane_prompt::assemble;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::Result;
+use crate::calls::CallPermit;
+use crate::gather::Gathered;
+use conversation::Conversation;
+use state::Turn;
+
+pub(crate) use format::without_name;
+pub use identity::{persona_identity, post_identity};
+pub use plan::Plan;
+pub(crate) use plan::{PlanInput, Planner};
+pub(crate) use post::ReplyPoster;
+pub(crate) use state::{Start, Turns, WorkerLink};
+
+impl Turns {
+    pub async fn run(self: Arc<Self>, start: Start) {
+        // Admit: wait for a permit to call a model, then see the channel as it is by then.
+        let Some((turn, permit)) = self.admit(&start).await else { return };
+        let outcome = turn.take(&permit).await;
+        turn.conclude(outcome).await;
+    }
+}
+
+impl Turn<'_> {
+    async fn take(&self, permit: &CallPermit<'_>) -> Result<()> {
+        let Some(plan) = self.first_plan().await? else { return Ok(()) };
+        self.introduce_starter(&plan).await?;
+        let mut poster = ReplyPoster::for_turn(self, &plan.scene)?;
+        let mut conversation = Conversation::begin(self, plan, permit);
+
+        // Post: the reply shows while it is written. What cannot be posted is not worth paying for.
+        let (text, mut written) = watch::channel(String::new());
+        let silenced = self.cancel.child_token();
+        let (called, posted) = tokio::join!(converse(&mut conversation, text, &silenced), async {
+            poster.follow(&mut written).await.inspect_err(|_| silenced.cancel())
+        });
+        let reply = written.borrow().clone();
+        let posted = poster.finish_turn(posted, &reply, conversation.sticker()).await;
+
+        // Record: what it cost, that the persona spoke, and the request.
+        let warnings = self.record(&mut conversation, poster.last_post()).await;
+        if self.cancel.is_cancelled() {
+            return Ok(());
+        }
+        self.post_notices(&mut conversation, warnings).await;
+        posted.and(called)?;
+        poster.last_post().map(drop).ok_or(ModelError::Empty.phrase().into())
+    }
+}
+
+impl Planner {
+    /// The one way to a request: for a reply, a snapshot, an estimate, a "why" and the inspector.
+    pub async fn plan(&self, input: PlanInput<'_>) -> Result<Plan> {
+        let target = self.target(&input).await;
+
+        // Gather: all that may be heard here, and where it came from.
+        let Gathered { scene, provenance, is_private } = self.gather(input, &target).await?;
+
+        // Assemble: a pure function, from the scene to the prompt and the report of its pieces.
+        let prompt = assemble(&scene).map_err(|too_large| too_large.phrase())?;
+
+        // Encode: the very bytes that the model's API gets.
+        let call = target.encode(&scene, &prompt).await;
+
+        let (report, is_calibrated) = (Arc::new(prompt.report), target.scale.is_some());
+        Ok(Plan { call, scene, report, provenance, is_calibrated, is_private })
+    }
+}
+
+async fn converse(
+    conversation: &mut Conversation<'_>,
+    text: watch::Sender<String>,
+    cancel: &CancellationToken,
+) -> Result<()> {
+    // Call: metered against the caps, and mended or handed to the fallback model if it fails.
+    while let Some(round) = conversation.call(&text, cancel).await? {
+        if round.calls.is_empty() || !conversation.may_use_tools() {
+            break;
+        }
+        // Tools: their results are appended to the request, for the next call.
+        conversation.run_tools(round, cancel).await;
+    }
+    Ok(())
+}

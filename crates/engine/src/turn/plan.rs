@@ -1,0 +1,100 @@
+//! What goes into planning a request and what comes out, and how a scene is fitted to its model.
+
+use std::sync::Arc;
+
+use tabane_domain::{Layout, Provenance, Shared};
+use tabane_llm::{Model, ModelInfo};
+use tabane_prompt::{Capacity, Prompt, Report, Scene};
+
+use crate::Result;
+use crate::calls::{Attempt, Call, Calls};
+use crate::context::ChannelContext;
+use crate::gather::{GatherInput, Gathered, Gatherer, gather};
+use crate::request::TurnRequest;
+use crate::services::Services;
+use crate::tools::Tools;
+use crate::windows::Window;
+
+pub(crate) struct Planner {
+    pub services: Shared<Services>,
+    pub gatherer: Gatherer,
+    pub tools: Arc<Tools>,
+    pub calls: Arc<Calls>,
+}
+
+pub(crate) struct PlanInput<'a> {
+    pub here: &'a ChannelContext,
+    pub request: &'a TurnRequest,
+    pub window: Window,
+    pub attempt: &'a Attempt,
+    /// In place of the one that the settings choose.
+    pub layout: Option<Layout>,
+}
+
+/// A turn that is ready to be sent, or to be looked at.
+pub struct Plan {
+    pub call: Call,
+    pub scene: Scene,
+    pub report: Arc<Report>,
+    pub(crate) provenance: Provenance,
+    /// Whether the model has reported usage, by which the token counts are corrected.
+    pub is_calibrated: bool,
+    /// The asker is hidden, so this holds what nobody else's turn may.
+    pub(crate) is_private: bool,
+}
+
+/// The model that a request is made for.
+pub(super) struct Target {
+    model: Arc<Model>,
+    info: ModelInfo,
+    /// Its tokens for each of our estimate's. `None` until it has reported once.
+    pub scale: Option<f64>,
+}
+
+impl Planner {
+    /// The first time, this asks the provider about the model.
+    pub(super) async fn target(&self, input: &PlanInput<'_>) -> Target {
+        let chosen = || input.here.model(&self.services.models, input.request.persona);
+        let model = input.attempt.model.as_ref().unwrap_or_else(chosen).clone();
+        let info = model.info().await;
+        Target {
+            scale: self.calls.calibration.scale(model.name(), input.here.server.id),
+            info,
+            model,
+        }
+    }
+
+    pub(super) async fn gather(&self, input: PlanInput<'_>, target: &Target) -> Result<Gathered> {
+        let PlanInput { here, request, window, attempt, layout } = input;
+        let Target { model, info, scale } = target;
+        let layout = layout.unwrap_or(match model.is_starter() {
+            // The starter model copies whatever follows the question, rather than answering it.
+            true => Layout::Classic,
+            false => here.settings().layout.unwrap_or(self.services.policy.layout),
+        });
+        let input = GatherInput { gatherer: &self.gatherer, here, request, info, layout };
+        let (gathered, tools) =
+            tokio::join!(gather(&input, window), self.tools.offered(here, info));
+        let mut gathered = gathered?;
+        let max_context = attempt.max_prompt_tokens.map_or(usize::MAX, |it| it + info.reply_tokens);
+        let scene = &mut gathered.scene;
+        scene.tools = tools;
+        scene.has_hourly_clock = model.is_starter();
+        scene.temperature = here.model_choice(request.persona).and_then(|it| it.temperature);
+        scene.capacity = Capacity {
+            context_tokens: info.context_tokens.min(max_context),
+            reply_tokens: info.reply_tokens,
+            scale: scale.unwrap_or(1.0),
+        };
+        Ok(gathered)
+    }
+}
+
+impl Target {
+    pub async fn encode(&self, scene: &Scene, Prompt { request, report }: &Prompt) -> Call {
+        let mut call = Call::encode(self.model.clone(), self.info, request, report.tokens()).await;
+        // What a picture costs differs too much between models to learn anything from such a prompt.
+        call.uncorrected_tokens = scene.pictures.is_empty().then_some(report.uncorrected_tokens);
+        call
+    }
+}

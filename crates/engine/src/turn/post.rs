@@ -1,0 +1,247 @@
+//! Keeps a channel's messages in step with a reply as it is written.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tabane_domain::{
+    Account, Capability, ExpressionId, Message, MessageId, Persona, Speaker, TurnId,
+};
+use tabane_prompt::Scene;
+use tabane_store::{PostRecord, Store};
+use tokio::sync::watch;
+use tokio::task::JoinHandle;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::format::{Part, ReplyFormatter};
+use super::identity::post_identity;
+use super::state::{Turn, WorkerLink};
+use crate::Result;
+use crate::context::ChannelContext;
+use crate::front::{Front, Post, unless_gone};
+use crate::util::record_stage;
+
+/// Discord shows typing for ten seconds.
+const TYPING_EVERY: Duration = Duration::from_secs(8);
+/// Typing that arrives after the reply would show for those ten seconds.
+const TYPING_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub(crate) struct ReplyPoster<'a> {
+    store: &'a Store,
+    worker: &'a dyn WorkerLink,
+    here: &'a ChannelContext,
+    front: &'a Arc<dyn Front>,
+    formatter: ReplyFormatter<'a>,
+    turn: TurnId,
+    asker: &'a Account,
+    reply_to: Option<MessageId>,
+    cancel: CancellationToken,
+    typing: Option<JoinHandle<()>>,
+    posted: Vec<Posted>,
+}
+
+struct Posted {
+    id: MessageId,
+    part: Part,
+    /// Whether the window and the store have this text.
+    is_noted: bool,
+}
+
+impl<'a> ReplyPoster<'a> {
+    pub fn new(
+        store: &'a Store,
+        worker: &'a dyn WorkerLink,
+        here: &'a ChannelContext,
+        persona: Arc<Persona>,
+        turn: TurnId,
+        asker: &'a Account,
+    ) -> Result<Self> {
+        let front = here.front()?;
+        let has_emojis = front.has_markup() && here.allows(Capability::EmojiUsage);
+        let emojis = if has_emojis { here.server.emojis.as_slice() } else { &[] };
+        let formatter = ReplyFormatter {
+            persona,
+            emojis,
+            people: Vec::new(),
+            message_length: front.pace().message_length,
+        };
+        let (reply_to, cancel, typing, posted) = Default::default();
+        Ok(Self {
+            store,
+            worker,
+            here,
+            front,
+            formatter,
+            turn,
+            asker,
+            reply_to,
+            cancel,
+            typing,
+            posted,
+        })
+    }
+
+    pub(super) fn for_turn(turn: &'a Turn, scene: &Scene) -> Result<Self> {
+        let mut poster = Self::new(
+            &turn.turns.services.store,
+            turn.worker,
+            &turn.here,
+            scene.persona.clone(),
+            turn.id,
+            &turn.request.asker,
+        )?;
+        let people = scene.participants.iter().filter(|_| poster.front.has_markup());
+        poster.formatter.people =
+            people.map(|participant| participant.person.account.clone()).collect();
+        poster.reply_to = scene.trigger.filter(|_| !turn.here.server.is_dm);
+        poster.cancel = turn.cancel.clone();
+        Ok(poster)
+    }
+
+    pub fn last_post(&self) -> Option<MessageId> {
+        self.posted.last().map(|posted| posted.id)
+    }
+
+    /// Shows typing, then the text as it grows, until nothing more will be written. A reply that
+    /// is finished within the front's interval is not posted here at all, and so takes one call.
+    pub(crate) async fn follow(&mut self, written: &mut watch::Receiver<String>) -> Result<()> {
+        let interval = self.front.pace().interval;
+        let mut typing_due = Instant::now();
+        let mut showing_due = None;
+        loop {
+            if self.posted.is_empty() && typing_due <= Instant::now() {
+                let (front, at) = (self.front.clone(), self.here.at());
+                self.typing = Some(tokio::spawn(async move {
+                    // The model's request leaves first.
+                    tokio::task::yield_now().await;
+                    front.typing(at).await;
+                }));
+                typing_due = Instant::now() + TYPING_EVERY;
+            }
+            tokio::select! {
+                changed = written.changed() => match changed {
+                    Ok(()) => showing_due = showing_due.or(Some(Instant::now() + interval)),
+                    Err(_) => return Ok(()),
+                },
+                () = tokio::time::sleep_until(showing_due.unwrap_or(typing_due)), if showing_due.is_some() => {
+                    let parts = self.formatter.parts_so_far(&written.borrow_and_update());
+                    self.show(parts).await?;
+                    showing_due = None;
+                }
+                () = tokio::time::sleep_until(typing_due), if self.posted.is_empty() => {}
+            }
+        }
+    }
+
+    pub async fn finish(&mut self, text: &str, sticker: Option<ExpressionId>) -> Result<()> {
+        let mut parts = self.formatter.parts(text);
+        parts.extend(sticker.map(|_| Part { sticker, ..Part::default() }));
+        self.show(parts).await
+    }
+
+    /// Shows the whole reply, unless following it has failed or the turn was cancelled.
+    pub(super) async fn finish_turn(
+        &mut self,
+        followed: Result<()>,
+        text: &str,
+        sticker: Option<ExpressionId>,
+    ) -> Result<()> {
+        let began = std::time::Instant::now();
+        let shown = match followed {
+            Ok(()) if !self.cancel.is_cancelled() => self.finish(text, sticker).await,
+            followed => followed,
+        };
+        self.note_posts();
+        record_stage("speak", began);
+        shown
+    }
+
+    async fn show(&mut self, parts: Vec<Part>) -> Result<()> {
+        let at = self.here.at();
+        // An edit cannot change who posted, so from there on the messages are made anew.
+        let same_identity = self.posted.iter().zip(&parts).take_while(|(old, new)| {
+            old.part.sprite == new.sprite && old.part.sticker == new.sticker
+        });
+        for old in self.posted.split_off(same_identity.count()) {
+            self.worker.note_deletion(at, old.id);
+            self.front.delete(at, old.id).await.or_else(unless_gone)?;
+        }
+        for (index, part) in parts.into_iter().enumerate() {
+            if self.cancel.is_cancelled()
+                || self.posted.get(index).is_some_and(|it| it.part == part)
+            {
+                continue;
+            }
+            let post = self.post_of(&part, index).await?;
+            if let Some(old) = self.posted.get_mut(index) {
+                self.front.edit(at, old.id, &post).await.inspect_err(|_| old.is_noted = true)?;
+                (old.part, old.is_noted) = (part, false);
+                continue;
+            }
+            if let Some(typing) = self.typing.take() {
+                let _ = tokio::time::timeout(TYPING_TIMEOUT, typing).await;
+            }
+            let id = self.front.post(at, &post).await?;
+            self.posted.push(Posted { id, part, is_noted: false });
+            // The post is noted at once, so that a reply to it finds its persona, after a crash too.
+            self.note_posts();
+        }
+        Ok(())
+    }
+
+    async fn post_of(&self, part: &Part, index: usize) -> Result<Post> {
+        let identity = match part.sticker {
+            Some(_) => None,
+            None => {
+                post_identity(
+                    self.store,
+                    self.here,
+                    &self.formatter.persona,
+                    part.sprite.as_deref(),
+                )
+                .await?
+            }
+        };
+        Ok(Post {
+            text: part.text.clone(),
+            identity,
+            reply_to: self.reply_to.filter(|_| index == 0),
+            pings: part.pings.clone(),
+            sticker: part.sticker,
+            ..Post::default()
+        })
+    }
+
+    /// Tells the channel's worker what has been posted since the last time.
+    fn note_posts(&mut self) {
+        let persona = &self.formatter.persona;
+        let author = Account { name: persona.name.clone(), ..self.front.own_account() };
+        let speaker = Speaker::Persona(persona.id);
+        for Posted { id, part, is_noted } in
+            self.posted.iter_mut().filter(|posted| !posted.is_noted)
+        {
+            let sticker = self.here.server.stickers.iter().filter(|it| Some(it.id) == part.sticker);
+            let message = Message {
+                id: *id,
+                channel: self.here.channel.id,
+                author: author.clone(),
+                speaker,
+                text: part.text.clone(),
+                mentions: self
+                    .formatter
+                    .people
+                    .iter()
+                    .filter(|it| part.pings.contains(&it.id))
+                    .cloned()
+                    .collect(),
+                stickers: sticker.map(|sticker| sticker.name.clone()).collect(),
+                sprite: part.sprite.clone(),
+                ..Message::default()
+            };
+            let (turn, asker) = (Some(self.turn), Some(self.asker.id));
+            let record = PostRecord { id: *id, speaker, sprite: part.sprite.clone(), turn, asker };
+            self.worker.note_post(self.here.at(), record, Some(message));
+            *is_noted = true;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What turns are run with, what starts one, and what its steps share.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use async_trait::async_trait;
+use tabane_domain::{ChannelRef, Locale, Message, MessageId, Shared, TurnId};
+use tabane_store::PostRecord;
+use tokio_util::sync::CancellationToken;
+
+use super::plan::Planner;
+use crate::Result;
+use crate::calls::Calls;
+use crate::context::{ChannelContext, Directory};
+use crate::notices::Notices;
+use crate::request::TurnRequest;
+use crate::services::Services;
+use crate::tools::Tools;
+use crate::turn_log::TurnLog;
+use crate::windows::{Window, Windows};
+
+pub(crate) struct Turns {
+    pub services: Shared<Services>,
+    pub directory: Arc<Directory>,
+    pub windows: Arc<Windows>,
+    pub planner: Arc<Planner>,
+    pub tools: Arc<Tools>,
+    pub calls: Arc<Calls>,
+    pub turn_log: Arc<TurnLog>,
+    pub notices: Arc<Notices>,
+}
+
+/// All that a turn can do with the worker of its channel.
+#[async_trait]
+pub(crate) trait WorkerLink: Send + Sync {
+    /// Waits for the worker, and so only under the turn's cancellation.
+    async fn load_window(&self, at: ChannelRef) -> Result<Window>;
+
+    /// A later job in the channel sees the post, although this does not wait. Notices have only a
+    /// record.
+    fn note_post(&self, at: ChannelRef, record: PostRecord, message: Option<Message>);
+
+    fn note_deletion(&self, at: ChannelRef, message: MessageId);
+}
+
+pub(crate) struct Start {
+    pub id: TurnId,
+    pub at: ChannelRef,
+    /// As the worker has just read it, if it has.
+    pub here: Option<ChannelContext>,
+    pub request: TurnRequest,
+    /// Later messages get a turn of their own.
+    pub newest: Option<MessageId>,
+    /// Set by whichever comes first: the turn as it begins, or the worker to take it back.
+    pub is_claimed: Arc<AtomicBool>,
+    pub cancel: CancellationToken,
+    pub worker: Box<dyn WorkerLink>,
+}
+
+/// A turn that has been admitted.
+pub(super) struct Turn<'a> {
+    pub turns: &'a Turns,
+    pub worker: &'a dyn WorkerLink,
+    pub id: TurnId,
+    pub request: &'a TurnRequest,
+    pub here: ChannelContext,
+    /// Not yet filtered.
+    pub window: Window,
+    pub cancel: &'a CancellationToken,
+    /// Of its notices.
+    pub locale: Locale,
+    pub began: Instant,
+}

@@ -1,0 +1,162 @@
+//! The newest messages of recently active channels, kept current by events.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use lru::LruCache;
+use parking_lot::Mutex;
+use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, ServerId, limits};
+
+use crate::util::lru;
+
+const CACHED_WINDOWS: usize = 2_000;
+/// Beyond the largest fetch limit, so that a deletion does not shorten the history.
+pub(crate) const HELD_MESSAGES: usize = limits::WINDOW_MESSAGES + 10;
+
+/// Oldest first, without notices.
+pub type Window = Vec<Arc<Message>>;
+
+/// How a channel's stored messages compare with the front's. A channel with no state has not
+/// been compared since the last gap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SyncState {
+    /// The store holds the whole window, so an evicted one comes back without a fetch.
+    Whole,
+    /// Some of the window may not be stored.
+    Partial,
+    /// The fetch failed, and is tried again only for a turn.
+    Unread,
+}
+
+pub(crate) struct Windows {
+    held: Mutex<LruCache<ChannelId, (ServerId, Window)>>,
+    sync_states: Mutex<HashMap<ServerId, HashMap<ChannelId, SyncState>>>,
+}
+
+impl Default for Windows {
+    fn default() -> Self {
+        Self { held: lru(CACHED_WINDOWS), sync_states: Mutex::default() }
+    }
+}
+
+impl Windows {
+    pub fn get(&self, channel: ChannelId) -> Option<Window> {
+        self.held.lock().get(&channel).map(|(_, window)| window.clone())
+    }
+
+    /// The last `count` messages, without keeping the window alive.
+    pub fn peek_end(&self, channel: ChannelId, count: usize) -> Option<Window> {
+        let held = self.held.lock();
+        let (_, window) = held.peek(&channel)?;
+        Some(window[window.len().saturating_sub(count)..].to_vec())
+    }
+
+    pub fn holds(&self, channel: ChannelId) -> bool {
+        self.held.lock().contains(&channel)
+    }
+
+    pub fn find(&self, channel: ChannelId, id: MessageId) -> Option<Arc<Message>> {
+        let held = self.held.lock();
+        let (_, window) = held.peek(&channel)?;
+        window.get(window.binary_search_by_key(&id, |message| message.id).ok()?).cloned()
+    }
+
+    /// [`Self::find`], unless the window may have missed an edit.
+    pub fn find_current(&self, at: ChannelRef, id: MessageId) -> Option<Arc<Message>> {
+        self.find(at.channel, id).filter(|_| self.sync_state(at) == Some(SyncState::Whole))
+    }
+
+    pub fn set(&self, at: ChannelRef, messages: impl IntoIterator<Item = Message>) {
+        let mut window = Window::new();
+        messages.into_iter().for_each(|message| insert(&mut window, message));
+        self.held.lock().put(at.channel, (at.server, window));
+    }
+
+    /// Adds or replaces a message, if the channel's window is held.
+    pub fn put(&self, message: Message) {
+        if let Some((_, window)) = self.held.lock().peek_mut(&message.channel) {
+            insert(window, message);
+        }
+    }
+
+    /// Replaces a message wherever the window has it, as the one answered too.
+    pub fn revise(&self, edited: &Message) {
+        self.change(edited.channel, |window| {
+            for message in window {
+                if message.id == edited.id {
+                    *message =
+                        Arc::new(Message { answered: message.answered.clone(), ..edited.clone() });
+                } else if message.reply_to == Some(edited.id) && message.answered.is_some() {
+                    Arc::make_mut(message).answered =
+                        Some(Arc::new(Message { answered: None, ..edited.clone() }));
+                }
+            }
+        });
+    }
+
+    pub fn remove(&self, channel: ChannelId, ids: &[MessageId]) {
+        self.change(channel, |window| {
+            window.retain(|message| !ids.contains(&message.id));
+            for reply in
+                window.iter_mut().filter(|it| it.reply_to.is_some_and(|id| ids.contains(&id)))
+            {
+                Arc::make_mut(reply).answered = None;
+            }
+        });
+    }
+
+    fn change(&self, channel: ChannelId, change: impl FnOnce(&mut Window)) {
+        if let Some((_, window)) = self.held.lock().peek_mut(&channel) {
+            change(window);
+        }
+    }
+
+    pub fn sync_state(&self, at: ChannelRef) -> Option<SyncState> {
+        self.sync_states.lock().get(&at.server)?.get(&at.channel).copied()
+    }
+
+    pub fn set_sync_state(&self, at: ChannelRef, sync_state: SyncState) {
+        self.sync_states.lock().entry(at.server).or_default().insert(at.channel, sync_state);
+    }
+
+    pub fn mark_partial(&self, at: ChannelRef) {
+        if self.sync_state(at) == Some(SyncState::Whole) {
+            self.set_sync_state(at, SyncState::Partial);
+        }
+    }
+
+    pub fn mark_stale(&self, at: ChannelRef) {
+        self.sync_states.lock().entry(at.server).or_default().remove(&at.channel);
+    }
+
+    pub fn mark_gap(&self, server: ServerId) {
+        self.sync_states.lock().remove(&server);
+    }
+
+    pub fn forget(&self, at: ChannelRef) {
+        self.held.lock().pop(&at.channel);
+        self.mark_stale(at);
+    }
+
+    pub fn forget_server(&self, server: ServerId) {
+        let mut held = self.held.lock();
+        let channels: Vec<_> =
+            held.iter().filter(|(_, it)| it.0 == server).map(|(&id, _)| id).collect();
+        channels.iter().for_each(|channel| drop(held.pop(channel)));
+        self.mark_gap(server);
+    }
+}
+
+fn insert(window: &mut Window, mut message: Message) {
+    let find = |id| window.binary_search_by_key(&id, |held| held.id);
+    if message.reply_to.is_some_and(|id| find(id).is_ok()) {
+        message.answered = None;
+    }
+    match find(message.id) {
+        Ok(position) => window[position] = Arc::new(message),
+        Err(position) => window.insert(position, Arc::new(message)),
+    }
+    if window.len() > HELD_MESSAGES {
+        window.remove(0);
+    }
+}

@@ -1,0 +1,9 @@
+//! Stored messages and documents, their index, and what of them reaches a prompt. With
+//! `TABANE_TEST_POSTGRES` set, these run on PostgreSQL.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod archive;
+mod documents;
+mod index;
+mod turns;
+mod vectors;

@@ -1,0 +1,15 @@
+//! What people do, and what the model then receives: the engine on a real database.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod audience;
+mod blocks;
+mod commands;
+mod faults;
+mod money;
+mod pictures;
+mod privacy;
+mod real_model;
+mod reply_actions;
+mod talking;
+mod tools;
+mod why;

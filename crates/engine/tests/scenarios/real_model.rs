@@ -1,0 +1,55 @@
+//! Whole turns with a real `llama-server`, which `.ci/llama-server` starts.
+
+use axum::routing::post;
+use axum::{Json, Router};
+use serde_json::{Value, json};
+use tabane_testkit::world::World;
+
+/// So small a model must be made to call the tool, and then to speak. The words are its own.
+async fn force_the_call(
+    Json(mut request): Json<Value>,
+) -> ([(&'static str, &'static str); 1], String) {
+    let has_called = request["messages"].as_array().unwrap().iter().any(|it| it["role"] == "tool");
+    let mut tool = request["tools"][0].take();
+    request.as_object_mut().unwrap().retain(|field, _| !field.starts_with("tool"));
+    let mut said = "Say hello.";
+    if !has_called {
+        said = "Call create_long_term_memory with the text: our mascot is a heron.";
+        let properties = tool["function"]["parameters"]["properties"].as_object_mut().unwrap();
+        properties.remove("about");
+        // Or it never ends the sentence.
+        properties["text"]["maxLength"] = json!(22);
+        (request["tools"], request["tool_choice"]) = (json!([tool]), json!("required"));
+    }
+    (request["messages"], request["temperature"]) =
+        (json!([{"role": "user", "content": said}]), json!(0));
+    let url = std::env::var("TABANE_TEST_LLAMA_URL").expect("TABANE_TEST_LLAMA_URL");
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let answer =
+        client.post(format!("{url}/chat/completions")).json(&request).send().await.unwrap();
+    ([("content-type", "text/event-stream")], answer.text().await.unwrap())
+}
+
+#[tokio::test]
+#[ignore = "needs llama-server"]
+async fn a_memory_that_a_real_model_saves_is_there_after_a_refresh_and_a_restart() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/v1", listener.local_addr().unwrap());
+    let relay = Router::new().route("/v1/chat/completions", post(force_the_call));
+    tokio::spawn(axum::serve(listener, relay).into_future());
+    let world = World::with(move |it| {
+        (it.model.url, it.model.reply_tokens, it.model.timeout_seconds) =
+            (Some(url.clone()), Some(120), Some(600.0));
+    })
+    .await;
+
+    let manager = world.manager();
+    manager.says("@bot Remember this fact: our mascot is a heron.").await;
+    let memories = world.engine().context(manager.at).await.unwrap().records.state.memories.clone();
+    let saved = memories.first().unwrap_or_else(|| panic!("{:?}", world.town.posts(manager.at)));
+    manager.runs("/tool refresh").await;
+    world.restart().await;
+    let snapshot = manager.snapshot("").await;
+    assert!(snapshot.contains(&format!("[1] {} (from Morgan)", saved.text)), "{snapshot}");
+    assert!(!snapshot.contains("Morgan: "));
+}

@@ -1,0 +1,73 @@
+//! The operator's models: the default one, the named ones and the fallback.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tabane_domain::{Phrase, phrase, refuse, text};
+
+use crate::ModelConfig;
+use crate::model::{MAX_NAME_CHARS, Model};
+
+#[derive(Clone)]
+pub struct Models {
+    default: Arc<Model>,
+    /// The default one first.
+    all: Vec<Arc<Model>>,
+    fallback: Option<Arc<Model>>,
+}
+
+impl Models {
+    /// Checks the settings, and contacts nobody.
+    pub fn new(
+        default: ModelConfig,
+        named: Vec<ModelConfig>,
+        fallback: Option<String>,
+        cache_dir: PathBuf,
+    ) -> Result<Self, Phrase> {
+        let is_unnamed = default.name.trim().is_empty();
+        let mut default = Model::new(default, &cache_dir)?;
+        // A name that we made up yields to the operator's.
+        if is_unnamed && named.iter().any(|it| text::key(&it.name) == text::key(default.name())) {
+            default.rename("default");
+        }
+        let default = Arc::new(default);
+        let mut models = Self { all: vec![Arc::clone(&default)], default, fallback: None };
+        for config in named {
+            let name = text::excerpt(&config.name, MAX_NAME_CHARS);
+            let model = Model::new(config, &cache_dir)
+                .map_err(|problem| phrase!("models-in-table", name = &name, problem = problem))?;
+            if models.find(model.name()).is_some() {
+                refuse!("models-same-name", name = model.name());
+            }
+            models.all.push(Arc::new(model));
+        }
+        if let Some(name) = fallback.filter(|name| !name.trim().is_empty()) {
+            let Some(model) = models.find(&name) else {
+                let names: Vec<&str> = models.all.iter().map(|model| model.name()).collect();
+                let name = text::excerpt(&name, MAX_NAME_CHARS);
+                refuse!("models-unknown-fallback", name = name, names = names.join(", "));
+            };
+            models.fallback = Some(Arc::clone(model));
+        }
+        Ok(models)
+    }
+
+    /// By the operator's name for it, in any case or width.
+    pub fn find(&self, name: &str) -> Option<&Arc<Model>> {
+        let wanted = text::key(name);
+        self.all.iter().find(|model| text::key(model.name()) == wanted)
+    }
+
+    /// The default model stands in for one that is not named, or no longer configured.
+    pub fn get(&self, name: Option<&str>) -> &Arc<Model> {
+        name.and_then(|name| self.find(name)).unwrap_or(&self.default)
+    }
+
+    pub fn all(&self) -> &[Arc<Model>] {
+        &self.all
+    }
+
+    pub fn fallback(&self) -> Option<&Arc<Model>> {
+        self.fallback.as_ref()
+    }
+}

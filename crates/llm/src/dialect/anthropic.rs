@@ -1,0 +1,167 @@
+//! Anthropic's Messages API.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, Usage};
+
+use super::{
+    Call, Codec, Decoder, Finish, MAX_ITEMS, Marks, Reading, Said, Style, append, base64, blocks,
+    count, list, object, role, text,
+};
+
+pub(super) struct Anthropic;
+
+impl Codec for Anthropic {
+    fn route(&self, _: &str) -> String {
+        "messages".into()
+    }
+
+    fn encode(&self, request: &Request, style: &Style) -> Map<String, Value> {
+        let message =
+            |turn: &Turn| json!({"role": role(turn.role), "content": content(&turn.parts)});
+        object(json!({
+            "model": style.model,
+            "tools": request.tools.iter().map(tool).collect::<Value>(),
+            "system": content(&request.system),
+            "messages": request.turns.iter().map(message).collect::<Value>(),
+            "max_tokens": request.reply_tokens,
+            "stream": true,
+        }))
+    }
+
+    fn turns_field(&self) -> &'static str {
+        "messages"
+    }
+
+    fn decoder(&self, _: &[Value]) -> Box<dyn Decoder> {
+        Box::<Message>::default()
+    }
+
+    fn results(&self, answered: &[(Call, ToolResult)]) -> Vec<Value> {
+        let block = |(call, result): &(Call, ToolResult)| {
+            json!({"type": "tool_result", "tool_use_id": call.id, "content": result.text,
+                   "is_error": result.is_error})
+        };
+        vec![json!({"role": "user", "content": answered.iter().map(block).collect::<Value>()})]
+    }
+
+    fn no_more_tools(&self) -> (&'static str, Value) {
+        ("tool_choice", json!({"type": "none"}))
+    }
+
+    fn temperature(&self, temperature: f64) -> Map<String, Value> {
+        // Its scale ends at 1, where the others' go to 2.
+        object(json!({"temperature": temperature.min(1.0)}))
+    }
+}
+
+fn content(parts: &[Part]) -> Vec<Value> {
+    blocks(
+        parts,
+        Marks::CacheControl,
+        |text| json!({"type": "text", "text": text}),
+        |picture| {
+            let source = json!({"type": "base64", "media_type": picture.media_type, "data": base64(picture)});
+            json!({"type": "image", "source": source})
+        },
+    )
+}
+
+fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
+    json!({"name": name, "description": description, "input_schema": parameters})
+}
+
+#[derive(Default)]
+struct Message {
+    blocks: BTreeMap<u64, Map<String, Value>>,
+    /// `message_delta` repeats some of the counts of `message_start`, and adds the rest.
+    usage: Map<String, Value>,
+}
+
+/// Where a call's input gathers until it is whole.
+const PARTIAL_JSON: &str = "partial_json";
+
+impl Message {
+    fn start(&mut self, index: u64, block: &Value, reading: &mut Reading) {
+        if let Some(fields) = block.as_object().filter(|_| self.blocks.len() < MAX_ITEMS) {
+            reading.text.push_str(text(&block["text"]));
+            reading.has_reasoned |= text(&block["type"]).ends_with("thinking");
+            self.blocks.insert(index, fields.clone());
+        }
+    }
+
+    fn note_usage(&mut self, usage: &Value, reading: &mut Reading) {
+        self.usage.extend(object(usage.clone()));
+        let tokens = |field: &str| self.usage.get(field).map_or(0, count);
+        let cache_read = tokens("cache_read_input_tokens");
+        let cache_write = tokens("cache_creation_input_tokens");
+        let prompt = tokens("input_tokens") + cache_read + cache_write;
+        let output = tokens("output_tokens");
+        reading.usage = (prompt > 0).then_some(Usage { prompt, cache_read, cache_write, output });
+    }
+}
+
+fn finish(stop_reason: &Value) -> Option<Finish> {
+    Some(match stop_reason.as_str()? {
+        "max_tokens" | "model_context_window_exceeded" | "pause_turn" => Finish::CutOff,
+        "refusal" => Finish::Refused,
+        "schema_enforcement_failed" => Finish::BadCall,
+        _ => Finish::Whole,
+    })
+}
+
+impl Decoder for Message {
+    fn event(&mut self, event: &Value, reading: &mut Reading) {
+        let (index, delta) = (count(&event["index"]), &event["delta"]);
+        match text(&event["type"]) {
+            "message_start" => self.note_usage(&event["message"]["usage"], reading),
+            "content_block_start" => self.start(index, &event["content_block"], reading),
+            "content_block_delta" => {
+                let Some(block) = self.blocks.get_mut(&index) else { return };
+                reading.text.push_str(text(&delta["text"]));
+                for field in ["text", "thinking", "signature", PARTIAL_JSON] {
+                    if let Some(piece) = delta[field].as_str() {
+                        append(block, field, piece);
+                    }
+                }
+            }
+            "message_delta" => {
+                self.note_usage(&event["usage"], reading);
+                reading.finish = finish(&delta["stop_reason"]).or(reading.finish);
+            }
+            "message_stop" => {
+                reading.finish.get_or_insert(Finish::Whole);
+                reading.is_over = true;
+            }
+            _ => {}
+        }
+    }
+
+    fn whole(&mut self, body: &Value, reading: &mut Reading) {
+        for (index, block) in (0..).zip(list(&body["content"])) {
+            self.start(index, block, reading);
+        }
+        self.note_usage(&body["usage"], reading);
+        reading.finish = finish(&body["stop_reason"]);
+    }
+
+    fn said(self: Box<Self>) -> Said {
+        let (mut content, mut calls) = (Vec::new(), Vec::new());
+        for mut fields in self.blocks.into_values() {
+            let streamed = fields.shift_remove(PARTIAL_JSON).filter(|json| !text(json).is_empty());
+            let mut block = Value::Object(fields);
+            if block["type"] == "tool_use" {
+                let input = streamed.as_ref().unwrap_or(&block["input"]);
+                let call = Call::new(&block["id"], &block["name"], input);
+                block["input"] = call.input().unwrap_or_default().into();
+                calls.push(call);
+            }
+            // The API sends blank text blocks, but refuses them.
+            if block["type"] != "text" || !text(&block["text"]).trim().is_empty() {
+                content.push(block);
+            }
+        }
+        Said { turns: vec![json!({"role": "assistant", "content": content})], calls }
+    }
+}

@@ -1,0 +1,130 @@
+//! Google's generateContent API.
+
+use serde_json::{Map, Value, json};
+use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, TurnRole, Usage};
+
+use super::{
+    Call, Codec, Decoder, Finish, MAX_ITEMS, Marks, Reading, Said, Style, base64, blocks, count,
+    list, object, text,
+};
+
+pub(super) struct Gemini;
+
+/// Google's pages give model names with and without this prefix.
+pub fn model_route(model: &str) -> String {
+    let name = model.strip_prefix("models/").unwrap_or(model);
+    format!("models/{}", url::form_urlencoded::byte_serialize(name.as_bytes()).collect::<String>())
+}
+
+impl Codec for Gemini {
+    fn route(&self, model: &str) -> String {
+        format!("{}:streamGenerateContent?alt=sse", model_route(model))
+    }
+
+    fn encode(&self, request: &Request, _: &Style) -> Map<String, Value> {
+        let content = |turn: &Turn| {
+            let role = if turn.role == TurnRole::User { "user" } else { "model" };
+            json!({"role": role, "parts": parts(&turn.parts)})
+        };
+        let tools: Vec<Value> = request.tools.iter().map(tool).collect();
+        let has_system = !request.system.is_empty();
+        object(json!({
+            "tools": (!tools.is_empty()).then(|| json!([{"functionDeclarations": tools}])),
+            "systemInstruction": has_system.then(|| json!({"parts": parts(&request.system)})),
+            "contents": request.turns.iter().map(content).collect::<Value>(),
+            "generationConfig": {"maxOutputTokens": request.reply_tokens},
+        }))
+    }
+
+    fn turns_field(&self) -> &'static str {
+        "contents"
+    }
+
+    fn decoder(&self, _: &[Value]) -> Box<dyn Decoder> {
+        Box::<Candidate>::default()
+    }
+
+    fn results(&self, answered: &[(Call, ToolResult)]) -> Vec<Value> {
+        let part = |(call, result): &(Call, ToolResult)| {
+            let kind = if result.is_error { "error" } else { "output" };
+            let response =
+                json!({"id": call.id, "name": call.call.name, "response": {kind: result.text}});
+            json!({"functionResponse": object(response)})
+        };
+        vec![json!({"role": "user", "parts": answered.iter().map(part).collect::<Value>()})]
+    }
+
+    fn no_more_tools(&self) -> (&'static str, Value) {
+        ("toolConfig", json!({"functionCallingConfig": {"mode": "NONE"}}))
+    }
+
+    fn temperature(&self, temperature: f64) -> Map<String, Value> {
+        object(json!({"generationConfig": {"temperature": temperature}}))
+    }
+}
+
+fn parts(parts: &[Part]) -> Vec<Value> {
+    blocks(
+        parts,
+        Marks::None,
+        |text| json!({"text": text}),
+        |picture| json!({"inlineData": {"mimeType": picture.media_type, "data": base64(picture)}}),
+    )
+}
+
+fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
+    json!({"name": name, "description": description, "parametersJsonSchema": parameters})
+}
+
+#[derive(Default)]
+struct Candidate {
+    parts: Vec<Value>,
+}
+
+impl Decoder for Candidate {
+    fn event(&mut self, event: &Value, reading: &mut Reading) {
+        let candidate = &event["candidates"][0];
+        for part in list(&candidate["content"]["parts"]) {
+            if part["thought"] != true {
+                reading.text.push_str(text(&part["text"]));
+            }
+            // A stream's last part is often an empty text, which the API refuses unless signed.
+            if part["text"] != "" || part.get("thoughtSignature").is_some() {
+                self.parts.push(part.clone());
+            }
+        }
+        let tokens = |field: &str| count(&event["usageMetadata"][field]);
+        if tokens("promptTokenCount") > 0 {
+            reading.has_reasoned |= tokens("thoughtsTokenCount") > 0;
+            reading.usage = Some(Usage {
+                prompt: tokens("promptTokenCount"),
+                cache_read: tokens("cachedContentTokenCount"),
+                cache_write: 0,
+                output: tokens("candidatesTokenCount") + tokens("thoughtsTokenCount"),
+            });
+        }
+        reading.finish = Some(match text(&candidate["finishReason"]) {
+            _ if event["promptFeedback"]["blockReason"].is_string() => Finish::Refused,
+            "" | "FINISH_REASON_UNSPECIFIED" => return,
+            "STOP" => Finish::Whole,
+            "MAX_TOKENS" => Finish::CutOff,
+            "MALFORMED_RESPONSE" | "MISSING_THOUGHT_SIGNATURE" => Finish::Failed,
+            reason if reason.contains("_CALL") => Finish::BadCall,
+            _ => Finish::Refused,
+        });
+    }
+
+    fn whole(&mut self, body: &Value, reading: &mut Reading) {
+        // A proxy that drops `alt=sse` gets the events as one array.
+        for event in body.as_array().map_or(std::slice::from_ref(body), Vec::as_slice) {
+            self.event(event, reading);
+        }
+    }
+
+    fn said(self: Box<Self>) -> Said {
+        let calls = self.parts.iter().filter_map(|part| part.get("functionCall")).take(MAX_ITEMS);
+        let calls =
+            calls.map(|call| Call::new(&call["id"], &call["name"], &call["args"])).collect();
+        Said { turns: vec![json!({"role": "model", "parts": self.parts})], calls }
+    }
+}

@@ -1,0 +1,211 @@
+//! Texts to vectors, through a provider's endpoint or a model in this process.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::future::BoxFuture;
+use secrecy::SecretString;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tabane_domain::{Phrase, phrase, refuse, text};
+
+use crate::catalog::providers::Server;
+use crate::dialect::gemini_route;
+use crate::http::endpoint::{Endpoint, MAX_BODY_BYTES, read};
+use crate::http::url::tidy;
+use crate::in_process::{SentenceModel, sentence_model};
+use crate::{Dialect, ModelConfig, ModelError, Provider};
+
+/// Within every provider's bounds on one request, at the longest input.
+const BATCH: usize = 32;
+/// About 2,000 tokens of Japanese, which is the most that the smallest hosted model takes.
+const MAX_INPUT_CHARS: usize = 2000;
+const TIMEOUT: Duration = Duration::from_secs(120);
+const HUB_OWNER: &str = "sentence-transformers/";
+/// How the names of that owner's models begin.
+const HUB_FAMILIES: &[&str] = &[
+    "all-minilm-l",
+    "all-mpnet-",
+    "paraphrase-multilingual-m",
+    "paraphrase-minilm-",
+    "multi-qa-",
+    "msmarco-",
+];
+
+pub struct Embedder {
+    name: String,
+    source: Source,
+}
+
+enum Source {
+    Remote(Box<Endpoint>),
+    Local(SentenceModel),
+}
+
+impl Embedder {
+    /// `spec` is `PROVIDER:MODEL`, `local:NAME`, a folder, a sentence-transformers model, or a
+    /// model of the server at `url`, or failing that of the chat model's provider. Where that makes
+    /// no embeddings, `OWNER/NAME` is a model of the hub.
+    pub fn new(
+        spec: &str,
+        url: Option<String>,
+        api_key: Option<SecretString>,
+        chat: &ModelConfig,
+        cache_dir: PathBuf,
+    ) -> Result<Self, Phrase> {
+        let url = url.filter(|url| !tidy(url).is_empty());
+        // A folder's name must stay as it is, full-width characters and all.
+        let spec = if Path::new(spec.trim()).is_dir() { spec.trim().into() } else { tidy(spec) };
+        let (prefix, rest) = spec.split_once(':').unwrap_or_default();
+        if prefix.eq_ignore_ascii_case("local") {
+            return Self::local(rest.trim(), &cache_dir);
+        }
+        let named = Provider::find(prefix).ok();
+        if named.is_none() && url.is_none() && is_local(&spec) {
+            return Self::local(&spec, &cache_dir);
+        }
+        let model = if named.is_some() { rest.trim() } else { &spec };
+        let is_hub_name = named.is_none() && url.is_none() && spec.contains('/');
+        let endpoint = match endpoint(named, url.as_deref(), api_key.as_ref(), chat) {
+            Err(_) if is_hub_name => return Self::local(&spec, &cache_dir),
+            endpoint => endpoint?,
+        };
+        if model.is_empty() {
+            refuse!("models-embedding-unnamed");
+        }
+        Ok(Self { name: model.to_owned(), source: Source::Remote(Box::new(endpoint)) })
+    }
+
+    fn local(name: &str, cache_dir: &Path) -> Result<Self, Phrase> {
+        if name.is_empty() {
+            refuse!("models-embedding-unnamed");
+        }
+        let is_whole = name.contains(['/', '\\']) || Path::new(name).is_dir();
+        let name = if is_whole { name.to_owned() } else { format!("{HUB_OWNER}{name}") };
+        Ok(Self { source: Source::Local(sentence_model(&name, cache_dir)?), name })
+    }
+
+    /// Vectors are comparable only if they were made under the same name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A vector of length 1 for each text, in their order.
+    pub fn embed(&self, texts: Vec<String>) -> BoxFuture<'_, Result<Vec<Vec<f32>>, Phrase>> {
+        Box::pin(async move {
+            let endpoint = match &self.source {
+                Source::Local(model) => return model.embed(texts).await,
+                Source::Remote(endpoint) => endpoint,
+            };
+            let mut vectors = Vec::with_capacity(texts.len());
+            for batch in texts.chunks(BATCH) {
+                let body = self.call(endpoint, batch).await.map_err(|error| self.failed(&error))?;
+                let made = decode(&body).filter(|made| made.len() == batch.len());
+                vectors.extend(made.ok_or_else(|| self.nonsense())?);
+            }
+            let is_even = vectors.windows(2).all(|pair| pair[0].len() == pair[1].len());
+            if is_even { Ok(vectors) } else { Err(self.nonsense()) }
+        })
+    }
+
+    /// Most of the chat model's remedies name the chat model's settings.
+    fn failed(&self, error: &ModelError) -> Phrase {
+        let model = &self.name;
+        match error {
+            ModelError::NoKey { .. } | ModelError::BadKey => {
+                phrase!("models-embedding-bad-key", model = model)
+            }
+            ModelError::NotFound { words }
+            | ModelError::Rejected { words }
+            | ModelError::Redirected { to: words }
+            | ModelError::Unreachable { cause: words, .. } => {
+                phrase!("models-embedding-misconfigured", model = model, words = words)
+            }
+            _ => phrase!("models-embedding-failed", model = model, problem = error.phrase()),
+        }
+    }
+
+    fn nonsense(&self) -> Phrase {
+        phrase!("models-embedding-nonsense", model = &self.name)
+    }
+
+    async fn call(&self, endpoint: &Endpoint, texts: &[String]) -> Result<Bytes, ModelError> {
+        // Providers refuse an empty text and one past their limit, and with it the whole batch.
+        let inputs = texts.iter().map(|text| match text.trim() {
+            "" => ".".to_owned(),
+            text => text::shorten(text, MAX_INPUT_CHARS),
+        });
+        let (route, body) = if endpoint.dialect == Dialect::Gemini {
+            let model = gemini_route(&self.name);
+            let request = |text| json!({"model": model, "content": {"parts": [{"text": text}]}});
+            let requests: Value = inputs.map(request).collect();
+            (format!("{model}:batchEmbedContents"), json!({"requests": requests}))
+        } else {
+            ("embeddings".into(), json!({"model": self.name, "input": inputs.collect::<Value>()}))
+        };
+        let response = endpoint.post(&route, &body.to_string().into(), TIMEOUT).await?;
+        let body = tokio::time::timeout(TIMEOUT, read(response, MAX_BODY_BYTES)).await;
+        body.unwrap_or(Err(ModelError::silent(TIMEOUT)))
+    }
+}
+
+fn is_local(spec: &str) -> bool {
+    let lower = spec.to_ascii_lowercase();
+    // Ollama has models of similar names, which its tags set apart.
+    let is_family =
+        HUB_FAMILIES.iter().any(|start| lower.starts_with(start)) && !spec.contains(':');
+    let is_path =
+        Path::new(spec).is_absolute() || spec.starts_with('.') || Path::new(spec).is_dir();
+    lower.starts_with(HUB_OWNER) || is_family || is_path
+}
+
+fn endpoint(
+    named: Option<&'static Provider>,
+    url: Option<&str>,
+    key: Option<&SecretString>,
+    chat: &ModelConfig,
+) -> Result<Endpoint, Phrase> {
+    let chat_provider = chat.chosen_provider()?;
+    let of_chat = |key| Endpoint::new(chat_provider, chat.url.as_deref(), key);
+    // A hosted service's name means that service, wherever the chat model's dialect is served.
+    let means_chat = |named: &Provider| named.name == chat_provider.name && !named.needs_key;
+    let endpoint = if url.is_none() && named.is_none_or(means_chat) {
+        if chat_provider.is_starter() {
+            refuse!("models-embedding-unserved", provider = chat_provider.name);
+        }
+        of_chat(key.or(chat.api_key.as_ref()))?
+    } else {
+        let provider = named.map_or_else(|| Provider::find("openai"), Ok)?;
+        let origin = Endpoint::new(provider, url, None)?.origin();
+        // The chat model's key goes nowhere but to the chat model's own server.
+        let is_same_server = of_chat(None).is_ok_and(|chat| chat.origin() == origin);
+        Endpoint::new(provider, url, key.or(chat.api_key.as_ref().filter(|_| is_same_server)))?
+    };
+    if endpoint.dialect == Dialect::Anthropic || endpoint.server == Server::DeepSeek {
+        refuse!("models-embedding-unserved", provider = endpoint.provider.name);
+    }
+    Ok(endpoint)
+}
+
+fn decode(body: &[u8]) -> Option<Vec<Vec<f32>>> {
+    #[derive(Deserialize)]
+    struct Answer {
+        #[serde(alias = "embeddings")]
+        data: Vec<Entry>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        #[serde(default)]
+        index: usize,
+        #[serde(alias = "values")]
+        embedding: Vec<f32>,
+    }
+    let mut entries = serde_json::from_slice::<Answer>(body).ok()?.data;
+    entries.sort_by_key(|entry| entry.index);
+    let unit = |Entry { embedding, .. }| {
+        let length = embedding.iter().map(|x| x * x).sum::<f32>().sqrt();
+        length.is_normal().then(|| embedding.iter().map(|x| x / length).collect())
+    };
+    entries.into_iter().map(unit).collect()
+}

@@ -1,0 +1,6 @@
+//! The wire to a provider: its address, its calls, its errors and its streams.
+
+pub(crate) mod classify;
+pub(crate) mod endpoint;
+pub(crate) mod stream;
+pub(crate) mod url;

@@ -1,0 +1,250 @@
+//! One model, and all that is known about it.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+use tabane_domain::{Phrase, Request, Shared, refuse, text};
+
+use crate::catalog::discover;
+use crate::catalog::info::{ObservedInfo, ReportedInfo, Sources};
+use crate::catalog::providers::Server;
+use crate::catalog::table::{self, Row};
+use crate::dialect::{Marks, Style, merge};
+use crate::http::endpoint::Endpoint;
+use crate::http::url::tidy;
+use crate::in_process::Starter;
+use crate::{Dialect, Exchange, ModelConfig, ModelError, ModelInfo, Provider};
+
+/// Discord's limit on the value of an option that autocompletes.
+pub(crate) const MAX_NAME_CHARS: usize = 100;
+const MAX_ID_CHARS: usize = 500;
+/// A provider whose answer was provisional is asked again this often until it has replied, and
+/// then after each of its first few replies.
+const ASK_AGAIN: Duration = Duration::from_secs(60);
+const ASKS_AFTER_REPLIES: u64 = 5;
+
+pub(crate) enum Link {
+    Remote(Endpoint),
+    Starter(Starter),
+}
+
+pub struct Model {
+    config: ModelConfig,
+    provider: &'static Provider,
+    link: Shared<Link>,
+    row: Option<Row>,
+    /// Held while asking, so that turns which start together ask once.
+    reported: Arc<tokio::sync::Mutex<Option<(ReportedInfo, Instant)>>>,
+    observed: Mutex<ObservedInfo>,
+}
+
+impl Model {
+    pub(crate) fn new(mut config: ModelConfig, cache_dir: &Path) -> Result<Self, Phrase> {
+        config.validate()?;
+        config.model = tidy(&config.model);
+        if config.model.chars().count() > MAX_ID_CHARS {
+            refuse!("models-name-too-long", max = MAX_ID_CHARS);
+        }
+        let mut provider = config.chosen_provider()?;
+        let mut row = table::find(&config.model).filter(|_| !provider.is_local);
+        let link = if provider.is_starter() {
+            Link::Starter(Starter::new(&mut config.model, cache_dir)?)
+        } else {
+            let mut endpoint =
+                Endpoint::new(provider, config.url.as_deref(), config.api_key.as_ref())?;
+            provider = endpoint.provider;
+            if endpoint.server == Server::OpenAi && row.is_some_and(|row| row.needs_responses) {
+                endpoint.dialect = Dialect::Responses;
+            }
+            if endpoint.server == Server::OpenRouter {
+                // Its prices are its own, and it mends the makers' quirks itself.
+                row = None;
+            }
+            // llama.cpp serves its one model under any name.
+            if endpoint.server == Server::LlamaCpp && config.model.is_empty() {
+                config.model = "default".into();
+            }
+            Link::Remote(endpoint)
+        };
+        let names = [config.name.trim(), &config.model, provider.name];
+        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+        config.name = text::excerpt(name, MAX_NAME_CHARS);
+        Ok(Self {
+            config,
+            provider,
+            link: Shared::new(link),
+            row,
+            reported: Arc::default(),
+            observed: Mutex::default(),
+        })
+    }
+
+    /// The operator's name for it.
+    pub fn name(&self) -> &str {
+        &self.config.name
+    }
+
+    pub(crate) fn rename(&mut self, name: &str) {
+        self.config.name = name.into();
+    }
+
+    /// The provider's name for it.
+    pub fn id(&self) -> &str {
+        &self.config.model
+    }
+
+    pub fn is_starter(&self) -> bool {
+        self.provider.is_starter()
+    }
+
+    /// Waits for the provider only the first time, and briefly.
+    pub async fn info(&self) -> ModelInfo {
+        self.sources(&self.reported().await).info()
+    }
+
+    /// Tries the address, the key and the model's name without generating anything. For the
+    /// starter model this is the download.
+    pub async fn check(&self) -> Result<(), ModelError> {
+        match self.link() {
+            Link::Remote(endpoint) => discover::check(endpoint, self.chosen_id()?).await,
+            Link::Starter(starter) => starter.prepare().await,
+        }
+    }
+
+    /// The ids of the provider's models, sorted; none if it has no list. No model need be chosen.
+    pub async fn list(&self) -> Result<Vec<String>, ModelError> {
+        match self.link() {
+            Link::Remote(endpoint) => discover::list(endpoint).await,
+            Link::Starter(_) => Ok(vec![self.id().to_owned()]),
+        }
+    }
+
+    /// Encodes `request`. The same request and the same facts give the same bytes.
+    pub async fn exchange(self: &Arc<Self>, request: &Request) -> Exchange {
+        let reported = self.reported().await;
+        let sources = self.sources(&reported);
+        let codec = self.dialect().codec();
+        let mut fields = codec.encode(request, &self.style());
+        merge(&mut fields, serde_json::from_str(self.provider.extra).unwrap_or_default());
+        merge(&mut fields, self.config.extra.clone());
+        if let Some(temperature) = request.temperature.filter(|_| sources.info().temperature) {
+            merge(&mut fields, codec.temperature(temperature));
+        }
+        self.omit_from(&mut fields);
+        if fields.get("stream") != Some(&Value::Bool(true)) {
+            fields.shift_remove("stream_options");
+        }
+        Exchange::new(Arc::clone(self), sources.timeouts(), fields)
+    }
+
+    fn style(&self) -> Style<'_> {
+        let server = self.server();
+        let is_by = |maker: &str| self.id().trim_start_matches('~').starts_with(maker);
+        let marks = match server {
+            Server::OpenRouter if is_by("anthropic/") || is_by("qwen/") => Marks::CacheControl,
+            _ if self.row.is_some_and(|row| row.has_breakpoints) => Marks::Breakpoints,
+            _ => Marks::None,
+        };
+        let is_reasoner_by = |maker| self.row.is_some_and(|row| row.maker == maker && row.reasons);
+        Style {
+            model: self.id(),
+            marks,
+            is_openai: server == Server::OpenAi || is_reasoner_by(Server::OpenAi),
+            is_routed: server == Server::OpenRouter,
+            wants_past_reasoning: server == Server::DeepSeek || is_reasoner_by(Server::DeepSeek),
+            tools_bar_reasoning: self.row.is_some_and(|row| row.tools_bar_reasoning),
+        }
+    }
+
+    fn server(&self) -> Server {
+        match self.link() {
+            Link::Remote(endpoint) => endpoint.server,
+            Link::Starter(_) => Server::Starter,
+        }
+    }
+
+    fn sources<'a>(&'a self, reported: &'a ReportedInfo) -> Sources<'a> {
+        Sources {
+            config: &self.config,
+            reported,
+            row: self.row,
+            observed: *self.observed.lock(),
+            server: self.server(),
+            is_free: self.provider.is_local,
+        }
+    }
+
+    async fn reported(&self) -> ReportedInfo {
+        let mut slot = self.reported.lock().await;
+        match *slot {
+            Some((reported, _)) if !reported.is_provisional || self.observed.lock().replies > 0 => {
+                reported
+            }
+            Some((reported, asked)) if asked.elapsed() < ASK_AGAIN => reported,
+            _ => slot.insert(self.ask().await).0,
+        }
+    }
+
+    fn ask(&self) -> BoxFuture<'_, (ReportedInfo, Instant)> {
+        Box::pin(async move {
+            let reported = match self.link() {
+                Link::Remote(endpoint) => discover::ask(endpoint, self.id()).await,
+                Link::Starter(starter) => starter.reported(),
+            };
+            if let (Some(loaded), Some(set)) = (reported.ceiling, self.config.context_tokens)
+                && loaded < set
+            {
+                tracing::warn!(
+                    model = self.name(),
+                    "context_tokens is {set}, but the server has loaded the model with {loaded}; \
+                 prompts are kept to that until it is raised there and tabane is restarted"
+                );
+            }
+            (reported, Instant::now())
+        })
+    }
+
+    pub(crate) fn link(&self) -> &Link {
+        &self.link
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        match self.link() {
+            Link::Remote(endpoint) => endpoint.dialect,
+            Link::Starter(_) => Dialect::Chat,
+        }
+    }
+
+    pub(crate) fn chosen_id(&self) -> Result<&str, ModelError> {
+        Some(self.id()).filter(|id| !id.is_empty()).ok_or(ModelError::NoModel)
+    }
+
+    pub(crate) fn omit_from(&self, fields: &mut Map<String, Value>) {
+        fields.retain(|field, _| !self.config.omit.contains(field));
+    }
+
+    pub(crate) fn learn_from(&self, error: &ModelError) {
+        self.observed.lock().learn_from(error);
+    }
+
+    /// After a reply the server is up and the model loaded, so now is the time to ask again: by the
+    /// next turn, Ollama may have unloaded it.
+    pub(crate) fn note_reply(self: &Arc<Self>, has_reasoned: bool) {
+        let replies = self.observed.lock().note_reply(has_reasoned);
+        if replies <= ASKS_AFTER_REPLIES
+            && let Ok(mut slot) = Arc::clone(&self.reported).try_lock_owned()
+            && slot.is_some_and(|(reported, _)| reported.is_provisional)
+        {
+            let model = Arc::clone(self);
+            tokio::spawn(async move { *slot = Some(model.ask().await) });
+        }
+    }
+}
+
+#[cfg(test)]
+#[path = "model_tests.rs"]
+mod tests;

@@ -1,0 +1,98 @@
+//! The hosted services at their own addresses. Nothing here asks or sends, so nothing is contacted.
+
+use tabane_domain::{Part, Turn, TurnRole};
+
+use super::*;
+
+fn model(provider: &str, id: &str, url: Option<&str>) -> Model {
+    let (provider, model, url) = (provider.into(), id.into(), url.map(str::to_owned));
+    Model::new(ModelConfig { provider, model, url, ..Default::default() }, Path::new("")).unwrap()
+}
+
+fn endpoint(model: &Model) -> &Endpoint {
+    let Link::Remote(endpoint) = &*model.link else { panic!("{} is not remote", model.name()) };
+    endpoint
+}
+
+fn info(model: &Model) -> ModelInfo {
+    model.sources(&ReportedInfo::default()).info()
+}
+
+#[test]
+fn addresses_work_as_people_paste_them() {
+    let local = "http://localhost:8080/v1/chat/completions";
+    let google = "https://generativelanguage.googleapis.com/v1beta";
+    let stream = "models/m:streamGenerateContent?alt=sse";
+    for (provider, pasted, expected) in [
+        ("openai", "http://localhost:8080/v1", local),
+        ("openai", " \"http://localhost:8080/v1/\"\r\n", local),
+        ("openai", "\u{feff}HTTP://LocalHost:8080/#/chat", local),
+        ("openai", "localhost:8080", local),
+        ("openai", "ｈｔｔｐ：／／ｌｏｃａｌｈｏｓｔ：８０８０", local),
+        ("openai", "<http://localhost:8080/v1/models>", local),
+        ("", local, local),
+        ("llama.cpp", "", local),
+        ("openai", "http://0.0.0.0:8000", "http://127.0.0.1:8000/v1/chat/completions"),
+        ("openai", "[::1]:8000", "http://[::1]:8000/v1/chat/completions"),
+        ("openai", "box.local", "http://box.local/v1/chat/completions"),
+        ("openai", "a.example/openai/v1", "https://a.example/openai/v1/chat/completions"),
+        ("openai", "https://a.example/api/v4/", "https://a.example/api/v4/chat/completions"),
+        ("openai", "a.example/chat/completions?v=2", "https://a.example/chat/completions?v=2"),
+        ("openai", "localhost:11434/api/chat", "http://localhost:11434/v1/chat/completions"),
+        ("openai", "https://openrouter.ai", "https://openrouter.ai/api/v1/chat/completions"),
+        ("openai", "http://api.openai.com", "https://api.openai.com/v1/chat/completions"),
+        ("DeepSeek", " ", "https://api.deepseek.com/chat/completions"),
+        ("openai_responses", "localhost:1/v1/responses", "http://localhost:1/v1/responses"),
+        ("anthropic", "https://a.example/anthropic", "https://a.example/anthropic/v1/messages"),
+        (
+            "Claude",
+            "https://api.anthropic.com/v1/messages",
+            "https://api.anthropic.com/v1/messages",
+        ),
+        ("gemini", &format!("{google}/models/x:generateContent"), &format!("{google}/{stream}")),
+        ("gemini", "localhost:1", &format!("http://localhost:1/v1beta/{stream}")),
+        ("openai", &format!("{google}/openai/"), &format!("{google}/openai/chat/completions")),
+    ] {
+        let model = model(provider, "m", Some(pasted));
+        let url = endpoint(&model).url(&model.dialect().codec().route("m"));
+        assert_eq!(url.as_str(), expected, "{provider} at {pasted}");
+    }
+}
+
+#[test]
+fn a_hosted_service_is_known_by_its_address() {
+    let model = model("openai", "m", Some("https://api.deepseek.com/v1"));
+    assert!(model.style().wants_past_reasoning);
+}
+
+#[test]
+fn only_a_hosted_service_at_its_own_address_needs_a_key() {
+    assert!(endpoint(&model("anthropic", "m", None)).lacks_key());
+    assert!(!endpoint(&model("anthropic", "m", Some("localhost:8080"))).lacks_key());
+    assert!(!endpoint(&model("ollama", "m", None)).lacks_key());
+}
+
+#[test]
+fn openai_models_that_need_the_responses_api_get_it() {
+    assert_eq!(model("openai", "gpt-6-astra", None).dialect(), Dialect::Responses);
+    assert_eq!(model("openai", "gpt-6-luna", None).dialect(), Dialect::Chat);
+    assert_eq!(model("openai", "gpt-6-astra", Some("localhost:1")).dialect(), Dialect::Chat);
+}
+
+#[test]
+fn a_model_newer_than_the_table_is_taken_for_a_reasoner_without_a_price() {
+    let model = model("openai", "gpt-9", None);
+    let turns = vec![Turn { role: TurnRole::User, parts: vec![Part::Text("hi".into())] }];
+    let request = Request { turns, reply_tokens: 9, cache_key: "k".into(), ..Request::default() };
+    let body = Value::from(model.dialect().codec().encode(&request, &model.style()));
+    assert_eq!((&body["max_completion_tokens"], &body["store"]), (&9.into(), &false.into()));
+    assert_eq!(body["prompt_cache_key"], "k");
+    let info = info(&model);
+    assert_eq!((info.reply_tokens, info.temperature, info.prices), (4096, false, None));
+}
+
+#[test]
+fn the_context_stops_where_the_price_would_rise() {
+    assert_eq!(info(&model("anthropic", "claude-haiku-5-5", None)).context_tokens, 100_000);
+    assert_eq!(info(&model("anthropic", "claude-sonnet-5", None)).context_tokens, 1_000_000);
+}

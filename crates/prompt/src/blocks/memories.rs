@@ -1,0 +1,67 @@
+//! Long-term memories. They keep their ids, so that the model can name one to update or forget.
+
+use tabane_domain::{Memory, phrase};
+
+use crate::draft::{Block, Item, Tier};
+use crate::names::plain_name;
+use crate::transcript::indented;
+use crate::writer::{Position, Writer};
+use crate::{BlockId, Scored, Source};
+
+/// For the learned memories of the server, and as much again for those about people.
+const LEARNED_SHARE: usize = 1_500;
+
+pub fn server_memories(writer: &Writer) -> Block {
+    let scene = writer.scene;
+    let own = scene.memories.iter().filter(|memory| memory.item.about.is_none());
+    let (learned, added): (Vec<_>, Vec<_>) = own.partition(|memory| memory.item.is_learned());
+    let learned_label = writer.say(phrase!("prompt-learned-memories"));
+    let items = added.into_iter().chain(learned).filter_map(|memory| {
+        let user = writer.user_at(Position::Timeless);
+        let Some(teacher) = memory.item.taught_by else {
+            return memory_item(writer, memory, user, Position::Timeless, ["", ""]);
+        };
+        // From the roster, so that the line does not depend on who is in the window.
+        let name = scene.roster.get(teacher).map(|person| plain_name(&person.account.name));
+        let name = name.unwrap_or_else(|| writer.say(phrase!("prompt-unknown")));
+        let credit = format!(" ({})", writer.say(phrase!("prompt-taught-by", name = &name)));
+        let item = memory_item(writer, memory, &name, Position::Timeless, ["", &credit])?;
+        Some(item.under(&learned_label))
+    });
+    let heading = writer.say(phrase!("heading-server-memories"));
+    choose_learned(writer, Block::new(BlockId::ServerMemories, Some(heading), items))
+}
+
+pub fn memory_item(
+    writer: &Writer,
+    Scored { item: memory, score }: &Scored<Memory>,
+    user: &str,
+    position: Position,
+    [before, after]: [&str; 2],
+) -> Option<Item> {
+    let rendered = writer.render_for(user, &memory.text, position);
+    if rendered.text.is_empty() {
+        return None;
+    }
+    let line = format!("{before}[{}] {}{after}", memory.id, indented(&rendered.text));
+    let source = Source::Memory(memory.id);
+    // Among equally relevant memories, the newer are kept.
+    let age = 1.0 / (2.0 + memory.id.0 as f64);
+    let item = match memory.is_learned() {
+        true => Item::new(source, Tier::LearnedMemories, line)
+            .scored(*score)
+            .worth(f64::from(*score) - age * 1e-3),
+        false => Item::new(source, Tier::AddedMemories, line).worth(-age),
+    };
+    Some(item.volatile_if(rendered.is_volatile))
+}
+
+/// While the learned memories fit their share they are all there, and as stable as the others.
+pub fn choose_learned(writer: &Writer, mut block: Block) -> Block {
+    let all_fit = block.hold_to_share(Tier::LearnedMemories, writer.share(LEARNED_SHARE));
+    for item in block.items.iter_mut().filter(|item| item.tier == Tier::LearnedMemories) {
+        item.is_volatile |= !all_fit;
+        item.piece.score = item.piece.score.filter(|_| !all_fit);
+    }
+    block
+}

@@ -1,0 +1,64 @@
+//! Who is here or spoken of, what is known about them, and the time.
+
+use tabane_domain::phrase;
+
+use super::memories::{choose_learned, memory_item};
+use crate::draft::{Block, Item, Tier};
+use crate::names::{handle, plain_name};
+use crate::transcript::{inline, weekday};
+use crate::writer::{Position, Writer};
+use crate::{BlockId, Participant, Source};
+
+pub fn participants(writer: &Writer) -> Block {
+    let scene = writer.scene;
+    let mut items = Vec::new();
+    for participant in &scene.participants {
+        let account = &participant.person.account;
+        let worth = u8::from(participant.wrote) + u8::from(account.id == scene.asker.id);
+        let line = introduction(writer, participant);
+        items.push(Item::new(Source::Person(account.id), Tier::People, line).worth(worth.into()));
+        let called = writer.names.called(account);
+        let memories = scene.memories.iter().filter(|memory| memory.item.about == Some(account.id));
+        items.extend(
+            memories
+                .filter_map(|it| memory_item(writer, it, &called, Position::Changing, ["  ", ""])),
+        );
+    }
+    items.push(Item::new(Source::Text, Tier::People, footer(writer)).worth(1.5));
+    let items = items.into_iter().map(|item| item.volatile());
+    choose_learned(
+        writer,
+        Block::new(BlockId::Participants, Some(writer.say(phrase!("heading-participants"))), items),
+    )
+}
+
+fn introduction(writer: &Writer, Participant { person, wrote }: &Participant) -> String {
+    let (label, handle) =
+        (writer.names.person(&person.account), format!("@{}", handle(&person.account)));
+    let name = if label.contains(&handle) { label } else { format!("{label} ({handle})") };
+    let aliases: Vec<_> = person.aliases.iter().map(|alias| plain_name(alias)).collect();
+    let remarks = [
+        person.nickname.as_ref().map(|it| phrase!("prompt-nickname", name = plain_name(it))),
+        (!aliases.is_empty()).then(|| phrase!("prompt-aliases", names = aliases.join(", "))),
+        (!wrote).then(|| phrase!("prompt-only-named")),
+    ];
+    remarks
+        .into_iter()
+        .flatten()
+        .fold(format!("- {name}"), |line, it| line + "; " + &writer.say(it))
+}
+
+fn footer(writer: &Writer) -> String {
+    let (scene, now) = (writer.scene, &writer.now);
+    let time = format!(
+        "{} ({}) {} {}",
+        now.date(),
+        weekday(writer, now.date()),
+        now.strftime(if scene.has_hourly_clock { "%H:00–%H:59" } else { "%H:%M" }),
+        scene.settings.zone.name()
+    );
+    writer.say(match scene.server.is_dm {
+        true => phrase!("prompt-footer-dm", time = time),
+        false => phrase!("prompt-footer", channel = inline(&scene.channel.name), time = time),
+    })
+}

@@ -1,0 +1,64 @@
+//! From a scene to a prompt, without I/O or a clock: the same scene gives the same bytes.
+//!
+//! `blocks` writes every piece that could be said, `budget` decides which fit, and `layout` puts
+//! those in order. `docs/prompt.md` describes the result.
+
+mod blocks;
+mod budget;
+mod draft;
+mod layout;
+pub mod lore;
+mod markup;
+mod names;
+pub mod presets;
+mod report;
+mod scene;
+pub mod snapshot;
+pub mod template;
+#[cfg(test)]
+mod tests;
+pub mod tokens;
+mod transcript;
+mod window;
+mod writer;
+
+#[cfg(test)]
+use tabane_locales as _;
+
+pub use blocks::BlockId;
+pub use budget::{RECENT_MESSAGES, TooLarge};
+pub use draft::cut_to;
+pub use report::*;
+pub use scene::*;
+pub use transcript::{indented, inline};
+pub use window::window;
+
+use tabane_domain::{Request, ToolSpec};
+
+use writer::Writer;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prompt {
+    pub request: Request,
+    pub report: Report,
+}
+
+/// The only way to a prompt, for a reply, a snapshot, an estimate and a "why" alike.
+pub fn assemble(scene: &Scene) -> Result<Prompt, TooLarge> {
+    let attempt = |tools: &[ToolSpec]| {
+        let writer = Writer::new(scene, tools);
+        let mut draft = blocks::draft(&writer);
+        budget::fit(&mut draft, &writer).map(|()| layout::arrange(draft, &writer))
+    };
+    // The system prompt's conditions follow the tools, so without them everything is written again.
+    attempt(&scene.tools)
+        .or_else(|too_large| if scene.tools.is_empty() { Err(too_large) } else { attempt(&[]) })
+}
+
+/// The scene's recalled messages alone, written as in a prompt, whether or not other blocks
+/// have them too. `None` if there are none.
+pub fn search_results(scene: &Scene) -> Option<Section> {
+    let writer = Writer::new(scene, &[]);
+    let block = blocks::recall::beside(&writer, &Default::default());
+    layout::arrange(draft::Draft { blocks: vec![block] }, &writer).report.sections.pop()
+}

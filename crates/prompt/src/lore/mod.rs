@@ -1,0 +1,112 @@
+//! Which lorebook entries a conversation fires. `docs/lore.md` gives the rules.
+
+mod clues;
+mod firing;
+mod keys;
+mod pattern;
+#[cfg(test)]
+mod tests;
+
+use tabane_domain::{LoreEntry, LoreId, PersonaId};
+
+use crate::tokens;
+use keys::{KeyId, Keys, KeysBuilder};
+pub use pattern::Patterns;
+
+/// A server's entries, compiled so that a turn's cost follows what fires, not what is stored.
+#[derive(Debug, Default)]
+pub struct Lorebook {
+    entries: Vec<LoreEntry>,
+    /// One for each entry.
+    compiled: Vec<Compiled>,
+    keys: Keys,
+    /// One for each key.
+    uses: Vec<KeyUse>,
+    constants: Vec<usize>,
+    /// The most messages that any entry searches.
+    reach: usize,
+}
+
+#[derive(Debug, Default)]
+struct Compiled {
+    keys: Vec<KeyId>,
+    secondary_keys: Vec<KeyId>,
+    tokens: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+struct KeyUse {
+    /// The entries that have it as a primary key.
+    entries: Vec<usize>,
+    reach: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Scan<'a> {
+    pub persona: PersonaId,
+    pub persona_name: &'a str,
+    pub user_name: &'a str,
+    /// Each as `Name: text`, oldest first.
+    pub messages: &'a [String],
+    pub seed: u64,
+    pub context_tokens: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Firing {
+    /// In prompt order.
+    pub fired: Vec<Fired>,
+    pub over_budget: Vec<Fired>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fired {
+    pub id: LoreId,
+    /// Still a template.
+    pub text: String,
+    /// `None`: the entry is constant.
+    pub key: Option<String>,
+    pub priority: i64,
+}
+
+impl Lorebook {
+    pub fn new(entries: Vec<LoreEntry>) -> Self {
+        let mut book = Self::default();
+        let mut builder = KeysBuilder::default();
+        for (index, entry) in entries.iter().enumerate() {
+            let mut compiled = Compiled { tokens: tokens::estimate(&entry.text), ..<_>::default() };
+            if entry.is_enabled && entry.is_constant {
+                book.constants.push(index);
+            } else if entry.is_enabled {
+                [compiled.keys, compiled.secondary_keys] = [&entry.keys, &entry.secondary_keys]
+                    .map(|keys| keys.iter().map(|key| builder.add(key, entry)).collect());
+                book.reach = book.reach.max(entry.reach());
+            }
+            book.compiled.push(compiled);
+        }
+        book.keys = builder.build();
+        book.uses = vec![KeyUse::default(); book.keys.count()];
+        for (index, (entry, compiled)) in entries.iter().zip(&book.compiled).enumerate() {
+            for &key in &compiled.keys {
+                book.uses[key].entries.push(index);
+            }
+            for &key in compiled.keys.iter().chain(&compiled.secondary_keys) {
+                book.uses[key].reach = book.uses[key].reach.max(entry.reach());
+            }
+        }
+        Self { entries, ..book }
+    }
+
+    pub fn entries(&self) -> &[LoreEntry] {
+        &self.entries
+    }
+
+    /// How many of the newest messages [`Self::fire`] reads.
+    pub fn reach(&self) -> usize {
+        self.reach
+    }
+
+    pub fn fire(&self, scan: &Scan) -> Firing {
+        firing::fire(self, scan)
+    }
+}

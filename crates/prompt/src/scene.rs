@@ -1,0 +1,144 @@
+//! Everything that a prompt is made from. Whatever is in a scene may be shown in its channel:
+//! `gather` has left out the rest.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use tabane_domain::{
+    Account, Channel, ChannelId, ChannelPrompt, Conditioning, ContextNote, ExpressionId, Layout,
+    Memory, Message, MessageId, Origin, Passage, Person, Persona, Picture, Provenance, Roster,
+    Server, Settings, ToolSpec, Traced, UserBlock, UserId,
+};
+
+use crate::lore::Firing;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub now: Timestamp,
+    /// For a slow local model, which would read the history anew whenever the minute changed.
+    pub has_hourly_clock: bool,
+    pub seed: u64,
+    pub layout: Layout,
+    pub capacity: Capacity,
+    pub temperature: Option<f64>,
+    pub server: Arc<Server>,
+    pub channel: Channel,
+    pub settings: Settings,
+    pub persona: Arc<Persona>,
+    /// All of the server's, for the names of other speakers.
+    pub personas: Vec<Arc<Persona>>,
+    /// The bot's own account. A mention of it is a mention of the main persona.
+    pub bot: UserId,
+    pub roster: Arc<Roster>,
+    /// Whoever triggered the turn.
+    pub asker: Account,
+    /// The newest of the messages that this turn answers.
+    pub trigger: Option<MessageId>,
+    pub channel_prompt: Option<ChannelPrompt>,
+    pub note: Option<ContextNote>,
+    /// How long the asker was away, if that calls for a reunion note.
+    pub days_away: Option<i64>,
+    /// What the asker wants done differently in a retry.
+    pub hint: Option<String>,
+    pub blocks: Vec<UserBlock>,
+    pub memories: Vec<Scored<Memory>>,
+    pub descriptions: HashMap<ExpressionId, String>,
+    pub participants: Vec<Participant>,
+    pub summary: Option<String>,
+    pub wants_summary: bool,
+    pub other_channels: Vec<OtherChannel>,
+    /// Best first. It may hold messages of the history, which count if the budget drops them there.
+    pub recalled: Vec<Scored<Arc<Message>>>,
+    /// Best first, each with its document's name.
+    pub passages: Vec<Scored<(String, Passage)>>,
+    pub lore: Firing,
+    pub conditioning: Vec<Conditioning>,
+    /// The window, oldest first.
+    pub history: Vec<Arc<Message>>,
+    /// Where the previous turn's history began.
+    pub window_start: MessageId,
+    /// The messages that those of the history reply to.
+    pub answered: HashMap<MessageId, Arc<Message>>,
+    /// The names of the channels that messages here come from.
+    pub channel_names: HashMap<ChannelId, String>,
+    pub sees_pictures: bool,
+    pub pictures: Vec<(MessageId, Picture)>,
+    pub tools: Vec<ToolSpec>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Capacity {
+    pub context_tokens: usize,
+    pub reply_tokens: usize,
+    /// The model's tokens for each token of our estimate, as learned from reported usage.
+    pub scale: f64,
+}
+
+impl Scene {
+    /// Every message that a prompt could quote.
+    pub fn messages(&self) -> impl Iterator<Item = &Message> {
+        let in_other_channels = self.other_channels.iter().flat_map(|it| &it.messages);
+        let older = self.recalled.iter().map(|it| &it.item).chain(self.answered.values());
+        self.history.iter().chain(in_other_channels).chain(older).map(AsRef::as_ref)
+    }
+}
+
+impl<T: Traced> Traced for Scored<T> {
+    fn trace(&self, provenance: &mut Provenance) {
+        self.item.trace(provenance);
+    }
+}
+
+impl Traced for Participant {
+    fn trace(&self, provenance: &mut Provenance) {
+        provenance.add(Origin::Person(self.person.account.id));
+    }
+}
+
+impl Traced for OtherChannel {
+    fn trace(&self, provenance: &mut Provenance) {
+        provenance.add(Origin::Channel(self.channel));
+        self.messages.trace(provenance);
+    }
+}
+
+impl Default for Capacity {
+    fn default() -> Self {
+        Self { context_tokens: 16_384, reply_tokens: 2_048, scale: 1.0 }
+    }
+}
+
+impl Capacity {
+    /// The room for a prompt, in tokens of our estimate.
+    pub fn room(&self) -> usize {
+        (self.context_tokens.saturating_sub(self.reply_tokens) as f64 / self.scale) as usize
+    }
+
+    /// An estimate in the model's tokens.
+    pub fn corrected(&self, estimate: usize) -> usize {
+        (estimate as f64 * self.scale) as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Scored<T> {
+    pub item: T,
+    pub score: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Participant {
+    /// Without nickname and aliases while personalization is off.
+    pub person: Person,
+    /// False for someone who is only spoken of.
+    pub wrote: bool,
+}
+
+/// Another channel in which the persona spoke lately.
+#[derive(Clone, Debug)]
+pub struct OtherChannel {
+    pub channel: ChannelId,
+    pub summary: Option<String>,
+    pub messages: Vec<Arc<Message>>,
+}

@@ -1,0 +1,53 @@
+//! What an `{{if …}}` can ask.
+
+use tabane_domain::{Capability, Named, tool_name};
+
+use super::Context;
+
+#[derive(Debug)]
+pub(super) struct Condition {
+    subject: Subject,
+    is_negated: bool,
+}
+
+#[derive(Debug)]
+enum Subject {
+    Tool(String),
+    AnyTool,
+    Capability(Capability),
+    Unknown,
+}
+
+impl Condition {
+    /// From the folded text after `if`.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let (kind, name) = text.strip_prefix('!').unwrap_or(text).split_once(':')?;
+        let name = name.trim();
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
+            return None;
+        }
+        let subject = match (kind.trim(), name) {
+            ("tool", _) => Subject::Tool(name.to_owned()),
+            ("tool_family", "url_fetch") => Subject::Tool(tool_name::FETCH_URL.to_owned()),
+            ("tool_family", _) => Subject::Unknown,
+            ("capability", "tool_use") => Subject::AnyTool,
+            ("capability", "personal_memories") => Subject::Capability(Capability::Personalization),
+            // TomoriBot's other names are ours with underscores.
+            ("capability", _) => Capability::from_name(&name.replace('_', ""))
+                .map_or(Subject::Unknown, Subject::Capability),
+            _ => return None,
+        };
+        Some(Self { subject, is_negated: text.starts_with('!') })
+    }
+
+    pub(super) fn holds(&self, context: &Context) -> bool {
+        let is_true = match &self.subject {
+            Subject::Tool(name) => context.tools.iter().any(|tool| tool.eq_ignore_ascii_case(name)),
+            Subject::AnyTool => !context.tools.is_empty(),
+            Subject::Capability(capability) => context.settings.allows(*capability),
+            Subject::Unknown => false,
+        };
+        is_true != self.is_negated
+    }
+}

@@ -1,0 +1,104 @@
+//! A message as a model reads it.
+//!
+//! Only we can begin a line: a member's text follows their name, and each further line of it is
+//! indented behind a bar. So nothing that they type can pass for a speaker, a note or a heading.
+
+use jiff::civil::Date;
+use tabane_domain::{Locale, Message, Speaker, phrase, text};
+
+use crate::markup;
+use crate::writer::Writer;
+
+const QUOTE_CHARS: usize = 120;
+const EMBED_CHARS: usize = 600;
+
+fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Some servers read a chat template's own marks even inside a message.
+pub(crate) fn defuse(text: &str) -> String {
+    const MARKS: [&str; 7] =
+        ["<|", "<｜", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]", "[SYSTEM_PROMPT]"];
+    let mut text = text.to_owned();
+    if text.contains(['<', '[']) {
+        for (opener, rest) in MARKS.map(|mark| mark.split_at(1)) {
+            text = text.replace(&format!("{opener}{rest}"), &format!("{opener} {rest}"));
+        }
+    }
+    text
+}
+
+/// Untrusted text on one line.
+pub fn inline(text: &str) -> String {
+    text::one_line(&defuse(text).replace(char::is_control, " "))
+}
+
+/// Untrusted text whose later lines stay visibly part of the first.
+pub fn indented(text: &str) -> String {
+    let text = defuse(text.trim());
+    if !text.contains(is_line_break) {
+        return text;
+    }
+    text.replace("\r\n", "\n").split(is_line_break).collect::<Vec<_>>().join("\n | ")
+}
+
+pub(crate) fn day_of(writer: &Writer, message: &Message) -> Date {
+    writer.zone.to_datetime(message.id.sent_at()).date()
+}
+
+pub(crate) fn weekday(writer: &Writer, day: Date) -> String {
+    let index = usize::from(day.weekday().to_monday_zero_offset().unsigned_abs());
+    match writer.scene.server.locale {
+        Locale::Japanese => "月火水木金土日".chars().skip(index).take(1).collect(),
+        Locale::English => day.strftime("%a").to_string(),
+    }
+}
+
+/// `Name: text`, with what the message answers if `answered` is given.
+pub(crate) fn line(writer: &Writer, message: &Message, answered: Option<&Message>) -> String {
+    if message.speaker == Speaker::Event {
+        return format!("{}: *{}*", writer.names.speaker(message), inline(&message.text));
+    }
+    let mut line = writer.names.speaker(message);
+    if let Some(answered) = answered {
+        let (name, quote) = (writer.names.speaker(answered), quote(writer, answered));
+        line +=
+            &format!(" ({})", writer.say(phrase!("prompt-reply-to", name = name, quote = quote)));
+    }
+    line + ": " + &indented(&body(writer, message))
+}
+
+/// The start of a message, to go between quotation marks.
+pub(crate) fn quote(writer: &Writer, message: &Message) -> String {
+    text::shorten(&inline(&body(writer, message)), QUOTE_CHARS).replace(['"', '「', '」'], "'")
+}
+
+/// The active persona's own words, in the form in which it should write them.
+pub(crate) fn own_words(writer: &Writer, message: &Message) -> String {
+    let words = defuse(body(writer, message).trim());
+    match &message.sprite {
+        Some(sprite) => format!("{} ({sprite}): {words}", writer.scene.persona.name),
+        None => words,
+    }
+}
+
+fn body(writer: &Writer, message: &Message) -> String {
+    let resolve = |text| markup::resolve(writer, message, text).into_owned();
+    let forwarded =
+        message.forwarded.iter().map(|it| phrase!("prompt-forwarded", text = resolve(it)));
+    let embeds = message
+        .embeds
+        .iter()
+        .map(|embed| phrase!("prompt-embed", text = text::excerpt(&resolve(embed), EMBED_CHARS)));
+    let files = message.attachments.iter().map(|file| {
+        match (file.is_picture, writer.scene.sees_pictures) {
+            (false, _) => phrase!("prompt-file", name = &file.name),
+            (true, true) => phrase!("prompt-picture", name = &file.name),
+            (true, false) => phrase!("prompt-unseen-picture", name = &file.name),
+        }
+    });
+    let stickers = message.stickers.iter().map(|name| phrase!("prompt-sticker", name = name));
+    let extras = forwarded.chain(embeds).chain(files).chain(stickers);
+    extras.fold(resolve(&message.text), |body, extra| format!("{body} [{}]", writer.say(extra)))
+}

@@ -1,0 +1,124 @@
+//! What every block needs in order to write: the scene, its language, names and templates.
+
+use jiff::ZonedDateTime;
+use jiff::tz::TimeZone;
+use tabane_domain::{Layout, Phrase, ToolSpec, phrase};
+
+use crate::draft::{Item, Tier};
+use crate::names::Names;
+use crate::template::{Context, Rendered};
+use crate::transcript::inline;
+use crate::{Scene, Source, template, tokens};
+
+pub(crate) struct Writer<'a> {
+    pub scene: &'a Scene,
+    /// The scene's, or none where they do not fit.
+    pub tools: &'a [ToolSpec],
+    pub tool_tokens: usize,
+    pub names: Names<'a>,
+    pub zone: TimeZone,
+    pub now: ZonedDateTime,
+    tool_names: Vec<&'a str>,
+    asker: String,
+    anyone: String,
+    /// On one line, so that it cannot pass for a part of the system prompt.
+    last_message: String,
+}
+
+/// Which side of the clock a text stands on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Position {
+    /// Above `participants`, where nothing may hold a clock.
+    Timeless,
+    /// Below it, but ahead of the history in the `cached` layout.
+    Stable,
+    Changing,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(scene: &'a Scene, tools: &'a [ToolSpec]) -> Self {
+        let names = Names::new(scene);
+        let zone = scene.settings.zone.time_zone();
+        let asker = names.called(&scene.asker);
+        let anyone = match scene.layout {
+            Layout::Cached if !scene.server.is_dm => {
+                phrase!("prompt-anyone").text(scene.server.locale)
+            }
+            _ => asker.clone(),
+        };
+        let tool_names = tools.iter().map(|tool| tool.name.as_str()).collect();
+        let last_message = scene.history.last().map(|it| inline(&it.text)).unwrap_or_default();
+        let now = scene.now.to_zoned_datetime(zone.clone());
+        let tool_tokens = tools.iter().map(tool_tokens).sum();
+        Self {
+            scene,
+            tools,
+            tool_tokens,
+            names,
+            now,
+            zone,
+            tool_names,
+            asker,
+            anyone,
+            last_message,
+        }
+    }
+
+    pub fn say(&self, phrase: Phrase) -> String {
+        phrase.text(self.scene.server.locale)
+    }
+
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.tool_names.contains(&name)
+    }
+
+    /// A share of the room for the prompt, up to `most` tokens. It ignores the correction, which
+    /// moves from turn to turn and would change blocks that are cached.
+    pub fn share(&self, most: usize) -> usize {
+        let capacity = self.scene.capacity;
+        most.min(capacity.context_tokens.saturating_sub(capacity.reply_tokens) / 8)
+    }
+
+    pub fn user_at(&self, position: Position) -> &str {
+        if position == Position::Changing { &self.asker } else { &self.anyone }
+    }
+
+    pub fn render(&self, text: &str, position: Position) -> Rendered {
+        self.render_for(self.user_at(position), text, position)
+    }
+
+    pub fn render_for(&self, user: &str, text: &str, position: Position) -> Rendered {
+        let scene = self.scene;
+        let previous = scene.history.iter().rev().nth(1);
+        let idle = previous.map(|message| scene.now.duration_since(message.id.sent_at()));
+        let context = Context {
+            bot: scene.persona.nickname.as_ref().unwrap_or(&scene.persona.name),
+            user,
+            tools: &self.tool_names,
+            settings: &scene.settings,
+            locale: scene.server.locale,
+            seed: scene.seed,
+            now: (position != Position::Timeless).then_some(&self.now),
+            last_message: &self.last_message,
+            idle: idle.unwrap_or_default(),
+        };
+        let Rendered { text, is_volatile } = template::render(text, &context);
+        Rendered { text: text.trim().to_owned(), is_volatile }
+    }
+
+    /// A saved text as a piece of its own.
+    pub fn item(&self, source: Source, tier: Tier, text: &str, position: Position) -> Item {
+        let rendered = self.render(text, position);
+        Item::new(source, tier, rendered.text).volatile_if(rendered.is_volatile)
+    }
+}
+
+fn tool_tokens(tool: &ToolSpec) -> usize {
+    const WRAPPING: usize = 10;
+    let schema = serde_json::to_string(&tool.parameters).unwrap_or_default();
+    WRAPPING
+        + [&tool.name, &tool.description, &schema]
+            .map(|it| tokens::estimate(it))
+            .iter()
+            .sum::<usize>()
+}

@@ -1,0 +1,113 @@
+//! The word lists under `words/` and our own patterns, in the form in which they are looked up.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use regex::Regex;
+use rust_stemmers::{Algorithm, Stemmer};
+
+const STOP_LIST: &str = include_str!("words/stop.txt");
+const FORMS_LIST: &str = include_str!("words/forms.txt");
+const CHATTER_LIST: &str = include_str!("words/chatter.txt");
+const GRAMMAR_JA_LIST: &str = include_str!("words/grammar-ja.txt");
+const CHATTER_JA_LIST: &str = include_str!("words/chatter-ja.txt");
+
+/// The lists that decide what is stored for a text. The others only shape a query.
+pub const INDEXING_LISTS: [&str; 5] =
+    [STOP_LIST, FORMS_LIST, CHATTER_LIST, GRAMMAR_JA_LIST, CHATTER_JA_LIST];
+
+/// Compiles a constant pattern, in which `§` is a word's edge.
+#[expect(clippy::expect_used, reason = "tests compile every one of our patterns")]
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(&source.replace('§', r"(?-u:\b)")).expect("a constant pattern is valid")
+}
+
+fn lines(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.starts_with('#'))
+}
+
+fn words(list: &str) -> impl Iterator<Item = &str> {
+    lines(list).flat_map(str::split_whitespace)
+}
+
+fn snowball(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+pub fn is_stop_word(word: &str) -> bool {
+    static STOP: LazyLock<HashSet<&str>> = LazyLock::new(|| words(STOP_LIST).collect());
+    STOP.contains(word)
+}
+
+/// What all the forms of a lower-case English word have in common.
+pub fn stem(word: &str) -> String {
+    static FORMS: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+        let mut forms = HashMap::new();
+        for line in lines(FORMS_LIST) {
+            let mut stems = line.split(' ').map(snowball);
+            let first = stems.next().unwrap_or_default();
+            forms.extend(stems.map(|form| (form, first.clone())));
+        }
+        forms
+    });
+    let stem = snowball(word);
+    FORMS.get(&stem).cloned().unwrap_or(stem)
+}
+
+/// Whether a stem is a greeting or a reaction, however far it is drawn out: `heyyy`, `hahahaha`.
+pub fn is_chatter(term: &str) -> bool {
+    static CHATTER: LazyLock<HashSet<String>> =
+        LazyLock::new(|| words(CHATTER_LIST).map(stem).collect());
+    let is_listed = |word: &str| CHATTER.contains(word) || is_stop_word(word);
+    if is_listed(term) {
+        return true;
+    }
+    let mut letters: Vec<char> = term.chars().collect();
+    let is_drawn_out = letters.windows(3).any(|run| run[0] == run[1] && run[1] == run[2]);
+    let ends_doubled = matches!(letters[..], [.., a, b] if a == b);
+    let is_laughter = letters.len() > 3
+        && ["ha", "he", "lo"]
+            .iter()
+            .any(|pair| term.starts_with(pair) && term.trim_start_matches(pair).len() < 2);
+    letters.dedup();
+    let is_word = letters.iter().all(char::is_ascii_alphabetic);
+    let squeezed = String::from_iter(letters);
+    is_laughter || is_word && (is_drawn_out || ends_doubled && is_listed(&squeezed))
+}
+
+/// Whether a stem only frames a question: the "kind" of "what kind of dog".
+pub fn is_framing(term: &str) -> bool {
+    static FRAMING: LazyLock<HashSet<String>> =
+        LazyLock::new(|| words(include_str!("words/framing.txt")).map(stem).collect());
+    FRAMING.contains(term)
+}
+
+/// The stems that are an instance or a sign of a general one: `dog` and `cat` for `pet`.
+pub fn instances(general: &str) -> &'static [String] {
+    static KINDS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
+        let entries = lines(include_str!("words/kinds.txt")).filter_map(|it| it.split_once(": "));
+        entries.map(|(kind, all)| (stem(kind), all.split(' ').map(stem).collect())).collect()
+    });
+    KINDS.get(general).map_or(&[], Vec::as_slice)
+}
+
+/// Phrases to be found inside unspaced text.
+pub struct Phrases(AhoCorasick);
+
+impl Phrases {
+    #[expect(clippy::expect_used, reason = "any test that reads Japanese builds both lists")]
+    fn new(list: &str) -> Self {
+        let finder =
+            AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(words(list));
+        Self(finder.expect("a constant list is valid"))
+    }
+
+    pub fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        self.0.find_iter(text).map(|it| it.range()).collect()
+    }
+}
+
+pub static UNSPACED_GRAMMAR: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(GRAMMAR_JA_LIST));
+pub static UNSPACED_CHATTER: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(CHATTER_JA_LIST));

@@ -1,0 +1,31 @@
+//! Search terms and ranking, the same for every database.
+//!
+//! A text is stored with its terms. To search, a [`Query`] is read from what someone said; a
+//! [`MessageSearch`] or [`PassageSearch`] names the [`Lookup`]s that it wants from the index, takes
+//! the store's answers, asks for a shortlist in full, and ranks that. `docs/recall.md` has the rules.
+
+mod compare;
+mod corrections;
+mod entry;
+mod in_memory;
+mod intent;
+mod lexicon;
+mod messages;
+mod passages;
+mod period;
+mod query;
+mod relevance;
+mod tally;
+mod terms;
+pub mod vector;
+mod version;
+
+pub use compare::{matches, same_fact};
+pub use corrections::Corrections;
+pub use entry::{Entry, IndexHeader, index_terms, passage_terms};
+pub use in_memory::InMemoryIndex;
+pub use messages::{MessageSearch, Ranked, Shortlist};
+pub use passages::PassageSearch;
+pub use query::{Asking, Query};
+pub use tally::{Lookup, Round};
+pub use version::INDEX_VERSION;

@@ -1,0 +1,91 @@
+//! Stored messages. The engine decides which may be stored.
+
+use std::collections::BTreeMap;
+
+use tabane_domain::{ChannelId, Failure, Message, MessageId, ServerId};
+
+use super::dialect::{number, rows};
+use crate::db::query::{Query, list, sql};
+use crate::db::value::Json;
+use crate::{Result, Store, Tx};
+
+impl Store {
+    /// Those that are stored, oldest first.
+    pub async fn messages(&self, ids: &[MessageId]) -> Result<Vec<Message>> {
+        // As one JSON array, because each row fetched costs more than its parsing.
+        let find = "SELECT '[' || COALESCE(string_agg(body, ','), '') || ']' FROM messages
+                    WHERE id IN LIST($1)";
+        let found = self.first(sql!(find, list(ids.iter().copied()))).await?;
+        let mut messages: Vec<Message> = found.map(|(Json(all),)| all).unwrap_or_default();
+        messages.sort_unstable_by_key(|message| message.id);
+        Ok(messages)
+    }
+
+    /// A channel's newest `limit` messages before `before`, oldest first.
+    pub async fn messages_before(
+        &self,
+        channel: ChannelId,
+        before: MessageId,
+        limit: usize,
+    ) -> Result<Vec<Message>> {
+        let find = "SELECT body FROM messages WHERE channel_id = $1 AND id < $2
+                    ORDER BY id DESC LIMIT $3";
+        let mut messages = self.read_messages(sql!(find, channel, before, limit as i64)).await?;
+        messages.reverse();
+        Ok(messages)
+    }
+
+    /// A channel's messages from `first` up to but not including `before`, oldest first.
+    pub async fn messages_between(
+        &self,
+        channel: ChannelId,
+        first: MessageId,
+        before: MessageId,
+    ) -> Result<Vec<Message>> {
+        let find =
+            "SELECT body FROM messages WHERE channel_id = $1 AND id >= $2 AND id < $3 ORDER BY id";
+        self.read_messages(sql!(find, channel, first, before)).await
+    }
+
+    async fn read_messages(&self, query: Query) -> Result<Vec<Message>> {
+        Ok(self.column(query).await?.into_iter().map(|Json(message)| message).collect())
+    }
+}
+
+impl Tx {
+    /// Adds messages, or replaces those with the same id. They may be older than what is stored.
+    pub async fn save_messages(&mut self, server: ServerId, messages: &[&Message]) -> Result<()> {
+        let latest: BTreeMap<_, _> = messages.iter().map(|&it| (it.id, it)).collect();
+        let row =
+            |it: &&Message| Ok((it.id.0, it.channel.0, it.author.id.0, serde_json::to_string(it)?));
+        let values: serde_json::Result<Vec<_>> = latest.values().map(row).collect();
+        let [id, channel, author] = [0, 1, 2].map(number);
+        let save = format!(
+            "INSERT INTO messages (id, server_id, channel_id, author_id, body)
+             SELECT {id}, $2, {channel}, {author}, value->>3 FROM {} WHERE TRUE
+             ON CONFLICT (id) DO UPDATE SET author_id = excluded.author_id, body = excluded.body
+             WHERE messages.body <> excluded.body RETURNING id",
+            rows(self.backend(), "$1")
+        );
+        let mut changed: Vec<MessageId> =
+            self.column(sql!(save, Json(values.map_err(Failure::fault)?), server)).await?;
+        if changed.is_empty() {
+            return Ok(());
+        }
+        changed.sort_unstable();
+        self.run(sql!(
+            "DELETE FROM message_terms WHERE id IN LIST($1)",
+            list(changed.iter().copied())
+        ))
+        .await?;
+        let changed: Vec<_> = changed.iter().filter_map(|id| latest.get(id).copied()).collect();
+        self.index_messages(server, &changed).await
+    }
+
+    /// Any number of them, stored or not, with their index entries and vectors.
+    pub(crate) async fn delete_messages(&mut self, ids: &[MessageId]) -> Result<()> {
+        self.run(sql!("DELETE FROM messages WHERE id IN LIST($1)", list(ids.iter().copied())))
+            .await
+            .map(drop)
+    }
+}

@@ -1,0 +1,178 @@
+//! PostgreSQL's connections, and how long an answer may take.
+
+use std::time::Duration;
+
+use futures_util::TryStreamExt;
+use sqlx::pool::PoolConnection;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgRow};
+use sqlx::{
+    AssertSqlSafe, Column, ConnectOptions, Connection, Either, Executor, PgConnection, PgPool, Row,
+    TypeInfo,
+};
+use tabane_domain::{Failure, phrase};
+
+use super::failure::of_postgres;
+use super::query::{Outcome, Statement};
+use super::value::Value;
+use super::{Purpose, TIMEOUT};
+use crate::Result;
+
+const CONNECTIONS: u32 = 10;
+/// Without an answer for so long, the link is taken to be dead.
+const BRIEF_TIMEOUT: Duration = Duration::from_secs(30);
+/// The same for what may go through all the data, as an erase, a restore or an upgrade does.
+const WORK_TIMEOUT: Duration = Duration::from_secs(3600);
+
+pub(crate) struct Postgres(PgPool);
+
+pub(crate) struct Session {
+    /// `None` only while it is being dropped.
+    connection: Option<PoolConnection<sqlx::Postgres>>,
+    timeout: Duration,
+    is_in_transaction: bool,
+    awaits_answer: bool,
+}
+
+impl Postgres {
+    pub async fn connect(url: &str) -> Result<Self> {
+        let options: PgConnectOptions = url.parse().map_err(|_| phrase!("database-url"))?;
+        let options = options.disable_statement_logging();
+        // A pool would retry a refused connection until it times out, and lose the cause.
+        let probe = tokio::time::timeout(TIMEOUT, options.connect()).await;
+        probe.map_err(|_| away())?.map_err(of_postgres)?.close().await.map_err(of_postgres)?;
+        let pool = PgPoolOptions::new()
+            .max_connections(CONNECTIONS)
+            .acquire_timeout(TIMEOUT)
+            .test_before_acquire(false)
+            .before_acquire(|connection, seen| {
+                Box::pin(async move {
+                    // A server that restarted has closed our idle connections.
+                    Ok(seen.idle_for < Duration::from_secs(1) || connection.ping().await.is_ok())
+                })
+            });
+        Ok(Self(pool.connect_lazy_with(options)))
+    }
+
+    pub async fn read(&self, statement: Statement) -> Result<Outcome> {
+        self.session(BRIEF_TIMEOUT).await?.run(statement).await
+    }
+
+    pub async fn begin(&self, purpose: Purpose) -> Result<Session> {
+        let mut session = self.session(BRIEF_TIMEOUT).await?;
+        let begin = match purpose {
+            Purpose::Snapshot => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+            Purpose::Durable | Purpose::Brief | Purpose::Bulk => "BEGIN",
+        };
+        session.is_in_transaction = true;
+        session.run_script(begin.to_owned()).await?;
+        if purpose != Purpose::Brief {
+            session.timeout = WORK_TIMEOUT;
+        }
+        Ok(session)
+    }
+
+    pub async fn run_alone(&self, statement: Statement) -> Result<Outcome> {
+        self.session(WORK_TIMEOUT).await?.run(statement).await
+    }
+
+    pub async fn close(&self) {
+        self.0.close().await;
+    }
+
+    async fn session(&self, timeout: Duration) -> Result<Session> {
+        let connection = Some(self.0.acquire().await.map_err(of_postgres)?);
+        Ok(Session { connection, timeout, is_in_transaction: false, awaits_answer: false })
+    }
+}
+
+impl Session {
+    pub async fn run(&mut self, Statement { text, values }: Statement) -> Result<Outcome> {
+        let query = sqlx::query(AssertSqlSafe(text.into_owned()));
+        let query = values.into_iter().fold(query, |query, value| match value {
+            Value::Integer(number) => query.bind(number),
+            Value::Text(text) => query.bind(text.map(without_nul)),
+            Value::Bytes(bytes) => query.bind(bytes),
+        });
+        let timeout = self.timeout;
+        let answer = self.ask()?.fetch_many(query).try_collect::<Vec<_>>();
+        let answer = tokio::time::timeout(timeout, answer).await;
+        let mut outcome = Outcome::default();
+        for part in self.receive(answer.ok())? {
+            match part {
+                Either::Left(done) => outcome.changed += done.rows_affected(),
+                Either::Right(row) => outcome.rows.push(values_of(&row).map_err(of_postgres)?),
+            }
+        }
+        Ok(outcome)
+    }
+
+    pub async fn run_script(&mut self, script: String) -> Result<()> {
+        let timeout = self.timeout;
+        let answer =
+            tokio::time::timeout(timeout, self.ask()?.execute(AssertSqlSafe(script))).await;
+        self.receive(answer.ok()).map(drop)
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        self.run_script("COMMIT".to_owned()).await?;
+        self.is_in_transaction = false;
+        Ok(())
+    }
+
+    async fn roll_back(&mut self) {
+        (self.awaits_answer, self.timeout) = (false, BRIEF_TIMEOUT);
+        self.awaits_answer = self.run_script("ROLLBACK".to_owned()).await.is_err();
+        self.is_in_transaction = false;
+    }
+
+    fn ask(&mut self) -> Result<&mut PgConnection> {
+        let is_out_of_step = std::mem::replace(&mut self.awaits_answer, true);
+        self.connection.as_deref_mut().filter(|_| !is_out_of_step).ok_or_else(away)
+    }
+
+    fn receive<T>(&mut self, answer: Option<sqlx::Result<T>>) -> Result<T> {
+        let answer = answer.ok_or_else(away)?;
+        self.awaits_answer = false;
+        answer.map_err(of_postgres)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if !self.awaits_answer && !self.is_in_transaction {
+            return;
+        }
+        let connection = self.connection.take();
+        match tokio::runtime::Handle::try_current() {
+            Ok(runtime) if !self.awaits_answer => {
+                // Until the rollback is confirmed, dropping this closes the connection.
+                let mut rest = Self { connection, awaits_answer: true, ..*self };
+                runtime.spawn(async move { rest.roll_back().await });
+            }
+            // The pool would wait for the answer without end.
+            _ => drop(connection.map(PoolConnection::detach)),
+        }
+    }
+}
+
+fn away() -> Failure {
+    phrase!("database-away").into()
+}
+
+/// SQLite holds this character, and PostgreSQL refuses it.
+fn without_nul(text: String) -> String {
+    if text.contains('\0') { text.replace('\0', "") } else { text }
+}
+
+fn values_of(row: &PgRow) -> sqlx::Result<Vec<Value>> {
+    let value = |column: &<sqlx::Postgres as sqlx::Database>::Column| {
+        let at = column.ordinal();
+        Ok(match column.type_info().name() {
+            "INT8" => Value::Integer(row.try_get(at)?),
+            "INT4" => Value::Integer(row.try_get::<Option<i32>, _>(at)?.map(i64::from)),
+            "BYTEA" => Value::Bytes(row.try_get(at)?),
+            _ => Value::Text(row.try_get(at)?),
+        })
+    };
+    row.columns().iter().map(value).collect()
+}

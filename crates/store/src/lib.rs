@@ -1,0 +1,31 @@
+//! SQL and migrations, for SQLite and PostgreSQL alike.
+//!
+//! Reads are methods of [`Store`], and writes are methods of a [`Tx`] that the caller commits. A
+//! write that needs several transactions, or one of its own, is a method of `Store`.
+//!
+//! `db` reaches either database. `tables` has a file for each kind of record, and `archive` the
+//! messages and documents with their search index. `registry` says how every table is backed up
+//! and removed, and `backup` and `removal` carry that out.
+
+pub mod archive;
+pub mod backup;
+mod db;
+mod records;
+mod registry;
+mod removal;
+mod tables;
+
+#[cfg(test)]
+use tabane_locales as _;
+
+pub use db::{Backend, Location, Store, Tx};
+pub use records::{Part, Records, Setup, State};
+pub use tables::channels::{ChannelRecord, RefreshMarker};
+pub use tables::posts::PostRecord;
+pub use tables::privacy::{PersonalData, PrivacyChoices, Visibility};
+pub use tables::servers::ServerRecord;
+pub use tables::spending::{Amount, Spent, SpentRow, Tally};
+pub use tables::turn_log::{LOGGED_TURNS_PER_CHANNEL, TurnLogEntry, TurnLogRow};
+pub use tables::undo::Undo;
+
+type Result<T> = std::result::Result<T, tabane_domain::Failure>;

@@ -1,0 +1,102 @@
+//! Long-term memories, of a server and about people.
+
+use tabane_domain::{ChannelId, Memory, MemoryId, PersonaId, Reach, ServerId, UserId};
+
+use crate::db::query::{Query, list, sql};
+use crate::{Part, Result, Store, Tx};
+
+/// Holds the personal memories that follow their owner everywhere.
+const NO_SERVER: ServerId = ServerId(0);
+
+type MemoryRow = (
+    MemoryId,
+    ServerId,
+    Option<UserId>,
+    Option<PersonaId>,
+    Option<ChannelId>,
+    Option<UserId>,
+    String,
+);
+
+pub(crate) fn select_memories(condition: &str) -> Query {
+    sql!(format!(
+        "SELECT id, server_id, about_id, persona_id, channel_id, taught_by, text FROM memories
+         WHERE {condition} ORDER BY id"
+    ))
+}
+
+pub(crate) fn read_memories(rows: Vec<MemoryRow>) -> Vec<Memory> {
+    let memory = |(id, server, about, persona, channel, taught_by, text): MemoryRow| {
+        let wide = if server == NO_SERVER { Reach::Everywhere } else { Reach::Server };
+        Memory { id, text, about, persona, reach: channel.map_or(wide, Reach::From), taught_by }
+    };
+    rows.into_iter().map(memory).collect()
+}
+
+impl Store {
+    pub(crate) async fn memories(&self, server: ServerId) -> Result<Vec<Memory>> {
+        self.all(select_memories("server_id = $1").bind(server)).await.map(read_memories)
+    }
+
+    /// These cross servers, and so processes, and are never cached.
+    pub async fn everywhere_memories(&self, people: &[UserId]) -> Result<Vec<Memory>> {
+        let find = select_memories("server_id = $1 AND about_id IN LIST($2)");
+        self.all(find.bind(NO_SERVER).bind(list(people.iter().copied()))).await.map(read_memories)
+    }
+}
+
+impl Tx {
+    /// The memories about one person that hold in this server, or with `None` the server's own.
+    /// Nobody else can add to them until this transaction ends.
+    pub async fn memories(
+        &mut self,
+        server: ServerId,
+        about: Option<UserId>,
+    ) -> Result<Vec<Memory>> {
+        self.revise(server, Part::State).await?;
+        let find = select_memories("server_id IN ($1, $2) AND COALESCE(about_id, 0) = $3");
+        let find = find.bind(server).bind(NO_SERVER).bind(about.unwrap_or_default());
+        self.all(find).await.map(read_memories)
+    }
+
+    /// One of the server's own. Nobody else can change it until this transaction ends.
+    pub async fn memory(&mut self, server: ServerId, id: MemoryId) -> Result<Option<Memory>> {
+        self.revise(server, Part::State).await?;
+        let find = select_memories("server_id = $1 AND id = $2").bind(server).bind(id);
+        Ok(read_memories(self.all(find).await?).pop())
+    }
+
+    /// Adds a memory whose id is zero, and otherwise replaces or restores the one with its id.
+    pub async fn save_memory(&mut self, server: ServerId, memory: &Memory) -> Result<MemoryId> {
+        self.revise(server, Part::State).await?;
+        let id = match memory.id {
+            MemoryId(0) => MemoryId(self.next_ids("memories", 1).await?),
+            id => id,
+        };
+        let (server, channel) = match memory.reach {
+            Reach::From(channel) => (server, Some(channel)),
+            Reach::Server => (server, None),
+            Reach::Everywhere => (NO_SERVER, None),
+        };
+        self.run(sql!(
+            "INSERT INTO memories (id, server_id, about_id, persona_id, channel_id, taught_by, text)
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE
+             SET server_id = $2, persona_id = $4, channel_id = $5, taught_by = $6, text = $7",
+            id,
+            server,
+            memory.about,
+            memory.persona,
+            channel,
+            memory.taught_by,
+            &memory.text,
+        ))
+        .await?;
+        Ok(id)
+    }
+
+    pub async fn remove_memories(&mut self, server: ServerId, ids: &[MemoryId]) -> Result<()> {
+        self.revise(server, Part::State).await?;
+        let remove = "DELETE FROM memories WHERE server_id IN ($1, $2) AND id IN LIST($3)";
+        self.run(sql!(remove, server, NO_SERVER, list(ids.iter().copied()))).await.map(drop)
+    }
+}

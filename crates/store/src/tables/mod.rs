@@ -1,0 +1,16 @@
+//! The reads and writes of each kind of record. Every table also has an entry in `registry`.
+
+pub(crate) mod channels;
+pub(crate) mod conditioning;
+pub(crate) mod identifies;
+pub(crate) mod lore;
+pub(crate) mod memories;
+pub(crate) mod people;
+pub(crate) mod personas;
+pub(crate) mod posts;
+pub(crate) mod privacy;
+pub(crate) mod servers;
+pub(crate) mod short_term;
+pub(crate) mod spending;
+pub(crate) mod turn_log;
+pub(crate) mod undo;

@@ -1,0 +1,108 @@
+//! The last few requests of each channel, held for a day so that they can be inspected.
+
+use bytes::Bytes;
+use tabane_domain::{ChannelId, Origin, PersonaId, Provenance, ServerId, TurnId, UserId};
+
+use crate::db::query::sql;
+use crate::{Result, Store, Tx};
+
+pub const LOGGED_TURNS_PER_CHANNEL: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TurnLogEntry {
+    pub id: TurnId,
+    pub server: ServerId,
+    pub channel: ChannelId,
+    pub persona: PersonaId,
+}
+
+#[derive(Clone, Debug)]
+pub struct TurnLogRow {
+    pub entry: TurnLogEntry,
+    pub provenance: Provenance,
+    /// The engine's account of the turn, as JSON.
+    pub record: String,
+    pub request: Bytes,
+}
+
+/// The `holds` column has no kinds. Snowflakes of different kinds rarely coincide, and when they do
+/// a logged turn is merely dropped early.
+fn stored_id(origin: Origin) -> i64 {
+    match origin {
+        Origin::Server(id) => id.0,
+        Origin::Channel(id) => id.0,
+        Origin::Person(id) => id.0,
+        Origin::Message(id) => id.0,
+    }
+}
+
+/// A `LIKE` pattern for the `holds` column.
+fn holding(origin: Origin) -> String {
+    format!("% {} %", stored_id(origin))
+}
+
+impl Store {
+    /// Newest first.
+    pub async fn turn_log_entries(
+        &self,
+        server: ServerId,
+        since: TurnId,
+    ) -> Result<Vec<TurnLogEntry>> {
+        let find =
+            "SELECT id, channel_id, persona_id FROM kept_turns WHERE server_id = $1 AND id > $2
+                    ORDER BY id DESC";
+        let entry = |(id, channel, persona)| TurnLogEntry { id, server, channel, persona };
+        Ok(self.all(sql!(find, server, since)).await?.into_iter().map(entry).collect())
+    }
+
+    /// Its record and its request.
+    pub async fn logged_turn(&self, turn: TurnId) -> Result<Option<(String, Vec<u8>)>> {
+        self.first(sql!("SELECT record, request FROM kept_turns WHERE id = $1", turn)).await
+    }
+}
+
+impl Tx {
+    pub async fn log_turn(&mut self, row: &TurnLogRow) -> Result<()> {
+        let TurnLogEntry { id, server, channel, persona } = row.entry;
+        let drop_oldest =
+            "DELETE FROM kept_turns WHERE server_id = $1 AND channel_id = $2 AND id <= (
+            SELECT id FROM kept_turns WHERE server_id = $1 AND channel_id = $2
+            ORDER BY id DESC LIMIT 1 OFFSET $3)";
+        self.run(sql!(drop_oldest, server, channel, LOGGED_TURNS_PER_CHANNEL as i64 - 1)).await?;
+        let ids = row.provenance.origins().map(stored_id);
+        let holds = ids.fold(" ".to_owned(), |all, id| all + &id.to_string() + " ");
+        let add =
+            "INSERT INTO kept_turns (id, server_id, channel_id, persona_id, holds, record, request)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING";
+        let add = sql!(add, id, server, channel, persona, holds, &row.record, row.request.as_ref());
+        self.run(add).await.map(drop)
+    }
+
+    /// Drops the server's logged turns that drew on any of these.
+    pub(crate) async fn drop_turn_logs_from(
+        &mut self,
+        server: ServerId,
+        origins: &[Origin],
+    ) -> Result<()> {
+        // Past a bulk deletion's worth, looking for each costs more than the requests are worth.
+        if origins.len() > 100 {
+            return self.clear_turn_log(server).await;
+        }
+        for &origin in origins {
+            let drop = "DELETE FROM kept_turns WHERE server_id = $1 AND holds LIKE $2";
+            self.run(sql!(drop, server, holding(origin))).await?;
+        }
+        Ok(())
+    }
+
+    /// In every server, since a person's memories can follow them anywhere.
+    pub async fn drop_turn_logs_about(&mut self, user: UserId) -> Result<()> {
+        self.run(sql!("DELETE FROM kept_turns WHERE holds LIKE $1", &holding(Origin::Person(user))))
+            .await
+            .map(drop)
+    }
+
+    pub(crate) async fn clear_turn_log(&mut self, server: ServerId) -> Result<()> {
+        self.run(sql!("DELETE FROM kept_turns WHERE server_id = $1", server)).await.map(drop)
+    }
+}

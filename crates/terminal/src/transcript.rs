@@ -1,0 +1,109 @@
+//! Shows what the bot posts. A reply grows by edits, of which only the new end is printed.
+
+use std::sync::Arc;
+
+use tabane_domain::{Message, MessageId, phrase, text};
+use tabane_engine::{Button, LocalEvent, Post};
+
+use crate::screen::{Screen, Style};
+
+/// The engine closes a code block that is still being written.
+const CLOSING_FENCE: &str = "\n```";
+const RECAP_CHARS: usize = 300;
+
+pub struct Transcript {
+    screen: Arc<Screen>,
+    growing: Option<Growing>,
+    offer: Offer,
+}
+
+struct Growing {
+    id: MessageId,
+    printed: String,
+    text: String,
+}
+
+/// The buttons that the next line can press.
+#[derive(Default)]
+pub struct Offer {
+    pub buttons: Vec<Button>,
+    /// They came with a command's answer, so that yes and no can only refer to them.
+    pub is_question: bool,
+}
+
+impl Transcript {
+    pub fn new(screen: Arc<Screen>) -> Self {
+        Self { screen, growing: None, offer: Offer::default() }
+    }
+
+    pub fn show(&mut self, event: LocalEvent) {
+        match event {
+            LocalEvent::Typing(_) => self.screen.status("…"),
+            LocalEvent::Deleted(..) => self.finish(),
+            LocalEvent::Posted(_, id, post) | LocalEvent::Edited(_, id, post) => {
+                match &post.identity {
+                    Some(identity) => self.speech(id, &identity.name, &post.text),
+                    None => self.notice(post),
+                }
+            }
+        }
+    }
+
+    fn notice(&mut self, post: Post) {
+        self.finish();
+        self.screen.markdown(Style::Warning, &post.text);
+        self.offer(Offer { buttons: post.buttons, is_question: false });
+    }
+
+    fn speech(&mut self, id: MessageId, speaker: &str, text: &str) {
+        let is_continued = |it: &Growing| it.id == id && text.starts_with(&it.printed);
+        if !self.growing.as_ref().is_some_and(is_continued) {
+            self.finish();
+            self.screen.write(Style::Persona, &label(speaker));
+        }
+        let printed = self.growing.take().map_or(0, |growing| growing.printed.len());
+        let mut settled = text.strip_suffix(CLOSING_FENCE).unwrap_or(text);
+        if self.screen.is_terminal() {
+            // Only a whole word tells whether it fits on the line.
+            settled = settled.trim_end_matches(|c: char| c.is_ascii_graphic());
+        }
+        let settled = settled.len().max(printed);
+        self.screen.write(Style::Plain, &text[printed..settled]);
+        self.growing = Some(Growing { id, printed: text[..settled].into(), text: text.into() });
+    }
+
+    /// Prints what was held back, and ends the line.
+    pub fn finish(&mut self) {
+        if let Some(Growing { printed, text, .. }) = self.growing.take() {
+            self.screen.write(Style::Plain, &text[printed.len()..]);
+        }
+        self.screen.end_line();
+    }
+
+    pub fn recap(&self, message: &Message) {
+        let said = text::excerpt(&message.text, RECAP_CHARS);
+        self.screen.write(Style::Faint, &(label(&message.author.name) + &said));
+        self.screen.end_line();
+    }
+
+    pub fn offer(&mut self, offer: Offer) {
+        if offer.buttons.is_empty() {
+            return;
+        }
+        for (number, button) in (1..).zip(&offer.buttons) {
+            let style = if button.is_dangerous { Style::Bad } else { Style::Code };
+            self.screen.write(style, &format!("[{number}] {}  ", button.label));
+        }
+        self.screen.write(Style::Faint, &phrase!("chat-buttons-help").text(self.screen.locale()));
+        self.screen.end_line();
+        self.offer = offer;
+    }
+
+    pub fn take_offer(&mut self) -> Offer {
+        std::mem::take(&mut self.offer)
+    }
+}
+
+fn label(speaker: &str) -> String {
+    format!("{}: ", text::one_line(speaker))
+}

@@ -1,0 +1,18 @@
+//! What tabane's tests share: loopback mocks of Discord and the providers, a world in which a test
+//! plays the people, and ways to make files, databases and installations.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+pub mod binary;
+pub mod database;
+pub mod discord;
+pub mod files;
+pub mod provider;
+pub mod world;
+
+use tabane_locales as _;
+
+/// A file of the repository. It is read when a test runs, so that editing it compiles nothing.
+pub fn read(path: &str) -> String {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    std::fs::read_to_string(root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+}

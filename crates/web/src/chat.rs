@@ -1,0 +1,169 @@
+//! A channel as the page shows it, and the playground's conversation as it happens.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::IntoResponse;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use futures_util::{Stream, StreamExt, stream};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tabane_commands::description;
+use tabane_domain::limits::LOCAL_MESSAGE_CHARS;
+use tabane_domain::{
+    Capability, ChannelRef, Failure, ImageId, Message, MessageId, Named, PersonaId, Speaker,
+    phrase, refuse, text,
+};
+use tabane_engine::{Addressing, ChannelContext, Engine, LocalEvent, LoggedTurn, Post};
+
+use crate::visit::Visit;
+use crate::{App, Refusal, commands};
+
+pub async fn channel(State(app): State<Arc<App>>, visit: Visit) -> Result<Json<Value>, Refusal> {
+    describe(&app.engine, &visit).await.map(Json).map_err(|failure| visit.refusal(failure))
+}
+
+async fn describe(engine: &Engine, visit: &Visit) -> Result<Value, Failure> {
+    let (at, locale) = (visit.caller.at, visit.caller.locale);
+    let here = engine.context(at).await?;
+    let (mut messages, mut people) = (Vec::new(), Vec::new());
+    if let Some(playground) = &visit.playground {
+        messages.extend(playground.conversation(at).await?.iter().map(|it| line(&here, it)));
+        people.extend(here.records.people.all().map(|person| person.account.name.clone()));
+    }
+    let turn = |turn: &LoggedTurn| {
+        let (id, record) = (turn.entry.id, &turn.record);
+        let (tokens, cost) = (record.report.tokens(), record.cost);
+        json!({"id": id, "time": id.began_at(), "persona": record.persona, "tokens": tokens, "cost": cost})
+    };
+    let turns: Vec<_> = engine.inspector().browsable_turns(at).await?.iter().map(turn).collect();
+    let servers = engine.inspector().browsable_servers().await?;
+    let gate = |&gate: &Capability| {
+        let path = format!("capabilities manage {}", gate.name());
+        let help = description(&path).text(locale);
+        json!({"name": gate.name(), "path": path, "help": help, "is_open": here.allows(gate)})
+    };
+    let setup = &here.records.setup;
+    let personas = setup.personas.iter();
+    Ok(json!({
+        "servers": list(&servers, |it| json!({"id": it.id, "name": it.name})),
+        "channels": list(here.browsable_channels(), |(id, name)| json!({"id": id, "name": name})),
+        "channel": {"id": at.channel, "name": here.channel.name},
+        "personas": list(personas, |it| json!({"id": it.id, "name": it.name, "avatar": it.avatar})),
+        "main_persona": setup.main_persona().id,
+        "person": visit.caller.account.name,
+        "people": people,
+        "messages": messages,
+        "turns": turns,
+        "gates": list(Capability::ALL, gate),
+        "is_connected": here.front().is_ok(),
+    }))
+}
+
+pub fn list<T>(items: impl IntoIterator<Item = T>, describe: impl Fn(T) -> Value) -> Value {
+    items.into_iter().map(describe).collect()
+}
+
+fn line(here: &ChannelContext, message: &Message) -> Value {
+    let persona = message.persona().and_then(|id| here.records.setup.persona(id));
+    let kind = match message.speaker {
+        Speaker::Persona(_) | Speaker::Ours => "persona",
+        Speaker::Notice | Speaker::Event => "notice",
+        _ => "person",
+    };
+    let name = persona.map_or(&message.author.name, |persona| &persona.name);
+    json!({"id": message.id, "kind": kind, "name": name, "text": message.text, "buttons": []})
+}
+
+pub fn event(event: LocalEvent) -> Value {
+    let posted = |at: ChannelRef, id: MessageId, post: Post| {
+        let kind = if post.is_notice { "notice" } else { "persona" };
+        let name = post.identity.map(|identity| identity.name).unwrap_or_default();
+        let buttons = list(&post.buttons, commands::button);
+        let line =
+            json!({"id": id, "kind": kind, "name": name, "text": post.text, "buttons": buttons});
+        json!({"kind": "line", "channel": at.channel, "line": line})
+    };
+    match event {
+        LocalEvent::Typing(at) => json!({"kind": "typing", "channel": at.channel}),
+        LocalEvent::Posted(at, id, post) | LocalEvent::Edited(at, id, post) => posted(at, id, post),
+        LocalEvent::Deleted(at, id) => json!({"kind": "deleted", "channel": at.channel, "id": id}),
+    }
+}
+
+pub async fn events(
+    State(app): State<Arc<App>>,
+) -> Sse<impl Stream<Item = Result<Event, Infallible>>> {
+    let events = stream::unfold(app.playgrounds.events.subscribe(), |mut events| async move {
+        Some((events.recv().await.ok()?, events))
+    });
+    let events = stream::iter([json!({"kind": "connected"})]).chain(events);
+    let events = events.map(|event| Ok(Event::default().data(event.to_string())));
+    Sse::new(events.take_until(app.stopping.clone().cancelled_owned()))
+        .keep_alive(KeepAlive::default())
+}
+
+/// Tells the pages once all that was set going in the channel has ended.
+pub fn emit_when_idle(app: Arc<App>, at: ChannelRef) {
+    tokio::spawn(async move {
+        app.engine.channels().idle(at).await;
+        app.playgrounds.emit(json!({"kind": "idle", "channel": at.channel}));
+    });
+}
+
+#[derive(Deserialize)]
+pub struct Said {
+    pub text: String,
+    /// `None`: nobody is to answer.
+    pub persona: Option<PersonaId>,
+}
+
+impl Said {
+    /// `None` if it is blank.
+    pub fn checked(&self) -> Result<Option<&str>, Failure> {
+        let length = self.text.chars().count();
+        if length > LOCAL_MESSAGE_CHARS {
+            refuse!("message-too-long", length = length, limit = LOCAL_MESSAGE_CHARS);
+        }
+        Ok(Some(self.text.as_str()).filter(|said| !text::clean(said).is_empty()))
+    }
+}
+
+pub async fn say(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Json(said): Json<Said>,
+) -> Result<Json<MessageId>, Refusal> {
+    let at = visit.caller.at;
+    let saying = async {
+        let playground = visit.playground.as_ref().ok_or(phrase!("web-not-a-playground"))?;
+        let text = said.checked()?.ok_or(phrase!("web-message-blank"))?;
+        let address = match said.persona {
+            Some(id) => Addressing::Persona(app.engine.context(at).await?.persona(id)?.id),
+            None => Addressing::Nobody,
+        };
+        Ok::<_, Failure>(playground.say(at, &visit.caller.account, text, address))
+    };
+    let id = saying.await.map_err(|failure| visit.refusal(failure))?;
+    emit_when_idle(app, at);
+    Ok(Json(id))
+}
+
+#[derive(Deserialize)]
+pub struct Avatar {
+    image: ImageId,
+}
+
+pub async fn avatar(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Query(Avatar { image }): Query<Avatar>,
+) -> Result<impl IntoResponse, Refusal> {
+    let found = app.engine.store().image(visit.caller.at.server, &image).await;
+    let bytes = found.and_then(|bytes| Ok(bytes.ok_or(phrase!("persona-gone"))?));
+    let bytes = bytes.map_err(|failure| visit.refusal(failure))?;
+    Ok(([(header::CONTENT_TYPE, "image/png")], bytes))
+}

@@ -1,0 +1,64 @@
+//! The page's files and texts, which are all inside the binary.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::{Extension, Json};
+use serde_json::{Map, Value, json};
+use tabane_domain::{Locale, Named, Phrase};
+use tabane_prompt::{BlockId, DropReason};
+
+use crate::{App, chat, commands};
+
+macro_rules! assets {
+    ($($name:literal)+) => {
+        &[$(($name, include_str!(concat!("../assets/", $name)))),+]
+    };
+}
+
+const ASSETS: &[(&str, &str)] = assets!(
+    "api.js" "blocks.js" "chat.js" "commands.js" "dom.js" "fields.js" "format.js" "inspector.js"
+    "main.js" "panels.js" "spending.js" "state.js" "base.css" "chat.css" "dialog.css"
+    "inspector.css" "spending.css" "icon.svg"
+);
+
+/// Its attributes are the page's texts.
+const PAGE_TEXTS: &str = "web-page";
+
+pub async fn index(State(app): State<Arc<App>>) -> Html<String> {
+    Html(include_str!("../assets/index.html").replace("{token}", &app.token))
+}
+
+pub async fn asset(State(app): State<Arc<App>>, Path(name): Path<String>) -> Response {
+    let Some((_, text)) = ASSETS.iter().find(|(own, _)| *own == name) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "image/svg+xml",
+    };
+    // A module's imports are requests like any other, and need the token.
+    let text = text.replace(".js\";", &format!(".js?token={}\";", app.token));
+    ([(header::CONTENT_TYPE, kind)], text).into_response()
+}
+
+/// What stays the same for as long as the page is open.
+pub async fn start(Extension(locale): Extension<Locale>) -> Json<Value> {
+    let reasons = DropReason::ALL.iter().map(|it| (it.name(), it.phrase().text(locale)));
+    Json(json!({
+        "language": locale,
+        "texts": texts(locale),
+        "commands": commands::offered(locale),
+        "blocks": chat::list(BlockId::ALL, |it| json!({"id": it, "command": it.command()})),
+        "drop_reasons": reasons.collect::<Value>(),
+    }))
+}
+
+/// Fluent leaves each variable as `{$name}`, for the page to fill in.
+fn texts(locale: Locale) -> Map<String, Value> {
+    let text = |name| Phrase::new(format!("{PAGE_TEXTS}.{name}")).text(locale);
+    locale.attributes(PAGE_TEXTS).map(|name| (name.to_owned(), text(name).into())).collect()
+}

@@ -1,0 +1,25 @@
+//! Every text that users read, in English and Japanese.
+//!
+//! A program or a test gets them by linking this crate: `use tabane_locales as _;`.
+
+use tabane_domain::Locale;
+use tabane_domain::locale::Texts;
+
+macro_rules! texts {
+    ($locale:ident in $folder:literal) => {
+        texts!($locale in $folder,
+            messages: "backup" "cards" "cli" "commands" "common" "discord" "documents" "help"
+                "local-models" "models" "prompt" "recall" "turn" "web",
+            prompts: "default" "companion" "narrator" "helper" "tools");
+    };
+    ($locale:ident in $folder:literal, messages: $($area:literal)+, prompts: $($prompt:literal)+) => {
+        inventory::submit!(Texts {
+            locale: Locale::$locale,
+            messages: &[$(include_str!(concat!($folder, "/", $area, ".ftl"))),+],
+            prompts: &[$(($prompt, include_str!(concat!($folder, "/prompts/", $prompt, ".txt")))),+],
+        });
+    };
+}
+
+texts!(English in "en");
+texts!(Japanese in "ja");

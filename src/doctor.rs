@@ -1,0 +1,86 @@
+//! `tabane doctor`: every check, with no bot started and no reply generated.
+
+use futures_util::future::join_all;
+use tabane_domain::{Failure, Phrase, phrase, refuse};
+use tabane_store::Backend;
+
+use crate::report::Report;
+use crate::settings::{General, Settings, Sources, shown};
+use crate::wiring::{EngineBuilder, discord_config, open_store};
+
+pub async fn doctor(
+    sources: &Sources,
+    settings: &Settings,
+    report: &Report,
+) -> Result<(), Failure> {
+    let builder = EngineBuilder::new(settings)?;
+    let files: Vec<_> = sources.files().iter().map(|file| shown(file)).collect();
+    report.fine(&match files.is_empty() {
+        true => phrase!("check-settings-no-files"),
+        false => phrase!("check-settings", files = files.join(", ")),
+    });
+    if let Some(database) = report.accept(database(settings).await.map_err(Failure::into_phrase)) {
+        report.fine(&database);
+    }
+    tokio::join!(
+        models(&builder, &settings.general, report),
+        tools(&builder, report),
+        discord(&settings.general, report),
+    );
+    builder.mcp.shutdown().await;
+    if report.problems() > 0 {
+        refuse!("check-problems", count = report.problems());
+    }
+    report.fine(&phrase!("check-all-fine"));
+    Ok(())
+}
+
+async fn database(settings: &Settings) -> Result<Phrase, Failure> {
+    let store = open_store(settings).await?;
+    store.write().await?.commit().await?;
+    store.close().await;
+    Ok(match (store.backend(), &settings.general.database_url) {
+        (Backend::Sqlite, None) => phrase!("check-data-dir", path = shown(&settings.data_dir)),
+        _ => phrase!("check-database"),
+    })
+}
+
+async fn models(builder: &EngineBuilder, general: &General, report: &Report) {
+    let checks = builder.models.all().iter().map(async |model| match model.check().await {
+        Ok(()) => report.working_model(model, general).await,
+        Err(error) => {
+            report.problem(&phrase!(
+                "check-model-failed",
+                model = model.name(),
+                problem = error.phrase()
+            ));
+        }
+    });
+    join_all(checks).await;
+    if let Some(embedder) = &builder.embedder
+        && report.accept(embedder.embed(vec!["hello".to_owned()]).await).is_some()
+    {
+        report.fine(&phrase!("check-embedding", model = embedder.name()));
+    }
+}
+
+async fn tools(builder: &EngineBuilder, report: &Report) {
+    let checks = builder.mcp.names().into_iter().map(async |name| {
+        if let Some(count) = report.accept(builder.mcp.check(&name).await) {
+            report.fine(&phrase!("check-mcp", name = name, count = count));
+        }
+    });
+    join_all(checks).await;
+}
+
+async fn discord(general: &General, report: &Report) {
+    let token = general.discord_token.clone().ok_or(phrase!("check-no-token"));
+    let Some(token) = report.accept(token) else { return };
+    let config = discord_config(general, token.0);
+    let Some(application) = report.accept(tabane_discord::check(&config).await) else { return };
+    report.fine(&phrase!("check-discord", name = application.name));
+    match report.accept(tabane_discord::audit(&config).await).as_deref() {
+        Some([]) => report.fine(&phrase!("check-permissions")),
+        findings => findings.into_iter().flatten().for_each(|finding| report.warning(finding)),
+    }
+}

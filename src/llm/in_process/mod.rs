@@ -1,6 +1,0 @@
-//! The starter model and local embeddings, or a plain refusal in a build that lacks them.
-
-#[cfg_attr(not(feature = "local-models"), path = "absent.rs")]
-mod present;
-
-pub(super) use present::{SentenceModel, Starter, sentence_model};

@@ -1,0 +1,12 @@
+//! The pages of `docs/` that are built into the binary, for a persona to read.
+
+use tabane_engine::Manual;
+
+macro_rules! pages {
+    ($($name:literal)+) => {
+        &[$(($name, include_str!(concat!("../docs/", $name)))),+]
+    };
+}
+
+/// The pages that members and managers ask about. `llms.txt` lists them.
+pub const MANUAL: Manual = pages!("llms.txt" "prompt.md" "commands.md" "personas.md" "privacy.md" "cost.md" "limits.md" "templates.md" "documents.md" "recall.md" "lore.md" "cards.md");

@@ -1,0 +1,68 @@
+//! The results of checks, a line each, as `run` and `doctor` print them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tabane_domain::{Cap, Phrase, Prices, phrase};
+use tabane_llm::Model;
+use tabane_terminal::{Screen, Style};
+
+use crate::settings::General;
+use crate::wiring::policy;
+
+#[derive(Clone)]
+pub struct Report {
+    pub screen: Arc<Screen>,
+    problems: Arc<AtomicUsize>,
+}
+
+impl Report {
+    pub fn new(screen: Arc<Screen>) -> Self {
+        Self { screen, problems: Arc::default() }
+    }
+
+    fn line(&self, style: Style, mark: &str, phrase: &Phrase) {
+        self.screen.marked(style, mark, &phrase.text(self.screen.locale()));
+    }
+
+    pub fn fine(&self, phrase: &Phrase) {
+        self.line(Style::Good, "✓", phrase);
+    }
+
+    /// Something that the bot can run with.
+    pub fn warning(&self, phrase: &Phrase) {
+        self.line(Style::Warning, "!", phrase);
+    }
+
+    pub fn problem(&self, phrase: &Phrase) {
+        self.problems.fetch_add(1, Ordering::Relaxed);
+        self.line(Style::Bad, "✗", phrase);
+    }
+
+    /// The value, or else `None` with the problem reported.
+    pub fn accept<T>(&self, outcome: Result<T, Phrase>) -> Option<T> {
+        outcome.inspect_err(|problem| self.problem(problem)).ok()
+    }
+
+    pub fn problems(&self) -> usize {
+        self.problems.load(Ordering::Relaxed)
+    }
+
+    /// A model that passed its check, and whether anything limits what it costs.
+    pub async fn working_model(&self, model: &Model, general: &General) {
+        let facts = model.info().await;
+        let name = model.name();
+        self.fine(&phrase!("check-model-ready", model = name, context = facts.context_tokens));
+        match (facts.prices, general.monthly_budget) {
+            (None, None) => self.warning(&phrase!("check-price-unknown", model = name)),
+            (None, Some(Cap::Money(budget))) => {
+                self.warning(&phrase!("check-budget-unkept", model = name, budget = budget));
+            }
+            (Some(prices), _) if prices == Prices::default() => {}
+            _ => {
+                let (budget, share) = (policy(general).budget(), policy(general).daily_share());
+                self.fine(&phrase!("check-budget", budget = budget, share = share));
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Every setting, once: its key, its type, its default and its help.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use secrecy::SecretString;
+use serde_json::{Map, Value as Json};
+use tabane_discord::Shards;
+use tabane_domain::{Cap, Layout, Locale, Phrase, Prices};
+use tabane_engine::Policy;
+use tabane_llm::Provider;
+use url::Url;
+
+use super::declare::{Declaration, Written, declare};
+use super::values::{
+    AllowList, Arguments, Count, DatabaseUrl, LogFormat, LogLevel, Seconds, Setting, Token,
+    Verbatim,
+};
+
+declare! {
+    General {
+        /// The bot's token, from the Bot page of Discord's Developer Portal.
+        discord_token: Token,
+        /// Holds the database and the saved settings. Unset: see [Folders](#folders).
+        data_dir: PathBuf,
+        /// `postgres://user:password@host/database`, or `sqlite:` and a path. Unset: `tabane.db` in
+        /// the data directory.
+        database_url: DatabaseUrl,
+        /// The language of the terminal. Unset: the system's. In Discord, each user's own is used.
+        language: Locale,
+        /// The most to spend in a month, over all servers and DMs: `20` (US dollars) or
+        /// `5m tokens`. No command can raise it. Unset: $20 where the model's price is known, and no
+        /// limit where it is not.
+        monthly_budget: Cap,
+        /// The most that one person can spend in a day. Unset: a twentieth of the monthly budget.
+        person_daily_budget: Cap,
+        /// The servers in which the bot answers.
+        allowed_servers: AllowList = "all",
+        /// The people whose DMs the bot answers.
+        allowed_dm_users: AllowList = "all",
+        /// The prompt's layout in servers that have not chosen one with `/config prompt-layout`.
+        /// Unset: `classic`.
+        layout: Layout,
+        /// The name of a `[models.NAME]` table, whose model answers when another one fails.
+        fallback: String,
+        /// How many model calls run at once, over all servers.
+        concurrent_calls: Count<1, 10_000> = Policy::default().concurrent_calls,
+        /// A model for search by meaning, such as `openai:text-embedding-3-small` or
+        /// `paraphrase-multilingual-MiniLM-L12-v2`, which runs locally. Unset: full-text search alone.
+        embedding_model: Verbatim,
+        /// The embedding server's address. Unset: that of its provider.
+        embedding_url: String,
+        /// Its key. Unset: the chat model's, if both are at the same server.
+        embedding_api_key: SecretString,
+        /// Holds downloaded models. Unset: see [Folders](#folders).
+        model_cache: PathBuf,
+        /// Private hosts, addresses or ranges that `fetch_url` may read, such as
+        /// `wiki.lan, 192.168.1.0/24`. Anyone who talks to the bot can then have them read out.
+        fetch_allowed: Vec<String>,
+        /// How many days a server's data is kept after the bot is removed from it.
+        keep_removed_days: Count<0, 3_650> = Policy::default().keep_removed_days,
+        /// The shards that this process runs, such as `0-3/8`. Unset: all, of as many as Discord
+        /// recommends.
+        shards: Shards,
+        /// An origin that replaces Discord's, for a proxy or a test. The gateway's address then comes
+        /// from it, and files hosted there are trusted as Discord's.
+        discord_api: Url,
+        /// Where the playground listens. A port alone means this machine only; port 0 takes a free one.
+        web_address: SocketAddr = "127.0.0.1:7447",
+        /// Where `tabane run` serves `/health` and `/metrics`, with no password. Unset: nowhere.
+        metrics_address: SocketAddr,
+        /// How much is logged. Unset: `info`, but `error` in the terminal chat.
+        log_level: LogLevel,
+        /// `json` writes one object a line.
+        log_format: LogFormat = "text",
+    }
+}
+
+declare! {
+    /// The default model, or a `[models.NAME]` table.
+    #[derive(Default)]
+    ModelSettings {
+        /// `openrouter`, `openai` (Chat Completions), `openai-responses`, `anthropic`, `gemini`,
+        /// `deepseek`, `ollama`, `lmstudio`, `llamacpp`, `vllm`, `openai-compatible` or `starter`.
+        /// Unset: `openai` if there is a URL, else the starter model.
+        provider: &'static Provider,
+        /// The provider's name for the model. For the starter model, another size of SmolLM2.
+        model: Verbatim,
+        /// The address of the model's API; `url` in `tabane.toml`. Unset: the provider's usual one.
+        url: String,
+        /// The provider's key.
+        api_key: SecretString,
+        /// The context size. Unset: what the provider or the built-in table says, else 16,384.
+        context_tokens: Count<256, 100_000_000>,
+        /// The part of the context that is kept for the reply, reasoning included.
+        reply_tokens: Count<16, 100_000_000>,
+        /// Whether the model sees pictures. Unset: what the provider or the table says, else `false`.
+        vision: bool,
+        /// Whether the model can use tools. Unset: what the provider says, else `true`.
+        tools: bool,
+        /// US dollars per million tokens: `{ input = 0.5, output = 2 }`, and optionally `cache_read`
+        /// and `cache_write`.
+        prices: Prices,
+        /// How long the model may be silent before its first word.
+        timeout_seconds: Seconds,
+        /// How long it may be silent after that.
+        stall_seconds: Seconds,
+        /// Fields to add to every request, such as `{ top_p = 0.9 }`.
+        extra: Map<String, Json>,
+        /// Fields to leave out of every request, for a server that refuses them.
+        omit: Vec<String>,
+    }
+}
+
+declare! {
+    /// An `[mcp.NAME]` table.
+    McpSettings {
+        /// The program to start, for a server that speaks over standard input and output.
+        command: Verbatim,
+        /// Its arguments.
+        args: Arguments,
+        /// Variables for it.
+        env: BTreeMap<String, SecretString>,
+        /// The address of a server that speaks streamable HTTP.
+        url: Url,
+        /// Headers to send to it.
+        headers: BTreeMap<String, SecretString>,
+        /// The tools to offer, by the server's names for them. Unset: all.
+        tools: Vec<String>,
+        /// How long one call of a tool may take. Unset: 30.
+        timeout_seconds: Count<1, 600>,
+    }
+}

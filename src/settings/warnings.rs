@@ -1,0 +1,49 @@
+//! Settings that tabane runs with, but that may not do what was meant.
+
+use tabane_domain::{Phrase, phrase, text};
+use tabane_llm::{Provider, is_same_server};
+
+use super::declare::Written;
+use super::sources::{Entry, Origin};
+use super::{Sources, variable};
+
+/// Overlooked, these would cost money or let strangers in.
+const GUARDS: [&str; 4] =
+    ["monthly_budget", "person_daily_budget", "allowed_servers", "allowed_dm_users"];
+
+impl Sources {
+    pub fn warnings(&self) -> Vec<Phrase> {
+        let variables = self.variables();
+        let written = self.written(&variables);
+        let unset = GUARDS.into_iter().filter(|key| written.entry(key).is_none());
+        unset.filter_map(|key| self.without_prefix(key)).chain(self.moved_key(&written)).collect()
+    }
+
+    /// It is no error, as the file may be another program's too.
+    fn without_prefix(&self, key: &str) -> Option<Phrase> {
+        let is_meant = |entry: &&Entry| {
+            entry.origin != Origin::Environment
+                && !entry.is_empty()
+                && text::key(&entry.name) == key
+        };
+        let entry = self.layers.iter().flat_map(|layer| &layer.foreign).find(is_meant)?;
+        let (place, meant) = (entry.origin.phrase(), variable(key));
+        Some(phrase!("settings-without-prefix", name = &entry.name, place = place, meant = meant))
+    }
+
+    /// It is no error, as the new address may be a gateway or the same server by another name.
+    fn moved_key(&self, written: &Written) -> Option<Phrase> {
+        let (key, url) = (written.entry("api_key")?, written.entry("url")?);
+        let is_the_key = |entry: &Entry| std::ptr::eq(entry, key);
+        let layer = self.layers.iter().find(|layer| layer.entries.iter().any(is_the_key))?;
+        let saved = Written { entries: layer.entries.iter().collect(), ..*written };
+        let usual = || {
+            let provider = saved.get::<&Provider>("provider").ok()??;
+            provider.default_url.filter(|_| !provider.is_local).map(str::to_owned)
+        };
+        let saved_for = saved.get::<String>("url").ok()?.or_else(usual)?;
+        let has_moved = !is_same_server(&saved_for, &written.get::<String>("url").ok()??);
+        let (key, url) = (key.origin.phrase(), url.origin.phrase());
+        has_moved.then(|| phrase!("settings-key-moved", key = key, url = url))
+    }
+}

@@ -1,0 +1,119 @@
+//! The wizard's kinds of question. Enter always takes what is shown in brackets.
+
+use std::sync::Arc;
+
+use secrecy::SecretString;
+use tabane_domain::{Locale, Phrase, phrase, refuse};
+use tabane_terminal::{Entry, Input, Question, Screen, Style};
+
+use crate::settings::values::{flag, plain, secret};
+
+pub struct Dialogue {
+    pub screen: Arc<Screen>,
+    input: Input,
+}
+
+impl Dialogue {
+    pub fn new(screen: Arc<Screen>) -> Self {
+        Self { input: Input::new(screen.clone()), screen }
+    }
+
+    pub fn heading(&self, heading: &Phrase) {
+        self.screen.blank_line();
+        self.screen.say(Style::Persona, heading);
+    }
+
+    pub fn tell(&self, phrase: &Phrase) {
+        self.screen.say(Style::Plain, phrase);
+    }
+
+    pub fn list(&self, items: impl IntoIterator<Item = String>) {
+        for (number, item) in (1..).zip(items) {
+            self.screen.write(Style::Code, &format!("{number:>4}  "));
+            self.screen.write(Style::Plain, &item);
+            self.screen.end_line();
+        }
+    }
+
+    async fn line(
+        &self,
+        label: &Phrase,
+        shown: &str,
+        question: Question,
+    ) -> Result<String, Phrase> {
+        let label = label.text(self.screen.locale());
+        let prompt =
+            if shown.is_empty() { format!("{label}: ") } else { format!("{label} [{shown}]: ") };
+        if !self.input.is_keyboard() {
+            self.screen.write(Style::Plain, prompt.trim_end());
+        }
+        match self.input.ask(Question { prompt, ..question }).await? {
+            Entry::Line(line) => Ok(plain(&line)),
+            Entry::Interrupted | Entry::End => refuse!("setup-stopped"),
+        }
+    }
+
+    /// Asks until `read` accepts the answer.
+    pub async fn ask<T>(
+        &self,
+        label: &Phrase,
+        default: &str,
+        read: impl Fn(&str) -> Result<T, Phrase>,
+    ) -> Result<T, Phrase> {
+        loop {
+            let typed = self.line(label, default, Question::default()).await?;
+            match read(if typed.is_empty() { default } else { &typed }) {
+                Ok(answer) => return Ok(answer),
+                Err(remedy) => self.screen.say(Style::Bad, &remedy),
+            }
+        }
+    }
+
+    /// `None` for Enter, whose meaning `otherwise` shows.
+    pub async fn secret(
+        &self,
+        label: &Phrase,
+        otherwise: Option<Phrase>,
+    ) -> Result<Option<SecretString>, Phrase> {
+        let shown = otherwise.map(|phrase| phrase.text(self.screen.locale())).unwrap_or_default();
+        loop {
+            let typed = self
+                .line(label, &shown, Question { is_secret: true, ..Question::default() })
+                .await?;
+            match secret(&typed) {
+                _ if typed.is_empty() => return Ok(None),
+                Ok(secret) => return Ok(Some(secret)),
+                Err(remedy) => self.screen.say(Style::Bad, &remedy),
+            }
+        }
+    }
+
+    pub async fn confirm(&self, label: &Phrase, default: bool) -> Result<bool, Phrase> {
+        let default = if default { "yes" } else { "no" };
+        self.ask(label, default, |typed| flag(typed).ok_or(phrase!("setup-yes-or-no"))).await
+    }
+
+    /// The first choice is the default.
+    pub async fn choose<T: Copy>(&self, choices: &[(T, Phrase)]) -> Result<T, Phrase> {
+        self.list(choices.iter().map(|(_, label)| label.text(self.screen.locale())));
+        let unlisted = || phrase!("setup-pick-a-number", last = choices.len());
+        let read = |typed: &str| numbered(typed, choices).map(|it| it.0).ok_or_else(unlisted);
+        self.ask(&phrase!("setup-choice"), "1", read).await
+    }
+
+    pub async fn language(&self) -> Result<Locale, Phrase> {
+        let languages = [(Locale::English, "English"), (Locale::Japanese, "日本語")];
+        self.list(languages.map(|(_, name)| name.to_owned()));
+        let default = if self.screen.locale() == Locale::Japanese { "2" } else { "1" };
+        let read = |typed: &str| match numbered(typed, &languages) {
+            Some((locale, _)) => Ok(*locale),
+            None => crate::settings::values::language(&typed.to_lowercase()),
+        };
+        self.ask(&phrase!("setup-language"), default, read).await
+    }
+}
+
+/// The item of a list whose number was typed.
+pub fn numbered<'a, T>(typed: &str, items: &'a [T]) -> Option<&'a T> {
+    items.get(typed.trim_end_matches(['.', ')']).parse::<usize>().ok()?.checked_sub(1)?)
+}
