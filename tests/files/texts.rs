@@ -127,6 +127,11 @@ fn a_declared_encoding_counts_unless_the_page_was_converted_since() {
     let page = "<html><meta http-equiv=Content-Type content='text/html; charset=EUC-JP'><p>東京";
     assert_eq!(read(EUC_JP.encode(page).0), ["東京"]);
     assert_eq!(read(page), ["東京"]);
+    let text = "港の地図は灯台の一階にあります。";
+    for (declared, actual) in [("utf-8", SHIFT_JIS), ("shift_jis", EUC_JP)] {
+        let page = format!("<html><meta charset={declared}><p>{text}");
+        assert_eq!(read(actual.encode(&page).0), [text], "{declared}");
+    }
 }
 
 #[test]

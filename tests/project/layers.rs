@@ -132,7 +132,7 @@ fn the_pure_crates_have_no_io_and_no_clock() {
 
 #[test]
 fn the_time_of_day_is_read_only_from_the_engines_clock() {
-    let words = ["Timestamp::now", "ZonedDateTime::now", "SystemTime::now"];
+    let words = ["Timestamp::now", "Zoned::now", "SystemTime::now"];
     assert_never(&words, &["engine", "commands"], "engine/src/clock.rs");
 }
 

@@ -30,11 +30,12 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
     if is_damaged { Err(Undecodable::Damaged) } else { Ok(text) }
 }
 
-/// [`decode`] for a web page that names its encoding. As in a browser, a stray byte shows as `�`.
-/// `None` for a label that is no encoding's.
-pub fn decode_as(label: &str, bytes: &[u8]) -> Option<Result<String, Undecodable>> {
+/// [`decode`] for a web page that names its encoding. `None` if the label is no encoding's, or
+/// if more than `max_stray` characters do not fit it. Fewer show as `�`, as in a browser.
+pub fn decode_as(label: &str, bytes: &[u8], max_stray: usize) -> Option<Result<String, Undecodable>> {
     let encoding = Encoding::for_label_no_replacement(label.as_bytes())?.output_encoding();
-    Some(normalized(&encoding.decode(bytes).0))
+    let text = encoding.decode(bytes).0;
+    (text.matches(char::REPLACEMENT_CHARACTER).count() <= max_stray).then(|| normalized(&text))
 }
 
 fn normalized(text: &str) -> Result<String, Undecodable> {

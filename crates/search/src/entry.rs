@@ -4,6 +4,7 @@ use std::fmt;
 
 use tabane_domain::{ChannelId, Message, MessageId, Passage, UserId, text};
 
+use crate::lexicon::{SELF_MARKS, SELF_WORDS, TIME_MARKS, TIME_WORDS};
 use crate::terms::Term;
 use crate::{lexicon, terms};
 
@@ -20,12 +21,6 @@ pub(crate) mod traits {
     pub const ONLY_CHATTER: u8 = 1 << 4;
     pub const CORRECTS: u8 = 1 << 5;
 }
-
-const FIRST_PERSON: [&str; 5] = ["i", "my", "we", "our", "me"];
-const TIME_WORDS: [&str; 14] = [
-    "last", "next", "ago", "since", "recently", "tomorrow", "tonight", "weekend", "week", "weeks",
-    "month", "months", "year", "years",
-];
 
 /// A message without its words. The index gives one for each match.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -192,9 +187,9 @@ fn traits_of(said: &str, folded: &str, terms: &[Term]) -> u8 {
         (traits::ASKS, folded.contains('?')),
         (
             traits::FIRST_PERSON,
-            words().any(|it| FIRST_PERSON.contains(&it)) || has_any(&["私", "僕", "俺", "うちの"]),
+            words().any(|it| SELF_WORDS.contains(&it)) || has_any(SELF_MARKS),
         ),
-        (traits::DATED, words().any(is_time) || has_any(&["日", "月", "週", "年", "時"])),
+        (traits::DATED, words().any(is_time) || has_any(TIME_MARKS)),
         (
             traits::SPECIFIC,
             has_name || folded.contains(|c: char| c.is_ascii_digit() || "\"“「".contains(c)),

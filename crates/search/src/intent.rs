@@ -37,9 +37,7 @@ cues! {
     FIRST_PERSON = "§(?:my|mine|about me|(?:do|did|am|was|have|had|can|should) i)§|私|僕|俺|わたし|うちの|自分";
     BACK_REFERENCE = "§(?:that|it|he|she|they|him|her|his|them|their|those|there|again)§\
         |^[ ,]*(?:and|but|so|what about|how about)§|それ|その|あれ|あの|そこ|彼|^[ 、]*(?:で|じゃあ)";
-    CORRECTION = "§(?:actually|instead|now|no longer|anymore|nvm|never ?mind|scratch that|correction|update\
-        |change[ds]?|moved|cancell?ed|postponed|rescheduled|delayed|fell through|turns out|i meant|wrong)§\
-        |変更|変わ|やっぱ|中止|延期|訂正|間違|じゃなくて|やめ";
+    CORRECTION = lexicon::CORRECTION;
     TIME =  "§(?:when|how long|what (?:day|date|time|month|year))§|いつ|何[時日月曜年]";
 }
 

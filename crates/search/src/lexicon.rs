@@ -14,9 +14,28 @@ const CHATTER_LIST: &str = include_str!("words/chatter.txt");
 const GRAMMAR_JA_LIST: &str = include_str!("words/grammar-ja.txt");
 const CHATTER_JA_LIST: &str = include_str!("words/chatter-ja.txt");
 
+/// Signs that a message is about its author: whole English words, and parts of Japanese.
+pub const SELF_WORDS: &[&str] = &["i", "my", "we", "our", "me"];
+pub const SELF_MARKS: &[&str] = &["私", "僕", "俺", "うちの"];
+/// Signs that a message says when.
+pub const TIME_WORDS: &[&str] = &[
+    "last", "next", "ago", "since", "recently", "tomorrow", "tonight", "weekend", "week", "weeks",
+    "month", "months", "year", "years",
+];
+pub const TIME_MARKS: &[&str] = &["日", "月", "週", "年", "時"];
+/// The pattern of a message that may take something back.
+pub const CORRECTION: &str = "§(?:actually|instead|now|no longer|anymore|nvm|never ?mind|scratch that|correction|update\
+    |change[ds]?|moved|cancell?ed|postponed|rescheduled|delayed|fell through|turns out|i meant|wrong)§\
+    |変更|変わ|やっぱ|中止|延期|訂正|間違|じゃなくて|やめ";
+
 /// The lists that decide what is stored for a text. The others only shape a query.
-pub const INDEXING_LISTS: [&str; 5] =
-    [STOP_LIST, FORMS_LIST, CHATTER_LIST, GRAMMAR_JA_LIST, CHATTER_JA_LIST];
+pub const INDEXING_LISTS: &[&[&str]] = &[
+    &[STOP_LIST, FORMS_LIST, CHATTER_LIST, GRAMMAR_JA_LIST, CHATTER_JA_LIST, CORRECTION],
+    SELF_WORDS,
+    SELF_MARKS,
+    TIME_WORDS,
+    TIME_MARKS,
+];
 
 /// Compiles a constant pattern, in which `§` is a word's edge.
 #[expect(clippy::expect_used, reason = "tests compile every one of our patterns")]

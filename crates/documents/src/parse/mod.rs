@@ -141,13 +141,15 @@ fn blocks(
     if blocks.is_empty() { Err(Unreadable::Empty) } else { Ok(blocks) }
 }
 
-/// A declared encoding is believed unless the bytes are UTF-8: editors and browsers convert a page
-/// and leave its declaration as it was.
+/// A declared encoding is believed unless the bytes are UTF-8 or do not fit it: editors and
+/// browsers convert a page and leave its declaration as it was.
 fn decode(bytes: &[u8], origin: Option<&Origin>) -> Result<String, Unreadable> {
     let served = origin.and_then(|origin| sniff::charset(&origin.content_type));
     let label = served.or_else(|| sniff::declared_charset(bytes));
     let label = label.filter(|_| str::from_utf8(bytes).is_err());
-    let declared = label.and_then(|label| encoding::decode_as(&label, bytes));
+    // Browsers pass over a stray byte on a live page, so its author has never seen it.
+    let max_stray = if origin.is_some() { 1 + bytes.len() / 1_000 } else { 0 };
+    let declared = label.and_then(|label| encoding::decode_as(&label, bytes, max_stray));
     declared.unwrap_or_else(|| encoding::decode(bytes)).map_err(|cause| match cause {
         Undecodable::HoldsNuls => Unreadable::Foreign(Foreign::Unknown),
         Undecodable::Damaged => Unreadable::Text(cause),

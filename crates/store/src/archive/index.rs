@@ -132,7 +132,7 @@ mod tests {
             Sha256::digest(&stored)[..8].iter().map(|it| format!("{it:02x}")).collect();
         assert_eq!(
             (INDEX_VERSION, digest.as_str()),
-            (0x49b4_6c4b_f213_76f9, "ff0cece52b959642"),
+            (-8_548_589_508_843_699_545, "ff0cece52b959642"),
             "If only the digest differs, raise RULES in the search crate. Then pin both.\n{stored}"
         );
     }

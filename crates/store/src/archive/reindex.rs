@@ -15,7 +15,8 @@ use crate::{Backend, Result, Store, Tx};
 
 const VERSION: &str = "index version";
 /// The version of a database that has recorded none.
-const FIRST_VERSION: i64 = 0x49b4_6c4b_f213_76f9;
+const FIRST_VERSION: i64 = -8_548_589_508_843_699_545;
+const READ_COUNTER: &str = "SELECT value FROM counters WHERE name = $1";
 const BATCH: i64 = 200;
 
 /// The counter that holds the id below which a corpus has yet to be indexed again.
@@ -27,7 +28,7 @@ impl Store {
     /// Marks every text to be indexed again, if another version made the index.
     pub async fn check_index_version(&self) -> Result<()> {
         let stored =
-            self.first(sql!("SELECT value FROM counters WHERE name = $1", VERSION)).await?;
+            self.first(sql!(READ_COUNTER, VERSION)).await?;
         if stored.map_or(FIRST_VERSION, |(version,)| version) == INDEX_VERSION {
             return Ok(());
         }
@@ -85,6 +86,10 @@ impl Tx {
             let name = cursor(corpus);
             let lock = "UPDATE counters SET value = value WHERE name = $1 RETURNING value";
             let Some((below,)) = self.first(sql!(lock, &name)).await? else { continue };
+            // Another process, of another version, has taken the rebuild over.
+            if self.first(sql!(READ_COUNTER, VERSION)).await? != Some((INDEX_VERSION,)) {
+                return Ok(false);
+            }
             let oldest = match corpus {
                 Corpus::Messages => self.reindex_messages(below).await?,
                 Corpus::Passages => self.reindex_passages(below).await?,
@@ -99,9 +104,10 @@ impl Tx {
     }
 
     /// The next ids, oldest first. They are locked, so that no edit is indexed as it was before.
+    /// Waiting for a lock could deadlock with a deletion, so the batch fails and is tried again.
     async fn take_batch(&mut self, corpus: Corpus, below: i64) -> Result<Vec<i64>> {
         let prefix = corpus.prefix();
-        let lock = if self.backend() == Backend::Postgres { "FOR SHARE" } else { "" };
+        let lock = if self.backend() == Backend::Postgres { "FOR SHARE NOWAIT" } else { "" };
         let texts = match corpus {
             Corpus::Messages => "messages WHERE",
             // A draft's passages are being indexed by whoever is adding them.

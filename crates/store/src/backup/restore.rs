@@ -62,7 +62,7 @@ impl Tx {
             if existing == ExistingData::Refuse && self.first::<(i64,)>(any_row).await?.is_some() {
                 refuse!("backup-would-overwrite");
             }
-            self.run(sql!(format!("DELETE FROM {rows}"))).await?;
+            self.run(sql!(format!("DELETE FROM {}", table.name))).await?;
         }
         Ok(())
     }
