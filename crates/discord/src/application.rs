@@ -19,7 +19,7 @@ pub struct Application {
     pub invite_url: String,
     pub(crate) id: UserId,
     pub(crate) account: Account,
-    /// Kept, with its open connection, for the run that follows the check.
+    /// The client that made the check, kept with its open connection for the run that follows.
     pub(crate) rest: Arc<Rest>,
 }
 

@@ -14,11 +14,12 @@ use crate::gateway::connection::{Dialer, End};
 use crate::gateway::identify;
 use crate::{Application, Config, Shards, check, permissions, wire};
 
-/// Servers in an outage are never described, so we cannot wait for all.
+/// How long the audit waits to hear of the servers. Those in an outage are never described.
 const TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_FINDINGS: usize = 20;
 
-/// Each finding has its remedy. Of a bot with several shards, it looks at the first of this process.
+/// Lists the missing permissions, each with its remedy. With several shards, it looks only at this
+/// process's first.
 pub async fn audit(config: &Config) -> Result<Vec<Phrase>, Phrase> {
     let application = check(config).await?;
     let discord = Discord::new(&application);

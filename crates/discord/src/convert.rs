@@ -76,7 +76,8 @@ impl Converter<'_> {
         }
     }
 
-    /// Discord suggests the bot's role beside the bot, under the same name, and people pick either.
+    /// Counts a mention of the bot's role as one of the bot. Discord suggests both under the same
+    /// name, and people pick either.
     fn read_role_mention(&self, message: &mut Message) {
         if !message.text.contains("<@&") {
             return;
@@ -137,7 +138,8 @@ fn poll_text(poll: &Value) -> String {
     answers.fold(question, |text, answer| format!("{text}\n- {answer}"))
 }
 
-/// Other bots may keep all their words in text displays, at any depth of containers.
+/// Collects the words of text displays, at any depth of containers. Other bots may keep all theirs
+/// there.
 fn collect_displays(components: &[Value], lines: &mut Vec<String>) {
     for component in components {
         lines.extend(text_at(component, "/content").map(str::to_owned));

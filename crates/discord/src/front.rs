@@ -23,7 +23,8 @@ use crate::delivery::webhooks::Webhooks;
 use crate::rest::{Body, Rest, RestError, raw};
 use crate::{Application, permissions, wire};
 
-/// Discord allows about five sends or edits in five seconds in a channel.
+/// The pause between two edits of a reply. Discord allows about five sends or edits in five seconds
+/// in a channel.
 const EDIT_INTERVAL: Duration = Duration::from_millis(1_200);
 const NICKNAME_LENGTH: usize = 32;
 
@@ -89,7 +90,7 @@ impl Discord {
         self.rest.get(route).await.map_err(self.explain(at, Need::Read))
     }
 
-    /// Newest first.
+    /// One page of a channel's history, newest first.
     pub async fn fetch_page(
         &self,
         at: ChannelRef,
@@ -105,7 +106,7 @@ impl Discord {
             limit: Some(WINDOW_MESSAGES as u16),
         };
         let page = self.rest.get(route).await.map_err(self.explain(at, Need::Read))?;
-        // It may have been taken away in the meantime.
+        // The permission may have been taken away during the fetch.
         self.require(at, Need::Read)?;
         Ok(page)
     }
@@ -169,7 +170,7 @@ impl Front for Discord {
     async fn typing(&self, at: ChannelRef) {
         if self.allows(at, Need::Send) {
             let route = Route::CreateTypingTrigger { channel_id: raw(at.channel) };
-            // The reply's own post reports whatever is wrong.
+            // A failure is ignored here, since the reply's own post reports whatever is wrong.
             let _ = self.rest.send_if_idle(route).await.map_err(self.explain(at, Need::Send));
         }
     }
@@ -188,7 +189,7 @@ impl Front for Discord {
 
     async fn set_profile(&self, server: ServerId, identity: &PostIdentity) -> FrontResult<()> {
         let known = self.cache.read(server, |it| (it.base_permissions(), it.name().to_owned()));
-        // In a DM the bot has no look of its own.
+        // In a DM the bot has no profile of its own.
         let Some((held, name)) = known else { return Ok(()) };
         if !held.contains(Permissions::CHANGE_NICKNAME) {
             let missing = permissions::names(Permissions::CHANGE_NICKNAME);

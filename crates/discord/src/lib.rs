@@ -32,6 +32,6 @@ pub struct Config {
     pub token: SecretString,
     /// An origin that replaces Discord's, for a proxy or a test.
     pub api: Option<Url>,
-    /// `None`: all of as many as Discord recommends.
+    /// The shards that this process runs. `None`: all of as many as Discord recommends.
     pub shards: Option<Shards>,
 }

@@ -16,7 +16,7 @@ pub struct User {
     pub username: String,
     pub global_name: Option<String>,
     pub bot: bool,
-    /// On a mention that comes through the gateway.
+    /// Present on a mention that comes through the gateway.
     pub member: Option<Box<Member>>,
 }
 
@@ -136,7 +136,7 @@ pub struct ThreadMetadata {
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Overwrite {
-    /// A role's or a member's.
+    /// A role's id or a member's.
     pub id: RoleId,
     #[serde(rename = "type")]
     pub kind: u32,

@@ -28,7 +28,7 @@ impl Clock {
         (self.source)()
     }
 
-    /// In UTC, by which spending is counted.
+    /// The date in UTC, by which spending is counted.
     pub fn today(&self) -> Date {
         TimeZone::UTC.to_datetime(self.now()).date()
     }

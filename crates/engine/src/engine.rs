@@ -129,7 +129,7 @@ impl Engine {
         self.0.directory.attach(front);
     }
 
-    /// Never blocks: the work happens in the channel's own worker.
+    /// Takes in a front's event. It never blocks: the work happens in the channel's own worker.
     pub fn notify(&self, event: Event) {
         let Modules { channels, upkeep, .. } = &*self.0;
         match event {

@@ -73,16 +73,17 @@ pub trait Front: Send + Sync {
 pub struct Pace {
     /// From the first word to the first post, and between edits.
     pub interval: Duration,
-    /// In UTF-16 units.
+    /// The longest message, in UTF-16 units.
     pub message_length: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Post {
     pub text: String,
-    /// `None`: the bot itself.
+    /// Who the post appears to be from. `None`: the bot itself.
     pub identity: Option<PostIdentity>,
-    /// No speech. The front marks it so that `history` gives it back as a notice.
+    /// Whether this is a notice and no speech. The front marks it so that `history` gives it back
+    /// as one.
     pub is_notice: bool,
     pub reply_to: Option<MessageId>,
     /// The only people who may be notified.
@@ -130,7 +131,7 @@ impl From<FrontError> for Failure {
     }
 }
 
-/// For a deletion, which has its way if the message is gone already.
+/// Treats a message that is already gone as success, for a deletion.
 pub fn unless_gone(error: FrontError) -> std::result::Result<(), FrontError> {
     if matches!(error, FrontError::Gone) { Ok(()) } else { Err(error) }
 }

@@ -66,7 +66,7 @@ impl LocalServer {
         ChannelRef { server: server.id, channel: id }
     }
 
-    /// Sorted.
+    /// The names of the channels, sorted.
     pub fn channel_names(&self) -> Vec<String> {
         let mut names: Vec<_> =
             self.server.read().channels.values().map(|it| it.name.clone()).collect();
@@ -74,20 +74,20 @@ impl LocalServer {
         names
     }
 
-    /// Here, and only here, the same name is always the same person.
+    /// The account with this name. Here, and only here, the same name is always the same person.
     pub fn person(&self, name: &str) -> Account {
         let name = text::excerpt(name, 32);
         let handle = text::key(&name).replace(' ', "_");
         Account { id: UserId(id_of(&format!("@{handle}"))), name, handle }
     }
 
-    /// Everyone here is a manager.
+    /// This person as the caller of a command. Everyone here is a manager.
     pub fn caller(&self, at: ChannelRef, account: &Account) -> Caller {
         let (locale, moment) = (self.server.read().locale, self.engine.clock().fresh_id());
         Caller { account: account.clone(), at, is_manager: true, locale, moment }
     }
 
-    /// `Channels::idle` tells when it has been answered.
+    /// Says a message as a member. `Channels::idle` tells when it has been answered.
     pub fn say(
         &self,
         at: ChannelRef,
@@ -133,7 +133,7 @@ fn open_channel(id: ChannelId, name: &str) -> Channel {
     Channel { id, name: name.to_owned(), audience: Some(Audience::default()), ..Channel::default() }
 }
 
-/// Far below any snowflake, so that it is never a Discord account's or channel's.
+/// The id for a name. It is far below any snowflake, so never a Discord account's or channel's.
 fn id_of(name: &str) -> i64 {
     sha2::Sha256::digest(name).iter().take(5).fold(1, |id, &byte| id << 8 | i64::from(byte))
 }

@@ -14,7 +14,7 @@ use crate::util::lru;
 
 const REPEAT_AFTER: Duration = Duration::from_secs(3600);
 
-/// A message does not tell its author's language setting, but kana do.
+/// The language for a notice. A message does not tell its author's language setting, but kana do.
 pub(crate) fn notice_locale(server: &Server, said: &str) -> Locale {
     if said.chars().any(|c| ('ぁ'..='ヺ').contains(&c)) {
         Locale::Japanese
@@ -35,7 +35,8 @@ impl Notices {
         Self { directory, tasks, throttled: lru(2_000) }
     }
 
-    /// `None` if it could not be posted. The front has logged why, and there is nobody else to tell.
+    /// Posts a notice. `None` if that failed: the front has logged why, and there is nobody else to
+    /// tell.
     pub(crate) async fn post(
         &self,
         at: ChannelRef,
@@ -47,7 +48,7 @@ impl Notices {
         front.post(at, &post).await.ok()
     }
 
-    /// For a worker, which must not wait for the front.
+    /// Posts a notice in the background, for a worker, which must not wait for the front.
     pub fn post_soon(self: &Arc<Self>, at: ChannelRef, locale: Locale, phrase: Phrase) {
         let notices = self.clone();
         self.tasks.spawn(async move {
@@ -55,7 +56,8 @@ impl Notices {
         });
     }
 
-    /// For a state of affairs, which would otherwise be announced at every message.
+    /// Posts a notice unless the channel got it lately. For a lasting state, which would otherwise
+    /// be announced at every message.
     pub(crate) fn post_throttled(self: &Arc<Self>, at: ChannelRef, locale: Locale, phrase: Phrase) {
         let mut throttled = self.throttled.lock();
         let key = (at.channel, phrase.key().to_owned());

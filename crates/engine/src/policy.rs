@@ -7,15 +7,15 @@ const DAILY_SHARES: u32 = 20;
 
 #[derive(Clone, Debug)]
 pub struct Policy {
-    /// For all servers and DMs together. `None`: US$20.
+    /// The monthly cap for all servers and DMs together. `None`: US$20.
     pub monthly_budget: Option<Cap>,
-    /// For one person in all places. `None`: a twentieth of the budget.
+    /// The daily cap for one person in all servers and DMs. `None`: a twentieth of the budget.
     pub person_daily: Option<Cap>,
-    /// `None`: every server that invites the bot.
+    /// The servers that may use the bot. `None`: every server that invites it.
     pub servers: Option<Vec<ServerId>>,
-    /// `None`: anyone who writes to the bot.
+    /// The people who may use the bot in a DM. `None`: anyone who writes to it.
     pub dm_users: Option<Vec<UserId>>,
-    /// For servers that have not chosen one.
+    /// The layout for servers that have not chosen one.
     pub layout: Layout,
     pub concurrent_calls: usize,
     pub keep_removed_days: u32,
@@ -36,7 +36,7 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// A cap in money cannot bind a model whose price is unknown.
+    /// The operator's monthly cap. One in money cannot bind a model whose price is unknown.
     pub fn budget(&self) -> Cap {
         self.monthly_budget.unwrap_or(DEFAULT_BUDGET)
     }
@@ -52,7 +52,8 @@ impl Policy {
         }
     }
 
-    /// Whoever writes a DM is its manager, so strangers must not reach the operator's tools by one.
+    /// Whether this server may use MCP servers. Whoever writes a DM is its manager, so a DM may
+    /// only if the operator has listed who can write one.
     pub fn offers_mcp(&self, server: &Server) -> bool {
         !server.is_dm || server.id.is_local() || self.dm_users.is_some()
     }

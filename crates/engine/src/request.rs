@@ -19,7 +19,7 @@ pub struct TurnRequest {
     pub persona: PersonaId,
     /// Whoever wrote the newest trigger, or gave the command.
     pub asker: Account,
-    /// Oldest first. Empty where a command asked.
+    /// The messages to answer, oldest first. Empty where a command asked.
     pub triggers: Vec<MessageId>,
     pub hint: Option<String>,
     /// Nobody addressed the persona, so nobody is waiting for a notice either.

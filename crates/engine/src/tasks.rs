@@ -11,12 +11,12 @@ pub(crate) struct Tasks {
 }
 
 impl Tasks {
-    /// For work that a shutdown waits for.
+    /// Spawns work that a shutdown waits for.
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
         self.tracker.spawn(work)
     }
 
-    /// For work that a shutdown may drop at any point.
+    /// Spawns work that a shutdown may drop at any point.
     pub fn spawn_background(&self, work: impl Future<Output = ()> + Send + 'static) {
         self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(work));
     }

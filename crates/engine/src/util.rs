@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use crate::Result;
 
-/// For work that nobody is waiting to hear about.
+/// Logs the failure of work that nobody is waiting to hear about.
 pub fn log_failure<T>(doing: &str, outcome: Result<T>) -> Option<T> {
     outcome.inspect_err(|failure| tracing::warn!(%failure, "{doing} failed")).ok()
 }

@@ -10,10 +10,11 @@ use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, ServerId, limits}
 use crate::util::lru;
 
 const CACHED_WINDOWS: usize = 2_000;
-/// Beyond the largest fetch limit, so that a deletion does not shorten the history.
+/// The messages in a window: more than the largest fetch limit, so that a deletion does not shorten
+/// the history.
 pub(crate) const HELD_MESSAGES: usize = limits::WINDOW_MESSAGES + 10;
 
-/// Oldest first, without notices.
+/// A channel's newest messages, oldest first, without notices.
 pub type Window = Vec<Arc<Message>>;
 
 /// How a channel's stored messages compare with the front's. A channel with no state has not

@@ -39,7 +39,8 @@ impl Access {
         self.missing(cache, at, need).is_empty()
     }
 
-    /// Refuses with the remedy, which goes to the log once, as we may be unable to post it.
+    /// Refuses what the bot lacks a permission for. The remedy also goes to the log once, as we may
+    /// be unable to post it.
     pub fn require(&self, cache: &Cache, at: ChannelRef, need: Need) -> FrontResult<()> {
         let missing = self.missing(cache, at, need);
         if missing.is_empty() {

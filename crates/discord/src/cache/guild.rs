@@ -25,7 +25,7 @@ pub struct Guild {
     pub stickers: Vec<wire::Sticker>,
     /// A change of roles or overwrites could not be read, so we no longer know who reads what.
     pub is_doubtful: bool,
-    /// Built when a turn first asks for it after a change.
+    /// The server as the engine sees it, built when a turn first asks for it after a change.
     view: OnceLock<Arc<Server>>,
 }
 
@@ -175,8 +175,8 @@ impl Guild {
         }
     }
 
-    /// Without the bot's own overwrite and role: the bot is no audience, and counting it would
-    /// keep apart two channels that the same people read.
+    /// Who can read a channel, without the bot's own overwrite and role: the bot is no audience,
+    /// and counting it would keep apart two channels that the same people read.
     fn audience(&self, channel: &wire::Channel, managed: Option<RoleId>) -> Option<Audience> {
         if self.is_doubtful || channel.is_thread() || !self.may_read(channel.id) {
             return None;

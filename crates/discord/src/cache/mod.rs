@@ -23,7 +23,7 @@ const MANAGERS: usize = 10_000;
 pub struct Cache {
     guilds: RwLock<HashMap<ServerId, Guild>>,
     dms: Mutex<LruCache<ServerId, Arc<Server>>>,
-    /// Fetched messages come without nicknames, so we keep those that live ones showed.
+    /// The nicknames that live messages showed, since fetched messages come without them.
     nicknames: Mutex<LruCache<(ServerId, UserId), Box<str>>>,
     managers: Mutex<LruCache<(ServerId, UserId), ()>>,
 }
@@ -51,7 +51,7 @@ impl Cache {
         self.read(id, Guild::view).or_else(|| self.dms.lock().get(&id).cloned())
     }
 
-    /// `None` for a DM, and for a server that we do not know.
+    /// Reads from a cached server. `None` for a DM, and for a server that we do not know.
     pub fn read<T>(&self, id: ServerId, look: impl FnOnce(&Guild) -> T) -> Option<T> {
         self.guilds.read().get(&id).map(look)
     }
@@ -112,7 +112,8 @@ impl Cache {
         self.dms.lock().iter().map(|(id, _)| *id).collect()
     }
 
-    /// Without the Members intent, a member's own messages are all that shows their roles.
+    /// Notes what a member's roles allow. Without the Members intent, only their own messages show
+    /// those.
     pub fn note_roles(&self, server: ServerId, user: UserId, member: &wire::Member) {
         match self.read(server, |guild| guild.is_managed_by(user, &member.roles)) {
             Some(true) => self.managers.lock().put((server, user), ()),

@@ -28,7 +28,7 @@ pub fn copy(message: Message, thread: ChannelId) -> Message {
 pub struct Starters {
     /// Each channel's latest mentions of the bot, oldest first, until we answer them.
     unanswered: Mutex<LruCache<ChannelId, Vec<Message>>>,
-    /// By thread.
+    /// The mentions that have moved, by thread.
     moved: Mutex<LruCache<ChannelId, Message>>,
 }
 
@@ -52,7 +52,7 @@ impl Starters {
     /// way already, and its reply does not belong in the channel.
     pub fn admit(&self, channel: ChannelId, post: &Post) -> bool {
         let Some(trigger) = post.reply_to else { return true };
-        // Held throughout, so that a mention is either answered here or moved, and never both.
+        // The lock is held throughout, so that a mention is answered here or moved, and never both.
         let mut unanswered = self.unanswered.lock();
         if self.moved.lock().contains(&ChannelId(trigger.0)) {
             return false;

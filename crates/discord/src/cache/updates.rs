@@ -23,7 +23,8 @@ struct Part {
 }
 
 impl Discord {
-    /// Gives what the engine needs to hear of it. Events of other kinds are ignored.
+    /// Applies an event to the cache, and gives what the engine needs to hear of it. Events of
+    /// other kinds are ignored.
     pub fn update(&self, name: &str, json: &str) -> serde_json::Result<Option<Event>> {
         Ok(match name {
             "GUILD_CREATE" => self.join(serde_json::from_str(json)?),
@@ -76,7 +77,7 @@ impl Discord {
         })
     }
 
-    /// Archived threads are dropped, or a busy forum would fill the cache.
+    /// Caches a thread, or drops it if it is archived, since a busy forum would fill the cache.
     pub fn update_thread(&self, server: ServerId, thread: wire::Channel) {
         self.cache.change(server, |guild| match thread.is_archived() {
             true => guild.channels.remove(&thread.id),
@@ -89,7 +90,7 @@ impl Discord {
         self.cache.change(server, |guild| guild.channels.retain(|_, channel| stays(channel)));
     }
 
-    /// After an event that we could not read, which may have changed who reads what.
+    /// Marks a server's audiences as unknown after an unreadable event that may have changed them.
     pub fn invalidate_audiences(&self, name: &str, json: &str) {
         #[derive(Deserialize)]
         struct Whose {

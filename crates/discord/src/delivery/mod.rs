@@ -32,7 +32,7 @@ impl Discord {
             return Err(FrontError::Gone);
         }
         self.look_up(at).await?;
-        // A webhook could post regardless, but then an owner could not silence the bot.
+        // Even a webhook's post needs the permission to send, so that an owner can silence the bot.
         self.require(at, Need::Send)?;
         let identity = post.identity.as_ref().filter(|_| !post.text.is_empty());
         let Some(identity) =
@@ -58,7 +58,7 @@ impl Discord {
 
     async fn post_as_bot(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
         let mut plain = payload::post(post, &payload::bots_text(post));
-        // With these, Discord answers a repeated request with the message that it already made.
+        // With a nonce, Discord answers a repeated request with the message that it already made.
         plain["nonce"] = format!("{:016x}", fastrand::u64(..)).into();
         plain["enforce_nonce"] = true.into();
         let mut full = plain.clone();
@@ -81,7 +81,7 @@ impl Discord {
         Ok(message)
     }
 
-    /// `None`: nothing was posted, and the bot has to say it.
+    /// Posts under the persona's identity. `None`: nothing was posted, and the bot has to say it.
     async fn post_by_webhook(
         &self,
         at: ChannelRef,
@@ -140,8 +140,8 @@ impl Discord {
         self.rest.send_once(route, Body::Json(body)).await
     }
 
-    /// Webhooks take no nonce, so only the channel can tell whether a post arrived. If Discord
-    /// does not answer that either, this fails, and nothing is posted again.
+    /// Looks in the channel for a webhook's post whose answer was lost, since webhooks take no
+    /// nonce. If Discord does not answer that either, this fails, and nothing is posted again.
     async fn find_lost_post(
         &self,
         at: ChannelRef,
@@ -196,7 +196,8 @@ impl Discord {
             }
         };
         match outcome {
-            // Also what a repeated request hears when only the first one's answer was lost.
+            // A message that is gone counts as deleted: the answer to a first try may have been
+            // lost.
             Err(error) if error.code() == Some(code::UNKNOWN_MESSAGE) => {}
             outcome => outcome?,
         }
@@ -215,7 +216,7 @@ impl Discord {
         self.rest.send(route, Body::Empty).await.map(|IgnoredAny| ())
     }
 
-    /// `None` if the bot's own account sent the message.
+    /// The webhook that sent a message of ours. `None` if the bot's own account did.
     async fn sending_webhook(
         &self,
         at: ChannelRef,

@@ -8,14 +8,15 @@ use tabane_engine::{Button, Post, PostIdentity};
 
 use crate::wire::flag;
 
-/// In UTF-16 units, which is the safe way to count.
+/// The longest message that Discord takes, counted in UTF-16 units to be safe.
 pub const MESSAGE_LENGTH: usize = 2_000;
 /// What a reply leaves free, in case a persona's name has to go in front of it.
 pub const ROOM_FOR_NAME: usize = 100;
 
 const BUTTONS_PER_ROW: usize = 5;
 const ROWS: usize = 5;
-/// Its no-break space tells our label from bold words with which a model opens a reply.
+/// What follows a name in front of a post. Its no-break space tells our label from bold words with
+/// which a model opens a reply.
 const NAME_END: &str = ":**\u{a0}";
 const MARKUP: [char; 7] = ['\\', '*', '_', '~', '`', '|', '['];
 

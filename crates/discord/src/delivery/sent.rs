@@ -17,7 +17,7 @@ pub enum Sender {
 }
 
 pub struct Sent {
-    /// `None` for a message that we have deleted.
+    /// Who sent each of our messages. `None` for one that we have deleted.
     senders: Mutex<LruCache<MessageId, Option<Sender>>>,
     /// Each webhook's newest message in a channel, as the gateway reported it.
     echoes: Mutex<LruCache<(ChannelId, UserId), MessageId>>,

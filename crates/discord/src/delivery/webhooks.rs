@@ -23,7 +23,8 @@ use crate::rest::{Body, code, raw};
 
 const CHANNELS: usize = 5_000;
 const PER_CHANNEL: usize = 15;
-/// The rest are left to proxy bots and the server's own integrations.
+/// The most webhooks that we make in a channel. The rest are left to proxy bots and the server's
+/// own integrations.
 const OURS_PER_CHANNEL: usize = 10;
 
 #[derive(Clone)]
@@ -56,7 +57,7 @@ impl Listed {
 
 #[derive(Default)]
 struct InChannel {
-    /// The one used longest ago comes first.
+    /// Our webhooks in the channel, the one used longest ago first.
     ours: Vec<Webhook>,
     others: usize,
     /// The entry's count of changes when these were listed.
@@ -78,7 +79,8 @@ impl Default for Webhooks {
 }
 
 impl Webhooks {
-    /// Admins can delete a webhook, or move it to a channel that other people read.
+    /// Has a channel's webhooks listed again. Admins can delete one, or move it to a channel that
+    /// other people read.
     pub fn invalidate(&self, channel: ChannelId) {
         if let Some(entry) = self.0.lock().peek(&channel) {
             entry.changes.fetch_add(1, Ordering::Relaxed);
@@ -91,7 +93,7 @@ impl Webhooks {
 }
 
 impl Discord {
-    /// A webhook that wears this voice's avatar, or `None` if there is no room for one.
+    /// A webhook with this identity's avatar, or `None` if there is no room for one.
     pub async fn webhook_for(
         &self,
         at: ChannelRef,
@@ -109,7 +111,8 @@ impl Discord {
         let webhook = match webhooks.ours.iter().position(|webhook| webhook.name == name) {
             Some(index) => Some(webhooks.ours.remove(index)),
             None => {
-                // If this fails or is cancelled, we cannot tell what Discord has done of it.
+                // The list counts as stale meanwhile: after a failure or a cancellation, we cannot
+                // tell what Discord has done.
                 let listed_at = webhooks.listed_at.take();
                 let webhook = self.provide_webhook(at, &mut webhooks, name, identity).await?;
                 webhooks.listed_at = listed_at;
@@ -154,7 +157,7 @@ impl Discord {
         Ok(())
     }
 
-    /// Makes a webhook, or gives a new look to the one used longest ago. Discord keeps the avatar
+    /// Makes a webhook, or gives a new avatar to the one used longest ago. Discord keeps the avatar
     /// under which each earlier message was sent.
     async fn provide_webhook(
         &self,

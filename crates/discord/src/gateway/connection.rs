@@ -25,11 +25,12 @@ const INTENTS: Intents = Intents::GUILDS
     .union(Intents::DIRECT_MESSAGES)
     .union(Intents::MESSAGE_CONTENT);
 const HELLO: u8 = 10;
-/// Until the first heartbeat is due, nothing else would notice a gateway that says nothing.
+/// How long the gateway may take to say hello. Until the first heartbeat is due, nothing else would
+/// notice its silence.
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Whoever opens a connection has already waited for their turn to identify.
+/// An identify queue that never waits: whoever opens a connection has already waited their turn.
 #[derive(Clone, Debug)]
 struct NoQueue;
 
@@ -52,9 +53,9 @@ pub struct Resumption {
 }
 
 pub enum End {
-    /// With what it takes to resume, if the session lives on.
+    /// The connection was lost. Holds what it takes to resume, if the session lives on.
     Dropped(Option<Resumption>),
-    /// Another try would end the same way.
+    /// The connection ended for a reason that another try would meet again.
     Fatal(Phrase),
 }
 
@@ -83,7 +84,7 @@ impl Dialer {
         })
     }
 
-    /// Identifies, unless it is given a session to resume.
+    /// Opens a connection, which identifies unless it is given a session to resume.
     pub fn dial(&self, shard: ShardId, resumption: Option<Resumption>) -> Connection {
         let mut config = ConfigBuilder::from(self.config.clone());
         if let Some(Resumption { session, url }) = resumption {
@@ -113,7 +114,7 @@ impl Connection {
             let text = match next {
                 Some(Ok(Message::Text(text))) => text,
                 Some(Ok(Message::Close(frame))) => return self.closed(frame.map(|it| it.code)),
-                // twilight's own words for the other errors quote the event, with its text.
+                // The error is not logged, since twilight's words quote the event, with its text.
                 Some(Err(_)) if !self.is_over() => {
                     tracing::warn!("the gateway sent something unreadable");
                     continue;
@@ -122,7 +123,8 @@ impl Connection {
             };
             match serde_json::from_str(&text) {
                 Ok(Frame { t: Some(name), d, .. }) => on_event(name, d.map_or("{}", RawValue::get)),
-                // twilight has found the socket closed and opened another.
+                // A second hello means that twilight has found the socket closed and opened
+                // another.
                 Ok(Frame { op: HELLO, .. }) if is_greeted => return self.closed(None),
                 Ok(Frame { op: HELLO, .. }) => is_greeted = true,
                 _ if self.is_over() => return self.closed(None),

@@ -6,7 +6,7 @@ use tabane_domain::{Phrase, phrase};
 
 use crate::wire::SessionStartLimit;
 
-/// Never spent, since other processes may be identifying at this moment.
+/// The identifies that are never spent, since other processes may be identifying at this moment.
 const RESERVE: u32 = 10;
 const MARGIN: Duration = Duration::from_secs(1);
 

@@ -25,7 +25,8 @@ use crate::interactions::{Interactions, registration};
 use crate::rest::RestError;
 use crate::{Application, Config, Shards, wire};
 
-/// Discord allows one identify in this time, and the store spaces only those of different shards.
+/// The pause between a shard's identifies. Discord allows one in this time, and the store spaces
+/// only those of different shards.
 const IDENTIFY_INTERVAL: Duration = Duration::from_millis(5_500);
 /// A connection that lasted this long was sound, so the next may follow at once.
 const SOUND_CONNECTION: Duration = Duration::from_secs(30);
@@ -82,7 +83,7 @@ pub async fn run(
         engine,
         status,
     });
-    // One process does it for all.
+    // The process with shard 0 registers the commands for all.
     if shards.numbers().contains(&0) {
         let registering = registration::register(Arc::clone(&runner.discord));
         tokio::spawn(runner.stop.clone().run_until_cancelled_owned(registering));
@@ -190,7 +191,7 @@ impl ShardRunner {
         Ok(())
     }
 
-    /// Outlasts an outage of any length.
+    /// Asks how many identifies are left, trying again through an outage of any length.
     async fn ask_limit(&self) -> Result<wire::SessionStartLimit, Phrase> {
         loop {
             match self.discord.rest.get::<wire::Gateway>(Route::GetGatewayBot).await {

@@ -14,7 +14,8 @@ use crate::cache::starters;
 use crate::front::Discord;
 use crate::wire;
 
-/// More new messages than this, behind one slow call, are left to the channel's next fetch.
+/// The most steps that wait behind one slow call. Further new messages are left to the channel's
+/// next fetch.
 const MAX_WAITING: usize = 1_000;
 
 pub struct Relay {
@@ -50,7 +51,7 @@ impl Relay {
 
     pub fn pass(self: &Arc<Self>, name: &str, json: &str) {
         if let Err(error) = self.read(name, json) {
-            // serde's own words may quote a message's text.
+            // Only the column is logged, since serde's own words may quote a message's text.
             tracing::warn!(event = name, column = error.column(), "an event could not be read");
             self.discord.invalidate_audiences(name, json);
         }
@@ -80,8 +81,8 @@ impl Relay {
 
     /// Where a message is, unless it is none of the engine's business.
     fn locate(&self, message: &wire::Message) -> Option<ChannelRef> {
-        // These come without a server's id even in a server. A thread's starter has had its turn
-        // in the channel, and comes with the thread's history.
+        // Private answers and thread starters are skipped. They come without a server's id even in
+        // a server. A starter has had its turn in the channel, and comes with the thread's history.
         if message.is_private() || message.is_thread_starter() {
             return None;
         }

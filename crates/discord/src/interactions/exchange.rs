@@ -24,7 +24,7 @@ use crate::wire::flag;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 const USUAL_FILE_LIMIT: usize = 10 << 20;
-/// A larger file may not be uploaded within the time for a first answer.
+/// The largest file sent as a first answer. A larger one may not be uploaded in time.
 const QUICK_FILE: usize = 256 << 10;
 
 #[derive(Clone, Copy)]
@@ -115,7 +115,7 @@ impl Exchange {
         Ok(())
     }
 
-    /// Whether it was still possible.
+    /// Opens a form as the first answer. Gives whether that was still possible.
     pub async fn open_form(&self, modal: Value) -> Result<bool, RestError> {
         let mut stage = self.stage.lock().await;
         if *stage != Stage::Unanswered || self.is_submitted_form {
@@ -153,7 +153,7 @@ impl Exchange {
         self.clear_public_buttons().await
     }
 
-    /// Gives the message that it made, if Discord says which.
+    /// Sends the interaction's first answer. Gives the message that it made, if Discord says which.
     pub async fn call_back(
         &self,
         kind: Callback,
@@ -271,7 +271,7 @@ impl Responder for Exchange {
             }
             *last = Some(Instant::now());
         }
-        // A line that is lost harms nothing, and the answer reports what is wrong.
+        // A progress line that is lost harms nothing, and the answer reports what is wrong.
         if self.defer().await.is_ok() && *self.stage.lock().await == Stage::Deferred {
             let line = text::shorten(&line, payload::MESSAGE_LENGTH / 2);
             let _ = self.replace(&payload::message(&line, &[], &[]), None).await;

@@ -14,7 +14,7 @@ use crate::delivery::payload::{fitted, length};
 const INPUT_LENGTH: usize = 4_000;
 const LABEL_LENGTH: usize = 45;
 const KEPT_FORMS: usize = 200;
-/// Sets our own buttons apart from the engine's.
+/// The prefix that sets our own buttons' component tokens apart from the engine's.
 const OWN_TICKET: &str = "~form ";
 
 /// Forms that came too late to be an interaction's first answer, as a modal has to be.
@@ -40,7 +40,7 @@ impl Forms {
         }
     }
 
-    /// `None` if the ticket is the engine's.
+    /// The form that one of our own buttons opens. `None` if the token is the engine's.
     pub fn reopen(&self, token: &ComponentToken, locale: Locale) -> Option<Reply> {
         token.0.starts_with(OWN_TICKET).then(|| match self.0.lock().get(&token.0) {
             Some(form) => Reply::Form(form.clone()),
@@ -51,7 +51,7 @@ impl Forms {
 
 pub fn modal(form: &Form) -> Value {
     let labelled = |field: &Field| {
-        // A lower limit than its current text would make Discord refuse the whole form.
+        // A field's limit is at least its current text's length, or Discord refuses the whole form.
         let max_length = field.max_chars.max(length(&field.current)).clamp(1, INPUT_LENGTH);
         let mut input = json!({
             "type": 4,

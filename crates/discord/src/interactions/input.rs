@@ -88,7 +88,7 @@ impl Interaction {
         self.channel.as_ref().map(|channel| channel.id).or(self.channel_id)
     }
 
-    /// The one that it happened in, and those picked as options.
+    /// The channel that the interaction happened in, and those picked as options.
     pub fn channels(&self) -> impl Iterator<Item = &wire::Channel> {
         self.channel.iter().chain(self.data.resolved.channels.values())
     }
@@ -155,7 +155,7 @@ impl Resolved {
     }
 }
 
-/// A form's inputs come nested in their labels.
+/// Collects what was typed into a form, whose inputs come nested in their labels.
 fn collect_typed(component: &Json, values: &mut Values) {
     if let (Some(name), Some(text)) = (component["custom_id"].as_str(), component["value"].as_str())
     {

@@ -22,7 +22,8 @@ use exchange::{Callback, Exchange};
 use forms::Forms;
 use input::{Interaction, Request};
 
-/// Discord waits three seconds for a first answer, the way there and back included.
+/// How long a command may take before its answer is deferred. Discord waits three seconds for a
+/// first answer, the way there and back included.
 const TIMEOUT: Duration = Duration::from_millis(1_500);
 const SUGGESTION_TIMEOUT: Duration = Duration::from_millis(2_200);
 
@@ -92,12 +93,12 @@ impl Interactions {
         let is_here = self.discord.cache.server(caller.at.server).is_some();
         if !matches!(request, Request::Suggest { .. }) {
             let exchange = Arc::clone(&exchange);
-            // A task of its own, which a busy command cannot keep waiting.
+            // The deferral has a task of its own, which a busy command cannot keep waiting.
             tokio::spawn(async move {
                 tokio::time::sleep(TIMEOUT).await;
                 exchange.defer().await
             });
-            // The engine refuses a channel that stays unknown.
+            // A failed look-up is ignored: the engine refuses a channel that stays unknown.
             let _ = self.discord.look_up(caller.at).await;
         }
         let reply = match &request {
@@ -140,7 +141,7 @@ impl Interactions {
     ) -> Result<(), RestError> {
         let asked = self.dispatcher.suggest(caller, path, focused, values);
         let suggestions = tokio::time::timeout(SUGGESTION_TIMEOUT, asked).await.unwrap_or_default();
-        // One that Discord refuses would take the whole list with it.
+        // A suggestion that Discord would refuse is left out, or the whole list would be refused.
         let choices = suggestions.iter().filter_map(|it| {
             let name = payload::fitted(&it.label, 100);
             let is_accepted = !name.is_empty() && (1..=100).contains(&payload::length(&it.value));

@@ -7,7 +7,7 @@ use text_splitter::{ChunkConfig, ChunkSizer, MarkdownSplitter};
 
 use crate::delivery::payload::{MESSAGE_LENGTH, length};
 
-/// Past this, a file is easier to read.
+/// The most pages of an answer. A longer one is easier to read as a file.
 const MAX_PAGES: usize = 5;
 
 #[derive(Debug, Default)]
@@ -53,7 +53,7 @@ pub fn paginate(answer: Answer, file_limit: usize, locale: Locale) -> Vec<Page> 
     pages
 }
 
-/// `None` if it would take too many pages, or part a code block from its fence.
+/// Splits a text into pages. `None` if it would take too many, or part a code block from its fence.
 fn split(text: &str) -> Option<Vec<Page>> {
     let page = |text: &str| Page { text: text.to_owned(), ..Page::default() };
     match length(text) {

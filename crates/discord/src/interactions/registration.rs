@@ -14,7 +14,8 @@ use crate::rest::{Body, RestError, raw};
 
 const MAX_TEXT_OPTION: usize = 6_000;
 const LARGEST_NUMBER: i64 = (1 << 53) - 1;
-/// All that we set. Discord adds ids, versions and defaults of its own.
+/// The fields of a command's definition that we set. Discord adds ids, versions and defaults of its
+/// own.
 const FIELDS: [&str; 17] = [
     "type",
     "name",
@@ -35,7 +36,8 @@ const FIELDS: [&str; 17] = [
     "default_member_permissions",
 ];
 
-/// Leaves an unchanged set alone: registering it anew makes members' open clients reload it.
+/// Registers the commands if they have changed. Doing so needlessly makes members' open clients
+/// reload them.
 pub async fn register(discord: Arc<Discord>) {
     let (rest, application_id) = (&discord.rest, raw(discord.application));
     let wanted = definitions(&tabane_commands::specs().collect::<Vec<_>>());
@@ -69,7 +71,7 @@ fn definitions(specs: &[&Spec]) -> Vec<Value> {
 }
 
 fn top_level(mut command: Value, specs: &[&Spec]) -> Value {
-    // In servers and in DMs with the bot, and only where the bot itself was invited.
+    // Commands work in servers and in DMs with the bot, and only where the bot itself was invited.
     command["contexts"] = json!([0, 1]);
     command["integration_types"] = json!([0]);
     if specs.iter().all(|spec| spec.access == Access::Manager) {
@@ -120,7 +122,7 @@ fn option(spec: &Spec, option: &OptionSpec) -> Value {
         }
         Kind::Flag => json!({"type": 5}),
         Kind::User => json!({"type": 6}),
-        // All but categories.
+        // Every type of channel but categories.
         Kind::Channel => json!({"type": 7, "channel_types": [0, 1, 2, 5, 10, 11, 12, 13, 15, 16]}),
         Kind::Number { min, max } => {
             let largest = LARGEST_NUMBER as f64;

@@ -27,10 +27,10 @@ pub mod code {
 
 #[derive(Debug, thiserror::Error)]
 pub enum RestError {
-    /// Discord did nothing.
+    /// Discord refused the request, and did nothing.
     #[error("{message} (HTTP {status}, code {code})")]
     Refused { status: u16, code: u32, message: String },
-    /// Discord did nothing.
+    /// The request never reached Discord.
     #[error("{0}")]
     Unreachable(String),
     /// No answer came, or none that we can read. The request may have been carried out.
@@ -83,7 +83,7 @@ impl From<RestError> for FrontError {
 
 impl From<reqwest::Error> for RestError {
     fn from(error: reqwest::Error) -> Self {
-        // The URL may hold a webhook's or an interaction's token.
+        // The URL is left out, since it may hold a webhook's or an interaction's token.
         let error = error.without_url();
         let (never_left, cause) = (error.is_connect() || error.is_builder(), root_cause(&error));
         if never_left { Self::Unreachable(cause) } else { Self::Lost(cause) }

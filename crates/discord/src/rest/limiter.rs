@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 const GLOBAL_REQUESTS: usize = 50;
-/// A little over Discord's second, since requests do not all take equally long to arrive.
+/// The period of the global limit. It is a little over Discord's second, since requests do not all
+/// take equally long to arrive.
 const GLOBAL_PERIOD: Duration = Duration::from_millis(1_050);
 
 /// A route together with the channel, server or webhook that it concerns.
@@ -21,7 +22,8 @@ struct State {
     closed: HashMap<Bucket, Instant>,
     keeps_global_limit: bool,
     all_closed_until: Instant,
-    /// Unlike the global limit, this holds back webhooks and interactions too.
+    /// The end of a block on our address. Unlike the global limit, it holds back webhooks and
+    /// interactions too.
     blocked_until: Instant,
     /// When the latest requests left or will leave, oldest first.
     departures: VecDeque<Instant>,
@@ -35,8 +37,9 @@ pub enum Upstream {
 }
 
 impl Limiter {
-    /// A proxy keeps the global limit for all processes behind it, and may have been granted a
-    /// higher one. There we keep it ourselves only after having run into it.
+    /// Keeps the global limit from the start only when talking to Discord itself. A proxy keeps it
+    /// for all processes behind it, and may have been granted a higher one, so there we keep it
+    /// only after having run into it.
     pub fn new(upstream: Upstream) -> Self {
         Self(Mutex::new(State {
             closed: HashMap::new(),

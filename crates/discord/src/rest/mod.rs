@@ -44,7 +44,7 @@ const MAX_WAIT: Duration = Duration::from_secs(65);
 
 pub struct Rest {
     client: Shared<Client>,
-    /// Without a closing slash.
+    /// Where requests go, without a closing slash.
     origin: String,
     api: Option<Url>,
     token: SecretString,
@@ -110,7 +110,7 @@ impl Rest {
         self.send(route, Body::Empty).await
     }
 
-    /// For a request that does no harm if it is carried out twice.
+    /// Sends a request that does no harm if it is carried out twice.
     pub async fn send<T: DeserializeOwned>(
         &self,
         route: Route<'_>,
@@ -119,7 +119,7 @@ impl Rest {
         read(&self.persist(&route, &body, IfLost::Repeat).await?)
     }
 
-    /// Never repeats a request that Discord may have carried out.
+    /// Sends a request, and never repeats it if Discord may have carried it out.
     pub async fn send_once<T: DeserializeOwned>(
         &self,
         route: Route<'_>,
@@ -128,7 +128,7 @@ impl Rest {
         read(&self.persist(&route, &body, IfLost::GiveUp).await?)
     }
 
-    /// For a nicety such as typing, which is left out rather than waited for or repeated.
+    /// Sends a nicety such as typing, which is left out rather than waited for or repeated.
     pub async fn send_if_idle(&self, route: Route<'_>) -> Result<(), RestError> {
         if self.limiter.has_room_to_spare(bucket(&route)) {
             self.attempt(&route, &Body::Empty).await?;
@@ -171,7 +171,8 @@ impl Rest {
     ) -> BoxFuture<'a, Result<Bytes, RestError>> {
         Box::pin(async move {
             let (path, bucket) = (route.to_string(), bucket(route));
-            // These carry a token of their own, and do not count towards the bot's global limit.
+            // Webhooks and interactions carry a token of their own, and do not count towards the
+            // bot's global limit.
             let needs_bot = !path.starts_with("webhooks/") && !path.starts_with("interactions/");
             wait(self.limiter.opens_in(bucket)).await?;
             if needs_bot {
@@ -314,7 +315,7 @@ fn seconds(stated: Option<f64>) -> Duration {
 
 fn read<T: DeserializeOwned>(answer: &[u8]) -> Result<T, RestError> {
     serde_json::from_slice(if answer.is_empty() { b"null" } else { answer })
-        // serde's own words may quote a message's text.
+        // Only the column is given, since serde's own words may quote a message's text.
         .map_err(|error| RestError::Lost(format!("unreadable answer, column {}", error.column())))
 }
 

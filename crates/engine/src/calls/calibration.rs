@@ -6,8 +6,8 @@ use tabane_domain::ServerId;
 
 use crate::util::lru;
 
-/// By model and server, since tokenizers differ most between languages. A model's entry without a
-/// server is where a server that is new to it starts.
+/// The correction factors, by model and server, since tokenizers differ most between languages. A
+/// model's entry without a server is where a server that is new to it starts.
 pub(crate) struct Calibration(Mutex<LruCache<(String, Option<ServerId>), f64>>);
 
 impl Default for Calibration {
@@ -17,7 +17,7 @@ impl Default for Calibration {
 }
 
 impl Calibration {
-    /// `None` until the model has reported once.
+    /// The model's tokens for each estimated one. `None` until the model has reported once.
     pub fn scale(&self, model: &str, server: ServerId) -> Option<f64> {
         let mut scales = self.0.lock();
         [Some(server), None]
@@ -27,7 +27,8 @@ impl Calibration {
 
     pub fn learn(&self, model: &str, server: ServerId, estimated: usize, reported: u64) {
         let seen = reported as f64 / estimated as f64;
-        // No tokenizer is that far off: the server has cut the prompt, or counts something else.
+        // A ratio this far off is no tokenizer's: the provider has cut the prompt, or counts
+        // something else.
         if !(0.4..=4.0).contains(&seen) {
             return;
         }

@@ -74,7 +74,7 @@ pub(crate) struct Reservation {
     reserved: Amount,
 }
 
-/// `most` is the prompt and the whole reply allowance.
+/// Reserves a call's cost against every cap. `most` is the prompt and the whole reply allowance.
 pub(super) async fn reserve(
     services: &Services,
     Payer { here, user }: Payer<'_>,
@@ -91,7 +91,7 @@ pub(super) async fn reserve(
         CapScope::Operator => Some(policy.budget()),
         CapScope::Server => settings.monthly_cap,
         CapScope::Member => settings.member_daily_cap,
-        // Whoever is at the terminal is the operator, and no stranger.
+        // The daily share is for strangers. Whoever is at the terminal is the operator.
         CapScope::Person => (!server.is_local()).then(|| policy.daily_share()),
     };
     let binds = |cap: &Cap| measure(amount(most), *cap).0 > 0;
@@ -127,7 +127,8 @@ fn capped<'a>(
 }
 
 impl Reservation {
-    /// Gives a warning for each cap that has just come near.
+    /// Corrects the tallies to what was spent. Gives a warning for each cap that has just come
+    /// near.
     pub async fn settle(self, tx: &mut Tx, spent: Spent, now: Timestamp) -> Result<Vec<Phrase>> {
         let mut correction = Amount { cost: spent.cost, tokens: spent.usage.tokens() as i64 };
         correction.cost.0 -= self.reserved.cost.0;

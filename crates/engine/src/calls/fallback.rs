@@ -14,7 +14,7 @@ pub(crate) struct Attempt {
     pub model: Option<Arc<Model>>,
     /// After an overflow, the most tokens that the prompt may have.
     pub max_prompt_tokens: Option<usize>,
-    /// Each kind is mended once for a model.
+    /// The kinds of error met so far. Each is mended only once for a model.
     errors: Vec<Discriminant<ModelError>>,
 }
 

@@ -30,7 +30,7 @@ pub(crate) trait Requester: Send {
         async { Ok(()) }
     }
 
-    /// The caps have let the call through.
+    /// Called once the caps have let the call through.
     fn on_sending(&self) {}
 
     fn on_spent(&self, _spent: Spent) {}
@@ -42,13 +42,13 @@ impl Requester for Call {
     }
 }
 
-/// Its last call is settled only by [`Meter::settle`], so that a turn needs no transaction for that
-/// beside the one with its other records.
+/// Sends one payer's calls and counts their cost. The last call is settled only by
+/// [`Meter::settle`], so that a turn can do that in the transaction of its other records.
 pub(crate) struct Meter<'a> {
     calls: &'a Calls,
     payer: Payer<'a>,
     unsettled: Option<(Reservation, Spent)>,
-    /// About caps that earlier calls brought near.
+    /// Warnings about caps that earlier calls brought near.
     pub warnings: Vec<Phrase>,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Gives a warning for each cap that the last call has brought near.
+    /// Settles the last call. Gives a warning for each cap that it has brought near.
     pub async fn settle(&mut self, tx: &mut Tx) -> Result<Vec<Phrase>> {
         match self.unsettled.take() {
             Some((reservation, spent)) => {
@@ -138,7 +138,7 @@ impl<'a> Meter<'a> {
     }
 }
 
-/// The first `earlier` bytes of `text` are those of earlier rounds.
+/// Applies a delta to the reply. The first `earlier` bytes of `text` are those of earlier rounds.
 fn apply(delta: Delta, text: &mut String, earlier: usize) {
     match delta {
         Delta::Text(more) if text.len() == earlier && earlier > 0 => {

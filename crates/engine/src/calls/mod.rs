@@ -43,7 +43,7 @@ pub struct Call {
     pub model: Arc<Model>,
     pub info: ModelInfo,
     pub exchange: Exchange,
-    /// By our estimate, in the model's tokens.
+    /// The prompt's size by our estimate, in the model's tokens.
     pub(crate) prompt_tokens: usize,
     /// The estimate before correction, if the model's own count can be compared with it.
     pub(crate) uncorrected_tokens: Option<usize>,
@@ -61,10 +61,10 @@ impl Call {
     }
 }
 
-/// What a call that nobody watched came to.
+/// The result of a call outside a turn.
 pub struct Completion {
     pub text: Result<String>,
-    /// One for each cap that it brought near.
+    /// A warning for each cap that the call brought near.
     pub warnings: Vec<Phrase>,
 }
 

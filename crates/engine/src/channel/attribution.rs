@@ -38,7 +38,8 @@ impl Channels {
                         people.get(person).map(|it| it.account.handle.clone()).unwrap_or_default();
                 }
             } else if message.speaker == Speaker::Ours {
-                // From before our records: the bot's account is the main persona's.
+                // A message of ours without a record goes by its name. The bot's account is the
+                // main persona's.
                 let named = setup
                     .personas
                     .iter()

@@ -22,10 +22,10 @@ pub(super) enum Job {
     Unrecorded(PostRecord),
     /// A message of ours was posted or changed. Notices have only a record.
     Posted(PostRecord, Option<Box<Message>>),
-    /// The same for a command, which is answered once the post is on the disk.
+    /// [`Self::Posted`] for a command, which is answered once the post is on the disk.
     PostedByCommand(PostRecord, Box<Message>, ReplyTo<()>),
     Request(TurnRequest, ReplyTo<()>),
-    /// Answers whether any of them was running or waiting, once it has ended.
+    /// Stops turns. Answers whether any of them was running or waiting, once it has ended.
     Stop(WhichTurns, ReplyTo<bool>),
     Running(ReplyTo<Option<(TurnId, TurnRequest)>>),
     Window(ReplyTo<Window>),

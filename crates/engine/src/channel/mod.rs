@@ -125,7 +125,7 @@ impl Channels {
         self.send(at, Job::ChannelDeleted);
     }
 
-    /// For a message that a command has posted or changed. It is stored before this returns.
+    /// Stores a message that a command has posted or changed, and returns once that is done.
     pub async fn store_post(
         self: &Arc<Self>,
         at: ChannelRef,
@@ -158,7 +158,7 @@ impl Channels {
         self.wait_for(at, |queued| Job::Request(request, queued)).await
     }
 
-    /// With a user, only the turns that they asked for.
+    /// Stops the channel's turns. With a user, only those that they asked for.
     pub async fn stop(self: &Arc<Self>, at: ChannelRef, only_of: Option<UserId>) -> Result<bool> {
         let which = only_of.map_or(WhichTurns::All, WhichTurns::AskedBy);
         self.wait_for(at, |stopped| Job::Stop(which, stopped)).await

@@ -15,7 +15,7 @@ const TAG_BYTES: usize = 100;
 pub(super) struct Original {
     pub id: MessageId,
     pub author: Account,
-    /// It was deleted while its turn was still waiting, so the repost asks in its place.
+    /// The original was deleted while its turn was still waiting, so the repost gets that turn.
     pub is_owed_a_turn: bool,
     text: String,
     files: Vec<String>,

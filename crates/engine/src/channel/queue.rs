@@ -71,7 +71,7 @@ impl TurnQueue {
         self.waiting.push_back(request);
     }
 
-    /// Gives whether any was running or waiting.
+    /// Stops these turns. Gives whether any was running or waiting.
     pub async fn stop(&mut self, which: WhichTurns) -> bool {
         let is_meant = |turn: Option<TurnId>, request: &TurnRequest| match which {
             WhichTurns::All => true,
@@ -106,7 +106,7 @@ impl TurnQueue {
         unanswered
     }
 
-    /// A turn on one of these that still waits for a permit goes back into the queue.
+    /// Puts a turn on one of these messages back into the queue, if it still waits for a permit.
     async fn take_back(&mut self, ids: &[MessageId]) {
         let has_not_begun = |it: &mut Running| {
             it.request.triggers.iter().any(|id| ids.contains(id))
@@ -117,7 +117,7 @@ impl TurnQueue {
         }
     }
 
-    /// Gives whether one has started.
+    /// Starts the next turn, if none is running. Gives whether one has started.
     pub async fn start_next(
         &mut self,
         channels: &Arc<Channels>,
@@ -146,7 +146,8 @@ impl TurnQueue {
         true
     }
 
-    /// Messages to one persona get one reply together, but a hidden person gets their own.
+    /// Takes the next request from the queue. Messages to one persona get one reply together, but a
+    /// hidden person gets their own.
     async fn next_request(&mut self, store: &Store) -> Option<TurnRequest> {
         let mut request = self.waiting.pop_front()?;
         let persona = request.persona;

@@ -98,7 +98,7 @@ impl Channels {
         Ok(())
     }
 
-    /// Gives the newest messages, or why they may not be read.
+    /// Fetches and reconciles the newest messages. Gives them, or why they may not be read.
     async fn sync(
         self: &Arc<Self>,
         here: &mut ChannelContext,

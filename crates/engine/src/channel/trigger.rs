@@ -23,7 +23,7 @@ pub enum Addressing {
 }
 
 impl Channels {
-    /// In the order in which they answer.
+    /// The turns that a message asks for, in the order in which the personas answer.
     pub(super) async fn requests(
         &self,
         here: &ChannelContext,
@@ -124,7 +124,8 @@ impl AutoReplies {
     }
 }
 
-/// Folded. A persona's name inside a link or an emoji's name calls nobody.
+/// The folded text without links and tags: a persona's name inside a link or an emoji's name calls
+/// nobody.
 fn without_links_and_tags(said: &str) -> String {
     let said = text::key(said);
     let (mut plain, mut rest) = (String::new(), said.as_str());

@@ -64,7 +64,8 @@ impl Worker {
                 self.awaiting_idle.drain(..).for_each(|waiter| drop(waiter.send(Ok(()))));
             }
             tokio::select! {
-                // A turn's posts are queued before it ends, and the next turn must see them.
+                // Jobs come first: a turn's posts are queued before it ends, and the next turn must
+                // see them.
                 biased;
                 Some(job) = jobs.recv() => {
                     self.handle(job).await;
@@ -121,12 +122,12 @@ impl Worker {
             Job::Idle(waiter) => return self.awaiting_idle.push(waiter),
         };
         if log_failure("following a channel", outcome).is_none() {
-            // The store may have missed something, which the next fetch puts right.
+            // After a failed job the store may lack something, which the next fetch puts right.
             self.channels.windows.mark_stale(self.at);
         }
     }
 
-    /// `None` where the channel is switched off.
+    /// The channel's context, or `None` where the channel is switched off.
     async fn context(&self) -> Result<Option<ChannelContext>> {
         let here = self.channels.directory.context(self.at).await?;
         Ok((here.mode(self.at.channel) != ChannelMode::Off).then_some(here))
@@ -201,7 +202,7 @@ impl Worker {
         channels.windows.put(message.clone());
         requests.into_iter().for_each(|request| self.turns.queue(request));
         if self.start_next(Some(&here)).await {
-            // The turn reads the window and not the store, so it gets this thread first.
+            // Yield to the turn before storing the message: it reads the window and not the store.
             tokio::task::yield_now().await;
         }
         self.store(&here, Some(&message), repost.as_ref(), Durability::Quick).await
@@ -258,7 +259,7 @@ impl Worker {
         self.store(&here, Some(&edited), None, Durability::Quick).await
     }
 
-    /// `None` unless we hold something of this channel, so that no server gets a row for an edit.
+    /// The channel's context, unless its server has no records: an edit must not create any.
     async fn known_context(&self) -> Result<Option<ChannelContext>> {
         match self.channels.services.store.records(self.at.server).await? {
             Some(_) => self.context().await,
@@ -293,7 +294,8 @@ impl Worker {
         Ok(records.is_some_and(|it| it.state.channels.contains_key(&self.at.channel)))
     }
 
-    /// For what a later fetch cannot mend: it sees only the newest messages, and not who asked.
+    /// Sends a job again after a pause. For what a later fetch cannot mend, since that sees only
+    /// the newest messages, and not who asked.
     fn retry(&self, job: Job) {
         let (channels, at) = (self.channels.clone(), self.at);
         self.channels.tasks.spawn_background(async move {

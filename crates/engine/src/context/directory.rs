@@ -38,7 +38,7 @@ impl Directory {
         self.fronts.read().iter().find_map(|front| Some((front.clone(), front.server(server)?)))
     }
 
-    /// A server needs no set-up: its first use gives it the default persona.
+    /// Puts a channel's context together. A server's first use gives it the default persona.
     pub async fn context(&self, at: ChannelRef) -> Result<ChannelContext> {
         let live = self.front_of(at.server);
         let records = match (self.store.records(at.server).await?, &live) {

@@ -131,13 +131,13 @@ impl ChannelContext {
         self.records.state.blocks.iter().filter(counts)
     }
 
-    /// Those whose words the persona does not see.
+    /// The people whose words the persona does not see.
     pub fn blocked(&self, persona: PersonaId, now: Timestamp) -> Vec<UserId> {
         let blocks = self.blocks(persona, now).filter(|block| block.kind == BlockKind::Block);
         blocks.map(|block| block.user).collect()
     }
 
-    /// A channel's choice beats a persona's, which beats the server's.
+    /// The model chosen here. A channel's choice beats a persona's, which beats the server's.
     pub fn model_choice(&self, persona: PersonaId) -> Option<&ModelChoice> {
         let of_persona = || self.records.setup.persona(persona)?.model.as_ref();
         self.setting(|it| it.model.as_ref()).or_else(of_persona).or(self.settings().model.as_ref())

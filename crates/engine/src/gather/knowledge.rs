@@ -57,7 +57,7 @@ pub(super) async fn recalled(
 
 #[derive(Default)]
 pub(super) struct Passages {
-    /// Each with its document's name.
+    /// The passages found, each with its document's name.
     pub found: Vec<Scored<(String, Passage)>>,
     /// The reach of each document that they were chosen from.
     searched: Vec<Reach>,
@@ -85,7 +85,7 @@ pub(super) async fn passages(gatherer: &Gatherer, query: &RecallQuery<'_>) -> Re
     Ok(Passages { found: cited.collect(), searched: documents.iter().map(|it| it.reach).collect() })
 }
 
-/// The server's own, and those about the participants. By id.
+/// The server's own memories and those about the participants, sorted by id.
 pub(super) async fn memories(
     input: &GatherInput<'_>,
     filter: &PrivacyFilter<'_>,

@@ -47,9 +47,9 @@ pub(crate) struct GatherInput<'a> {
 }
 
 pub(crate) struct Gathered {
-    /// Without what depends on the model that will read it.
+    /// The scene, without what depends on the model that will read it.
     pub scene: Scene,
-    /// Of everything in the scene that somebody said.
+    /// The origins of everything in the scene that somebody said.
     pub provenance: Provenance,
     /// The asker is hidden, so the scene holds what nobody else's turn may.
     pub is_private: bool,
@@ -197,7 +197,8 @@ async fn answered(
     Ok(found)
 }
 
-/// Made from what a snapshot can know as well, so that it rolls the same dice as the real turn.
+/// The scene's random seed. It is made from what a snapshot can know as well, so that a snapshot
+/// rolls the same dice as the real turn.
 fn seed(here: &ChannelContext, previous: Option<MessageId>, said: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     (here.channel.id, previous, said).hash(&mut hasher);
@@ -213,7 +214,8 @@ fn blocks(here: &ChannelContext, persona: &Persona, now: Timestamp) -> Vec<UserB
     shown.map(heard).collect()
 }
 
-/// Counts are for the whole server. Reasons were said aloud, and follow their channel.
+/// The persona's rewards and punishments. Counts are for the whole server. Reasons were said aloud,
+/// and surface only where their channel may.
 fn conditioning(filter: &PrivacyFilter, persona: &Persona) -> Vec<Conditioning> {
     let here = filter.here;
     let entries = here.records.state.conditioning.iter();

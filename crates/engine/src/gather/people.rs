@@ -12,7 +12,7 @@ use super::filter::PrivacyFilter;
 use crate::Result;
 use crate::context::ChannelContext;
 
-/// Of those who are only spoken of, the most recently named.
+/// The most participants who are only spoken of. The most recently named are taken.
 const MAX_NAMED: usize = 20;
 /// What someone wrote within this time is part of their return, and no sign that they were here.
 const ONE_VISIT: SignedDuration = SignedDuration::from_hours(1);
@@ -37,7 +37,8 @@ pub(super) fn of_interest(input: &GatherInput, named: &NamedPeople) -> BTreeSet<
     teachers.chain(conditioners).chain(named).chain([input.request.asker.id]).collect()
 }
 
-/// Those who wrote come first, each group by account id, so that the order rarely changes.
+/// The turn's participants. Those who wrote come first, each group by account id, so that the order
+/// rarely changes.
 pub(super) fn participants(
     input: &GatherInput,
     filter: &PrivacyFilter,

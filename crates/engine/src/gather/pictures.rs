@@ -17,14 +17,15 @@ use crate::context::ChannelContext;
 use crate::util::lru;
 
 const MAX_PICTURES: usize = 3;
-/// About 800 tokens at most with most providers.
+/// A picture's longest side, in pixels. That is about 800 tokens at most with most providers.
 const MAX_SIDE: u32 = 768;
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Pictures {
-    /// `None` for one that stalled or could not be decoded, so that it does not hold up every turn.
+    /// Decoded pictures. `None` for one that stalled or could not be decoded, so that it does not
+    /// hold up every turn.
     cache: Mutex<LruCache<(MessageId, String), Option<Picture>>>,
-    /// A decoded photograph takes tens of megabytes.
+    /// Limits how many pictures are decoded at once, since a photograph takes tens of megabytes.
     decoding: Semaphore,
 }
 
@@ -34,7 +35,7 @@ impl Default for Pictures {
     }
 }
 
-/// Oldest first.
+/// The pictures of the newest messages, oldest first.
 pub(crate) async fn recent(
     input: &GatherInput<'_>,
     history: &[Arc<Message>],
@@ -51,14 +52,14 @@ pub(crate) async fn recent(
     }
     wanted.truncate(MAX_PICTURES);
     let load = |(id, url): (MessageId, String)| async move {
-        // A link's query holds only a signature, which changes with each fetch.
+        // The cache key leaves out a link's query, a signature that changes with each fetch.
         let key = (id, url.split('?').next().unwrap_or_default().to_owned());
         let cache = &gatherer.pictures.cache;
         if let Some(known) = cache.lock().get(&key) {
             return Some((id, known.clone()?));
         }
         let picture = match download(here, &url).await {
-            // A download that fails quickly may work in the next turn.
+            // A download that fails quickly is not cached, since it may work in the next turn.
             Ok(bytes) => gatherer.pictures.decoded(bytes?, MAX_SIDE).await,
             Err(Elapsed { .. }) => None,
         };
@@ -74,7 +75,7 @@ async fn download(here: &ChannelContext, url: &str) -> Result<Option<Bytes>, Ela
 }
 
 impl Pictures {
-    /// `None` if it cannot be had: the message's note of it remains.
+    /// Downloads and decodes a picture. `None` if that fails: the message's note of it remains.
     pub async fn load(
         &self,
         here: &ChannelContext,

@@ -17,7 +17,7 @@ const RECENT: SignedDuration = SignedDuration::from_hours(24);
 /// The summary is stale once this many messages have followed it.
 const STALE_AFTER: usize = 20;
 
-/// As read, before the privacy filter.
+/// The short-term memories as read, before the privacy filter.
 pub(super) struct ShortTerms {
     is_on: bool,
     own: Option<ShortTerm>,

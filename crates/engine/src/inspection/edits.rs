@@ -14,7 +14,7 @@ pub struct Edits {
     pub remove: Option<&'static str>,
     /// The option by which both commands name the piece, and its value.
     pub option: Option<(&'static str, String)>,
-    /// Where they must be run, if a playground only borrows the piece.
+    /// The server in which the commands must be run, if a playground only borrows the piece.
     pub server: Option<ServerId>,
 }
 

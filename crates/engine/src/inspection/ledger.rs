@@ -11,14 +11,15 @@ use tabane_store::{ServerRecord, Spent, SpentRow};
 use super::Inspector;
 use crate::Result;
 
-/// Enough to hold the whole of this month.
+/// The days that the ledger covers: enough to hold the whole of this month.
 const DAYS: usize = 31;
 
 #[derive(Serialize)]
 pub struct Ledger {
-    /// In UTC, ending today.
+    /// The days covered, in UTC, ending today.
     pub days: Vec<Date>,
-    /// Its caps are the operator's: the budget, and one person's daily share.
+    /// All spending together. Its caps are the operator's: the budget, and one person's daily
+    /// share.
     pub total: Line,
     pub by_server: Vec<Line>,
     pub by_model: Vec<Line>,
@@ -77,7 +78,7 @@ impl Inspector {
     }
 }
 
-/// One for each key, the dearest first.
+/// One line for each key, the dearest first.
 fn lines<K: Ord>(rows: &[SpentRow], days: &[Date], key: impl Fn(&SpentRow) -> K) -> Vec<(K, Line)> {
     let mut groups = BTreeMap::<K, Vec<&SpentRow>>::new();
     rows.iter().for_each(|row| groups.entry(key(row)).or_default().push(row));

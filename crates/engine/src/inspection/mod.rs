@@ -29,7 +29,7 @@ use edits::Edits;
 
 pub use ledger::Ledger;
 
-/// For commands that concern a whole server.
+/// Stands in for the channel in commands that concern a whole server.
 const NO_CHANNEL: ChannelId = ChannelId(0);
 
 /// A turn that was sent, or would be.
@@ -43,7 +43,7 @@ pub struct Inspection {
     pub prices: Option<Prices>,
     /// What feeds each piece, section by section.
     pub edits: Vec<Vec<Edits>>,
-    /// With the same persona's turn before it in this channel.
+    /// The comparison with the same persona's turn before it in this channel.
     pub comparison: Option<Comparison>,
     pub request: String,
     pub sent: Option<Sent>,
@@ -113,7 +113,8 @@ impl Inspector {
     ) -> Result<Caller> {
         self.browsable_server(server).await?;
         let at = ChannelRef { server, channel: channel.unwrap_or(NO_CHANNEL) };
-        // Windows are kept by channel alone, so another server's channel would open a DM.
+        // Another server's channel is refused: windows are kept by channel alone, so it could open
+        // a DM.
         if channel.is_some_and(|channel| channel != NO_CHANNEL) {
             let here = self.directory.context(at).await?;
             if !here.server.channels.contains_key(&at.channel) && !here.is_stored() {

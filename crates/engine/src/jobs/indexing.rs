@@ -9,11 +9,11 @@ use crate::Result;
 use crate::retrieval::Retrieval;
 use crate::util::log_failure;
 
-/// Between two batches, so that turns get the database first.
+/// The pause between two batches, so that turns get the database first.
 const PACE: Duration = Duration::from_millis(20);
 const RETRY_AFTER: Duration = Duration::from_secs(30);
 
-/// Runs for as long as the engine does.
+/// Keeps the index and the vectors current, for as long as the engine runs.
 pub(crate) async fn keep_indexed(store: Store, retrieval: Arc<Retrieval>) {
     log_failure("sweeping up unfinished documents", store.sweep_drafts().await);
     let reindexing = async {

@@ -18,7 +18,7 @@ use crate::tasks::Tasks;
 use crate::turn_log::TurnLog;
 use crate::util::log_failure;
 
-/// A tenth of Discord's global rate limit.
+/// The pause between two channels that catch up: a tenth of Discord's global rate limit.
 const CATCH_UP_PACE: Duration = Duration::from_millis(200);
 const FIRST_SWEEP: Duration = Duration::from_secs(120);
 const SWEEP_EVERY: Duration = Duration::from_secs(3600);
@@ -54,7 +54,7 @@ impl Upkeep {
             }
         };
         let sweeping = async {
-            // By the first sweep, the gateway has said which servers the bot is in.
+            // The first sweep waits until the gateway has said which servers the bot is in.
             tokio::time::sleep(FIRST_SWEEP).await;
             loop {
                 log_failure("removing old data", self.sweep(self.services.clock.now()).await);

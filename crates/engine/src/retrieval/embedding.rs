@@ -15,13 +15,13 @@ use super::Retrieval;
 use crate::Result;
 use crate::util::lru;
 
-/// Small, because a query to a local model waits for the batch that is running.
+/// The texts embedded at once. Few, because a query to a local model waits for the running batch.
 const BATCH: usize = 16;
 const TEXT_CHARS: usize = 2_000;
 /// How long a turn waits for its query's vector, and how long none asks after one has failed.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(30);
-/// Other processes write too, so the store is asked rather than waited on.
+/// How often the store is asked for texts without a vector, which other processes write too.
 const POLL: Duration = Duration::from_secs(2);
 const MAX_PAUSE: Duration = Duration::from_secs(300);
 const REMEMBERED_QUERIES: usize = 64;
@@ -29,10 +29,11 @@ const REMEMBERED_QUERIES: usize = 64;
 pub(crate) struct EmbeddingState {
     /// Set once the model has answered, which shows how long its vectors are.
     model: OnceLock<VectorModel>,
-    /// Providers' vectors vary a little between calls, and a snapshot must equal its turn.
+    /// The vectors of recent queries. Providers' vectors vary a little between calls, and a
+    /// snapshot must equal its turn.
     queries: Mutex<LruCache<String, Arc<[f32]>>>,
     rests_until: Mutex<Option<Instant>>,
-    /// So that no text is embedded twice.
+    /// Held while a batch is embedded, so that no text is embedded twice.
     indexing: tokio::sync::Mutex<()>,
 }
 
@@ -56,7 +57,7 @@ impl<'a> Embedding<'a> {
         Some(Self { store: &retrieval.services.store, embedder, state: &retrieval.embeddings })
     }
 
-    /// `None` while the model is loading, failing or slow.
+    /// The query's vector. `None` while the model is loading, failing or slow.
     pub async fn of_query(&self, query: &str) -> Option<(VectorModel, Arc<[f32]>)> {
         let model = *self.state.model.get()?;
         if let Some(known) = self.state.queries.lock().get(query) {
@@ -80,7 +81,7 @@ impl<'a> Embedding<'a> {
         ))
     }
 
-    /// Runs until it is dropped.
+    /// Gives new texts their vectors, until it is dropped.
     pub async fn keep_up(&self) {
         let mut pause = POLL;
         loop {
@@ -134,7 +135,8 @@ impl<'a> Embedding<'a> {
             .unwrap_or_default())
     }
 
-    /// One text that the model refuses must not hold up all the others for ever.
+    /// Embeds a batch. A text that the model refuses gets no vector, so that it does not hold up
+    /// the others for ever.
     async fn embed_all(
         &self,
         texts: Vec<Unembedded>,

@@ -8,8 +8,8 @@ use super::Retrieval;
 use crate::Result;
 use crate::context::ChannelContext;
 
-/// The index knows whole words only. For part of one, or for "to be or not", so many of the
-/// newest messages are read.
+/// How many of the newest messages are read through, for part of a word or for "to be or not". The
+/// index knows whole words only.
 const READ_THROUGH: usize = 2_000;
 
 #[derive(Debug, Default)]

@@ -37,7 +37,7 @@ pub(crate) struct RecallQuery<'a> {
     /// The history before them, oldest first, for follow-ups such as "and when was that?".
     pub context: &'a [Arc<Message>],
     pub asker: &'a Account,
-    /// Its name and trigger words only address it, and say nothing of the topic.
+    /// The persona addressed. Its name and trigger words say nothing of the topic.
     pub persona: &'a Persona,
     pub now: jiff::Timestamp,
     /// It is a search made on purpose, in which bare keywords count as a question.
@@ -45,7 +45,7 @@ pub(crate) struct RecallQuery<'a> {
 }
 
 impl RecallQuery<'_> {
-    /// `None` for small talk.
+    /// The search that the text asks for. `None` for small talk.
     fn read(&self) -> Option<tabane_search::Query> {
         let is_recent = |it: &&Arc<Message>| self.now.duration_since(it.id.sent_at()) < CONTEXT_AGE;
         let recent = self.context.iter().rev().take(CONTEXT_MESSAGES).take_while(is_recent);
@@ -76,8 +76,8 @@ impl Retrieval {
         Self { services, windows, embeddings: EmbeddingState::default() }
     }
 
-    /// Best first: enough to fill `tokens` even if all those of `query.context` are skipped. Small
-    /// talk brings back nothing.
+    /// The recalled messages, best first: enough to fill `tokens` even if all those of
+    /// `query.context` are skipped. Small talk brings back nothing.
     pub(crate) async fn messages(
         &self,
         query: &RecallQuery<'_>,
@@ -152,7 +152,7 @@ impl Retrieval {
         Ok(ranked)
     }
 
-    /// Best first, five at most.
+    /// The passages that bear on the query: best first, five at most.
     pub(crate) async fn passages(
         &self,
         query: &RecallQuery<'_>,

@@ -87,7 +87,7 @@ async fn change(
     block: Option<&UserBlock>,
 ) -> Result<(), ToolError> {
     let persona = cx.turn.request.persona;
-    // An earlier call of this turn may have changed the list.
+    // The blocks are read again, since an earlier call of this turn may have changed them.
     let here = cx.tools.directory.context(cx.turn.here.at()).await?;
     let held: Vec<_> = here.blocks(persona, cx.now()).filter(|it| it.user == person.id).collect();
     if held.iter().any(|block| block.origin.is_none()) {

@@ -60,7 +60,8 @@ impl ToolContext<'_> {
         self.tools.services.clock.now()
     }
 
-    /// `None` if absent or blank. Models send numbers for texts, and texts for numbers.
+    /// A text argument, or `None` if absent or blank. A number counts too, since models send those
+    /// for texts.
     pub fn text(&self, name: &str) -> Option<String> {
         let given = match self.arguments.get(name)? {
             Value::String(given) => text::clean(given),
@@ -93,8 +94,8 @@ impl ToolContext<'_> {
         self.turn.scene.participants.iter().map(|participant| &participant.person.account)
     }
 
-    /// Refuses if someone in the prompt has hidden or erased their words since it was gathered,
-    /// which the model might otherwise save anew.
+    /// Begins a tool's write. Refuses if someone in the prompt has hidden or erased their words
+    /// since it was gathered, which the model might otherwise save anew.
     pub async fn write(&self) -> Result<Tx, ToolError> {
         let seen: Vec<_> = self.turn.scene.messages().collect();
         let mut tx = self.store().write().await?;
@@ -123,7 +124,7 @@ impl ToolContext<'_> {
     }
 }
 
-/// By handle, or else by a name that only one of them has.
+/// Finds a person by handle, or else by a name that only one of them has.
 pub(crate) fn find_person<'a>(
     given: &str,
     among: impl Iterator<Item = &'a Account> + Clone,

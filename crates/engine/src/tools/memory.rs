@@ -47,7 +47,7 @@ async fn create(cx: ToolContext<'_>) -> Outcome {
 
     let mut tx = cx.write().await?;
     let held = tx.memories(here.server.id, about).await?;
-    // One that cannot be heard here is no duplicate, and saying so would give it away.
+    // A memory that cannot be heard here is no duplicate: saying so would give it away.
     let is_known = |it: &&Memory| cx.is_in_scene(it.id) && same_fact(&it.text, &fact);
     if let Some(known) = held.iter().find(is_known) {
         return Ok(format!("Already known, as memory {}.", known.id));
@@ -91,7 +91,7 @@ async fn update(cx: ToolContext<'_>) -> Outcome {
     check_allowed(&cx, before.about)?;
     let notice = match &written {
         Some(fact) => {
-            // The new text may hold what was said here, so from now on it travels as that does.
+            // The new text may hold what was said here, so the memory takes this channel's reach.
             let (reach, taught_by) = (Reach::From(here.channel.id), Some(request.asker.id));
             tx.save_memory(
                 here.server.id,

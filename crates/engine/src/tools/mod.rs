@@ -40,10 +40,10 @@ const TOOLS: &[Tool] = &[
     search_history::SEARCH,
 ];
 
-/// Providers refuse more than 128.
+/// The most tools in one request. Providers refuse more than 128.
 const MAX_TOOLS: usize = 120;
 
-/// Every word of a description is paid for in every request.
+/// A tool's declaration. Every word of its description is paid for in every request.
 struct Tool {
     name: &'static str,
     description: &'static str,
@@ -77,9 +77,9 @@ const fn optional(name: &'static str, kind: Kind, description: &'static str) -> 
 #[derive(Default)]
 pub(crate) struct Effects {
     pub sticker: Option<ExpressionId>,
-    /// Posted after the reply.
+    /// Notices to post after the reply.
     pub notices: Vec<Phrase>,
-    /// Of what the latest result quotes.
+    /// The origins of what the latest result quotes.
     pub quoted: Provenance,
     saved: Vec<MemoryId>,
 }
@@ -95,7 +95,8 @@ pub(crate) struct Tools {
 }
 
 impl Tools {
-    /// The same from turn to turn, whoever asks, since a change would empty the provider's cache.
+    /// The tools offered in this channel. They are the same from turn to turn, whoever asks, since
+    /// a change would empty the provider's cache.
     pub async fn offered(&self, here: &ChannelContext, info: &ModelInfo) -> Vec<ToolSpec> {
         if !info.tools {
             return Vec::new();

@@ -13,7 +13,8 @@ use crate::util::record_stage;
 use crate::windows::Window;
 
 impl Turns {
-    /// `None` if the turn was cancelled or taken back meanwhile, or its channel cannot be read.
+    /// Waits for a permit, and reads the channel. `None` if the turn was cancelled or taken back
+    /// meanwhile, or its channel cannot be read.
     pub(super) async fn admit<'a>(
         &'a self,
         start: &'a Start,
@@ -66,7 +67,8 @@ impl Turns {
 }
 
 impl Turn<'_> {
-    /// `None` if the persona may not speak, the turn was cancelled, or every message is gone.
+    /// The turn's first plan. `None` if the persona may not speak, the turn was cancelled, or every
+    /// message is gone.
     pub(super) async fn first_plan(&self) -> Result<Option<Plan>> {
         let (here, request, now) = (&self.here, self.request, self.turns.services.clock.now());
         let is_muted =

@@ -29,7 +29,7 @@ pub(super) struct Conversation<'a> {
     is_cut_off: bool,
 }
 
-/// The prompt is built once, and the tool loop only appends.
+/// A turn's request to the model. The prompt is built once, and the tool loop only appends.
 struct GrowingRequest<'a> {
     turn: &'a Turn<'a>,
     plan: Plan,
@@ -68,7 +68,7 @@ impl<'a> Conversation<'a> {
         self.effects.notices.drain(..).chain(self.meter.warnings.drain(..)).chain(cut_off).collect()
     }
 
-    /// Adds the round's words to `text` as they come. `None` if it was cancelled.
+    /// Calls the model, and adds its words to `text` as they come. `None` if it was cancelled.
     pub async fn call(
         &mut self,
         text: &watch::Sender<String>,
@@ -79,7 +79,8 @@ impl<'a> Conversation<'a> {
         Ok(round)
     }
 
-    /// Every call gets a result, shortened so that the next request still fits.
+    /// Runs a round's tool calls. Each gets a result, shortened so that the next request still
+    /// fits.
     pub async fn run_tools(&mut self, round: Round, cancel: &CancellationToken) {
         let GrowingRequest { turn, plan, tool_rounds, appended } = &mut self.request;
         let size = |call: &ToolCall| tokens::estimate(&call.arguments) + CALL_TOKENS;
@@ -152,7 +153,7 @@ impl Requester for GrowingRequest<'_> {
         &mut self.plan.call
     }
 
-    /// What a tool has done cannot be done again.
+    /// A turn can start over only until a tool has run, since that cannot be done again.
     fn may_start_over(&self) -> bool {
         self.tool_rounds == 0
     }

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::context::ChannelContext;
 use crate::front::PostIdentity;
 
-/// `None` where the bot itself speaks.
+/// The identity under which a persona posts. `None` where the bot itself speaks.
 pub async fn post_identity(
     store: &Store,
     here: &ChannelContext,
@@ -23,7 +23,7 @@ pub async fn post_identity(
         .map(Some)
 }
 
-/// With the given picture, or else the persona's avatar.
+/// The persona's name with the given picture, or else with its avatar.
 pub async fn persona_identity(
     store: &Store,
     server: ServerId,

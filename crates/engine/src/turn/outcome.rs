@@ -62,7 +62,8 @@ impl Turn<'_> {
         record_stage("turn", self.began);
     }
 
-    /// Retrying or deleting this turn takes the notice away too.
+    /// Posts a notice as part of this turn, so that retrying or deleting the turn takes it away
+    /// too.
     async fn post_notice(&self, phrase: Phrase) {
         let at = self.here.at();
         if let Some(id) = self.turns.notices.post(at, self.locale, phrase).await {

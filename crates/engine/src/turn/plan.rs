@@ -27,7 +27,7 @@ pub(crate) struct PlanInput<'a> {
     pub request: &'a TurnRequest,
     pub window: Window,
     pub attempt: &'a Attempt,
-    /// In place of the one that the settings choose.
+    /// A layout in place of the one that the settings choose.
     pub layout: Option<Layout>,
 }
 
@@ -47,12 +47,12 @@ pub struct Plan {
 pub(super) struct Target {
     model: Arc<Model>,
     info: ModelInfo,
-    /// Its tokens for each of our estimate's. `None` until it has reported once.
+    /// The model's tokens for each of our estimate's. `None` until it has reported once.
     pub scale: Option<f64>,
 }
 
 impl Planner {
-    /// The first time, this asks the provider about the model.
+    /// Chooses the model. On a model's first use, this asks the provider about it.
     pub(super) async fn target(&self, input: &PlanInput<'_>) -> Target {
         let chosen = || input.here.model(&self.services.models, input.request.persona);
         let model = input.attempt.model.as_ref().unwrap_or_else(chosen).clone();
@@ -68,7 +68,8 @@ impl Planner {
         let PlanInput { here, request, window, attempt, layout } = input;
         let Target { model, info, scale } = target;
         let layout = layout.unwrap_or(match model.is_starter() {
-            // The starter model copies whatever follows the question, rather than answering it.
+            // The starter model gets the classic layout, since it copies whatever follows the
+            // question rather than answering it.
             true => Layout::Classic,
             false => here.settings().layout.unwrap_or(self.services.policy.layout),
         });
@@ -93,7 +94,7 @@ impl Planner {
 impl Target {
     pub async fn encode(&self, scene: &Scene, Prompt { request, report }: &Prompt) -> Call {
         let mut call = Call::encode(self.model.clone(), self.info, request, report.tokens()).await;
-        // What a picture costs differs too much between models to learn anything from such a prompt.
+        // A prompt with pictures does not calibrate: their cost differs too much between models.
         call.uncorrected_tokens = scene.pictures.is_empty().then_some(report.uncorrected_tokens);
         call
     }

@@ -21,9 +21,9 @@ use crate::context::ChannelContext;
 use crate::front::{Front, Post, unless_gone};
 use crate::util::record_stage;
 
-/// Discord shows typing for ten seconds.
+/// How often typing is sent again. Discord shows it for ten seconds.
 const TYPING_EVERY: Duration = Duration::from_secs(8);
-/// Typing that arrives after the reply would show for those ten seconds.
+/// How long a typing call may take. One that arrives after the reply would show for ten seconds.
 const TYPING_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(crate) struct ReplyPoster<'a> {
@@ -112,7 +112,7 @@ impl<'a> ReplyPoster<'a> {
             if self.posted.is_empty() && typing_due <= Instant::now() {
                 let (front, at) = (self.front.clone(), self.here.at());
                 self.typing = Some(tokio::spawn(async move {
-                    // The model's request leaves first.
+                    // Yield, so that the model's request leaves before the typing call.
                     tokio::task::yield_now().await;
                     front.typing(at).await;
                 }));

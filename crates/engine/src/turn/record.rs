@@ -9,7 +9,8 @@ use crate::Result;
 use crate::util::log_failure;
 
 impl Turn<'_> {
-    /// What the turn cost, that the persona spoke, and the request. Gives warnings about caps.
+    /// Stores what the turn cost, that the persona spoke, and the request. Gives warnings about
+    /// caps.
     pub(super) async fn record(
         &self,
         conversation: &mut Conversation<'_>,

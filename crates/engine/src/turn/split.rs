@@ -12,7 +12,7 @@ fn length(text: &str) -> usize {
     text.encode_utf16().count()
 }
 
-/// No message is blank, or longer than `limit` UTF-16 units.
+/// Cuts `text` into messages, none of them blank or longer than `limit` UTF-16 units.
 pub(super) fn split(text: &str, limit: usize) -> Vec<String> {
     let mut messages = Vec::new();
     let (mut reopening, mut rest) = (String::new(), text);

@@ -34,11 +34,12 @@ pub(crate) struct Turns {
 /// All that a turn can do with the worker of its channel.
 #[async_trait]
 pub(crate) trait WorkerLink: Send + Sync {
-    /// Waits for the worker, and so only under the turn's cancellation.
+    /// The channel's window. It waits for the worker, so call it only under the turn's
+    /// cancellation.
     async fn load_window(&self, at: ChannelRef) -> Result<Window>;
 
-    /// A later job in the channel sees the post, although this does not wait. Notices have only a
-    /// record.
+    /// Tells the worker of a post without waiting, yet every later job in the channel sees it.
+    /// Notices have only a record.
     fn note_post(&self, at: ChannelRef, record: PostRecord, message: Option<Message>);
 
     fn note_deletion(&self, at: ChannelRef, message: MessageId);
@@ -47,10 +48,10 @@ pub(crate) trait WorkerLink: Send + Sync {
 pub(crate) struct Start {
     pub id: TurnId,
     pub at: ChannelRef,
-    /// As the worker has just read it, if it has.
+    /// The channel's context, if the worker has just read it.
     pub here: Option<ChannelContext>,
     pub request: TurnRequest,
-    /// Later messages get a turn of their own.
+    /// The newest message that the turn may see. Later ones get a turn of their own.
     pub newest: Option<MessageId>,
     /// Set by whichever comes first: the turn as it begins, or the worker to take it back.
     pub is_claimed: Arc<AtomicBool>,
@@ -65,10 +66,10 @@ pub(super) struct Turn<'a> {
     pub id: TurnId,
     pub request: &'a TurnRequest,
     pub here: ChannelContext,
-    /// Not yet filtered.
+    /// The channel's newest messages, before the privacy filter.
     pub window: Window,
     pub cancel: &'a CancellationToken,
-    /// Of its notices.
+    /// The language of the turn's notices.
     pub locale: Locale,
     pub began: Instant,
 }

@@ -40,7 +40,7 @@ pub struct TurnRecord {
     pub persona: String,
     pub report: Arc<Report>,
     pub tool_uses: Vec<ToolUse>,
-    /// Of all its rounds.
+    /// The usage of all its rounds.
     pub usage: Usage,
     pub prices: Option<Prices>,
     pub cost: Option<Money>,
@@ -70,7 +70,8 @@ impl TurnLog {
         Self { store, clock, pending: Mutex::default(), removed: Mutex::default() }
     }
 
-    /// `provenance` is that of the turn's prompt, all of which was read after `read_at`.
+    /// Starts a turn's entry. `provenance` is that of its prompt, all of which was read after
+    /// `read_at`.
     pub(crate) fn begin(&self, mut turn: LoggedTurn, mut provenance: Provenance, read_at: Instant) {
         let TurnLogEntry { id, server, channel, .. } = turn.entry;
         turn.record.sources = provenance.channels().collect();
@@ -98,7 +99,7 @@ impl TurnLog {
         }
     }
 
-    /// `provenance` is that of the tool's result.
+    /// Adds a tool call to a turn's entry. `provenance` is that of the tool's result.
     pub(crate) fn add_tool_use(&self, id: TurnId, tool_use: ToolUse, provenance: &Provenance) {
         if let Some((turn, own)) = self.pending.lock().get_mut(&id) {
             turn.record.tool_uses.push(tool_use);
@@ -123,7 +124,7 @@ impl TurnLog {
         self.pending.lock().retain(|&id, _| id > oldest);
     }
 
-    /// Call [`Self::mark_written`] once the transaction is committed.
+    /// Writes a turn's entry. Call [`Self::mark_written`] once the transaction is committed.
     pub(crate) async fn write(&self, id: TurnId, tx: &mut Tx) -> Result<()> {
         let Some((turn, provenance)) = self.pending.lock().get(&id).cloned() else { return Ok(()) };
         let record = serde_json::to_string(&turn.record).map_err(Failure::fault)?;
