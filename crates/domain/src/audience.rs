@@ -25,7 +25,7 @@ pub struct Role {
 pub struct Audience {
     pub overwrites: Vec<Overwrite>,
     pub age_restricted: bool,
-    /// The past of a voice channel's chat also takes Connect.
+    /// Whether it is a voice channel, whose chat's past also takes the Connect permission.
     pub voice: bool,
 }
 

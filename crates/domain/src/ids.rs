@@ -29,7 +29,7 @@ macro_rules! ids {
             }
         }
 
-        // As strings, because JavaScript rounds numbers of this size.
+        // Ids are written as strings, because JavaScript rounds numbers of this size.
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(&self.0)

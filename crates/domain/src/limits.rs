@@ -6,13 +6,13 @@ pub const MIB: u64 = 1024 * 1024;
 
 /// The most messages that one fetch gives, and the largest fetch limit.
 pub const WINDOW_MESSAGES: usize = 100;
-/// In the terminal and the playground: five times what Discord allows.
+/// The longest message in the terminal and the playground: five times what Discord allows.
 pub const LOCAL_MESSAGE_CHARS: usize = 20_000;
 
 pub const PERSONAS: usize = 50;
 pub const NAME_CHARS: usize = 80;
 pub const TRIGGERS: usize = 100;
-/// A system, channel or persona prompt, an attribute or a lore entry.
+/// The longest system, channel or persona prompt, attribute or lore entry.
 pub const PROMPT_CHARS: usize = 100_000;
 pub const NOTE_CHARS: usize = 20_000;
 pub const ATTRIBUTES: usize = 500;
@@ -21,11 +21,12 @@ pub const SAMPLE_CHARS: usize = 20_000;
 pub const SPRITES: usize = 100;
 pub const LORE_ENTRIES: usize = 20_000;
 pub const IMAGE_BYTES: u64 = 25 * MIB;
-/// A file given in place of a text option.
+/// The largest file given in place of a text option.
 pub const TEXT_FILE_BYTES: u64 = MIB;
 
 pub const MEMORY_CHARS: usize = 2_000;
-/// Added by command. They are in every prompt, so they are capped rather than ranked.
+/// The most server memories added by command. They are in every prompt, so they are capped rather
+/// than ranked.
 pub const SERVER_MEMORIES: usize = 200;
 pub const PERSONAL_MEMORIES: usize = 100;
 pub const LEARNED_MEMORIES: usize = 5_000;
@@ -34,7 +35,8 @@ pub const SUMMARY_CHARS: usize = 1_500;
 pub const NICKNAME_CHARS: usize = 32;
 pub const ALIASES: usize = 10;
 pub const REASON_CHARS: usize = 200;
-/// Beyond this, the oldest reasons go and only their counts stay.
+/// The most reasons for rewards and punishments. Beyond this, the oldest go and only their counts
+/// stay.
 pub const CONDITIONING_REASONS: usize = 200;
 pub const USER_BLOCKS: usize = 500;
 

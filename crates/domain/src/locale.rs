@@ -20,7 +20,7 @@ type Bundle = FluentBundle<FluentResource>;
 /// but the program's own has to be compiled again when a text changes.
 pub struct Texts {
     pub locale: Locale,
-    /// In Fluent's syntax.
+    /// The texts of phrases, in Fluent's syntax.
     pub messages: &'static [&'static str],
     /// The system prompts that ship with tabane, each under its name.
     pub prompts: &'static [(&'static str, &'static str)],
@@ -29,7 +29,8 @@ pub struct Texts {
 inventory::collect!(Texts);
 
 impl Locale {
-    /// From a tag such as `ja`, `ja_JP.UTF-8` or `en-GB`. Languages that we lack get English.
+    /// The locale for a tag such as `ja`, `ja_JP.UTF-8` or `en-GB`. Languages that we lack get
+    /// English.
     pub fn from_tag(tag: &str) -> Self {
         let language = tag.trim().split(['-', '_', '.']).next().unwrap_or_default();
         if language.eq_ignore_ascii_case("ja") { Self::Japanese } else { Self::English }
@@ -105,8 +106,8 @@ pub enum Argument {
 }
 
 impl Phrase {
-    /// For keys that are put together at run time. Write the others with `phrase!`, which a test
-    /// checks against the locale files.
+    /// A phrase whose key is put together at run time. Write the others with `phrase!`, which a
+    /// test checks against the locale files.
     pub fn new(key: impl Into<Cow<'static, str>>) -> Self {
         Self { key: key.into(), arguments: Vec::new() }
     }

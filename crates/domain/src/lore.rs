@@ -37,7 +37,7 @@ pub struct LoreEntry {
     pub scan_depth: usize,
     /// For how many messages more a key still counts.
     pub sticky: usize,
-    /// In percent.
+    /// The chance that it fires, in percent.
     pub probability: u8,
     /// Entries that belong before the character come before all others.
     pub is_early: bool,

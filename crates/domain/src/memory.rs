@@ -68,7 +68,8 @@ pub struct ShortTerm {
 }
 
 impl ShortTerm {
-    /// A refresh hides an older summary rather than deleting it, so that undoing brings it back.
+    /// The summary, unless it is older than the refresh. A refresh hides it rather than deleting
+    /// it, so that undoing brings it back.
     pub fn summary_after(&self, refreshed_at: MessageId) -> Option<&str> {
         self.summary.as_deref().filter(|_| self.summarised_at > refreshed_at)
     }
@@ -96,6 +97,6 @@ pub struct Conditioning {
     pub reason: Option<String>,
     pub count: u32,
     pub by: UserId,
-    /// The reason was said aloud there, so it surfaces only where that channel may.
+    /// Where the reason was said aloud. It surfaces only where that channel may.
     pub channel: ChannelId,
 }

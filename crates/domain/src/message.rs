@@ -108,7 +108,7 @@ pub struct Attachment {
     pub name: String,
     pub size: u64,
     pub is_picture: bool,
-    /// Discord's links expire after about a day.
+    /// Where the file is. Discord's links expire after about a day.
     pub url: String,
 }
 
@@ -123,7 +123,7 @@ pub struct Upload {
 #[derive(Clone, Debug)]
 pub enum UploadContent {
     Bytes(Bytes),
-    /// For the front to download, once the caller's access and the size have been checked.
+    /// A link for the front to download, once the caller's access and the size have been checked.
     Url(String),
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Request {
     /// Text and cache marks only.
     pub system: Vec<Part>,
-    /// Strictly alternating, none empty, beginning and ending with the user's.
+    /// The turns: strictly alternating, none empty, beginning and ending with the user's.
     pub turns: Vec<Turn>,
     pub tools: Vec<ToolSpec>,
     pub reply_tokens: usize,

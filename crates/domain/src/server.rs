@@ -24,7 +24,7 @@ pub struct Server {
     pub roles: Vec<Role>,
     /// Its channels and the threads that the front knows of.
     pub channels: HashMap<ChannelId, Channel>,
-    /// Only those that the bot can use.
+    /// The custom emojis that the bot can use.
     pub emojis: Vec<Expression>,
     pub stickers: Vec<Expression>,
 }

@@ -15,7 +15,7 @@ pub struct Usage {
     pub prompt: u64,
     pub cache_read: u64,
     pub cache_write: u64,
-    /// Reasoning included.
+    /// The reply's tokens, reasoning included.
     pub output: u64,
 }
 

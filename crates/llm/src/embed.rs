@@ -17,9 +17,10 @@ use crate::http::url::tidy;
 use crate::in_process::{SentenceModel, sentence_model};
 use crate::{Dialect, ModelConfig, ModelError, Provider};
 
-/// Within every provider's bounds on one request, at the longest input.
+/// The texts in one request: within every provider's bounds, even at the longest input.
 const BATCH: usize = 32;
-/// About 2,000 tokens of Japanese, which is the most that the smallest hosted model takes.
+/// The longest text that is embedded: about 2,000 tokens of Japanese, which is the most that the
+/// smallest hosted model takes.
 const MAX_INPUT_CHARS: usize = 2000;
 const TIMEOUT: Duration = Duration::from_secs(120);
 const HUB_OWNER: &str = "sentence-transformers/";
@@ -86,7 +87,7 @@ impl Embedder {
         Ok(Self { source: Source::Local(sentence_model(&name, cache_dir)?), name })
     }
 
-    /// Vectors are comparable only if they were made under the same name.
+    /// The model's name. Vectors are comparable only if they were made under the same one.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -109,7 +110,8 @@ impl Embedder {
         })
     }
 
-    /// Most of the chat model's remedies name the chat model's settings.
+    /// The remedy for a failed embedding. Most of [`ModelError`]'s own name the chat model's
+    /// settings.
     fn failed(&self, error: &ModelError) -> Phrase {
         let model = &self.name;
         match error {

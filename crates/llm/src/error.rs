@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use tabane_domain::{Locale, Phrase, phrase};
 
-/// `words` are the provider's own, shortened and free of secrets.
+/// Why a call failed. `words` are the provider's own, shortened and free of secrets.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}", self.phrase().text(Locale::English))]
 pub enum ModelError {
-    /// The prompt does not fit. The model's facts hold the real size from now on, if it was told.
+    /// The prompt does not fit. If the provider gave the real size, the model's info holds it from
+    /// then on.
     Overflow {
         context_tokens: Option<usize>,
     },
-    /// The model's facts say so from now on, as they do after the next two.
+    /// The model takes no tools. Its info records that, as it does for the next two.
     ToolsUnsupported,
     VisionUnsupported,
     TemperatureUnsupported,

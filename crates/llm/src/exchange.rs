@@ -27,7 +27,7 @@ pub struct Round {
     /// The deltas since the last retraction, joined. Empty only beside calls, or when an earlier
     /// round has already spoken.
     pub text: String,
-    /// None if the reply was cut off, or in a round of words only.
+    /// The tool calls. Empty if the reply was cut off, or in a round of words only.
     pub calls: Vec<ToolCall>,
     pub cut_off: bool,
 }

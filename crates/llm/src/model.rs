@@ -19,7 +19,7 @@ use crate::http::url::tidy;
 use crate::in_process::Starter;
 use crate::{Dialect, Exchange, ModelConfig, ModelError, ModelInfo, Provider};
 
-/// Discord's limit on the value of an option that autocompletes.
+/// The longest name of a model: Discord's limit on the value of an option that autocompletes.
 pub(crate) const MAX_NAME_CHARS: usize = 100;
 const MAX_ID_CHARS: usize = 500;
 /// A provider whose answer was provisional is asked again this often until it has replied, and
@@ -37,7 +37,8 @@ pub struct Model {
     provider: &'static Provider,
     link: Shared<Link>,
     row: Option<Row>,
-    /// Held while asking, so that turns which start together ask once.
+    /// The provider's report and its time. Locked while asking, so that turns which start together
+    /// ask once.
     reported: Arc<tokio::sync::Mutex<Option<(ReportedInfo, Instant)>>>,
     observed: Mutex<ObservedInfo>,
 }
@@ -61,7 +62,8 @@ impl Model {
                 endpoint.dialect = Dialect::Responses;
             }
             if endpoint.server == Server::OpenRouter {
-                // Its prices are its own, and it mends the makers' quirks itself.
+                // The table does not apply: OpenRouter has its own prices, and mends the makers'
+                // quirks.
                 row = None;
             }
             // llama.cpp serves its one model under any name.
@@ -101,7 +103,7 @@ impl Model {
         self.provider.is_starter()
     }
 
-    /// Waits for the provider only the first time, and briefly.
+    /// What the model can do and costs. Waits for the provider only the first time, and briefly.
     pub async fn info(&self) -> ModelInfo {
         self.sources(&self.reported().await).info()
     }
@@ -123,7 +125,7 @@ impl Model {
         }
     }
 
-    /// Encodes `request`. The same request and the same facts give the same bytes.
+    /// Encodes `request`. The same request and the same [`ModelInfo`] give the same bytes.
     pub async fn exchange(self: &Arc<Self>, request: &Request) -> Exchange {
         let reported = self.reported().await;
         let sources = self.sources(&reported);
@@ -231,8 +233,8 @@ impl Model {
         self.observed.lock().learn_from(error);
     }
 
-    /// After a reply the server is up and the model loaded, so now is the time to ask again: by the
-    /// next turn, Ollama may have unloaded it.
+    /// Notes that the model has replied. After a reply the server is up and the model loaded, so
+    /// now is the time to ask again: by the next turn, Ollama may have unloaded it.
     pub(crate) fn note_reply(self: &Arc<Self>, has_reasoned: bool) {
         let replies = self.observed.lock().note_reply(has_reasoned);
         if replies <= ASKS_AFTER_REPLIES

@@ -35,7 +35,7 @@ impl OutputFilter {
         self.show_from(shown, on);
     }
 
-    /// At the end of a reply, the start of a tag was only text.
+    /// Passes on what was held back: at the end of a reply, the start of a tag was only text.
     pub fn finish(&mut self, on: &mut dyn FnMut(Delta)) {
         let shown = self.text.len();
         for c in std::mem::take(&mut self.held).chars() {

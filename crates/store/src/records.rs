@@ -39,7 +39,7 @@ pub struct Setup {
 #[derive(Debug, Default)]
 pub struct State {
     pub channels: HashMap<ChannelId, ChannelRecord>,
-    /// Each channel's latest.
+    /// Each channel's latest refresh.
     pub refreshes: HashMap<ChannelId, RefreshMarker>,
     pub memories: Vec<Memory>,
     pub conditioning: Vec<Conditioning>,
@@ -100,7 +100,8 @@ impl<T> Held<T> {
         Self(Mutex::new(LruCache::sparse(CACHED_SERVERS)))
     }
 
-    /// The revision was read first, so a change during `load` is caught by the next call.
+    /// The cached value at `revision`, or else what `load` gives. The revision was read first, so a
+    /// change during `load` is caught by the next call.
     async fn get(
         &self,
         server: ServerId,
@@ -117,7 +118,7 @@ impl<T> Held<T> {
 }
 
 impl Store {
-    /// `None` until [`Store::add_server`] has been called for the server and its home.
+    /// A server's records. `None` until [`Store::add_server`] has been called for it and its home.
     pub async fn records(&self, server: ServerId) -> Result<Option<Records>> {
         let home = server.home();
         let revisions: Vec<(ServerId, i64, i64, i64)> = self

@@ -82,7 +82,7 @@ pub(crate) struct OfPerson {
 const IN_SERVER: Removal<OfServer> = Delete("server_id IN LIST($1)");
 const IN_CHANNEL: Removal<OfChannels> = Delete("server_id = $1 AND channel_id IN LIST($2)");
 
-/// For what managers set up for a whole server.
+/// A table of what managers set up for a whole server.
 const fn setup(name: &'static str, backup: Backup) -> Table {
     Table {
         name,
@@ -94,7 +94,7 @@ const fn setup(name: &'static str, backup: Backup) -> Table {
     }
 }
 
-/// For a part of the search index.
+/// A table of the search index.
 const fn index(name: &'static str, of: &'static str) -> Table {
     Table {
         name,
@@ -106,13 +106,13 @@ const fn index(name: &'static str, of: &'static str) -> Table {
     }
 }
 
-/// For a table that is about no server, channel or person.
+/// A table that is about no server, channel or person.
 const fn unrelated(name: &'static str, backup: Backup) -> Table {
     Table { by_server: Unrelated, ..setup(name, backup) }
 }
 
-/// In the order of a backup, where `servers` is first because every writer locks it first. Removal
-/// goes from last to first, so a condition may look at any table above its own.
+/// Every table, in the order of a backup, where `servers` is first because every writer locks it
+/// first. Removal goes from last to first, so a condition may look at any table above its own.
 pub(crate) const TABLES: &[Table] = &[
     Table { by_server: Delete("id IN LIST($1)"), ..setup("servers", Backup::Saved) },
     Table {
@@ -172,7 +172,7 @@ pub(crate) const TABLES: &[Table] = &[
         by_channel: Stays(
             "a persona's block ends within a week, and its reason can surface nowhere",
         ),
-        // Erasing is no way round a block.
+        // A block stays, without its reason: erasing is no way round it.
         by_person: Update("reason = NULL WHERE user_id = $1 AND reason IS NOT NULL"),
     },
     Table { by_person: Delete("user_id = $1"), ..setup("people", Backup::Saved) },

@@ -11,14 +11,15 @@ use crate::{Part, Result, Store, Tx};
 const BATCH: i64 = 500;
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const UNDO_DAYS: i32 = 30;
-/// A quiet channel's window reaches far back, and our posts in it need their speakers.
+/// The fewest days for which records of posts are kept. A quiet channel's window reaches far back,
+/// and our posts in it need their speakers.
 const MIN_POST_DAYS: u32 = 365;
 const TALLY_DAYS: i32 = 35;
 
 /// The two steps of a removal. Switching a channel off, and hiding, take only the first.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Rows {
-    /// Of the tables that hold what was said.
+    /// The rows of the tables that hold what was said.
     Talk,
     Others,
 }
@@ -124,7 +125,8 @@ impl Store {
         Ok(of.channels)
     }
 
-    /// What was learned or added only there goes too, since it could never surface again.
+    /// Removes a deleted channel. What was learned or added only there goes too, since it could
+    /// never surface again.
     pub async fn remove_channel(
         &self,
         server: ServerId,
@@ -140,8 +142,8 @@ impl Store {
         Ok(channels)
     }
 
-    /// Everything of a server and its playground but what it cost the operator, and which of its
-    /// messages must not be read again.
+    /// Removes everything of a server and its playground but what it cost the operator, and which
+    /// of its messages must not be read again.
     pub async fn remove_server(&self, server: ServerId) -> Result<()> {
         let of = OfServer(server);
         self.remove_in_batches(&of).await?;
@@ -162,7 +164,7 @@ impl Store {
         Ok(())
     }
 
-    /// Small transactions, so that no turn waits long to write.
+    /// Deletes rows in small transactions, so that no turn waits long to write.
     async fn delete_in_batches(&self, table: &str, next_batch: impl Fn() -> Query) -> Result<()> {
         loop {
             let ids: Vec<i64> = self.column(next_batch()).await?;
@@ -199,7 +201,7 @@ impl Tx {
         Ok(changed)
     }
 
-    /// For messages that were deleted where they were said.
+    /// Removes messages that were deleted where they were said.
     pub async fn remove_messages(
         &mut self,
         server: ServerId,

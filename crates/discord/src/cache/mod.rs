@@ -112,8 +112,8 @@ impl Cache {
         self.dms.lock().iter().map(|(id, _)| *id).collect()
     }
 
-    /// Notes what a member's roles allow. Without the Members intent, only their own messages show
-    /// those.
+    /// Notes whether a member is a manager. Without the Members intent, only their own messages
+    /// show their roles.
     pub fn note_roles(&self, server: ServerId, user: UserId, member: &wire::Member) {
         match self.read(server, |guild| guild.is_managed_by(user, &member.roles)) {
             Some(true) => self.managers.lock().put((server, user), ()),

@@ -33,7 +33,7 @@ pub(crate) struct EmbeddingState {
     /// snapshot must equal its turn.
     queries: Mutex<LruCache<String, Arc<[f32]>>>,
     rests_until: Mutex<Option<Instant>>,
-    /// Held while a batch is embedded, so that no text is embedded twice.
+    /// Held while texts are being embedded, so that none is embedded twice.
     indexing: tokio::sync::Mutex<()>,
 }
 

@@ -62,7 +62,8 @@ impl ModelConfig {
         } else if self.url.as_deref().is_some_and(is_set) {
             Provider::find("openai")
         } else if is_set(&self.model) || has_key {
-            // A guess could send the key to a company that did not issue it.
+            // The provider is not guessed: that could send the key to a company that did not issue
+            // it.
             refuse!("models-no-provider")
         } else {
             Provider::find("starter")

@@ -14,10 +14,10 @@ use crate::dialect::gemini_route;
 use crate::http::endpoint::Endpoint;
 use crate::{Dialect, ModelError};
 
-/// A turn may be waiting.
+/// How long a question about a model may take. It is short, since a turn may be waiting.
 const ASK_TIMEOUT: Duration = Duration::from_secs(4);
 const CHECK_TIMEOUT: Duration = Duration::from_secs(15);
-/// What Ollama and LM Studio give a model that nobody has configured.
+/// The context size that Ollama and LM Studio give a model that nobody has configured.
 const UNLOADED_CONTEXT_TOKENS: usize = 4096;
 
 pub(crate) async fn list(endpoint: &Endpoint) -> Result<Vec<String>, ModelError> {
@@ -124,7 +124,8 @@ fn own_route(endpoint: &Endpoint, model: &str) -> String {
     }
 }
 
-/// One at a time, because OpenRouter's list would take tens of megabytes as a tree.
+/// The entries of a model list, parsed one at a time: OpenRouter's would take tens of megabytes as
+/// a tree.
 fn entries(body: &[u8]) -> impl Iterator<Item = Value> {
     #[derive(Deserialize)]
     struct List<'a> {
@@ -144,7 +145,8 @@ fn id(entry: &Value) -> Option<&str> {
     Some(id.strip_prefix("models/").unwrap_or(id))
 }
 
-/// Ollama implies the tag `latest`, and OpenRouter takes routing wishes after a colon.
+/// Whether a listed id is this model's. Ollama implies the tag `latest`, and OpenRouter takes
+/// routing wishes after a colon.
 fn is_named(id: &str, model: &str) -> bool {
     let model = model.strip_prefix("models/").unwrap_or(model);
     let wishes = [":nitro", ":floor", ":online", ":exacto", ":latest"];
@@ -186,7 +188,8 @@ fn from_entry(entry: &Value) -> ReportedInfo {
     }
 }
 
-/// OpenRouter's shape: strings, in dollars per token, and negative where it cannot say.
+/// Reads prices in OpenRouter's shape: strings, in dollars per token, and negative where it cannot
+/// say.
 fn prices(pricing: &Value) -> Option<Prices> {
     let price = |field: &str| {
         let per_token: f64 = pricing[field].as_str()?.parse().ok()?;
@@ -226,8 +229,8 @@ fn from_lm_studio(list: &Value, model: &str) -> Option<ReportedInfo> {
     Some(ReportedInfo { vision: entry["capabilities"]["vision"].as_bool(), ..reported })
 }
 
-/// Ollama and LM Studio cut a long prompt silently, at a size that shows only once the model is
-/// loaded. Until then we assume their smallest.
+/// The context size on Ollama and LM Studio, which cut a long prompt silently. It shows only once
+/// the model is loaded, so until then we assume their smallest.
 fn loaded(context_tokens: Option<usize>) -> ReportedInfo {
     ReportedInfo {
         context_tokens: context_tokens.or(Some(UNLOADED_CONTEXT_TOKENS)),

@@ -15,18 +15,18 @@ const STARTER_REPLY_TOKENS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ModelInfo {
-    /// Prompt and reply together.
+    /// The most tokens of prompt and reply together.
     pub context_tokens: usize,
-    /// Reasoning included.
+    /// The most tokens of a reply, reasoning included.
     pub reply_tokens: usize,
     pub vision: bool,
     pub tools: bool,
-    /// If not, a request's temperature is left out.
+    /// Whether the model takes a temperature. If not, a request's is left out.
     pub temperature: bool,
     pub prices: Option<Prices>,
     /// The prices are the built-in table's, and so as old as [`PRICES_DATE`](crate::PRICES_DATE).
     pub prices_are_dated: bool,
-    /// A shorter prefix is not cached.
+    /// The shortest prefix that the provider caches.
     pub cache_min_tokens: usize,
 }
 
@@ -132,7 +132,7 @@ impl Sources<'_> {
     fn reply_tokens(&self, context_tokens: usize) -> usize {
         let Self { config, reported, row, observed, server, .. } = self;
         if let Some(set) = config.reply_tokens {
-            // The context may have turned out smaller than the operator thought.
+            // A set allowance gives way if the context has turned out too small for it.
             return if set < context_tokens { set } else { context_tokens / 2 };
         }
         let is_maker = matches!(server, Server::OpenAi | Server::Anthropic | Server::Gemini);

@@ -11,7 +11,7 @@ use crate::model::{MAX_NAME_CHARS, Model};
 #[derive(Clone)]
 pub struct Models {
     default: Arc<Model>,
-    /// The default one first.
+    /// Every model, the default one first.
     all: Vec<Arc<Model>>,
     fallback: Option<Arc<Model>>,
 }
@@ -52,13 +52,13 @@ impl Models {
         Ok(models)
     }
 
-    /// By the operator's name for it, in any case or width.
+    /// Finds a model by the operator's name for it, in any case or width.
     pub fn find(&self, name: &str) -> Option<&Arc<Model>> {
         let wanted = text::key(name);
         self.all.iter().find(|model| text::key(model.name()) == wanted)
     }
 
-    /// The default model stands in for one that is not named, or no longer configured.
+    /// The named model. The default stands in if none is named, or it is no longer configured.
     pub fn get(&self, name: Option<&str>) -> &Arc<Model> {
         name.and_then(|name| self.find(name)).unwrap_or(&self.default)
     }

@@ -76,7 +76,8 @@ static PROVIDERS: [Provider; 12] = [
         default_url: Some("https://openrouter.ai/api/v1"),
         key_url: Some("https://openrouter.ai/keys"),
         suggested_model: Some("deepseek/deepseek-v4-flash"),
-        // Left alone, it cuts the middle out of long prompts and picks hosts that keep them.
+        // Left alone, OpenRouter cuts the middle out of long prompts and picks hosts that keep
+        // them.
         extra: r#"{"plugins": [{"id": "context-compression", "enabled": false}],
                    "provider": {"data_collection": "deny"}}"#,
         ..HOSTED
@@ -153,13 +154,13 @@ static PROVIDERS: [Provider; 12] = [
     Provider { name: "starter", server: Server::Starter, ..LOCAL },
 ];
 
-/// In the order in which to offer them.
+/// Every provider, in the order in which to offer them.
 pub fn providers() -> &'static [Provider] {
     &PROVIDERS
 }
 
 impl Provider {
-    /// By name as people type it: `LM Studio`, `llama.cpp`, `ＯｐｅｎＡＩ`.
+    /// Finds a provider by name as people type it: `LM Studio`, `llama.cpp`, `ＯｐｅｎＡＩ`.
     pub fn find(typed: &str) -> Result<&'static Self, Phrase> {
         let letters = |name: &str| text::fold(name).replace(|c: char| !c.is_alphanumeric(), "");
         let wanted = letters(typed);
@@ -171,7 +172,7 @@ impl Provider {
             let name = text::excerpt(typed, 24);
             match text::nearest(typed, names) {
                 Some(near) => phrase!("models-provider-misspelt", name = name, near = near),
-                // Not quoted, since it may be a key in the wrong place.
+                // The name is not quoted, since it may be a key in the wrong place.
                 None => phrase!("models-provider-unknown", names = names.join(", ")),
             }
         })
@@ -201,7 +202,8 @@ impl Provider {
         PROVIDERS.iter().find(fits).unwrap_or(self)
     }
 
-    /// The makers' names stand for their APIs too, which anything may serve at another address.
+    /// Whose software answers at `url`. The makers' names stand for their APIs too, which anything
+    /// may serve at another address.
     pub(crate) fn server_at(&self, url: &Url) -> Server {
         let is_maker = matches!(self.server, Server::OpenAi | Server::Anthropic | Server::Gemini);
         if is_maker && !self.is_home(url) { Server::Other } else { self.server }

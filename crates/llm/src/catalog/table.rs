@@ -24,7 +24,7 @@ pub(crate) struct Row {
     pub needs_responses: bool,
 }
 
-/// Also by a gateway's name for a model (`openai/gpt-4o`) and by a dated one.
+/// Finds a model's row, also by a gateway's name for it (`openai/gpt-4o`) and by a dated one.
 pub(crate) fn find(id: &str) -> Option<Row> {
     let id = id.rsplit('/').next()?.to_ascii_lowercase();
     let is_date = |rest: &str| {

@@ -51,7 +51,7 @@ impl Codec for Anthropic {
     }
 
     fn temperature(&self, temperature: f64) -> Map<String, Value> {
-        // Its scale ends at 1, where the others' go to 2.
+        // Anthropic's temperature ends at 1, where the others' go to 2.
         object(json!({"temperature": temperature.min(1.0)}))
     }
 }
@@ -75,7 +75,8 @@ fn tool(ToolSpec { name, description, parameters }: &ToolSpec) -> Value {
 #[derive(Default)]
 struct Message {
     blocks: BTreeMap<u64, Map<String, Value>>,
-    /// `message_delta` repeats some of the counts of `message_start`, and adds the rest.
+    /// The usage so far. `message_delta` repeats some of the counts of `message_start`, and adds
+    /// the rest.
     usage: Map<String, Value>,
 }
 

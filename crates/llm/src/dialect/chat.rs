@@ -30,7 +30,7 @@ impl Codec for Chat {
             message
         });
         let cap = if style.is_openai { "max_completion_tokens" } else { "max_tokens" };
-        // `json!` would copy all that it is given.
+        // The object is built without `json!`, which would copy all that it is given.
         let mut fields = object(Value::from_iter([
             ("model", Value::from(style.model)),
             ("tools", request.tools.iter().map(tool).collect()),
@@ -65,7 +65,7 @@ fn message(role: &str, content: Value) -> Value {
     Value::from_iter([("role", role.into()), ("content", content)])
 }
 
-/// A plain string wherever that will do, since not every server takes parts.
+/// A message's content: a plain string wherever that will do, since not every server takes parts.
 fn content(parts: &[Part], marks: Marks) -> Value {
     if marks == Marks::None && !parts.iter().any(|part| matches!(part, Part::Picture(_))) {
         return joined(parts).into();

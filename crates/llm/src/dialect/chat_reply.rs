@@ -10,7 +10,7 @@ pub(super) struct ChatReply {
     position: usize,
     /// The text fields, as they grow.
     message: Map<String, Value>,
-    /// OpenRouter's, which carry other makers' signatures.
+    /// OpenRouter's reasoning details, which carry other makers' signatures.
     details: Vec<Map<String, Value>>,
     calls: Vec<PartCall>,
     is_refusal: bool,
@@ -156,7 +156,7 @@ impl Decoder for ChatReply {
         let (mut calls, mut echoes) = (Vec::<Call>::new(), Vec::new());
         for (number, part) in parts.into_iter().filter(|part| !part.name.is_empty()).enumerate() {
             let is_usable = !part.id.is_empty() && calls.iter().all(|call| call.id != part.id);
-            // Nine letters and digits, which is all that Mistral's template takes.
+            // A made-up id has nine letters and digits, which is all that Mistral's template takes.
             let id = if is_usable { part.id } else { format!("c{position:05}{number:03}") };
             let call = Call::new(&id.into(), &part.name.into(), &part.arguments.into());
             let arguments = if call.input().is_some() { &call.call.arguments } else { "{}" };

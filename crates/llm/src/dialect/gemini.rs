@@ -10,7 +10,7 @@ use super::{
 
 pub(super) struct Gemini;
 
-/// Google's pages give model names with and without this prefix.
+/// A model's route. Google's pages give names with and without `models/`, so both are taken.
 pub fn model_route(model: &str) -> String {
     let name = model.strip_prefix("models/").unwrap_or(model);
     format!("models/{}", url::form_urlencoded::byte_serialize(name.as_bytes()).collect::<String>())

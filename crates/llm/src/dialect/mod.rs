@@ -17,7 +17,7 @@ use tabane_domain::{Money, Part, Picture, Request, ToolCall, ToolResult, TurnRol
 
 pub(crate) use gemini::model_route as gemini_route;
 
-/// No turn has a use for more calls in one reply, or for more blocks.
+/// The most calls, or blocks, that are read from one reply. No turn has a use for more.
 const MAX_ITEMS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +41,9 @@ impl Dialect {
 }
 
 pub(crate) trait Codec: Sync {
-    /// Under the API's base address.
+    /// The route of a request, under the API's base address.
     fn route(&self, model: &str) -> String;
-    /// Everything but the temperature.
+    /// The request's fields, all but the temperature.
     fn encode(&self, request: &Request, style: &Style) -> Map<String, Value>;
     /// The array to which the tool loop appends.
     fn turns_field(&self) -> &'static str;
@@ -80,7 +80,7 @@ pub(crate) struct Style<'a> {
     pub marks: Marks,
     /// It takes OpenAI's newer fields, which other servers may refuse.
     pub is_openai: bool,
-    /// A router, which keeps requests with one cache key on one host.
+    /// The server is a router, which keeps requests with one cache key on one host.
     pub is_routed: bool,
     /// Beside tools, every past assistant turn must have a reasoning field.
     pub wants_past_reasoning: bool,
@@ -99,7 +99,7 @@ pub(crate) enum Marks {
 /// What is known of a reply while it arrives.
 #[derive(Debug, Default)]
 pub(crate) struct Reading {
-    /// Not yet passed on.
+    /// Text that has not yet been passed on.
     pub text: String,
     pub has_reasoned: bool,
     pub usage: Option<Usage>,
@@ -127,7 +127,7 @@ pub(crate) struct Said {
 
 #[derive(Debug)]
 pub(crate) struct Call {
-    /// Null where the provider gave none and wants none.
+    /// The call's id: null where the provider gave none and wants none.
     pub id: Value,
     pub call: ToolCall,
 }
@@ -142,13 +142,14 @@ impl Call {
         Self { id: id.clone(), call: ToolCall { name: text(name).into(), arguments } }
     }
 
-    /// Servers that parse past calls refuse all that follows one whose arguments are no object.
+    /// The arguments, if they are an object. Servers that parse past calls refuse all that follows
+    /// one whose arguments are not.
     fn input(&self) -> Option<Map<String, Value>> {
         serde_json::from_str(&self.call.arguments).ok()
     }
 }
 
-/// Tables merge, and any other value replaces.
+/// Merges `from` into `into`: tables merge, and any other value replaces.
 pub(crate) fn merge(into: &mut Map<String, Value>, from: Map<String, Value>) {
     for (field, new) in from {
         match (into.get_mut(&field), new) {
@@ -245,7 +246,7 @@ fn data_url(picture: &Picture) -> String {
     format!("data:{};base64,{}", picture.media_type, base64(picture))
 }
 
-/// For the APIs in which a result has no flag for failure.
+/// A tool's result as text, for the APIs in which a result has no flag for failure.
 fn result_text(result: &ToolResult) -> String {
     if result.is_error { format!("Error: {}", result.text) } else { result.text.clone() }
 }

@@ -16,7 +16,8 @@ impl Codec for Responses {
     }
 
     fn encode(&self, request: &Request, style: &Style) -> Map<String, Value> {
-        // `instructions` is a plain string, in which nothing can be marked.
+        // With cache marks, the system prompt is a message: nothing can be marked in
+        // `instructions`.
         let system = Some(&request.system).filter(|system| !system.is_empty());
         let (instructions, developer) = match style.marks {
             Marks::None => (system.map(|system| joined(system)), None),

@@ -16,9 +16,9 @@ use super::url::{base, parse, tidy};
 use crate::catalog::providers::Server;
 use crate::{Dialect, ModelError, Provider};
 
-/// A shorter part of a URL's path is taken for a word, such as `v1`.
+/// The shortest part of a URL's path that may be a key. A shorter one is a word, such as `v1`.
 const MIN_KEY: usize = 20;
-/// Of one response, streamed or not. A streamed token takes about 250 bytes.
+/// The largest response, streamed or not. A streamed token takes about 250 bytes.
 pub(crate) const MAX_BODY_BYTES: usize = 64 << 20;
 const MAX_COMPLAINT_BYTES: usize = 256 << 10;
 const MAX_KEY_BYTES: usize = 8192;
@@ -26,7 +26,8 @@ const QUOTED_CHARS: usize = 240;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-/// Told to wait longer than this, we say so instead of keeping a channel waiting.
+/// The longest wait before a retry. Told to wait longer, we say so instead of keeping a channel
+/// waiting.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Endpoint {
@@ -35,7 +36,7 @@ pub(crate) struct Endpoint {
     pub dialect: Dialect,
     base: Url,
     key: Option<SecretString>,
-    /// Built on first use, because reading the system's certificates is slow.
+    /// The HTTP client, built on first use because reading the system's certificates is slow.
     client: OnceCell<Client>,
 }
 
@@ -138,7 +139,8 @@ impl Endpoint {
             request = request.header("anthropic-version", "2023-06-01");
         }
         if let Some((name, value)) = self.key_header() {
-            // In place of a password in the URL, which would make a second header of this name.
+            // The key replaces a password in the URL, which would make a second header of this
+            // name.
             request =
                 request.headers(HeaderMap::from_iter([(HeaderName::from_static(name), value)]));
         }
@@ -159,7 +161,8 @@ impl Endpoint {
         Err(ErrorBody::of_response(status.as_u16(), &headers, &body).judge(self))
     }
 
-    /// A maker's API at another address is someone's own server, which may want no key.
+    /// Whether a key is needed and missing. A maker's API at another address is someone's own
+    /// server, which may want none.
     pub fn lacks_key(&self) -> bool {
         self.key.is_none() && self.provider.needs_key && self.provider.is_home(&self.base)
     }

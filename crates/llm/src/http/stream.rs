@@ -55,7 +55,8 @@ impl Listener<'_> {
         }
     }
 
-    /// Goes by the first byte, since servers ignore `stream` and mislabel their content.
+    /// Reads a reply as a stream or whole. It goes by the first byte, since servers ignore `stream`
+    /// and mislabel their content.
     async fn read(&mut self, mut chunks: Chunks) -> Result<(), ModelError> {
         let timeouts = self.timeouts.before_speech;
         let deadline = Instant::now() + timeouts;
@@ -117,7 +118,7 @@ impl Listener<'_> {
             };
             deadline = Instant::now() + timeouts;
         }
-        // Only a body that was read to its end leaves the connection fit for the next request.
+        // The rest of the body is read, which leaves the connection fit for the next request.
         tokio::spawn(timeout(Duration::from_secs(1), events.count()));
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The models of `local`, in the terms in which remote ones answer.
+//! The models of `tabane_local_models`, in the terms in which remote ones answer.
 
 use std::path::Path;
 

@@ -85,7 +85,7 @@ impl Store {
     }
 }
 
-/// Gives `index;match;match|index;match…`.
+/// The statement for a round of lookups. It gives `index;match;match|index;match…`.
 fn lookup_sql<F: Filter>(filter: &F, backend: Backend) -> String {
     let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, filter.sql(backend));
     let (lookups, limit) = (rows(backend, &format!("${}", F::NEXT)), F::NEXT + 1);
@@ -116,7 +116,7 @@ fn lookup_sql<F: Filter>(filter: &F, backend: Backend) -> String {
     )
 }
 
-/// Gives `header;terms|header;terms…`.
+/// The statement for a shortlist's entries. It gives `header;terms|header;terms…`.
 fn entries_sql(backend: Backend) -> String {
     let kinds = [
         (

@@ -51,7 +51,7 @@ fn passage((id, page, heading, text, _): PassageRow) -> Passage {
 }
 
 impl Store {
-    /// Those that are stored whole.
+    /// A server's documents that are stored whole.
     pub(crate) async fn documents(&self, server: ServerId) -> Result<Vec<Document>> {
         let all = "SELECT id, name, persona_id, channel_id, passages, characters FROM documents
                    WHERE server_id = $1 ORDER BY id";
@@ -80,7 +80,7 @@ impl Store {
         Ok(self.all(sql!(page, document, limit, skip)).await?.into_iter().map(passage).collect())
     }
 
-    /// Those that are stored, each with its document, in the order of their ids.
+    /// Those of these passages that are stored, each with its document, in the order of their ids.
     pub async fn passages(&self, ids: &[PassageId]) -> Result<Vec<(DocumentId, Passage)>> {
         let find = "SELECT id, page, heading, body, document_id FROM passages WHERE id IN LIST($1) ORDER BY id";
         let found: Vec<PassageRow> = self.all(sql!(find, list(ids.iter().copied()))).await?;
@@ -137,7 +137,7 @@ impl Store {
         Ok(!replaced.is_empty())
     }
 
-    /// Gives whether the server had it.
+    /// Removes a document. Gives whether the server had it.
     pub async fn remove_document(&self, server: ServerId, id: DocumentId) -> Result<bool> {
         let mut tx = self.write().await?;
         tx.revise(server, Part::Setup).await?;
@@ -241,7 +241,8 @@ impl Tx {
         Ok(was_there)
     }
 
-    /// With their passages, index entries and vectors. The caller revises the server's setup.
+    /// Deletes documents with their passages, index entries and vectors. The caller revises the
+    /// server's setup.
     pub(crate) async fn delete_documents(&mut self, ids: &[DocumentId]) -> Result<()> {
         let ids = || list(ids.iter().copied());
         self.run(sql!("DELETE FROM passages WHERE document_id IN LIST($1)", ids())).await?;

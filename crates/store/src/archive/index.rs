@@ -33,8 +33,8 @@ fn message_keys(server: ServerId, entry: &Entry) -> String {
 }
 
 impl Tx {
-    /// The messages are stored, have no keys, and are in the order of their ids. One that already
-    /// has terms gets new ones, and keeps its vector.
+    /// Indexes messages, which must be stored, have no keys, and be in the order of their ids. One
+    /// that already has terms gets new ones, and keeps its vector.
     pub(super) async fn index_messages(
         &mut self,
         server: ServerId,

@@ -10,9 +10,9 @@ use crate::db::value::Json;
 use crate::{Result, Store, Tx};
 
 impl Store {
-    /// Those that are stored, oldest first.
+    /// Those of these messages that are stored, oldest first.
     pub async fn messages(&self, ids: &[MessageId]) -> Result<Vec<Message>> {
-        // As one JSON array, because each row fetched costs more than its parsing.
+        // The rows come as one JSON array, because each row fetched costs more than its parsing.
         let find = "SELECT '[' || COALESCE(string_agg(body, ','), '') || ']' FROM messages
                     WHERE id IN LIST($1)";
         let found = self.first(sql!(find, list(ids.iter().copied()))).await?;
@@ -82,7 +82,7 @@ impl Tx {
         self.index_messages(server, &changed).await
     }
 
-    /// Any number of them, stored or not, with their index entries and vectors.
+    /// Deletes any number of messages, stored or not, with their index entries and vectors.
     pub(crate) async fn delete_messages(&mut self, ids: &[MessageId]) -> Result<()> {
         self.run(sql!("DELETE FROM messages WHERE id IN LIST($1)", list(ids.iter().copied())))
             .await

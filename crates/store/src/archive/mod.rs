@@ -25,7 +25,7 @@ pub enum Corpus {
 }
 
 impl Corpus {
-    /// In the order in which they get their vectors.
+    /// Both corpora, in the order in which they get their vectors.
     pub const ALL: [Self; 2] = [Self::Passages, Self::Messages];
 
     /// What the names of its tables begin with.

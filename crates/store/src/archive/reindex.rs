@@ -121,7 +121,7 @@ impl Tx {
         Ok(ids)
     }
 
-    /// Gives the oldest id of the batch, unless none was left.
+    /// Indexes a batch of messages again. Gives its oldest id, unless none was left.
     async fn reindex_messages(&mut self, below: i64) -> Result<Option<i64>> {
         let ids = self.take_batch(Corpus::Messages, below).await?;
         let find =
@@ -135,7 +135,7 @@ impl Tx {
         Ok(ids.first().copied())
     }
 
-    /// Gives the oldest id of the batch, unless none was left.
+    /// Indexes a batch of passages again. Gives its oldest id, unless none was left.
     async fn reindex_passages(&mut self, below: i64) -> Result<Option<i64>> {
         type Row = (DocumentId, ServerId, String, PassageId, Option<String>, String);
         let ids = self.take_batch(Corpus::Passages, below).await?;

@@ -54,7 +54,7 @@ pub(super) trait Filter: Sync {
 
     /// The server under which its texts are indexed.
     fn server(&self) -> ServerId;
-    /// Ids that are all outside it can be left unread.
+    /// The range of ids that can match. Those outside it can be left unread.
     fn ids(&self) -> std::ops::Range<i64>;
     /// A `WITH` clause, and the condition that uses it.
     fn sql(&self, backend: Backend) -> (String, String);

@@ -28,7 +28,7 @@ const USE_PGVECTOR: &str = "
 /// An embedding model, as the store knows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VectorModel {
-    /// Above 0, which marks a text without a vector.
+    /// The model's number beside its vectors. It is above 0, which marks a text without a vector.
     tag: i64,
     dimensions: usize,
     uses_pgvector: bool,
@@ -40,7 +40,7 @@ pub struct Unembedded {
     pub text: String,
     id: i64,
     server: ServerId,
-    /// To notice an edit made while the vector was.
+    /// The text's terms as read, to notice an edit made while it was being embedded.
     terms: String,
 }
 
@@ -98,7 +98,8 @@ impl Store {
         Ok(self.all(sql!(find, model.tag, limit as i64)).await?.into_iter().map(read).collect())
     }
 
-    /// A text without a vector is not asked for again, and is found by its words alone.
+    /// Stores vectors. A text that got none is not asked for again, and is found by its words
+    /// alone.
     pub async fn save_vectors(
         &self,
         corpus: Corpus,

@@ -17,10 +17,11 @@ use super::layout::{Column, Table};
 use super::line::{FORMAT, Header, Marker, Row, SIGNATURE, checksum, parse_row};
 use crate::db::migrate::VERSION;
 
-/// Well above the largest picture in Base64, or the largest card.
+/// The longest line of a backup: well above the largest picture in Base64, or the largest card.
 const MAX_ROW_BYTES: u64 = 256 * MIB;
 const MAX_MARKER_BYTES: u64 = 16 * 1024;
-/// Beyond one largest row. Real data shrinks to about a tenth.
+/// How many times its own size a file may unpack to, beyond one largest row. Real data shrinks to
+/// about a tenth.
 const MAX_INFLATION: u64 = 200;
 const BATCH_ROWS: usize = 64;
 const BATCH_BYTES: usize = 1 << 20;
@@ -66,7 +67,7 @@ impl Reader {
         Ok(self.contents)
     }
 
-    /// `None` only after the checksum has been found right.
+    /// The next rows. `None` only after the checksum has been found right.
     pub fn next_batch(&mut self) -> Result<Option<Batch>, Phrase> {
         let (mut rows, mut bytes) = (Vec::new(), 0);
         let mut table = self.current.clone();
@@ -129,11 +130,11 @@ struct Lines {
 }
 
 impl Lines {
-    /// Stands on the header.
+    /// Opens a backup, with its header as the current line.
     fn open(path: &Path) -> Result<Self, Phrase> {
         let file = path.display().to_string();
         let failed = |cause| unreadable(&file, &cause);
-        // Opening a pipe would wait for a writer, and it could not be read twice.
+        // Only a regular file will do: a pipe would wait for a writer, and could not be read twice.
         let metadata = std::fs::metadata(path).map_err(failed)?;
         if !metadata.is_file() {
             refuse!("backup-not-one", file = file);
@@ -152,7 +153,7 @@ impl Lines {
         Ok(lines)
     }
 
-    /// Whether there was another line.
+    /// Reads the next line. Gives whether there was one.
     fn advance(&mut self, max_bytes: u64) -> Result<bool, Phrase> {
         let limit = max_bytes.min(self.bytes_left);
         let read = self.read(limit)?;
@@ -181,7 +182,7 @@ impl Lines {
         self.line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&self.line).trim_ascii()
     }
 
-    /// For a line that makes no sense. One that lacks its end is where the file was cut.
+    /// The error for a line that makes no sense. One that lacks its end is where the file was cut.
     fn damaged(&self) -> Phrase {
         if self.line.ends_with(b"\n") {
             phrase!("backup-damaged", file = &self.file)

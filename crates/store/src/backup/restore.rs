@@ -67,7 +67,7 @@ impl Tx {
         Ok(())
     }
 
-    /// False if the rows break a constraint, as no rows from a real database do.
+    /// Inserts a batch. False if the rows break a constraint, as no rows from a real database do.
     async fn insert_batch(&mut self, Batch { table, rows }: Batch) -> Result<bool> {
         let names = table.column_names().chain(table.revisions.iter().map(String::as_str));
         let names: Vec<&str> = names.collect();

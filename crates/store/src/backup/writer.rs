@@ -19,10 +19,10 @@ use super::line::{FORMAT, Header, Marker, checksum};
 use super::reader::{Reader, is_backup};
 use crate::db::migrate::VERSION;
 
-/// Dropping it leaves the destination as it was.
+/// A backup that is being written. Dropping it leaves the destination as it was.
 pub(super) struct Writer {
     destination: PathBuf,
-    /// Readable by its owner alone from the start.
+    /// The temporary file, readable by its owner alone from the start.
     gzip: GzEncoder<NamedTempFile>,
     hasher: Sha256,
 }
@@ -30,7 +30,8 @@ pub(super) struct Writer {
 impl Writer {
     pub fn create(path: &Path) -> Result<Self, Phrase> {
         let destination = match fs::metadata(path) {
-            // A slip of the hand must not cost someone their settings, or the database itself.
+            // Only a backup is replaced: a slip must not cost someone their settings, or the
+            // database.
             Ok(found) if !found.is_file() || (found.len() > 0 && !is_backup(path)) => {
                 refuse!("backup-in-the-way", file = path.display().to_string())
             }
@@ -40,7 +41,7 @@ impl Writer {
         let destination = destination.map_err(|cause| unwritable(path, &cause))?;
         let mut builder = tempfile::Builder::new();
         let file = builder.prefix(".tabane-backup-").tempfile_in(folder_of(&destination));
-        // The error's own text would name the temporary file.
+        // Only the error's kind is given, since its own text would name the temporary file.
         let file = file.map_err(|cause| unwritable(path, &cause.kind().into()))?;
         let gzip = GzEncoder::new(file, Compression::new(3));
         let mut writer = Self { destination, gzip, hasher: Sha256::new() };
@@ -68,7 +69,8 @@ impl Writer {
         file.as_file().sync_all().map_err(failed)?;
         let contents = Reader::open(file.path(), tables)?.check()?;
         file.persist(&self.destination).map_err(|refusal| failed(refusal.error))?;
-        // This makes the new name survive a power cut, where a folder can be opened at all.
+        // Syncing the folder, where one can be opened at all, makes the new name survive a power
+        // cut.
         let _ = File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
         Ok(contents)
     }

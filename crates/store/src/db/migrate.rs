@@ -45,13 +45,14 @@ pub(crate) async fn run(store: &Store, file: Option<&Path>) -> Result<()> {
         apply(store).await?;
     }
     if let Some(copy) = copy {
-        // Usually there is none.
+        // Usually there is no copy to remove.
         let _ = std::fs::remove_file(copy);
     }
     Ok(())
 }
 
-/// Processes that upgraded one file together would write over each other's copy of it.
+/// Takes the lock on upgrading a file. Processes that upgraded it together would write over each
+/// other's copy of it.
 async fn turn_to_upgrade(file: &Path) -> std::io::Result<std::fs::File> {
     let lock = std::fs::File::create(file.with_extension("upgrade-lock"))?;
     tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await?
@@ -92,7 +93,7 @@ async fn prepare_file(store: &Store, copy: &Path, found: i64) -> Result<()> {
     use_wal().await.map(drop)
 }
 
-/// All steps are one transaction, under a lock, so two processes may start together.
+/// Applies the missing steps in one transaction, under a lock, so two processes may start together.
 async fn apply(store: &Store) -> Result<()> {
     let mut tx = store.write().await?;
     if tx.backend() == Backend::Postgres {
@@ -112,7 +113,8 @@ async fn apply(store: &Store) -> Result<()> {
     tx.commit().await
 }
 
-/// In SQLite only `INTEGER PRIMARY KEY` makes a column the row's own id, and it has 64 bits.
+/// Translates SQLite's column types. There only `INTEGER PRIMARY KEY` makes a column the row's own
+/// id, and it has 64 bits.
 fn for_postgres(statements: &str) -> String {
     statements.replace("INTEGER PRIMARY KEY", "BIGINT PRIMARY KEY").replace(" BLOB", " BYTEA")
 }

@@ -31,7 +31,7 @@ pub enum Location {
 }
 
 impl Location {
-    /// `None` unless the database is SQLite's.
+    /// The database's file. `None` unless the database is SQLite's.
     pub fn file(&self) -> Option<PathBuf> {
         let path = match self {
             Self::File(path) => return Some(path.clone()),
@@ -72,7 +72,7 @@ enum Session {
     Postgres(postgres::Session),
 }
 
-/// Each is described at the method of [`Store`] that begins such a transaction.
+/// What a transaction is for. Each is described at the method of [`Store`] that begins it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     Durable,
@@ -129,13 +129,13 @@ impl Store {
         }
     }
 
-    /// For whatever will be acknowledged: once committed, it survives a power cut.
+    /// Begins a write that will be acknowledged: once committed, it survives a power cut.
     pub async fn write(&self) -> Result<Tx> {
         self.begin(Purpose::Durable).await
     }
 
-    /// For a few rows of bookkeeping that can be fetched again: once committed, it survives a crash
-    /// of this process, but SQLite does not wait for the disk.
+    /// Begins a write of a few rows of bookkeeping that can be fetched again: once committed, it
+    /// survives a crash of this process, but SQLite does not wait for the disk.
     pub async fn write_quickly(&self) -> Result<Tx> {
         self.begin(Purpose::Brief).await
     }
@@ -145,7 +145,7 @@ impl Store {
         self.begin(Purpose::Bulk).await
     }
 
-    /// For reads that all see the same moment. It holds up no writer.
+    /// Begins reads that all see the same moment. It holds up no writer.
     pub(crate) async fn snapshot(&self) -> Result<Tx> {
         self.begin(Purpose::Snapshot).await
     }
@@ -227,7 +227,7 @@ impl Tx {
         }
     }
 
-    /// Gives the number of rows changed.
+    /// Runs a statement, and gives the number of rows changed.
     pub(crate) async fn run(&mut self, query: Query) -> Result<u64> {
         Ok(self.outcome(query).await?.changed)
     }
@@ -256,8 +256,8 @@ impl Tx {
     }
 }
 
-/// Otherwise a driver's futures are part of every caller's, which makes those large in memory and
-/// slow to compile.
+/// Boxes a driver's future. Otherwise it is part of every caller's, which makes those large in
+/// memory and slow to compile.
 fn boxed<'a, T>(work: impl Future<Output = T> + Send + 'a) -> BoxFuture<'a, T> {
     Box::pin(work)
 }

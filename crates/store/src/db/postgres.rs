@@ -18,7 +18,7 @@ use super::{Purpose, TIMEOUT};
 use crate::Result;
 
 const CONNECTIONS: u32 = 10;
-/// Without an answer for so long, the link is taken to be dead.
+/// How long an ordinary statement may go unanswered before the link is taken to be dead.
 const BRIEF_TIMEOUT: Duration = Duration::from_secs(30);
 /// The same for what may go through all the data, as an erase, a restore or an upgrade does.
 const WORK_TIMEOUT: Duration = Duration::from_secs(3600);
@@ -37,7 +37,7 @@ impl Postgres {
     pub async fn connect(url: &str) -> Result<Self> {
         let options: PgConnectOptions = url.parse().map_err(|_| phrase!("database-url"))?;
         let options = options.disable_statement_logging();
-        // A pool would retry a refused connection until it times out, and lose the cause.
+        // One connection is tried first: a pool would retry until it times out, and lose the cause.
         let probe = tokio::time::timeout(TIMEOUT, options.connect()).await;
         probe.map_err(|_| away())?.map_err(of_postgres)?.close().await.map_err(of_postgres)?;
         let pool = PgPoolOptions::new()
@@ -46,7 +46,7 @@ impl Postgres {
             .test_before_acquire(false)
             .before_acquire(|connection, seen| {
                 Box::pin(async move {
-                    // A server that restarted has closed our idle connections.
+                    // An idle connection is pinged, since a server that restarted has closed it.
                     Ok(seen.idle_for < Duration::from_secs(1) || connection.ping().await.is_ok())
                 })
             });
@@ -149,7 +149,7 @@ impl Drop for Session {
                 let mut rest = Self { connection, awaits_answer: true, ..*self };
                 runtime.spawn(async move { rest.roll_back().await });
             }
-            // The pool would wait for the answer without end.
+            // The connection is closed, since the pool would wait for its answer without end.
             _ => drop(connection.map(PoolConnection::detach)),
         }
     }
@@ -159,7 +159,7 @@ fn away() -> Failure {
     phrase!("database-away").into()
 }
 
-/// SQLite holds this character, and PostgreSQL refuses it.
+/// A text without NULs, which SQLite holds and PostgreSQL refuses.
 fn without_nul(text: String) -> String {
     if text.contains('\0') { text.replace('\0', "") } else { text }
 }

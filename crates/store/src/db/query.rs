@@ -20,7 +20,7 @@ pub(crate) struct Statement {
 #[derive(Default)]
 pub(crate) struct Outcome {
     pub rows: Vec<Vec<Value>>,
-    /// Only for an insert, an update or a deletion.
+    /// The number of rows changed, for an insert, an update or a deletion.
     pub changed: u64,
 }
 

@@ -11,7 +11,8 @@ use crate::{Part, Result, Store, Tx};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ChannelRecord {
     pub name: String,
-    /// Kept because Discord stops telling us about a thread once it is archived.
+    /// Set for a thread. It is stored because Discord stops telling us about one once it is
+    /// archived.
     pub thread: Option<Thread>,
     /// Whether a persona has been addressed here, or history was imported.
     pub is_stored: bool,

@@ -57,7 +57,7 @@ impl Tx {
         self.run(sql!(drop_old_reasons, server, entry.persona, kept)).await.map(drop)
     }
 
-    /// Leaves the counts.
+    /// Clears these entries' reasons, and leaves their counts.
     pub async fn forget_reasons(&mut self, server: ServerId, ids: &[ConditioningId]) -> Result<()> {
         self.revise(server, Part::State).await?;
         let forget = "UPDATE conditioning SET reason = '' WHERE server_id = $1 AND id IN LIST($2)";

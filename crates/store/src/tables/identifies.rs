@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use crate::db::query::sql;
 use crate::{Result, Store};
 
-/// Discord allows one identify per bucket in five seconds. The rest is a margin for clocks.
+/// The time between two identifies of a bucket. Discord allows one in five seconds, and the rest is
+/// a margin for clocks.
 const SPACING_MS: i64 = 5_500;
 
 impl Store {

@@ -23,7 +23,7 @@ impl Tx {
         Ok(rows.into_iter().map(|Json(entry)| entry).collect())
     }
 
-    /// Gives each entry its id.
+    /// Adds entries, and gives each its id.
     pub async fn add_lore(&mut self, server: ServerId, entries: &mut [LoreEntry]) -> Result<()> {
         self.revise(server, Part::Setup).await?;
         for batch in entries.chunks_mut(ROWS_PER_INSERT) {

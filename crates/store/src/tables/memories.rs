@@ -5,7 +5,7 @@ use tabane_domain::{ChannelId, Memory, MemoryId, PersonaId, Reach, ServerId, Use
 use crate::db::query::{Query, list, sql};
 use crate::{Part, Result, Store, Tx};
 
-/// Holds the personal memories that follow their owner everywhere.
+/// The server id under which the personal memories that follow their owner everywhere are stored.
 const NO_SERVER: ServerId = ServerId(0);
 
 type MemoryRow = (
@@ -38,7 +38,8 @@ impl Store {
         self.all(select_memories("server_id = $1").bind(server)).await.map(read_memories)
     }
 
-    /// These cross servers, and so processes, and are never cached.
+    /// The memories that follow these people everywhere. They cross servers, and so processes, and
+    /// are never cached.
     pub async fn everywhere_memories(&self, people: &[UserId]) -> Result<Vec<Memory>> {
         let find = select_memories("server_id = $1 AND about_id IN LIST($2)");
         self.all(find.bind(NO_SERVER).bind(list(people.iter().copied()))).await.map(read_memories)
@@ -59,7 +60,7 @@ impl Tx {
         self.all(find).await.map(read_memories)
     }
 
-    /// One of the server's own. Nobody else can change it until this transaction ends.
+    /// One of the server's own memories. Nobody else can change it until this transaction ends.
     pub async fn memory(&mut self, server: ServerId, id: MemoryId) -> Result<Option<Memory>> {
         self.revise(server, Part::State).await?;
         let find = select_memories("server_id = $1 AND id = $2").bind(server).bind(id);

@@ -10,7 +10,8 @@ use crate::db::query::{list, sql};
 use crate::db::value::Json;
 use crate::{Part, Result, Store, Tx};
 
-/// Beyond this, those who have not talked with a persona for longest are not found by name.
+/// The most people in a server's roster. Beyond this, those who have not talked with a persona for
+/// longest are not found by name.
 const PEOPLE_IN_ROSTER: i64 = 10_000;
 
 pub(crate) type PersonRow = (UserId, String, String, Option<String>, Json<Vec<String>>);
@@ -65,7 +66,8 @@ impl Tx {
         if accounts.is_empty() {
             return Ok(());
         }
-        // Those beyond the roster's size are noted at each message, which must not reload it.
+        // Stored names are compared first: those beyond the roster's size are noted at each
+        // message, which must not reload it.
         let held =
             "SELECT user_id, name, handle FROM people WHERE server_id = $1 AND user_id IN LIST($2)";
         let held = self.all(sql!(held, server, list(accounts.iter().map(|it| it.id)))).await?;
@@ -134,7 +136,8 @@ impl Tx {
         self.run(save).await.map(drop)
     }
 
-    /// With `persona`, only the block that it holds on its own; without, all of the person's.
+    /// Removes blocks: with `persona`, only the one that it holds on its own; without, all of the
+    /// person's.
     pub async fn remove_blocks(
         &mut self,
         server: ServerId,

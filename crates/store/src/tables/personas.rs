@@ -37,7 +37,7 @@ impl Tx {
         Ok(rows.into_iter().map(|Json(persona)| persona).collect())
     }
 
-    /// Gives the persona back with its id.
+    /// Adds a persona, and gives it back with its id.
     pub async fn add_persona(&mut self, server: ServerId, persona: Persona) -> Result<Persona> {
         self.revise(server, Part::Setup).await?;
         let persona = Persona { id: PersonaId(self.next_ids("personas", 1).await?), ..persona };
@@ -46,7 +46,8 @@ impl Tx {
         Ok(persona)
     }
 
-    /// `change` also sees the other personas, so that it can refuse a name that one of them has.
+    /// Changes a persona. `change` also sees the other personas, so that it can refuse a name that
+    /// one of them has.
     pub async fn change_persona<T>(
         &mut self,
         server: ServerId,
@@ -62,7 +63,8 @@ impl Tx {
         Ok(outcome)
     }
 
-    /// Also removes its lore, memories, documents, conditioning and blocks. What it said stays.
+    /// Removes a persona with its lore, memories, documents, conditioning and blocks. What it said
+    /// stays.
     pub async fn remove_persona(&mut self, server: ServerId, id: PersonaId) -> Result<()> {
         let (persona, others) = self.single_out(server, id).await?;
         self.run(sql!("DELETE FROM personas WHERE id = $1", id)).await?;

@@ -77,7 +77,7 @@ impl Tx {
         self.column(with_members(sql!(find, server, user))).await
     }
 
-    /// A row that is already there only takes the turn, and only if it has none.
+    /// Records a post. A row that is already there only takes the turn, and only if it has none.
     pub async fn record_post(
         &mut self,
         server: ServerId,

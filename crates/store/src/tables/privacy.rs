@@ -83,8 +83,8 @@ fn dm_owner(dm: ServerId) -> String {
     format!("dm {dm}")
 }
 
-/// By that counter, or else by what only the DM's own person can have done there. A row in
-/// `people` proves nothing, since anyone can be put on a DM's blacklist.
+/// Finds someone's DMs by the [`dm_owner`] counter, or else by what only a DM's own person can have
+/// done there. A row in `people` proves nothing, since anyone can be put on a DM's blacklist.
 fn dms_of(user: UserId) -> Query {
     let find = "SELECT id FROM servers WHERE is_dm = 1 AND id > $2 AND (
         ('dm ' || CAST(id AS TEXT)) IN (SELECT name FROM counters WHERE value = $1) OR id IN (
@@ -110,7 +110,8 @@ impl Store {
         tx.commit().await
     }
 
-    /// These choices cross servers, and so processes, and are never cached.
+    /// The privacy choices that bear on these people and messages. They cross servers, and so
+    /// processes, and are never cached.
     pub async fn privacy_choices(
         &self,
         people: impl IntoIterator<Item = UserId>,
@@ -250,7 +251,7 @@ impl Tx {
         self.run(sql!(note, &dm_owner(dm), user)).await.map(drop)
     }
 
-    /// For a server that is being removed. If it was someone's DM, a scrub becomes due.
+    /// Forgets whose DM a removed server was. If it was anyone's, a scrub becomes due.
     pub(crate) async fn forget_dm(&mut self, server: ServerId) -> Result<u64> {
         let removed =
             self.run(sql!("DELETE FROM counters WHERE name = $1", &dm_owner(server))).await?;

@@ -25,8 +25,8 @@ pub struct TurnLogRow {
     pub request: Bytes,
 }
 
-/// The `holds` column has no kinds. Snowflakes of different kinds rarely coincide, and when they do
-/// a logged turn is merely dropped early.
+/// An origin's id in the `holds` column, which has no kinds. Snowflakes of different kinds rarely
+/// coincide, and when they do a logged turn is merely dropped early.
 fn stored_id(origin: Origin) -> i64 {
     match origin {
         Origin::Server(id) => id.0,
@@ -42,7 +42,7 @@ fn holding(origin: Origin) -> String {
 }
 
 impl Store {
-    /// Newest first.
+    /// A server's logged turns, newest first.
     pub async fn turn_log_entries(
         &self,
         server: ServerId,
@@ -55,7 +55,7 @@ impl Store {
         Ok(self.all(sql!(find, server, since)).await?.into_iter().map(entry).collect())
     }
 
-    /// Its record and its request.
+    /// A logged turn's record and request.
     pub async fn logged_turn(&self, turn: TurnId) -> Result<Option<(String, Vec<u8>)>> {
         self.first(sql!("SELECT record, request FROM kept_turns WHERE id = $1", turn)).await
     }
@@ -84,7 +84,8 @@ impl Tx {
         server: ServerId,
         origins: &[Origin],
     ) -> Result<()> {
-        // Past a bulk deletion's worth, looking for each costs more than the requests are worth.
+        // Past a bulk deletion's worth, the server's whole log goes: looking for each costs too
+        // much.
         if origins.len() > 100 {
             return self.clear_turn_log(server).await;
         }
@@ -95,7 +96,8 @@ impl Tx {
         Ok(())
     }
 
-    /// In every server, since a person's memories can follow them anywhere.
+    /// Drops the logged turns that drew on someone, in every server, since a person's memories can
+    /// follow them anywhere.
     pub async fn drop_turn_logs_about(&mut self, user: UserId) -> Result<()> {
         self.run(sql!("DELETE FROM kept_turns WHERE holds LIKE $1", &holding(Origin::Person(user))))
             .await

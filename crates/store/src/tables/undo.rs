@@ -36,7 +36,7 @@ impl Tx {
             .map(drop)
     }
 
-    /// Gives the number of steps that the turn had left.
+    /// Takes back what a turn saved. Gives the number of steps that it had left.
     pub async fn undo_turn(
         &mut self,
         (server, channel): (ServerId, ChannelId),

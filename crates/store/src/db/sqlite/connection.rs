@@ -34,7 +34,8 @@ impl Connection {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let mut connection = rusqlite::Connection::open_with_flags(file, flags)?;
         connection.set_prepared_statement_cache_capacity(PREPARED_STATEMENTS);
-        // Otherwise SQLite compiles a statement anew for each value that might change its plan.
+        // Plans are kept stable, or SQLite compiles a statement anew for each value that might
+        // change one.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let deadline = Arc::new(Mutex::new(None));
         let watched = deadline.clone();
@@ -52,7 +53,7 @@ impl Connection {
         Ok(connection)
     }
 
-    /// Only within this does a statement wait for another process's lock.
+    /// Runs `work` with statements that wait for another process's lock, as no others do.
     pub fn waiting_for_locks<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.inner.busy_timeout(TIMEOUT)?;
         let outcome = work(self);
@@ -62,7 +63,8 @@ impl Connection {
 
     pub fn set_up_for(&mut self, purpose: Purpose) -> Result<()> {
         if self.purpose.take() != Some(purpose) {
-            // What a statement needs in order to undo itself can be as large as all that it changes.
+            // Only brief writes keep their undo data in memory: it can be as large as all that they
+            // change.
             self.run_script(match purpose {
                 Purpose::Brief => "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY",
                 Purpose::Bulk => "PRAGMA synchronous = NORMAL; PRAGMA temp_store = FILE",
@@ -84,7 +86,7 @@ impl Connection {
         self.inner.prepare_cached(text)?.raw_execute().map(drop)
     }
 
-    /// Gives up on a read that takes too long for an async thread.
+    /// Runs a read, but gives up if it takes too long for an async thread.
     pub fn run_briefly(&self, statement: &Statement) -> Result<Outcome> {
         *self.deadline.lock() = Some(Instant::now() + IN_PLACE_TIMEOUT);
         let outcome = self.run(statement);
@@ -96,7 +98,7 @@ impl Connection {
         !self.inner.is_autocommit()
     }
 
-    /// Of the write-ahead log.
+    /// The pages of the write-ahead log that are not yet copied into the database.
     pub fn uncopied_pages(&self) -> Result<i64> {
         let mut look = self.inner.prepare_cached("PRAGMA wal_checkpoint(NOOP)")?;
         look.query_one([], |row| Ok(row.get::<_, i64>(1)? - row.get::<_, i64>(2)?))

@@ -24,12 +24,13 @@ use log::WriteAheadLog;
 
 const READERS: usize = 3;
 
-/// A connection is opened when it is first needed.
+/// Holds a connection, which is opened when it is first needed.
 type Slot = Arc<Mutex<Option<Connection>>>;
 
 pub(super) struct Sqlite {
     file: PathBuf,
-    /// SQLite has one writer, and its own waiting is neither fair nor prompt.
+    /// The one connection that writes. Writers queue here, since SQLite's own waiting is neither
+    /// fair nor prompt.
     writer: Slot,
     readers: [Slot; READERS],
     log: Arc<WriteAheadLog>,
@@ -63,7 +64,7 @@ impl Sqlite {
         if let Ok(outcome) = self.session(guard).await?.connection()?.run_briefly(&statement) {
             return Ok(outcome);
         }
-        // It was slow, or met a lock. Any other error comes up again.
+        // The read was slow or met a lock, so it runs again aside. Any other error comes up again.
         self.session(self.free_reader().await)
             .await?
             .on_blocking_thread(move |it| it.run(&statement))
@@ -143,7 +144,8 @@ impl Session {
         self.on_blocking_thread(move |connection| connection.run_script(&script)).await
     }
 
-    /// Always aside: this is when the files are written, and the full-text index is merged.
+    /// Commits on a blocking thread: this is when the files are written, and the full-text index is
+    /// merged.
     pub async fn commit(mut self) -> Result<()> {
         let commit = |connection: &mut Connection| {
             connection.run_plain("COMMIT").map(|()| connection.uncopied_pages())
@@ -178,14 +180,16 @@ fn ended() -> Failure {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        // Closing the connection takes it back too.
+        // If the rollback fails, the connection is closed, which takes the transaction back too.
         self.0.take_if(|it| it.is_in_transaction() && it.run_plain("ROLLBACK").is_err());
     }
 }
 
-/// SQLite gives its side files the permissions of this one.
+/// Creates the database's file for its owner alone. SQLite gives its side files the same
+/// permissions.
 pub(super) fn create_private(file: &Path) -> std::io::Result<()> {
-    // Closing a second handle to a database in use would drop this process's locks on it.
+    // An existing file is not opened: closing a second handle would drop this process's locks on
+    // it.
     if file.exists() {
         return Ok(());
     }
