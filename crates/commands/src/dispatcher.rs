@@ -12,7 +12,8 @@ use crate::framework::options;
 use crate::framework::tokens::Tokens;
 use crate::{Access, Answer, Reply, Responder, Result, Spec, Surface, Values};
 
-/// Open even to those whom the operator's lists shut out, since we may still hold their data.
+/// The commands that are open even to those whom the operator's lists shut out, since we may still
+/// hold their data.
 const ALWAYS_OPEN: &str = "personal ";
 
 /// A front's way to the commands.
@@ -40,7 +41,7 @@ impl Dispatcher {
         self.dispatch(caller, path, values, responder).await
     }
 
-    /// For a pressed button, or a form with what was typed into it.
+    /// Runs the rest of a command, for a pressed button or for a form with what was typed into it.
     pub async fn resume(
         &self,
         caller: &Caller,

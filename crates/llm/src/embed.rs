@@ -24,7 +24,7 @@ const BATCH: usize = 32;
 const MAX_INPUT_CHARS: usize = 2000;
 const TIMEOUT: Duration = Duration::from_secs(120);
 const HUB_OWNER: &str = "sentence-transformers/";
-/// How the names of that owner's models begin.
+/// How the names of [`HUB_OWNER`]'s models begin.
 const HUB_FAMILIES: &[&str] = &[
     "all-minilm-l",
     "all-mpnet-",

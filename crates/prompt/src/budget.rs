@@ -11,9 +11,9 @@ use crate::{BlockId, DropReason, Source, layout};
 
 /// The newest messages, which have reserved room.
 pub const RECENT_MESSAGES: usize = 10;
-/// Below this, a shortened message would say nothing.
+/// The size below which a message is not shortened, since it would say nothing.
 const MIN_MESSAGE_TOKENS: usize = 48;
-/// Kept free for tool calls and their results, since the tool loop can only append.
+/// The tokens kept free for tool calls and their results, since the tool loop can only append.
 const TOOL_LOOP_SHARE: usize = 2_000;
 
 /// What is always kept does not fit. Sizes are in the model's tokens.
@@ -38,7 +38,8 @@ impl TooLarge {
     }
 }
 
-/// With tools this fails early, so that the caller tries without them before more gives way.
+/// Drops and shortens pieces until the draft fits. With tools this fails early, so that the caller
+/// tries without them before more gives way.
 pub(crate) fn fit(draft: &mut Draft, writer: &Writer) -> Result<(), TooLarge> {
     let has_tools = !writer.tools.is_empty();
     let for_tools = if has_tools { writer.share(TOOL_LOOP_SHARE) } else { 0 };
@@ -76,7 +77,8 @@ fn recall_anew(draft: &mut Draft, writer: &Writer) {
     }
 }
 
-/// The tiers before theirs go first. Gives whether any message went.
+/// Drops other channels' messages as needed, after the tiers before theirs. Gives whether any
+/// message went.
 fn give_up_other_channels(draft: &mut Draft, fits: &impl Fn(&Draft) -> bool) -> bool {
     let before = message_ids(draft, BlockId::ShortTerm).len();
     if before == 0 || fits(draft) {
@@ -86,7 +88,7 @@ fn give_up_other_channels(draft: &mut Draft, fits: &impl Fn(&Draft) -> bool) -> 
     message_ids(draft, BlockId::ShortTerm).len() < before
 }
 
-/// Gives whether anything went.
+/// Drops old history as needed. Gives whether anything went.
 fn give_up_old_history(draft: &mut Draft, writer: &Writer, fits: &impl Fn(&Draft) -> bool) -> bool {
     let is_old = |item: &Item| item.tier == Tier::OldHistory && item.is_live();
     if fits(draft) || !draft.items().any(is_old) {

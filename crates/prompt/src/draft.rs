@@ -70,7 +70,7 @@ impl Item {
         Self { is_volatile: self.is_volatile || is_volatile, ..self }
     }
 
-    /// Neighbours with the same label show it once.
+    /// Gives the piece a label. Neighbours with the same label show it once.
     pub fn under(mut self, label: impl Into<String>) -> Self {
         self.piece.label = Some(label.into());
         self

@@ -85,7 +85,7 @@ fn with_notes_in_place(items: Vec<&Item>) -> Vec<&Item> {
 /// The system prompt's own turn, one that a trailing part may open, and the reply's opening.
 const FRAME_TOKENS: usize = 3 * TURN_TOKENS;
 
-/// In tokens of our estimate.
+/// The draft's size, in tokens of our estimate.
 pub(crate) fn measure(draft: &Draft, writer: &Writer) -> usize {
     FRAME_TOKENS + writer.tool_tokens + runs(draft, writer).iter().map(Run::tokens).sum::<usize>()
 }

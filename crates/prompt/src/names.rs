@@ -79,7 +79,7 @@ impl<'a> Names<'a> {
         })
     }
 
-    /// `None` for someone whom we do not know.
+    /// A person's label. `None` for someone whom we do not know.
     pub fn by_id(&self, id: UserId) -> Option<String> {
         if id == self.scene.bot {
             return self.persona(self.scene.settings.main_persona);
@@ -118,12 +118,13 @@ fn reserved(scene: &Scene) -> impl Iterator<Item = String> {
     RESERVED.iter().map(|&name| name.to_owned()).chain(personas)
 }
 
-/// Stored messages keep the name of their day.
+/// The account as the roster has it, since stored messages keep the name of their day.
 fn known<'a>(scene: &'a Scene, account: &'a Account) -> &'a Account {
     scene.roster.get(account.id).map_or(account, |person| &person.account)
 }
 
-/// For a name that nobody else here has. One that could pass for another still gets its handle.
+/// The label for a name that nobody else here has. One that could pass for another still gets its
+/// handle.
 fn label(name: String, account: &Account) -> String {
     let has = |range: std::ops::RangeInclusive<char>| name.chars().any(|c| range.contains(&c));
     let has_lookalikes = has('A'..='z') && has('\u{370}'..='\u{52f}');

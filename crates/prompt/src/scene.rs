@@ -16,7 +16,8 @@ use crate::lore::Firing;
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub now: Timestamp,
-    /// For a slow local model, which would read the history anew whenever the minute changed.
+    /// Whether the time is given to the hour only. A slow local model would otherwise read the
+    /// history anew whenever the minute changed.
     pub has_hourly_clock: bool,
     pub seed: u64,
     pub layout: Layout,
@@ -26,7 +27,7 @@ pub struct Scene {
     pub channel: Channel,
     pub settings: Settings,
     pub persona: Arc<Persona>,
-    /// All of the server's, for the names of other speakers.
+    /// All the server's personas, for the names of other speakers.
     pub personas: Vec<Arc<Persona>>,
     /// The bot's own account. A mention of it is a mention of the main persona.
     pub bot: UserId,
@@ -48,9 +49,10 @@ pub struct Scene {
     pub summary: Option<String>,
     pub wants_summary: bool,
     pub other_channels: Vec<OtherChannel>,
-    /// Best first. It may hold messages of the history, which count if the budget drops them there.
+    /// The recalled messages, best first. Some may be in the history too, and count if the budget
+    /// drops them there.
     pub recalled: Vec<Scored<Arc<Message>>>,
-    /// Best first, each with its document's name.
+    /// The passages, best first, each with its document's name.
     pub passages: Vec<Scored<(String, Passage)>>,
     pub lore: Firing,
     pub conditioning: Vec<Conditioning>,

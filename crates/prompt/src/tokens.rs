@@ -31,7 +31,8 @@ fn run(bytes: &[u8], belongs: impl Fn(&u8) -> bool) -> usize {
     bytes.iter().take_while(|byte| belongs(byte)).count()
 }
 
-/// Most words are one token after a space, and more without one, in capitals or when unspeakable.
+/// The next word's length and cost. Most words are one token after a space, and more without one,
+/// in capitals or when unspeakable.
 fn word(rest: &[u8], before: Option<u8>) -> (usize, usize) {
     let capitals = run(rest, u8::is_ascii_uppercase);
     let length = capitals + run(&rest[capitals..], u8::is_ascii_lowercase);
@@ -57,7 +58,7 @@ fn word(rest: &[u8], before: Option<u8>) -> (usize, usize) {
     (length, TOKEN + by_length + past(13) * 25 + clusters * 30 + scrambled)
 }
 
-/// The last space joins what follows it, unless that is a number.
+/// The length and cost of a run of spaces. The last joins what follows it, unless that is a number.
 fn spaces(rest: &[u8]) -> (usize, usize) {
     let length = run(rest, u8::is_ascii_whitespace);
     let indent = rest[..length].iter().rev().take_while(|&&byte| byte != b'\n').count();

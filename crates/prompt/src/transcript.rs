@@ -16,7 +16,7 @@ fn is_line_break(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-/// Some servers read a chat template's own marks even inside a message.
+/// Breaks up a chat template's own marks, which some servers read even inside a message.
 pub(crate) fn defuse(text: &str) -> String {
     const MARKS: [&str; 7] =
         ["<|", "<｜", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]", "[SYSTEM_PROMPT]"];

@@ -12,7 +12,7 @@ use crate::{Scene, Source, template, tokens};
 
 pub(crate) struct Writer<'a> {
     pub scene: &'a Scene,
-    /// The scene's, or none where they do not fit.
+    /// The scene's tools, or none where they do not fit.
     pub tools: &'a [ToolSpec],
     pub tool_tokens: usize,
     pub names: Names<'a>,

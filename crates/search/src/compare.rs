@@ -33,7 +33,7 @@ fn essence(fact: &str) -> Vec<String> {
     words
 }
 
-/// The `A` that ends "blood type A" is no article.
+/// Whether a word adds nothing to a fact. The `A` that ends "blood type A" is no article.
 fn is_filler(word: &str, after: &str) -> bool {
     matches!(word, "a" | "an" | "the" | "really" | "also") && after.starts_with(' ')
 }

@@ -8,7 +8,7 @@ use crate::lexicon::{SELF_MARKS, SELF_WORDS, TIME_MARKS, TIME_WORDS};
 use crate::terms::Term;
 use crate::{lexicon, terms};
 
-/// Nothing that Discord allows in one message comes near this.
+/// The most terms stored for one text. Nothing that Discord allows in one message comes near this.
 const MAX_TERMS: usize = 20_000;
 
 /// Signs of a message that tells something, as bits.
@@ -41,7 +41,7 @@ pub struct IndexHeader {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub header: IndexHeader,
-    /// In order, parted by spaces.
+    /// Its terms in order, parted by spaces.
     pub terms: String,
 }
 
@@ -156,7 +156,7 @@ fn joined(terms: &[Term]) -> String {
     terms.iter().take(MAX_TERMS).map(|term| term.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-/// People are called by the first word of their name, or by a surname of two kanji.
+/// The terms by which a person is called: the first word of their name, or a surname of two kanji.
 fn name(shown: &str) -> Option<String> {
     let folded = text::fold(shown);
     let mut words = terms::pieces(&folded).map(|(_, word)| {

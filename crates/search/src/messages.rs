@@ -19,18 +19,18 @@ const FEW_MATCHES: usize = 80;
 const FEWEST_CENTRES: usize = 8;
 /// The shortlist has a message with its neighbours for every so many tokens, and one without.
 const TOKENS_A_CENTRE: usize = 33;
-/// At 1, a message twice as long must be twice as likely.
+/// How much a message's length counts against it. At 1, one twice as long must be twice as likely.
 const LENGTH_PENALTY: f32 = 0.8;
 const USUAL_TERMS: f32 = 12.0;
-/// The name of a speaker says little about the subject where it occurs in a text.
+/// The weight of a speaker's name where it occurs in a text, which says little about the subject.
 const NAME_WORTH: f32 = 0.3;
-/// After such a silence, the next message is no answer to the last.
+/// The silence after which the next message is no answer to the last.
 const NEIGHBOUR_MINUTES: i64 = 6 * 60;
 /// How far a message's odds may lie below the best one's. A remark asked for nothing, so it
 /// brings back only what clearly belongs to it.
 const QUESTION_MARGIN: f32 = 8.0;
 const REMARK_MARGIN: f32 = 2.5;
-/// Vectors spread the odds further apart.
+/// What vectors add to the margin at most, since they spread the odds further apart.
 const MEANING_MARGIN: f32 = 3.0;
 /// Of messages that say the same, this many are kept, each by another author.
 const SAME_WORDS: usize = 3;
@@ -313,7 +313,8 @@ impl<'q> MessageSearch<'q> {
             .collect()
     }
 
-    /// Only around the shortlisted is it known that no message lies between two candidates.
+    /// Marks the candidates that follow one another. Only around the shortlisted is it known that
+    /// no message lies between two.
     fn link(&mut self, shortlist: &Shortlist) {
         for &(id, channel) in &shortlist.with_neighbours {
             let Ok(at) = self

@@ -147,7 +147,7 @@ fn best_sentence(matches: &[(usize, usize, f32)], worth: &Strengths) -> f32 {
     matches.iter().enumerate().map(from).fold(0.0, f32::max)
 }
 
-/// Of equals, the earlier passage.
+/// The `limit` best passages. Of equals, the earlier wins.
 fn best(mut scored: Vec<(PassageId, f32)>, limit: usize) -> Vec<(PassageId, f32)> {
     scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     scored.truncate(limit);

@@ -64,7 +64,7 @@ static PATTERNS: LazyLock<Vec<(Regex, Reading)>> = LazyLock::new(|| {
 });
 
 impl Period {
-    /// A date without a year is the latest such date up to `now`.
+    /// The period that a text names. A date without a year is the latest such date up to `now`.
     pub fn named_in(folded: &str, now: &ZonedDateTime) -> Option<Self> {
         PATTERNS.iter().find_map(|(pattern, reading)| {
             let found = pattern.captures(folded)?;
@@ -133,7 +133,7 @@ fn year(found: &Captures<'_>, _: Date) -> Option<Days> {
     lasting(Date::new(year, 1, 1).ok()?, 1.year())
 }
 
-/// The further back, the less exactly it is meant.
+/// Reads "three weeks ago" and the like. The further back, the less exactly it is meant.
 fn ago(found: &Captures<'_>, today: Date) -> Option<Days> {
     let count: i32 = match found.name("n")?.as_str() {
         "a" | "an" => 1,

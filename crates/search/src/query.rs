@@ -86,7 +86,7 @@ impl Query {
             let share = [1.0, 0.7, 0.35][solid.min(2)];
             let fresh: Vec<_> =
                 borrowed.filter(|it| terms.iter().all(|own| own.text != it.text)).collect();
-            // Their places are in another text.
+            // Borrowed terms' spans lie in another text, so they are moved past any of this one's.
             let after = |span: Range<usize>| span.start + usize::MAX / 2..span.end + usize::MAX / 2;
             terms.extend(fresh.into_iter().map(|it| Wanted {
                 weight: it.weight * share,
@@ -125,12 +125,12 @@ impl Query {
 }
 
 impl Lookup {
-    /// For every message.
+    /// The lookup that every message fits.
     pub fn any() -> Self {
         Self::new(Vec::new(), Vec::new())
     }
 
-    /// For the texts that hold all of a needle's terms. `None` if it has none.
+    /// The lookup for texts that hold all of a needle's terms. `None` if it has none.
     pub fn holding(needle: &str) -> Option<Self> {
         let terms = terms::essential(needle).into_iter().take(MAX_TERMS);
         let all_of: Vec<_> = terms.map(|term| vec![term.text]).collect();

@@ -1,7 +1,7 @@
 //! How likely each candidate message is to hold the answer, as log-odds.
 //!
-//! An answer often shares no word with the question, but follows a message that does. So a
-//! message is judged with its neighbours and its sitting, and by who said it and when.
+//! An answer often shares no word with the question, but follows a message that does. So a message
+//! is judged with its neighbours and the same hour's talk, and by who said it and when.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,7 +22,7 @@ const MEANING: f32 = 3.0;
 const NEIGHBOURS_MEANING: f32 = 0.12;
 const NAMED_AUTHOR: f32 = 2.6;
 const ASKER: f32 = 1.5;
-/// Against a line that is said again and again, for each doubling.
+/// The penalty on a line that is said again and again, for each doubling.
 const REPEATED: f32 = 0.5;
 /// The share of a neighbour's match that counts, by its distance: three before, to two after.
 const NEIGHBOURS: [(isize, f32); 5] = [(-3, 0.55), (-2, 0.7), (-1, 1.0), (1, 0.7), (2, 0.5)];
@@ -56,7 +56,7 @@ pub(crate) fn minutes_between(earlier: MessageId, later: MessageId) -> i64 {
     later.sent_at().duration_since(earlier.sent_at()).as_mins()
 }
 
-/// `all` is sorted by channel, then id.
+/// The relevance of each candidate. `all` is sorted by channel, then id.
 pub(crate) fn judge(
     all: &[Candidate],
     query: &Query,
@@ -125,7 +125,8 @@ fn neighbour(all: &[Candidate], at: usize, step: isize) -> Option<usize> {
     all.get(at.min(other) + 1..=at.max(other))?.iter().all(|it| it.follows).then_some(other)
 }
 
-/// In a busy channel, what a message answers is what it replies to, not what came before it.
+/// The candidate that a message replies to. In a busy channel it answers that, not what came before
+/// it.
 fn answered(all: &[Candidate], at: usize) -> Option<usize> {
     let key = (all[at].header.channel, all[at].header.reply_to?);
     all.binary_search_by_key(&key, |it| (it.header.channel, it.header.id)).ok()

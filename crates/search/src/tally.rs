@@ -49,7 +49,7 @@ impl Lookup {
 #[derive(Clone, Debug)]
 pub struct Round {
     pub lookups: Vec<Lookup>,
-    /// For each lookup.
+    /// The most matches for each lookup.
     pub limit: usize,
 }
 
@@ -170,7 +170,8 @@ impl<'q> Tally<'q> {
         self.counts[index].cut_at.is_some()
     }
 
-    /// A short word is one letter away from many real ones, so it is doubted only if it is scarce.
+    /// Whether a term may be mistyped. A short word is one letter away from many real ones, so it
+    /// is doubted only if it is scarce.
     fn may_slip(&self, index: usize) -> bool {
         let term = &self.query.terms[index];
         term.is_content_word

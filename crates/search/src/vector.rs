@@ -18,7 +18,7 @@ pub fn cosine(a: &[u8], b: &[u8]) -> f32 {
     product as f32 / (a_squared as f32 * b_squared as f32).sqrt().max(1.0)
 }
 
-/// The most that pgvector takes.
+/// The longest vector: the most that pgvector takes.
 pub const MAX_DIMENSIONS: usize = 16_000;
 
 /// Rescales the nearest texts' cosines to lie between 0 and 1, since each model has a range of

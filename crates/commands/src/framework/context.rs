@@ -98,7 +98,8 @@ impl Cx<'_> {
         Ok(Reply::Answer(self.answer_lines(lines.into_iter().flatten())))
     }
 
-    /// Also says so if what was done has no effect while a gate is closed.
+    /// Answers with `phrase`, and adds a reminder if a closed gate leaves what was done without
+    /// effect.
     pub fn done_under(&self, gate: Capability, phrase: Phrase) -> Outcome {
         self.done_lines([Some(phrase), self.gate_reminder(gate)])
     }
@@ -107,7 +108,7 @@ impl Cx<'_> {
         (!self.here.allows(gate)).then(|| phrase!("gate-closed", name = gate.name()))
     }
 
-    /// Attaches the text that was just removed, so that a slip loses nothing.
+    /// Answers with the text that was just removed attached, so that a slip loses nothing.
     pub fn done_with_copy(&self, phrase: Phrase, former: Option<String>) -> Outcome {
         let file = former.map(|text| File { name: "removed.txt".to_owned(), bytes: text.into() });
         Ok(Reply::Answer(Answer { file, ..self.answer(phrase) }))

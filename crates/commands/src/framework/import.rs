@@ -39,7 +39,8 @@ pub(crate) fn report(cx: &Cx, mut lines: Vec<Phrase>, remarks: Vec<Phrase>) -> A
     cx.answer_lines(lines)
 }
 
-/// An import takes a malformed conditional, which a command would refuse, and says where it is.
+/// A remark on the first malformed conditional, which an import takes though a command would refuse
+/// it.
 pub(crate) fn malformed<'a>(texts: impl IntoIterator<Item = &'a String>) -> Option<Phrase> {
     let problem = |text: &'a String| Some((text, tabane_prompt::template::check(text).err()?));
     let mut problems = texts.into_iter().filter_map(problem);
@@ -48,7 +49,7 @@ pub(crate) fn malformed<'a>(texts: impl IntoIterator<Item = &'a String>) -> Opti
     Some(phrase!("import-malformed", count = count, text = text, problem = problem))
 }
 
-/// Twice what TomoriBot itself imports.
+/// The largest TomoriBot export that is taken: twice what TomoriBot itself imports.
 pub(crate) const TOMORI_BYTES: u64 = 4 * limits::MIB;
 
 pub(crate) async fn read_tomori(

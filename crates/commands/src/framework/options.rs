@@ -9,10 +9,10 @@ use tabane_prompt::presets::Preset;
 
 use crate::{Kind, OptionSpec, Spec, Value, Values};
 
-/// An id or a name that has suggestions.
+/// The longest id or name in an option that has suggestions.
 const SUGGESTED_CHARS: usize = 300;
 
-/// For declarations.
+/// The kinds of option, as declarations write them.
 pub(crate) mod kinds {
     use tabane_domain::Named;
 

@@ -1,7 +1,7 @@
 //! The rest of a command, carried by a button or a form until it comes back.
 //!
 //! A short one is the command itself, so that it outlives a restart. Access is checked again when
-//! it is resumed, so a ticket grants nothing.
+//! it is resumed, so a token grants nothing.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use crate::{Value, Values};
 
 const MAX_CHARS: usize = 100;
 
-/// Those too long to travel, each for the person to whom it was given.
+/// The commands that are too long for a token, each for the person to whom it was given.
 pub struct Tokens(Mutex<LruCache<String, (UserId, String, Values)>>);
 
 impl Default for Tokens {

@@ -20,7 +20,7 @@ fn in_group(group: &str) -> impl Iterator<Item = &'static Spec> {
     let mut found: Vec<_> = specs()
         .filter(|it| it.surface == Surface::Slash && it.path.split(' ').next() == Some(group))
         .collect();
-    // Declared by feature, but read by name.
+    // Commands are declared by feature, but listed by name.
     found.sort_by_key(|spec| spec.path.split(' ').nth(1));
     found.into_iter()
 }

@@ -9,13 +9,13 @@ use crate::Result;
 use crate::prelude::*;
 
 const DOCUMENTS: usize = 500;
-/// Of all a server's documents together.
+/// The most characters in all of a server's documents together.
 const CHARACTERS: u64 = 100_000_000;
-/// Discord takes 10 MiB from a bot.
+/// Roughly the most of a document that is sent back to be viewed. Discord takes 10 MiB from a bot.
 const VIEW_BYTES: usize = 8 << 20;
 const VIEW_BATCH: usize = 500;
 const PREVIEW_CHARS: usize = 300;
-/// A file with fewer passages is stored before anyone could read a progress line.
+/// The fewest passages for which progress is shown. Fewer are stored before anyone could read it.
 const MANY_PASSAGES: usize = 100;
 
 command! {
@@ -69,7 +69,8 @@ impl Run for AddDocument {
     }
 }
 
-/// A new version reaches no further than the one it replaces, unless the caller says so.
+/// A document's reach. A new version reaches no further than the one it replaces, unless the caller
+/// says so.
 fn reach(cx: &Cx<'_>, only_here: Option<bool>, former: Option<&Document>) -> Result<Reach> {
     if let Some(former) = former.filter(|it| !cx.here.is_reached_by(it.reach)) {
         refuse!("document-name-taken", name = &former.name);
@@ -92,7 +93,7 @@ async fn read(cx: &Cx<'_>, file: Upload) -> Result<(Vec<Passage>, u32)> {
     Ok((passages?, pages))
 }
 
-/// Gives whether it took another's place.
+/// Stores a document, showing progress. Gives whether it took another's place.
 async fn save(cx: &Cx<'_>, new: NewDocument) -> Result<bool> {
     let total = new.passages.len();
     let (sender, updates) = watch::channel(0);
@@ -190,7 +191,7 @@ fn visible<'a>(cx: &'a Cx<'_>) -> impl Iterator<Item = &'a Document> {
     all(cx).filter(|document| cx.here.is_reached_by(document.reach))
 }
 
-/// By its name, or by that without its extension where only one document fits.
+/// Finds a document by its name, or by that without its extension where only one fits.
 fn find<'a>(cx: &'a Cx<'_>, typed: &str) -> Result<&'a Document> {
     let is_typed = |name: &str| text::key(name) == text::key(typed);
     let mut by_stem =

@@ -10,7 +10,8 @@ use crate::Result;
 use crate::framework::import::{TOMORI_BYTES, malformed, read_tomori, report};
 use crate::prelude::*;
 
-/// Each memory is compared with all that are held, so a file's list needs a bound of its own.
+/// The most memories in one imported list. It needs a bound, since each is compared with all that
+/// are held.
 const MAX_MEMORIES: usize = 5 * limits::SERVER_MEMORIES;
 
 command! {

@@ -107,7 +107,7 @@ fn templates(persona: &Persona) -> Vec<&String> {
         .collect()
 }
 
-/// A persona answers to its name and nickname, unless its file says otherwise.
+/// Renames a persona. It answers to its name and nickname, unless its file says otherwise.
 fn rename(persona: &mut Persona, name: String) {
     let former = text::key(&std::mem::replace(&mut persona.name, name));
     if persona.triggers.is_empty() {
@@ -120,7 +120,7 @@ fn rename(persona: &mut Persona, name: String) {
     persona.triggers.retain(|word| !text::key(word).is_empty() && seen.insert(text::key(word)));
 }
 
-/// A card cannot take over the words that call another persona.
+/// Drops the trigger words that call another persona, which a card cannot take over.
 fn yield_triggers(persona: &mut Persona, others: &[Persona]) -> Option<Phrase> {
     let words = others.iter().flat_map(|other| other.triggers.iter().chain([&other.name]));
     let taken: HashSet<_> = words.map(|word| text::key(word)).collect();

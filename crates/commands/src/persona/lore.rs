@@ -9,7 +9,7 @@ use crate::Result;
 use crate::prelude::*;
 
 const KEYS_CHARS: usize = 4_000;
-/// A longer list comes as a file.
+/// The most entries listed in an answer. A longer list comes as a file.
 const LISTED: usize = 15;
 /// Discord cannot send an empty option, so this stands for no keys.
 const NO_KEYS: &str = "-";

@@ -101,7 +101,8 @@ pub(crate) async fn add(tx: &mut Tx, server: ServerId, persona: Persona) -> Resu
     tx.add_persona(server, persona).await
 }
 
-/// For the answer to a server's first create or import.
+/// A button that makes the persona the main one, for the answer to a server's first create or
+/// import.
 pub(crate) fn offer_as_main(cx: &Cx, persona: &Persona) -> Option<Button> {
     let is_first = cx.here.records.setup.personas.len() == 1;
     is_first.then(|| {

@@ -8,7 +8,7 @@ use tabane_domain::Failure;
 use super::forget::{is_theirs_to_see, messages_of};
 use crate::prelude::*;
 
-/// Below the 10 MiB that Discord takes.
+/// The largest export that is sent uncompressed: below the 10 MiB that Discord takes.
 const PLAIN_EXPORT_BYTES: usize = 8 << 20;
 
 command! {

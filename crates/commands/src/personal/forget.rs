@@ -13,7 +13,7 @@ use tabane_search::matches;
 use crate::prelude::*;
 use crate::{Result, Surface};
 
-/// All that one confirmation covers is listed, so that nothing goes unseen.
+/// The most of each kind that one confirmation covers. All are listed, so that nothing goes unseen.
 const MAX_FORGOTTEN: usize = 15;
 const QUOTE_CHARS: usize = 80;
 command! {
@@ -49,14 +49,15 @@ pub(super) async fn messages_of(
     }
 }
 
-/// What others said about someone in a channel that is closed to them is not theirs to read.
+/// Whether the caller may read a memory about them. They may not if others taught it in a channel
+/// that is closed to them.
 pub(super) fn is_theirs_to_see(cx: &Cx, memory: &Memory) -> bool {
     memory.taught_by.is_none_or(|teacher| teacher == cx.caller.account.id)
         || cx.here.is_reached_by(memory.reach)
 }
 
 impl Forget {
-    /// The caller's own, and the replies to them, which often repeat their words.
+    /// The caller's own messages, and the replies to them, which often repeat their words.
     async fn messages(&self, cx: &Cx<'_>) -> Result<Vec<Message>> {
         let (here, user) = (&cx.here, cx.caller.account.id);
         let is_match = |message: &Message| message.texts().any(|text| matches(&self.text, text));

@@ -110,7 +110,8 @@ async fn ask(
     completion.text
 }
 
-/// Models answer with the number, the name or both in front, in all manner of punctuation.
+/// One expression's description in the model's answer. Models put the number, the name or both in
+/// front, in all manner of punctuation.
 fn description_in(answer: &str, number: usize, name: &str) -> Option<String> {
     fn trim(text: &str) -> &str {
         text.trim_start_matches(|c: char| c.is_whitespace() || "-*`:：.．)—–=\"".contains(c))

@@ -53,7 +53,7 @@ impl Run for Spending {
     }
 }
 
-/// `None` removes the cap.
+/// Reads a typed cap. `None` removes the cap.
 fn cap(typed: &str) -> Outcome<Option<Cap>> {
     if ["off", "none", "なし", "オフ"].contains(&text::key(typed).as_str()) {
         return Ok(None);

@@ -7,7 +7,7 @@ use tabane_store::PostRecord;
 use crate::prelude::*;
 use crate::{Result, Surface};
 
-/// What one Discord message holds.
+/// The longest edited text: what one Discord message holds.
 const EDIT_CHARS: usize = 2_000;
 
 command! {

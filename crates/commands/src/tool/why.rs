@@ -12,7 +12,7 @@ use tabane_store::PrivacyChoices;
 use crate::Result;
 use crate::prelude::*;
 
-/// Of each kind.
+/// The most findings of each kind.
 const MAX_FINDINGS: usize = 3;
 const QUOTE_CHARS: usize = 100;
 
@@ -106,8 +106,8 @@ impl Inquiry<'_> {
         Ok(findings)
     }
 
-    /// That a private channel holds a text is its secret too. One that is merely isolated, and
-    /// that everyone here can read, has none.
+    /// Whether the answer may say that a channel holds the text. That is a private channel's secret
+    /// too, but not that of one which is merely isolated, and which everyone here can read.
     fn may_tell_of(&self, channel: ChannelId) -> bool {
         let here = &self.cx.here;
         here.lineage(channel)

@@ -16,8 +16,7 @@ impl Codec for Responses {
     }
 
     fn encode(&self, request: &Request, style: &Style) -> Map<String, Value> {
-        // With cache marks, the system prompt is a message: nothing can be marked in
-        // `instructions`.
+        // Nothing can be marked in `instructions`, so with marks the system prompt is a message.
         let system = Some(&request.system).filter(|system| !system.is_empty());
         let (instructions, developer) = match style.marks {
             Marks::None => (system.map(|system| joined(system)), None),

@@ -7,7 +7,7 @@ use crate::transcript::inline;
 use crate::writer::Writer;
 use crate::{BlockId, Source};
 
-/// For each action, the latest.
+/// How many reasons are shown for each action: the latest.
 const REASONS: usize = 5;
 
 pub fn conditioning(writer: &Writer) -> Block {

@@ -31,7 +31,8 @@ pub fn stickers(writer: &Writer) -> Block {
     )
 }
 
-/// The newest are kept. Choosing by what the conversation uses would upset the prompt's cache.
+/// An expression's line. The newest give way last: choosing by what the conversation uses would
+/// upset the prompt's cache.
 fn item(writer: &Writer, expression: &Expression, tier: Tier, mut line: String) -> Item {
     let description = writer.scene.descriptions.get(&expression.id);
     line.extend(description.map(|description| format!(" — {}", inline(description))));

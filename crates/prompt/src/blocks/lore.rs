@@ -16,7 +16,7 @@ pub fn lore(writer: &Writer) -> Block {
     };
     let firing = &writer.scene.lore;
     let passed_over = firing.over_budget.iter().map(|it| Item {
-        // There can be thousands, so they are not written out.
+        // Entries over the budget are not rendered, since there can be thousands.
         dropped: Some(DropReason::OverShare),
         ..Item::new(Source::Lore(it.id), Tier::Lore, it.text.clone())
     });

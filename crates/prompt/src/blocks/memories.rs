@@ -8,7 +8,7 @@ use crate::transcript::indented;
 use crate::writer::{Position, Writer};
 use crate::{BlockId, Scored, Source};
 
-/// For the learned memories of the server, and as much again for those about people.
+/// The most tokens for the server's learned memories, and as many again for those about people.
 const LEARNED_SHARE: usize = 1_500;
 
 pub fn server_memories(writer: &Writer) -> Block {
@@ -21,7 +21,7 @@ pub fn server_memories(writer: &Writer) -> Block {
         let Some(teacher) = memory.item.taught_by else {
             return memory_item(writer, memory, user, Position::Timeless, ["", ""]);
         };
-        // From the roster, so that the line does not depend on who is in the window.
+        // The name is the roster's, so that the line does not depend on who is in the window.
         let name = scene.roster.get(teacher).map(|person| plain_name(&person.account.name));
         let name = name.unwrap_or_else(|| writer.say(phrase!("prompt-unknown")));
         let credit = format!(" ({})", writer.say(phrase!("prompt-taught-by", name = &name)));
@@ -56,7 +56,8 @@ pub fn memory_item(
     Some(item.volatile_if(rendered.is_volatile))
 }
 
-/// While the learned memories fit their share they are all there, and as stable as the others.
+/// Holds the learned memories to their share. While they fit they are all there, and as stable as
+/// the others.
 pub fn choose_learned(writer: &Writer, mut block: Block) -> Block {
     let all_fit = block.hold_to_share(Tier::LearnedMemories, writer.share(LEARNED_SHARE));
     for item in block.items.iter_mut().filter(|item| item.tier == Tier::LearnedMemories) {

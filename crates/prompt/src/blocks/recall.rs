@@ -27,7 +27,7 @@ pub fn in_other_channels(writer: &Writer) -> impl Iterator<Item = MessageId> {
 /// The block for a prompt whose other blocks show these messages.
 pub fn beside(writer: &Writer, shown: &HashSet<MessageId>) -> Block {
     let scene = writer.scene;
-    // Less a margin for the estimate's error.
+    // The allowance is the setting less a margin for the estimate's error.
     let allowance = scene.settings.recall_tokens - scene.settings.recall_tokens / 100;
     let (mut left, mut misses) = (allowance, 0);
     let mut labels = HashSet::new();

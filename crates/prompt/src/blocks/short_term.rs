@@ -1,4 +1,4 @@
-//! This channel's running summary, and a glimpse of the persona's other recent conversations.
+//! This channel's running summary, and excerpts of the persona's other recent conversations.
 
 use tabane_domain::{phrase, text, tool_name};
 

@@ -8,7 +8,7 @@ use tabane_domain::text;
 
 const MAX_DEPTH: usize = 16;
 
-/// Folded. Empty where no such words are known.
+/// The folded words of which one must occur where a pattern matches. Empty where none are known.
 pub(super) fn clues(source: &str) -> Vec<String> {
     alternatives(&mut source.chars().peekable(), 0).unwrap_or_default()
 }

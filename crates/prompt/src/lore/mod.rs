@@ -54,7 +54,7 @@ pub struct Scan<'a> {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Firing {
-    /// In prompt order.
+    /// The entries that fired, in prompt order.
     pub fired: Vec<Fired>,
     pub over_budget: Vec<Fired>,
 }

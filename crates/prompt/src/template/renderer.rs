@@ -11,7 +11,7 @@ use super::{Context, MAX_ADDED_BYTES, Rendered, first_problem, lexer};
 const MAX_ARGUMENT_DEPTH: usize = 8;
 
 pub(super) fn render(text: &str, context: &Context) -> Rendered {
-    // Without this, every text of a prompt would roll the same numbers.
+    // The text is part of the seed, or every text of a prompt would roll the same numbers.
     let text_seed = u64::from(crc32fast::hash(text.as_bytes()));
     let mut renderer = Renderer {
         context,
@@ -27,7 +27,7 @@ pub(super) fn render(text: &str, context: &Context) -> Rendered {
 struct Renderer<'a> {
     context: &'a Context<'a>,
     rolls: Rng,
-    /// Depends on the text alone, so that a `pick` holds from turn to turn.
+    /// The dice for `pick`. They depend on the text alone, so that a pick holds from turn to turn.
     picks: Rng,
     room: usize,
     is_volatile: bool,
