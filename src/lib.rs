@@ -32,7 +32,7 @@ use settings::Sources;
 pub use manual::MANUAL;
 pub use wiring::mcp_servers;
 
-/// Each costs memory even when idle, and a turn spends its time waiting.
+/// The most async threads. Each costs memory even when idle, and a turn spends its time waiting.
 const MAX_WORKER_THREADS: usize = 4;
 
 pub fn main() -> ExitCode {

@@ -10,10 +10,12 @@ use metrics_exporter_prometheus::PrometheusBuilder;
 use tabane_domain::{Failure, phrase};
 use tokio::net::TcpListener;
 
-/// In seconds: from a stage of a turn, which takes a millisecond, to a slow model's reply.
+/// The histograms' bounds in seconds: from a stage of a turn, which takes a millisecond, to a slow
+/// model's reply.
 const BUCKETS: [f64; 14] =
     [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 2.5, 5.0, 10.0, 30.0, 120.0];
-/// Samples pile up until they are folded into their buckets, whether or not anyone reads them.
+/// How often samples are folded into their buckets. Until then they pile up, whether or not anyone
+/// reads them.
 const UPKEEP: Duration = Duration::from_secs(5);
 const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 

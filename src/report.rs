@@ -29,7 +29,7 @@ impl Report {
         self.line(Style::Good, "✓", phrase);
     }
 
-    /// Something that the bot can run with.
+    /// Reports something that the bot can run with.
     pub fn warning(&self, phrase: &Phrase) {
         self.line(Style::Warning, "!", phrase);
     }

@@ -63,7 +63,8 @@ pub async fn perform(
     Ok(())
 }
 
-/// A plain line would break a log of JSON. Otherwise a download shows whatever the log's level.
+/// Sends download notices to the log if it is JSON, which a plain line would break. Otherwise they
+/// are printed, whatever the log's level.
 fn route_notices(sources: &Sources, screen: Arc<Screen>) {
     let is_json = sources.settings().is_ok_and(|it| it.general.log_format == LogFormat::Json);
     notices::listen(move |notice| match is_json {

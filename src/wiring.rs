@@ -156,7 +156,8 @@ pub async fn open_store(settings: &Settings) -> Result<Store, Failure> {
     Store::open(&location(settings)).await
 }
 
-/// So that a nightly backup of a mistyped path fails, rather than saving an empty database.
+/// Opens a database only if it exists, so that a nightly backup of a mistyped path fails, rather
+/// than saving an empty one.
 pub async fn open_existing_store(settings: &Settings) -> Result<Store, Failure> {
     if let Some(file) = location(settings).file().filter(|file| !file.exists()) {
         refuse!("data-dir-empty", path = shown(&file));

@@ -164,7 +164,7 @@ impl Sources {
         Ok(())
     }
 
-    /// Of two tables with one name, the winning layer's holds, whole.
+    /// Reads the named tables. Of two with one name, the winning layer's holds, whole.
     fn tables<T>(
         &self,
         sections: fn(&Layer) -> &Vec<Section>,

@@ -47,7 +47,8 @@ fn change(document: &mut DocumentMut, wanted: &str, value: Option<&str>) {
     }
 }
 
-/// All or nothing. A temporary file is readable by its owner alone from the start.
+/// Replaces a file, wholly or not at all. The temporary file is readable by its owner alone from
+/// the start.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;

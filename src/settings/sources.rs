@@ -169,7 +169,7 @@ impl Layer {
     }
 }
 
-/// A file that is not there is an empty one.
+/// Parses a TOML file. One that is not there counts as empty.
 pub fn read_toml(path: &Path) -> Result<toml_edit::Document<String>, Phrase> {
     let at = |line| Origin::File { path: path.to_owned(), line }.phrase();
     toml::parse(&read(path)?).map_err(|fault| match fault {
@@ -200,7 +200,8 @@ fn read(path: &Path) -> Result<String, Phrase> {
     }
 }
 
-/// Notepad adds `.txt`, and Explorer then hides it.
+/// Refuses a file that exists only with `.txt` after its name. Notepad adds that, and Explorer then
+/// hides it.
 fn refuse_hidden_extension(path: &Path) -> Result<String, Phrase> {
     let renamed = path.with_added_extension("txt");
     if renamed.is_file() {

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::dotenv;
 use super::sources::key;
 
-/// Each repair parses the file again.
+/// The most repairs to one file, since each parses it again.
 const MAX_REPAIRS: usize = 200;
 
 /// The line at fault, counted from 1. The parser's own message is dropped, as it quotes the line.
@@ -44,7 +44,8 @@ pub fn line_at(file: &str, offset: usize) -> usize {
     file.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
-/// `extra` is left as it is: it holds no paths, and `"Q:\n"` there is a stop sequence.
+/// The file's lines with backslashes in paths escaped. `extra` is left as it is: it holds no paths,
+/// and `"Q:\n"` there is a stop sequence.
 fn lines_with_literal_paths(file: &str) -> Vec<String> {
     let named = regex!(r"^\s*(\[)?\s*([\w-][\w. -]*?)\s*[=\]]");
     let (mut is_extra_table, mut is_extra_key) = (false, false);
@@ -65,7 +66,8 @@ fn lines_with_literal_paths(file: &str) -> Vec<String> {
     file.split('\n').map(read).collect()
 }
 
-/// `"C:\temp\new"` is valid TOML, with a tab and a line break in it, so this cannot wait for an error.
+/// Escapes the backslashes of a line's paths. `"C:\temp\new"` is valid TOML, with a tab and a line
+/// break in it, so this cannot wait for an error.
 fn with_literal_paths(line: &str) -> String {
     let rooted = regex!(r#"(")((?:[A-Za-z]:|\.\.?|~|\\\\[\w.$?-]+)\\[^\\"][^"]*")"#);
     let of_a_folder = regex!(r#"(?i)^(\s*\w*(?:data_dir|cache)\s*=\s*")([^\\"]+\\[^\\"][^"]*")"#);

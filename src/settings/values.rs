@@ -31,7 +31,8 @@ pub fn plain(typed: &str) -> String {
 }
 
 impl Entry {
-    /// Compose files and `.env` templates leave a setting empty to mean that it is not set.
+    /// Whether the value is empty, which in Compose files and `.env` templates means that it is not
+    /// set.
     pub fn is_empty(&self) -> bool {
         self.value.as_str().is_some_and(|value| unquoted(value).is_empty())
     }
@@ -202,7 +203,7 @@ fn web_url(typed: &str) -> Result<Url, Phrase> {
     url.ok_or(phrase!("expected-url"))
 }
 
-/// A relative path starts at the file that names it.
+/// Reads a folder. A relative path starts at the file that names it.
 fn folder(entry: &Entry) -> Result<PathBuf, Phrase> {
     let path = expand_home(unquoted(&entry.verbatim()?));
     Ok(match &entry.origin {
@@ -211,7 +212,7 @@ fn folder(entry: &Entry) -> Result<PathBuf, Phrase> {
     })
 }
 
-/// A port alone stays on this machine.
+/// Reads an address to listen on. A port alone stays on this machine.
 fn address(typed: &str) -> Result<SocketAddr, Phrase> {
     let typed = typed.trim_start_matches("http://").trim_end_matches('/');
     let port = typed.trim_start_matches("localhost").trim_start_matches(':').parse::<u16>();
@@ -219,7 +220,7 @@ fn address(typed: &str) -> Result<SocketAddr, Phrase> {
     local.or_else(|_| typed.parse()).map_err(|_| phrase!("expected-address"))
 }
 
-/// Cached tokens cost as much as fresh ones unless it says otherwise.
+/// Reads a table of prices. Cached tokens cost as much as fresh ones unless it says otherwise.
 fn prices(table: &Map<String, Json>) -> Option<Prices> {
     let price = |(name, value): (&String, &Json)| match Cap::parse(&scalar(value)?)? {
         Cap::Money(money) => Some((super::sources::key(name), money.dollars())),

@@ -7,7 +7,7 @@ use super::declare::Written;
 use super::sources::{Entry, Origin};
 use super::{Sources, variable};
 
-/// Overlooked, these would cost money or let strangers in.
+/// The settings that would cost money or let strangers in if they were overlooked.
 const GUARDS: [&str; 4] =
     ["monthly_budget", "person_daily_budget", "allowed_servers", "allowed_dm_users"];
 
@@ -19,7 +19,8 @@ impl Sources {
         unset.filter_map(|key| self.without_prefix(key)).chain(self.moved_key(&written)).collect()
     }
 
-    /// It is no error, as the file may be another program's too.
+    /// Warns of a setting written without `TABANE_`. It is no error, as the file may be another
+    /// program's too.
     fn without_prefix(&self, key: &str) -> Option<Phrase> {
         let is_meant = |entry: &&Entry| {
             entry.origin != Origin::Environment
@@ -31,7 +32,8 @@ impl Sources {
         Some(phrase!("settings-without-prefix", name = &entry.name, place = place, meant = meant))
     }
 
-    /// It is no error, as the new address may be a gateway or the same server by another name.
+    /// Warns of a key that goes to another address than it was saved with. It is no error, as the
+    /// new address may be a gateway or the same server by another name.
     fn moved_key(&self, written: &Written) -> Option<Phrase> {
         let (key, url) = (written.entry("api_key")?, written.entry("url")?);
         let is_the_key = |entry: &Entry| std::ptr::eq(entry, key);

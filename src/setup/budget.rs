@@ -93,7 +93,7 @@ fn written(cap: Cap) -> String {
     }
 }
 
-/// To two significant digits, as it is only an estimate.
+/// How many replies a cap pays for, to two significant digits, as it is only an estimate.
 fn replies(cap: Cap, prices: Option<Prices>, each: Usage) -> Option<u64> {
     let count = match cap {
         Cap::Tokens(tokens) => tokens / each.tokens(),

@@ -12,7 +12,7 @@ use crate::settings::values::Verbatim;
 use crate::settings::{Change, ModelSettings, Settings};
 use crate::wiring::model_config;
 
-/// A longer list is searched, not shown.
+/// The most models that are shown. A longer list is searched instead.
 const LISTED_MODELS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +32,7 @@ struct Choice<'a> {
     provider: &'static Provider,
     draft: ModelSettings,
     listed: Vec<String>,
-    /// So a refusal is worth asking for it again at once.
+    /// The key was just typed, so a refusal is worth asking for it again at once.
     is_key_new: bool,
 }
 

@@ -67,7 +67,8 @@ fn unwrap(mut root: Object) -> Result<(&'static str, Object, Object), Phrase> {
     Ok((format, Object::new(), root))
 }
 
-/// Many a JSON file has a name and a description, so those count only where there is nothing else.
+/// Whether an object is a card. Many a JSON file has a name and a description, so those count only
+/// where there is nothing else.
 fn is_card(data: &Object) -> bool {
     let is_common = |field: &String| field == "name" || field == "description";
     V1_FIELDS[2..].iter().any(|(field, _)| data.contains_key(*field))

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 use crate::json::JSON_BYTES;
 
 const MAX_ENTRIES: usize = 20_000;
-/// The zip reader tries each record that looks like the archive's end.
+/// The most records that look like an archive's end. The zip reader tries each of them.
 const MAX_END_RECORDS: usize = 100;
 
 pub(crate) struct Archive<'a> {

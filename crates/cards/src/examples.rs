@@ -5,7 +5,7 @@ use tabane_domain::{Sample, text};
 const USER_LABELS: [&str; 5] = ["{{user}}", "{user}", "<user>", "user", "you"];
 const BOT_LABELS: [&str; 6] = ["{{char}}", "{{bot}}", "{char}", "{bot}", "<bot>", "<char>"];
 const START: &str = "<start>";
-/// Far more than a persona holds. Reading stops here, to bound memory.
+/// The most samples that are read, to bound memory. It is far more than a persona holds.
 const MAX_SAMPLES: usize = 10_000;
 
 enum Speaker {

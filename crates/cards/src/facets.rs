@@ -44,7 +44,8 @@ pub(crate) trait Facet: PartialEq + Serialize + DeserializeOwned {
     }
 }
 
-/// One facet, because a description may hold the examples.
+/// A persona's attributes and samples. They are one facet, because a description may hold the
+/// examples.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct Character {
     pub attributes: Vec<String>,

@@ -7,7 +7,7 @@ use tabane_domain::{Phrase, phrase, refuse, text};
 
 pub(crate) const JSON_BYTES: u64 = 32 * MIB;
 const MAX_DEPTH: usize = 64;
-/// A parsed value takes some hundred bytes, however short it is in the file.
+/// The most values in a file. Each takes some hundred bytes once parsed, however short it is.
 const MAX_VALUES: usize = 1_000_000;
 
 pub(crate) type Object = Map<String, Value>;

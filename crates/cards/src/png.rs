@@ -12,7 +12,7 @@ use crate::json;
 use crate::json::JSON_BYTES;
 
 pub(crate) const ASSET_KEYWORD: &str = "chara-ext-asset_:";
-/// In the order of preference.
+/// The keywords under which a card is stored, in the order of preference.
 const CARD_KEYWORDS: [&str; 4] = ["TomoriPreset", "ccv3", "chara", "char"];
 const MAX_TEXT_CHUNKS: usize = 20_000;
 const END_CHUNK: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
@@ -59,7 +59,8 @@ impl<'a> Png<'a> {
         Ok(text.and_then(|text| from_base64(&text)))
     }
 
-    /// The last chunk counts, because some editors append a card without removing the old one.
+    /// The text under a keyword. The last chunk counts, because some editors append a card without
+    /// removing the old one.
     fn text(&self, keyword: &str) -> Option<Result<Vec<u8>, Phrase>> {
         self.texts.iter().rev().find_map(|chunk| {
             let (own, rest) = chunk.data.split_at_checked(keyword.len())?;

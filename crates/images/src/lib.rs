@@ -13,7 +13,7 @@ use tabane_domain::limits::{IMAGE_BYTES, MIB};
 use tabane_domain::{Phrase, Picture, phrase, refuse};
 
 const AVATAR_SIDE: u32 = 512;
-/// A phone's camera at full size gives 50 megapixels.
+/// The largest picture that is decoded. A phone's camera at full size gives 50 megapixels.
 const MEGAPIXELS: u64 = 64;
 const DECODED_BYTES: u64 = 256 * MIB;
 const JPEG_QUALITY: u8 = 85;
@@ -70,7 +70,7 @@ fn decode(bytes: &[u8], max_side: u32) -> Result<DynamicImage, Phrase> {
     Ok(image)
 }
 
-/// The decoder paints the missing part of such a file grey, and reports nothing.
+/// Whether a JPEG is cut short. The decoder paints the missing part grey, and reports nothing.
 fn is_cut_jpeg(bytes: &[u8]) -> bool {
     let mut rest = bytes;
     loop {

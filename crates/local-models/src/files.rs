@@ -17,7 +17,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Cause> {
     Ok(serde_json::from_slice(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes))?)
 }
 
-/// candle appends a backtrace to its messages.
+/// An error's first line, since candle appends a backtrace to its messages.
 pub fn first_line(cause: impl ToString) -> String {
     cause.to_string().lines().next().unwrap_or_default().to_owned()
 }

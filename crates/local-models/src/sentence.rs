@@ -91,7 +91,7 @@ struct Encoder {
     tokenizer: Tokenizer,
     bert: BertModel,
     max_tokens: usize,
-    /// Otherwise a text's vector is the mean of its tokens'.
+    /// Whether a text's vector is its first token's. Otherwise it is the mean of its tokens'.
     pools_first_token: bool,
 }
 

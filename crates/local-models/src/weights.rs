@@ -53,7 +53,7 @@ impl Weights {
         self.entries.keys()
     }
 
-    /// As `f32`, whatever the file holds.
+    /// Reads a tensor as `f32`, whatever the file holds.
     pub fn read(&self, name: &str) -> Result<Tensor, Cause> {
         let entry = self.entries.get(name).ok_or_else(|| format!("the weights lack {name}"))?;
         let dtype = entry.float_type().unwrap_or(DType::F32);

@@ -9,7 +9,7 @@ use tabane_domain::{Phrase, phrase, refuse};
 use url::Url;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-/// Hiding anything shorter would riddle ordinary text.
+/// The shortest value that is hidden as a secret. Hiding shorter ones would riddle ordinary text.
 const SECRET_BYTES: usize = 8;
 const SECRET_NAMES: [&str; 6] = ["KEY", "TOKEN", "SECRET", "PASS", "AUTH", "CREDENTIAL"];
 
@@ -20,13 +20,13 @@ pub struct ServerConfig {
     pub env: BTreeMap<String, String>,
     pub url: Option<Url>,
     pub headers: BTreeMap<String, String>,
-    /// For one call of a tool.
+    /// The time limit for one call of a tool.
     pub timeout: Option<Duration>,
     /// The tools to offer, by the server's names for them. `None`: all.
     pub tools: Option<Vec<String>>,
 }
 
-/// Arguments and URLs carry keys as often as variables and headers do.
+/// Leaves out arguments and the URL's path, which carry keys as often as variables and headers do.
 impl fmt::Debug for ServerConfig {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter

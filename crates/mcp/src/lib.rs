@@ -60,7 +60,7 @@ impl Servers {
         Ok(Self { servers: servers.into(), reserved: reserved.collect(), started: Arc::default() })
     }
 
-    /// Sorted.
+    /// The names of the servers, sorted.
     pub fn names(&self) -> Vec<String> {
         self.servers.keys().cloned().collect()
     }

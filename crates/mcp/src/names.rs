@@ -26,7 +26,7 @@ pub fn assign(tools: &[(&str, &str)], reserved: &[&str]) -> Vec<String> {
     tools.iter().zip(kept).map(name).collect()
 }
 
-/// In the form that every provider takes: `[a-zA-Z_][a-zA-Z0-9_-]{0,63}`.
+/// A name in the form that every provider takes: `[a-zA-Z_][a-zA-Z0-9_-]{0,63}`.
 fn portable(name: &str) -> String {
     let opens_well = name.starts_with(|c: char| !c.is_ascii_digit() && c != '-');
     let kept = name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });

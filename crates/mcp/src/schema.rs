@@ -8,7 +8,7 @@ use tabane_domain::text::shorten;
 type Object = Map<String, Value>;
 
 const DEPTH: usize = 6;
-/// References can make a small schema unfold without end.
+/// The most nodes of a schema that are read. References can make a small one unfold without end.
 const NODES: usize = 300;
 const DESCRIPTION_CHARS: usize = 500;
 const CHOICES: usize = 100;
@@ -107,7 +107,8 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// Some generators give every integer the bounds of its machine type.
+/// Whether a hint belongs in the description. Some generators give every integer the bounds of its
+/// machine type.
 fn is_worth_saying(hint: &Value) -> bool {
     !hint.is_null() && hint.as_f64().is_none_or(|number| number.abs() < 1e15)
 }

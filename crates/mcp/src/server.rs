@@ -14,15 +14,16 @@ use tokio_util::sync::CancellationToken;
 use crate::config::{Endpoint, ServerConfig};
 use crate::session::{Session, Trouble};
 
-/// `npx` and `uvx` download a server the first time that they run it.
+/// The least time that a server gets to start. `npx` and `uvx` download one the first time that
+/// they run it.
 const START_TIME: Duration = Duration::from_secs(90);
 /// A session that cannot list its tools in this time is wedged, or was forgotten in a restart.
 const PROBE_TIME: Duration = Duration::from_secs(5);
 /// How long after a failed connection the next one waits.
 const RETRY_AFTER: Duration = Duration::from_secs(15);
-/// Not every server tells when its tools change.
+/// How often tools are listed again, since not every server tells when they change.
 const RELIST_AFTER: Duration = Duration::from_secs(600);
-/// Providers take 128 tools in a request.
+/// The most tools offered from one server. Providers take 128 in a request.
 const MAX_TOOLS: usize = 100;
 pub const RESULT_CHARS: usize = 20_000;
 
@@ -41,7 +42,7 @@ pub struct Server {
 #[derive(Default)]
 struct State {
     session: Option<Arc<Session>>,
-    /// Under the server's own names, sorted.
+    /// The tools under the server's own names, sorted.
     tools: Arc<[ToolSpec]>,
     /// When the server was last asked for its tools, and how that went.
     attempt: Option<(Instant, Result<(), Phrase>)>,
@@ -82,7 +83,8 @@ impl Server {
         }
     }
 
-    /// A task of its own, so that a turn which gives up does not undo a slow start.
+    /// Connects or lists the tools in a task of its own, so that a turn which gives up does not
+    /// undo a slow start.
     pub fn refresh(self: &Arc<Self>) {
         let Ok(busy) = self.busy.clone().try_lock_owned() else { return };
         let server = self.clone();
@@ -158,7 +160,7 @@ impl Server {
         self.wanted.iter().flatten().find(|name| !tools.iter().any(|tool| tool.name == **name))
     }
 
-    /// Never repeated after a failure: the server may have acted before it failed.
+    /// Calls a tool, and never again after a failure: the server may have acted before it failed.
     pub async fn call(self: &Arc<Self>, tool: &str, arguments: Map<String, Value>) -> ToolResult {
         let attempt = async {
             self.tend();

@@ -124,7 +124,7 @@ impl Session {
         self.0.service().tools_changed.load(Ordering::Relaxed)
     }
 
-    /// Under the server's own names.
+    /// The tools, under the server's own names.
     pub async fn tools(&self) -> Result<Vec<ToolSpec>, Trouble> {
         self.0.service().tools_changed.store(false, Ordering::Relaxed);
         let tools = self.0.list_all_tools_with_max_pages(LISTING_PAGES).await?;
@@ -140,7 +140,7 @@ impl Session {
         Ok(specs.collect())
     }
 
-    /// Dropping the future tells the server to stop.
+    /// Calls a tool. Dropping the future tells the server to stop.
     pub async fn call(&self, tool: &str, input: Map<String, Value>) -> Result<ToolResult, Trouble> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
         let result = self.0.call_tool(request).await?;
@@ -170,7 +170,8 @@ impl From<ServiceError> for Trouble {
     }
 }
 
-/// The SDK's error does not give the client's as its source.
+/// An error's root cause, looking inside the SDK's error, which does not give the client's as its
+/// source.
 fn root_cause(error: &(dyn Error + 'static)) -> String {
     use rmcp::transport::streamable_http_client::StreamableHttpError;
     match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
@@ -197,7 +198,7 @@ fn program(name: &str, args: &[String], env: &BTreeMap<String, String>) -> Comma
     command
 }
 
-/// On Windows `npx` is `npx.cmd`, which only a shell would find.
+/// A program's `.cmd` file on Windows, where `npx` is `npx.cmd`, which only a shell would find.
 fn batch_file(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").filter(|_| cfg!(windows))?;
     let mut files = std::env::split_paths(&path).map(|folder| folder.join(format!("{name}.cmd")));

@@ -5,14 +5,16 @@ use std::error::Error;
 use reqwest::{Client, ClientBuilder};
 use url::{Host, Url};
 
-/// Also chooses the process's cryptography, which Discord's gateway then uses too.
+/// Starts an HTTP client. It also chooses the process's cryptography, which Discord's gateway then
+/// uses too.
 pub fn client() -> ClientBuilder {
     #[allow(deprecated, reason = "the other provider needs more than a C compiler")]
     let _already_installed = rustls::crypto::ring::default_provider().install_default();
     Client::builder()
 }
 
-/// For one server. A proxy cannot reach one on this machine, and would be shown its key.
+/// A client for one server, with no proxy if that is on this machine: a proxy cannot reach it, and
+/// would be shown its key.
 pub fn client_for(url: &Url) -> ClientBuilder {
     if is_loopback(url) { client().no_proxy() } else { client() }
 }
@@ -26,7 +28,8 @@ fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// The errors around it add only the names of types, and the URL with whatever key is in it.
+/// The innermost error's message. The errors around it add only the names of types, and the URL
+/// with whatever key is in it.
 pub fn root_cause(error: &dyn Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }

@@ -15,7 +15,7 @@ use crate::parse::Options;
 use crate::screen::{Screen, Style};
 use crate::transcript::Offer;
 
-/// Its file is there to be read, where other commands' files are there to be kept.
+/// The command whose file is printed. Other commands' files are saved.
 const SNAPSHOT: &str = "tool prompt snapshot";
 
 /// What a line that follows an offer of buttons does with them.
@@ -48,7 +48,7 @@ impl Response {
 #[derive(Clone, Copy, PartialEq)]
 enum Files {
     Save,
-    /// If it is text.
+    /// The file is printed, if it is text.
     Print,
 }
 

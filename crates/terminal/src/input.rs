@@ -81,7 +81,7 @@ impl Input {
         self.is_keyboard
     }
 
-    /// A script is shown no prompt.
+    /// Asks for a line. A script is shown no prompt.
     pub async fn ask(&self, question: Question) -> Result<Entry, Phrase> {
         let (source, screen) = (self.source.clone(), self.screen.clone());
         screen.end_line();
@@ -143,7 +143,7 @@ fn type_in(
     Ok(line)
 }
 
-/// The window may have been resized.
+/// Reads the window's width again, since it may have been resized.
 fn measure(editor: &mut Editor<Assistant, MemHistory>, screen: &Screen) {
     screen.set_width(editor.dimensions().map(|(columns, _)| columns.into()));
 }

@@ -14,11 +14,11 @@ pub type Options = BTreeMap<&'static str, String>;
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
     Speech(&'a str),
-    /// Without its slash.
+    /// A command, without its slash.
     Command(&'a str),
 }
 
-/// Two slashes begin a message that begins with one.
+/// Tells a command from speech. Two slashes begin a message that begins with one.
 pub fn classify(line: &str) -> Line<'_> {
     let slashes = ['/', '／'];
     match line.trim_start().strip_prefix(slashes) {
@@ -121,7 +121,8 @@ fn label<'a, 's>(text: &'a str, among: &[&'s OptionSpec]) -> Option<(&'s OptionS
     Some((among.iter().find(|option| plain_name(option.name) == name)?, after))
 }
 
-/// Quotes count only if they hold the whole value, so `"Hi" means hello` keeps its own.
+/// The length of a quoted value. Quotes count only if they hold the whole value, so `"Hi" means
+/// hello` keeps its own.
 fn quoted_length(text: &str, unused: &[&OptionSpec]) -> Option<usize> {
     let (_, after) = split_quoted(text.trim_start())?;
     let is_whole = after.trim().is_empty() || label(after.trim_start(), unused).is_some();
@@ -183,7 +184,8 @@ pub fn obvious<'s>(typed: &str, unused: &[&'s OptionSpec]) -> Option<&'s OptionS
         .or_else(|| first(&|_| true))
 }
 
-/// Without this, a misspelt `only_her:true` would be saved as part of a memory for everyone.
+/// Refuses a value with what looks like an option's name in it. A misspelt `only_her:true` would
+/// otherwise be saved as part of a memory for everyone.
 fn refuse_stray_names(
     value: &str,
     is_bare: bool,

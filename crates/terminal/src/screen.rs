@@ -9,7 +9,7 @@ use tabane_domain::{Locale, Phrase, text};
 use crate::markdown;
 use crate::wrap::Wrapper;
 
-/// Short enough that a status never wraps, even in wide characters.
+/// The longest status: short enough that it never wraps, even in wide characters.
 const STATUS_CHARS: usize = 38;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

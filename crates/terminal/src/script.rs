@@ -20,8 +20,8 @@ impl<R: BufRead> Script<R> {
         Self { reader, decoded: VecDeque::new() }
     }
 
-    /// UTF-8 is read a line at a time, since the writer may be waiting for our answer. Another
-    /// encoding can be told only from all of the text.
+    /// The next line. UTF-8 is read a line at a time, since the writer may be waiting for our
+    /// answer. Another encoding can be told only from all of the text.
     pub fn next_line(&mut self) -> Result<Option<String>, Phrase> {
         if self.decoded.is_empty() {
             let unreadable = |cause: String| phrase!("input-unreadable", cause = cause);

@@ -7,7 +7,7 @@ use tabane_engine::{Button, LocalEvent, Post};
 
 use crate::screen::{Screen, Style};
 
-/// The engine closes a code block that is still being written.
+/// What the engine appends to close a code block that is still being written.
 const CLOSING_FENCE: &str = "\n```";
 const RECAP_CHARS: usize = 300;
 

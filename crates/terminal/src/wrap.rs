@@ -30,7 +30,7 @@ impl Wrapper {
     }
 }
 
-/// Near enough: a miscount only moves a break.
+/// A text's rough width in columns. A miscount only moves a break.
 fn columns(text: &str) -> usize {
     text.chars().map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum()
 }

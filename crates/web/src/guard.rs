@@ -55,8 +55,9 @@ pub async fn admit(State(door): State<Arc<Door>>, mut request: Request, next: Ne
 }
 
 impl Door {
-    /// Any name but `localhost` may have been pointed here by someone else's DNS. The port is not
-    /// compared with ours, since a tunnel or a container changes it.
+    /// Whether a request names this server as its host. Any name but `localhost` may have been
+    /// pointed here by someone else's DNS. The port is not compared with ours, since a tunnel or a
+    /// container changes it.
     fn is_own_site(&self, headers: &HeaderMap) -> bool {
         let host = headers.get(header::HOST).map(|host| Authority::try_from(host.as_bytes()));
         let Some(Ok(authority)) = host else { return false };

@@ -49,7 +49,7 @@ fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
     ]
 }
 
-/// Each as its method and path.
+/// Every route, as its method and path.
 pub fn routes() -> Vec<&'static str> {
     handlers().into_iter().map(|(route, _)| route).collect()
 }
@@ -105,7 +105,8 @@ impl Listener {
         format!("http://{address}/?token={}", self.token)
     }
 
-    /// Until `stopping` is cancelled. `locale` is for browsers that ask for no language of ours.
+    /// Serves until `stopping` is cancelled. `locale` is for browsers that ask for no language of
+    /// ours.
     pub async fn serve(self, engine: Engine, locale: Locale, stopping: CancellationToken) {
         let is_loopback = self.address.ip().is_loopback();
         let door = Arc::new(guard::Door { token: self.token.clone(), is_loopback, locale });

@@ -24,7 +24,7 @@ const ASSETS: &[(&str, &str)] = assets!(
     "inspector.css" "spending.css" "icon.svg"
 );
 
-/// Its attributes are the page's texts.
+/// The phrase whose attributes are the page's texts.
 const PAGE_TEXTS: &str = "web-page";
 
 pub async fn index(State(app): State<Arc<App>>) -> Html<String> {

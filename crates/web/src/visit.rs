@@ -32,7 +32,7 @@ impl Playgrounds {
     }
 
     pub fn emit(&self, event: Value) {
-        // No page may be open.
+        // Sending fails only if no page is open.
         let _ = self.events.send(event);
     }
 

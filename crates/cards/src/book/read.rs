@@ -79,7 +79,7 @@ pub fn read(book: &mut Object) -> Result<Book, Phrase> {
     Ok(read)
 }
 
-/// Some sites write both sets of names. A card's then win.
+/// An entry under a card's field names. Some sites write both sets of names, and a card's then win.
 fn as_card_entry(listed: Value) -> Object {
     let Value::Object(mut fields) = listed else { return Object::new() };
     for (theirs, ours) in WORLD_INFO_FIELDS {

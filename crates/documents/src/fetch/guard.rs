@@ -119,7 +119,8 @@ impl Guard {
         Ok(Self { hosts: hosts.into(), ranges: ranges.into() })
     }
 
-    /// An address written in a URL is never resolved, so it has to be checked beforehand.
+    /// Whether a URL may be visited. An address written in one is never resolved, so it has to be
+    /// checked beforehand.
     pub fn admits_url(&self, url: &Url) -> bool {
         match url.host() {
             Some(Host::Domain(_)) => true,

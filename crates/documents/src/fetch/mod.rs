@@ -22,9 +22,9 @@ use guard::{Guard, Unresolved};
 const TIME: Duration = Duration::from_secs(30);
 const REDIRECTS: usize = 10;
 const URL_BYTES: usize = 8_000;
-/// A PDF cannot be read in part, so past this it is refused.
+/// The largest file that is downloaded. A PDF cannot be read in part, so a larger one is refused.
 const FILE_BYTES: u64 = 25 * MIB;
-/// Of a web page or a text, the rest is not downloaded.
+/// The most of a web page or a text that is read. The rest is not downloaded.
 const TEXT_BYTES: u64 = 4 * MIB;
 
 const USER_AGENT: &str =
@@ -106,7 +106,8 @@ impl Fetcher {
             tabane_net::client()
                 .user_agent(USER_AGENT)
                 .dns_resolver(self.guard.clone())
-                // A proxy would resolve names itself, where the guard cannot see.
+                // No proxy is used, since it would resolve names itself, where the guard cannot
+                // see.
                 .no_proxy()
                 .redirect(redirect::Policy::none())
                 .pool_max_idle_per_host(0)
@@ -163,7 +164,8 @@ async fn body(mut response: Response, origin: &Origin) -> Result<Bytes, Phrase> 
     while let Some(chunk) = response.chunk().await.map_err(|error| unreached(&error, &url))? {
         bytes.extend_from_slice(&chunk);
         if is_text && bytes.len() as u64 > TEXT_BYTES && !bytes.starts_with(b"%PDF-") {
-            // In every encoding that the web uses, a character ends before one of these.
+            // The text is cut before one of these bytes, where a character ends in every encoding
+            // that the web uses.
             let end = bytes.iter().rposition(|byte| b"\n <\"".contains(byte));
             bytes.truncate(end.unwrap_or(bytes.len()));
             break;

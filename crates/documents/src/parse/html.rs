@@ -40,7 +40,7 @@ enum Step<'a> {
     Leave(NodeRef<'a>),
 }
 
-/// Keeps a stack of its own, since a page may nest deeper than ours goes.
+/// A page's blocks. The walk keeps a stack of its own, since a page may nest deeper than ours goes.
 fn walk(document: &Document, base: Option<&Url>) -> Vec<Block> {
     let mut writer = Writer { base, ..Writer::default() };
     let mut steps: Vec<_> = document.body().map(Step::Enter).into_iter().collect();
@@ -210,7 +210,7 @@ fn heading_level(name: &str) -> Option<u8> {
     name.strip_prefix('h')?.parse().ok()
 }
 
-/// Older sites lay out the whole page as a table.
+/// Whether a table holds data. Older sites lay out the whole page as one.
 fn holds_data(table: &NodeRef<'_>) -> bool {
     let lays_out = |name: &str| name == "table" || heading_level(name).is_some();
     !table.descendants_it().any(|node| node.node_name().is_some_and(|name| lays_out(&name)))

@@ -3,7 +3,8 @@
 
 use super::Block;
 
-/// Plain text has no levels of its own, so these sit below Markdown's.
+/// The level of a chapter's heading in plain text, which has no levels of its own: below
+/// Markdown's.
 const CHAPTER: u8 = 7;
 const SECTION: u8 = 8;
 

@@ -29,7 +29,7 @@ pub const MAX_PAGES: usize = 5_000;
 pub const MAX_CHARACTERS: usize = 30_000_000;
 /// What a model gets to see of one web page.
 pub const PAGE_CHARACTERS: usize = 20_000;
-/// Anything longer is a paragraph in a heading's clothes.
+/// The longest heading. Anything longer is read as a paragraph.
 const HEADING_CHARACTERS: usize = 150;
 
 /// Told how many pages are done, and how many there are.
@@ -60,7 +60,7 @@ impl Block {
     }
 }
 
-/// A log saved from a terminal keeps the codes that coloured it.
+/// A text without the colour codes that a log saved from a terminal keeps.
 fn uncoloured(text: &str) -> String {
     let mut parts = text.split("\u{1b}[");
     let first = parts.next();

@@ -5,10 +5,11 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Block, is_wide};
 
-/// A Japanese character says more than a letter does, and costs more tokens.
+/// The size of a letter. A Japanese character counts for more, as it says more and costs more
+/// tokens.
 const LETTER: usize = 4;
 const IDEOGRAPH: usize = 7;
-/// 700 letters, or 400 Japanese characters.
+/// The size that a passage aims for: 700 letters, or 400 Japanese characters.
 const TARGET: usize = 700 * LETTER;
 /// A paragraph up to this size is worth more whole than cut to the target.
 const WHOLE: usize = TARGET * 5 / 4;

@@ -18,7 +18,8 @@ pub const READ_DOCUMENT: &str = "read-document";
 pub const JOB_VARIABLE: &str = "TABANE_READ_JOB";
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
-/// The parsers recurse, and Windows gives a main thread only 1 MiB.
+/// The stack of the parser's thread. The parsers recurse, and Windows gives a main thread only 1
+/// MiB.
 const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Default, Serialize, Deserialize)]

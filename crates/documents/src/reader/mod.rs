@@ -129,7 +129,7 @@ impl Reader {
     }
 
     fn spawn(program: &Path, job: &Job) -> std::io::Result<Child> {
-        // Windows cannot start a program without this one.
+        // Windows cannot start a program without the `SystemRoot` variable.
         let system =
             std::env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot"));
         Command::new(program)
@@ -139,7 +139,7 @@ impl Reader {
             .env(JOB_VARIABLE, serde_json::to_string(job)?)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            // A parser's panic may quote the file.
+            // Error output is dropped, since a parser's panic may quote the file.
             .stderr(Stdio::null())
             .kill_on_drop(true)
             .spawn()

@@ -22,7 +22,7 @@ pub async fn bury(world: &World, at: ChannelRef, fact: &str, later: i64) -> Mess
     id
 }
 
-/// A world in which the fact is stored in #porch, too far back for any glimpse of that channel.
+/// A world in which the fact is stored in #porch, too far back for `short_term` to show it.
 async fn with_the_fact() -> (World, ChannelRef, MessageId) {
     let world = World::new().await;
     let porch = world.town.channel("porch");

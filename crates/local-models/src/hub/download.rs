@@ -19,7 +19,7 @@ use super::pins::Pin;
 use super::progress::Progress;
 use crate::files::run_failed;
 
-/// For a file without a pin. No model that suits a CPU comes near it.
+/// The largest file without a pin. No model that suits a CPU comes near it.
 const MAX_FILE_BYTES: u64 = 8_000_000_000;
 /// Tries in a row that bring no new byte.
 const MAX_FRUITLESS_TRIES: u32 = 3;
@@ -182,7 +182,7 @@ impl Download<'_> {
         |cause| Stop::Refused(unwritable(self.folder, &cause))
     }
 
-    /// Never the whole URL, which may hold a mirror's password.
+    /// The host, for messages. The whole URL may hold a mirror's password.
     fn host(&self) -> &str {
         self.url.host_str().unwrap_or_default()
     }

@@ -96,7 +96,7 @@ impl Repository {
         missing
     }
 
-    /// The system releases this lock however its holder ends.
+    /// Locks a model's folder. The system releases the lock however its holder ends.
     async fn lock(&self, folder: &Path) -> Result<File, Phrase> {
         let failed = |cause| unwritable(folder, &cause);
         tokio::fs::create_dir_all(folder).await.map_err(failed)?;

@@ -12,7 +12,7 @@ const BAR: &str = "{wide_bar} {decimal_bytes}/{decimal_total_bytes} {decimal_byt
 
 pub(crate) struct Progress {
     bar: ProgressBar,
-    /// Of all files, where pins tell it beforehand.
+    /// The size of all files, where pins tell it beforehand.
     known_total: Option<u64>,
     finished_files: u64,
     tenths_told: u64,

@@ -19,12 +19,14 @@ use sampling::{DEFAULT_TEMPERATURE, Sampler};
 
 pub const STARTER_MODEL: &str = "HuggingFaceTB/SmolLM2-360M-Instruct";
 
-/// Half of what the model allows: a CPU would spend minutes on reading a prompt of the full size.
+/// The context size: half of what the model allows, since a CPU would spend minutes on reading a
+/// prompt of the full size.
 const CONTEXT_TOKENS: usize = 4096;
 const DEFAULT_REPLY_TOKENS: usize = 512;
 /// A prompt that leaves less room than this for the reply is too long.
 const MIN_REPLY_TOKENS: usize = 16;
-/// Far above any language's average, so that a huge prompt is refused without tokenizing it.
+/// A bound on a token's bytes, by which a huge prompt is refused without tokenizing it. It is far
+/// above any language's average.
 const MAX_BYTES_PER_TOKEN: usize = 32;
 const FILES: &[&str] = &[CONFIG, TOKENIZER, WEIGHTS];
 

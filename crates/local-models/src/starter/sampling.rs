@@ -37,7 +37,7 @@ impl Sampler {
         }
     }
 
-    /// `None` if no logit is a number, which damaged weights can cause.
+    /// Chooses the next token. `None` if no logit is a number, which damaged weights can cause.
     pub fn next(&mut self, mut logits: Vec<f32>, forbidden: &[u32]) -> Option<u32> {
         let forbidden = forbidden.iter().map(|&token| (token, f32::INFINITY));
         for (token, cost) in self.repeat_costs().into_iter().chain(forbidden) {

@@ -53,7 +53,7 @@ fn foreign(archive: &mut Archive<'_>, names: &[String]) -> Foreign {
 struct Writer {
     styles: Styles,
     blocks: Vec<Block>,
-    /// A text box puts paragraphs inside a paragraph.
+    /// The open paragraphs. There can be several, since a text box puts paragraphs inside one.
     paragraphs: Vec<(Look, String)>,
     /// The cells so far of each open table row.
     rows: Vec<Vec<String>>,

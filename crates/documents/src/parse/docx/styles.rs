@@ -7,7 +7,7 @@ use quick_xml::events::BytesStart;
 use super::xml::{Archive, Node, attribute, number, walk};
 use crate::parse::Unreadable;
 
-/// Styles may be based on each other in a circle.
+/// How far a style's ancestry is followed, since styles may be based on each other in a circle.
 const ANCESTORS: usize = 8;
 
 /// The properties of a paragraph, or of a style.

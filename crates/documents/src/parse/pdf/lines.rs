@@ -45,8 +45,8 @@ pub fn read(document: &PdfDocument, page: usize) -> Result<Vec<Line>, Unreadable
     Ok(rows.filter_map(line).collect())
 }
 
-/// In the order of drawing, which is the order of reading in what word processors and browsers
-/// write, through columns and tables too.
+/// A page's pieces of text in the order of drawing, which is the order of reading in what word
+/// processors and browsers write, through columns and tables too.
 fn spans(
     document: &PdfDocument,
     page: usize,
@@ -64,7 +64,7 @@ pub fn median(values: impl Iterator<Item = f32>) -> f32 {
     values.get(values.len() / 2).copied().unwrap_or_default()
 }
 
-/// Vertical text is set in a vertical font, or as single characters each under the last.
+/// Whether text is set vertically: in a vertical font, or as single characters each under the last.
 fn runs_downwards(spans: &[TextSpan]) -> bool {
     let stacked = spans.array_windows().filter(|[above, below]| {
         let step = (above.bbox.y - below.bbox.y) / above.font_size;
@@ -77,8 +77,9 @@ fn runs_downwards(spans: &[TextSpan]) -> bool {
     2 * (stacked.count() + in_vertical_font) > spans.iter().map(count).sum()
 }
 
-/// A font that does not say which characters it shows gives none, or its own numbers for them.
-/// Read as characters, those numbers are controls and signs, accents, or consonants in capitals.
+/// Whether a page's text is garbled. A font that does not say which characters it shows gives none,
+/// or its own numbers for them. Read as characters, those numbers are controls and signs, accents,
+/// or consonants in capitals.
 fn is_garbled(spans: &[TextSpan]) -> bool {
     let count = |counts: fn(char) -> bool| {
         spans.iter().flat_map(|span| span.text.chars()).filter(|&c| counts(c)).count()

@@ -18,11 +18,12 @@ pub fn blocks(
     enough: Option<usize>,
     progress: Progress<'_>,
 ) -> Result<Vec<Block>, Unreadable> {
-    // The library would rebuild what it can of such a file, and report nothing.
+    // A file that is cut short is refused: the library would rebuild what it can, and report
+    // nothing.
     if !sniff::has_pdf_end(bytes) {
         return Err(Unreadable::Truncated);
     }
-    // Otherwise it drops what it cannot read, and a garbled page looks like a short one.
+    // Unknown glyphs are kept, or a garbled page would look like a short one.
     pdf_oxide::extractors::text::set_preserve_unmapped_glyphs(true);
     let is_locked = || sniff::contains(bytes, b"/Encrypt");
     let unopened = |_| if is_locked() { Unreadable::Encrypted } else { Unreadable::Damaged };
@@ -73,7 +74,7 @@ fn page(document: &PdfDocument, index: usize) -> Result<Vec<Line>, Unreadable> {
     Ok(lines)
 }
 
-/// Text that was turned into outlines for printing is a picture too.
+/// Whether the first page draws much, as one does whose text was turned into outlines for printing.
 fn draws_shapes(document: &PdfDocument) -> bool {
     document.get_page_content_data(0).is_ok_and(|content| content.len() > 1_000)
 }

@@ -8,7 +8,8 @@ use crate::parse::is_wide;
 
 pub struct Words<'a> {
     counts: HashMap<&'a str, usize>,
-    /// Typesetters break words. Word processors mostly do not.
+    /// Whether the document breaks words at the ends of lines. Typesetters do, and word processors
+    /// mostly do not.
     breaks_words: bool,
 }
 
