@@ -33,7 +33,7 @@ pub struct Bench {
     questions: Cell<u64>,
 }
 
-pub struct Room {
+pub struct Conversation {
     channel: Id,
     people: Vec<Id>,
     turns: Cell<usize>,
@@ -70,7 +70,7 @@ impl Bench {
     }
 
     /// A channel with people of its own. Every fourth of its past messages is the bot's.
-    pub fn room(&self, guild: Id, speakers: usize, past_messages: usize) -> Room {
+    pub fn conversation(&self, guild: Id, speakers: usize, past_messages: usize) -> Conversation {
         let mut world = self.discord.world();
         let (channel, number) = (world.add_channel(guild, "room"), world.channels.len());
         let name = |index| format!("Guest{number}x{index}");
@@ -81,40 +81,41 @@ impl Bench {
             let age = Duration::from_secs(10 * (past_messages - index) as u64);
             world.seed(author, channel, &self.sentence(), age);
         }
-        Room { channel, people, turns: 0.into() }
+        Conversation { channel, people, turns: 0.into() }
     }
 
-    pub fn server(&self, rooms: usize) -> Vec<Room> {
+    pub fn server(&self, conversations: usize) -> Vec<Conversation> {
         let guild = self.discord.world().add_guild("Bench");
-        (0..rooms).map(|_| self.room(guild, 3, PAST_MESSAGES)).collect()
+        (0..conversations).map(|_| self.conversation(guild, 3, PAST_MESSAGES)).collect()
     }
 
-    pub async fn configure(&self, room: &Room, path: &str, options: Value) {
+    pub async fn configure(&self, conversation: &Conversation, path: &str, options: Value) {
         let asked = {
             let mut world = self.discord.world();
-            let guild = world.guild_of(room.channel).unwrap();
+            let guild = world.guild_of(conversation.channel).unwrap();
             let manager = world.add_manager(guild, "Manager");
-            world.slash(manager, room.channel, path, options)
+            world.slash(manager, conversation.channel, path, options)
         };
         let answer = self.discord.answer(asked, "").await.content;
         assert!(!answer.starts_with('⚠'), "/{path}: {answer}");
     }
 
     /// The room's next person mentions the bot. `None` if the model's words never appear.
-    pub async fn turn(&self, room: &Room) -> Option<Turn> {
+    pub async fn turn(&self, conversation: &Conversation) -> Option<Turn> {
         let question = self.questions.replace(self.questions.get() + 1) + 1;
-        let speaker = room.people[room.turns.replace(room.turns.get() + 1) % room.people.len()];
+        let speaker = conversation.people
+            [conversation.turns.replace(conversation.turns.get() + 1) % conversation.people.len()];
         let text = format!("{} {}", self.sentence(), self.model.expect(question));
         let (answer, began) = (model::answer_to(question), Instant::now());
-        self.discord.world().mention(speaker, room.channel, &text);
+        self.discord.world().mention(speaker, conversation.channel, &text);
         let is_answered = |world: &World| {
-            let (_, last) = world.channels[&room.channel].messages.last_key_value()?;
+            let (_, last) = world.channels[&conversation.channel].messages.last_key_value()?;
             (last.content == answer).then_some(())
         };
         self.discord.within(TIMEOUT, is_answered).await?;
         let (to_reply, request) = (began.elapsed(), self.model.collect(question)?);
         let mut world = self.discord.world();
-        let messages = &mut world.channels.get_mut(&room.channel).unwrap().messages;
+        let messages = &mut world.channels.get_mut(&conversation.channel).unwrap().messages;
         while messages.len() > KEPT_MESSAGES {
             messages.pop_first();
         }
@@ -122,10 +123,13 @@ impl Bench {
     }
 
     /// One turn in each room, with time between them for the bot to finish what follows a reply.
-    pub async fn one_by_one(&self, rooms: impl IntoIterator<Item = &Room>) -> Vec<Turn> {
+    pub async fn one_by_one(
+        &self,
+        conversations: impl IntoIterator<Item = &Conversation>,
+    ) -> Vec<Turn> {
         let mut turns = vec![];
-        for room in rooms {
-            turns.push(self.turn(room).await.expect("a mention went unanswered"));
+        for conversation in conversations {
+            turns.push(self.turn(conversation).await.expect("a mention went unanswered"));
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
         turns
@@ -133,13 +137,13 @@ impl Bench {
 
     /// Takes `turns` turns, in `width` rooms at a time, going round all rooms. Gives how many
     /// went unanswered.
-    pub async fn swarm(&self, rooms: &[Room], width: usize, turns: usize) -> usize {
-        let width = width.min(rooms.len());
+    pub async fn swarm(&self, conversations: &[Conversation], width: usize, turns: usize) -> usize {
+        let width = width.min(conversations.len());
         let lanes = (0..width).map(|lane| async move {
-            let own = rooms.iter().skip(lane).step_by(width).cycle();
+            let own = conversations.iter().skip(lane).step_by(width).cycle();
             let mut unanswered = 0;
-            for room in own.take((turns + width - 1 - lane) / width) {
-                unanswered += usize::from(self.turn(room).await.is_none());
+            for conversation in own.take((turns + width - 1 - lane) / width) {
+                unanswered += usize::from(self.turn(conversation).await.is_none());
             }
             unanswered
         });

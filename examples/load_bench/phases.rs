@@ -68,14 +68,16 @@ pub async fn start(options: &Options) -> Value {
 
 pub async fn latency(options: &Options) -> Value {
     let bench = Bench::new(&options.binary).await;
-    let rooms = bench.server(options.samples + 1);
-    let ((warm_up, rooms), (bot, _)) = (rooms.split_first().unwrap(), bench.start().await);
+    let conversations = bench.server(options.samples + 1);
+    let ((warm_up, conversations), (bot, _)) =
+        (conversations.split_first().unwrap(), bench.start().await);
     bench.one_by_one([warm_up; 3]).await;
     bench.discord.world().delay = DISCORD_ROUND_TRIP;
     let mut figures = Map::new();
     for (name, rounds) in [("first_turn", 1), ("later_turns", 3)] {
-        let count = rooms.len() * rounds;
-        let work = async { timings(&bench.one_by_one(rooms.iter().cycle().take(count)).await) };
+        let count = conversations.len() * rounds;
+        let work =
+            async { timings(&bench.one_by_one(conversations.iter().cycle().take(count)).await) };
         figures.insert(name.into(), metered(&bench, &bot, count, work).await);
     }
     figures.into()
@@ -83,13 +85,14 @@ pub async fn latency(options: &Options) -> Value {
 
 pub async fn busy(options: &Options) -> Value {
     let bench = Bench::new(&options.binary).await;
-    let (rooms, (bot, _)) = (bench.server(options.busy_channels), bench.start().await);
-    let in_first_turns = bench.swarm(&rooms, rooms.len(), rooms.len()).await;
+    let (conversations, (bot, _)) = (bench.server(options.busy_channels), bench.start().await);
+    let in_first_turns =
+        bench.swarm(&conversations, conversations.len(), conversations.len()).await;
     let work = async {
         let began = Instant::now();
-        let unanswered = bench.swarm(&rooms, rooms.len(), options.busy_turns).await;
+        let unanswered = bench.swarm(&conversations, conversations.len(), options.busy_turns).await;
         json!({
-            "channels": rooms.len(),
+            "channels": conversations.len(),
             "turns_per_s": rounded((options.busy_turns - unanswered) as f64 / began.elapsed().as_secs_f64()),
             "unanswered": in_first_turns + unanswered,
             "resident_mib": resident_mib(bot.pid()),
@@ -103,18 +106,20 @@ pub async fn scale(options: &Options) -> Value {
     let mut figures = vec![];
     for servers in [10, options.servers] {
         let bench = Bench::new(&options.binary).await;
-        let rooms: Vec<_> = (0..servers).flat_map(|_| bench.server(CHANNELS_PER_SERVER)).collect();
+        let conversations: Vec<_> =
+            (0..servers).flat_map(|_| bench.server(CHANNELS_PER_SERVER)).collect();
         let (bot, _) = bench.start().await;
-        let unanswered = bench.swarm(&rooms, options.busy_channels, rooms.len()).await;
+        let unanswered =
+            bench.swarm(&conversations, options.busy_channels, conversations.len()).await;
         sleep(SETTLING).await;
-        let count = options.samples.min(rooms.len());
-        let sample = || (0..count).map(|index| &rooms[index * rooms.len() / count]);
+        let count = options.samples.min(conversations.len());
+        let sample = || (0..count).map(|index| &conversations[index * conversations.len() / count]);
         let visit = async || {
             metered(&bench, &bot, count, async { timings(&bench.one_by_one(sample()).await) }).await
         };
         figures.push(json!({
             "servers": servers,
-            "channels": rooms.len(),
+            "channels": conversations.len(),
             "unanswered": unanswered,
             "resident_mib": resident_mib(bot.pid()),
             "turn_after_all_others": visit().await,
@@ -126,11 +131,11 @@ pub async fn scale(options: &Options) -> Value {
 
 pub async fn endurance(options: &Options) -> Value {
     let bench = Bench::new(&options.binary).await;
-    let (rooms, (bot, _)) = (bench.server(options.busy_channels), bench.start().await);
+    let (conversations, (bot, _)) = (bench.server(options.busy_channels), bench.start().await);
     let (step, mut figures) = (options.endurance_turns / 10, vec![]);
     for tenth in 1..=10 {
         let work = async {
-            let unanswered = bench.swarm(&rooms, rooms.len(), step).await;
+            let unanswered = bench.swarm(&conversations, conversations.len(), step).await;
             json!({"at_turn": tenth * step, "resident_mib": resident_mib(bot.pid()), "unanswered": unanswered})
         };
         figures.push(metered(&bench, &bot, step, work).await);
@@ -145,12 +150,15 @@ pub async fn prefix(options: &Options) -> Value {
     for layout in ["classic", "cached"] {
         for (speakers, recall) in [(3, false), (3, true), (20, false), (20, true)] {
             let guild = bench.discord.world().add_guild("Bench");
-            let room = bench.room(guild, speakers, 0);
-            bench.configure(&room, "config prompt-layout", json!({"layout": layout})).await;
-            bench.configure(&room, "capabilities manage recall", json!({"enabled": recall})).await;
+            let conversation = bench.conversation(guild, speakers, 0);
+            bench.configure(&conversation, "config prompt-layout", json!({"layout": layout})).await;
+            bench
+                .configure(&conversation, "capabilities manage recall", json!({"enabled": recall}))
+                .await;
             let mut prompts = vec![];
             for _ in 0..options.prefix_turns {
-                let request = bench.turn(&room).await.expect("a mention went unanswered").request;
+                let request =
+                    bench.turn(&conversation).await.expect("a mention went unanswered").request;
                 prompts.push(
                     serde_json::from_slice::<Value>(&request).unwrap()["messages"].to_string(),
                 );

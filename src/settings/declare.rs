@@ -6,6 +6,7 @@ use tabane_domain::{Phrase, phrase, text};
 use super::sources::{Entry, Origin, variable};
 use super::values::Setting;
 
+#[cfg_attr(not(test), expect(dead_code, reason = "the test that writes the manual reads it all"))]
 pub struct Declaration {
     pub key: &'static str,
     pub kind: fn() -> String,
@@ -111,7 +112,7 @@ macro_rules! declare {
         }
 
         impl $group {
-            pub const DECLARED: &[Declaration] = &[$(Declaration {
+            pub(crate) const DECLARED: &[Declaration] = &[$(Declaration {
                 key: stringify!($key),
                 kind: <$kind as Setting>::kind,
                 default: || declare!(@default $($default)?),

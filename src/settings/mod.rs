@@ -22,10 +22,11 @@ use tabane_llm::Provider;
 use declare::{Declaration, Written};
 use sources::{ENV_FILE, Entry, Layer, Section, TOML_FILE};
 
-pub use declared::{General, McpSettings, ModelSettings};
-pub use save::{Change, save};
-pub use sources::{Origin, shown, variable};
-pub use values::{LogFormat, LogLevel};
+pub(crate) use declared::{General, McpSettings, ModelSettings};
+pub(crate) use save::{Change, save};
+pub use sources::shown;
+pub(crate) use sources::{Origin, variable};
+pub(crate) use values::{LogFormat, LogLevel};
 
 const FOLDER_NAME: &str = "tabane";
 
@@ -49,7 +50,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn of_process() -> Result<Self, Phrase> {
+    pub(crate) fn of_process() -> Result<Self, Phrase> {
         Self::gather(&variables(), &std::env::current_dir().unwrap_or_default())
     }
 
@@ -106,7 +107,7 @@ impl Sources {
     }
 
     /// The file that `tabane setup` writes.
-    pub fn settings_file(&self) -> PathBuf {
+    pub(crate) fn settings_file(&self) -> PathBuf {
         let nearby = self.folder.join(TOML_FILE);
         if nearby.is_file() { nearby } else { self.data_dir.join(TOML_FILE) }
     }
@@ -118,7 +119,7 @@ impl Sources {
     }
 
     /// The settings without those that are wrong, for `tabane setup` to start from.
-    pub fn sound_settings(&self) -> Result<Settings, Phrase> {
+    pub(crate) fn sound_settings(&self) -> Result<Settings, Phrase> {
         let mut sound = self.clone();
         let variables = self.variables();
         for layer in &mut sound.layers {
@@ -227,7 +228,7 @@ fn variables() -> Vec<(String, String)> {
 }
 
 /// The language for when no file can be read.
-pub fn locale_of_environment() -> Locale {
+pub(crate) fn locale_of_environment() -> Locale {
     let layers = vec![Layer::of_environment(&variables())];
     Sources { layers, folder: PathBuf::new(), data_dir: PathBuf::new() }.locale()
 }

@@ -12,7 +12,7 @@ use super::sources::{key, read_toml, shown};
 /// A setting's key with its new value, or `None` to remove it.
 pub type Change = (&'static str, Option<String>);
 
-pub fn save(path: &Path, changes: &[Change]) -> Result<(), Phrase> {
+pub(crate) fn save(path: &Path, changes: &[Change]) -> Result<(), Phrase> {
     let mut document = read_toml(path)?.into_mut();
     for (key, value) in changes {
         change(&mut document, key, value.as_deref());

@@ -24,7 +24,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub fn is_in(&self, file: &Path) -> bool {
+    pub(crate) fn is_in(&self, file: &Path) -> bool {
         matches!(self, Self::File { path, .. } if path == file)
     }
 
@@ -80,7 +80,7 @@ pub fn key(name: &str) -> String {
 }
 
 /// The name of a setting as a variable.
-pub fn variable(key: &str) -> String {
+pub(crate) fn variable(key: &str) -> String {
     let name = match key {
         "discord_token" => key.to_owned(),
         "url" => format!("{PREFIX}model_url"),

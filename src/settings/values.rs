@@ -168,7 +168,7 @@ impl<const MIN: u32, const MAX: u32> Setting for Count<MIN, MAX> {
     }
 }
 
-pub fn flag(typed: &str) -> Option<bool> {
+pub(crate) fn flag(typed: &str) -> Option<bool> {
     match text::key(typed).as_str() {
         "true" | "yes" | "y" | "on" | "1" | "はい" => Some(true),
         "false" | "no" | "n" | "off" | "0" | "いいえ" => Some(false),

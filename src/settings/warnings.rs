@@ -12,7 +12,7 @@ const GUARDS: [&str; 4] =
     ["monthly_budget", "person_daily_budget", "allowed_servers", "allowed_dm_users"];
 
 impl Sources {
-    pub fn warnings(&self) -> Vec<Phrase> {
+    pub(crate) fn warnings(&self) -> Vec<Phrase> {
         let variables = self.variables();
         let written = self.written(&variables);
         let unset = GUARDS.into_iter().filter(|key| written.entry(key).is_none());

@@ -29,14 +29,17 @@ pub async fn connect(dialogue: &Dialogue, general: &General) -> Result<Vec<Chang
         let change =
             typed.as_ref().map(|it| ("discord_token", Some(it.expose_secret().to_owned())));
         let Some(token) = typed.or(saved.take()) else { return Ok(Vec::new()) };
-        if settle(dialogue, &discord_config(general, token)).await? {
+        if confirm_token(dialogue, &discord_config(general, token)).await? {
             return Ok(change.into_iter().collect());
         }
     }
 }
 
 /// Whether the token is to be kept.
-async fn settle(dialogue: &Dialogue, config: &tabane_discord::Config) -> Result<bool, Phrase> {
+async fn confirm_token(
+    dialogue: &Dialogue,
+    config: &tabane_discord::Config,
+) -> Result<bool, Phrase> {
     let screen = &dialogue.screen;
     loop {
         screen.status(&phrase!("setup-trying").text(screen.locale()));

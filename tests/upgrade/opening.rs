@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use tabane_domain::{Cap, Money};
+use tabane_store::backup::ExistingData;
 use tabane_testkit::database::{Database, unpack};
 use tabane_testkit::world::{SERVER, World};
 
@@ -63,10 +64,7 @@ async fn assert_whole(world: &World) {
     let engine = world.engine();
     let setup = engine.store().records(SERVER).await.unwrap().unwrap().setup;
     assert_eq!(setup.settings.monthly_cap, Some(Cap::Money(Money(5_000_000))));
-    assert_eq!(
-        (setup.settings.zone.name(), setup.settings.retention_days),
-        ("Asia/Tokyo".into(), 3650)
-    );
+    assert_eq!((setup.settings.zone.name(), setup.settings.retention_days), ("Asia/Tokyo", 3650));
     let hina = setup.main_persona();
     for image in hina.images() {
         assert!(
@@ -136,6 +134,16 @@ async fn a_personal_export_still_holds_all_that_the_released_one_did() {
     let world = world_on(restored_backup().await).await;
     let export = world.member("Aoi").runs("/personal export").await.file.unwrap();
     assert_within(&released, &serde_json::from_slice(&export.bytes).unwrap());
+}
+
+#[tokio::test]
+async fn a_restore_leaves_no_counter_of_the_index_that_it_replaces() {
+    let database = restored_backup().await;
+    database.execute("INSERT INTO counters VALUES ('index other below', 7)").await;
+    let store = database.open().await;
+    store.restore(&file("backup-1.gz"), ExistingData::Overwrite).await.unwrap();
+    store.close().await;
+    assert_eq!(database.number("SELECT COUNT(*) FROM counters WHERE name LIKE 'index %'").await, 1);
 }
 
 async fn index_of(database: &Database) -> Vec<i64> {

@@ -31,7 +31,7 @@ pub async fn audit(config: &Config) -> Result<Vec<Phrase>, Phrase> {
         return Ok(vec![identify::warning(limit, delay)]);
     }
     let shard = ShardId::new(*shards.numbers().start(), shards.total());
-    let servers = look_around(&application, &discord, &gateway.url, shard).await?;
+    let servers = load_servers(&application, &discord, &gateway.url, shard).await?;
     if servers.is_empty() && shards.total() == 1 {
         return Ok(vec![phrase!("discord-no-servers", url = application.invite_url)]);
     }
@@ -45,7 +45,7 @@ pub async fn audit(config: &Config) -> Result<Vec<Phrase>, Phrase> {
 }
 
 /// Connects for just long enough to hear of every server. REST would take three calls for each.
-async fn look_around(
+async fn load_servers(
     application: &Application,
     discord: &Discord,
     url: &str,

@@ -22,7 +22,8 @@ use tabane_locales as _;
 use secrecy::SecretString;
 use url::Url;
 
-pub use application::{Application, check};
+pub(crate) use application::Application;
+pub use application::check;
 pub use audit::audit;
 pub use gateway::shards::Shards;
 pub use gateway::{Status, run};

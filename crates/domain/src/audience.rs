@@ -159,7 +159,7 @@ fn someone_reads_more(server: &Server, source: &Audience, target: &Audience) -> 
     let members = holders.filter(|holder| matches!(holder, Holder::Member(_)));
     let members = distinct(members.map(|it| effect(it, 0)).chain([Effect::default()]).collect());
 
-    suspects(&roles).any(|held| {
+    candidates(&roles).any(|held| {
         members.iter().any(|own| {
             let permissions = |side: fn(&Effect) -> Change| {
                 let steps = [side(&base), side(&held), side(own)];
@@ -177,7 +177,7 @@ fn someone_reads_more(server: &Server, source: &Audience, target: &Audience) -> 
 /// their roles grants it. Each bit that they have in the target is either allowed by one of their
 /// roles, or denied by none. Every combination of these cases only rules some roles out, and taking
 /// all the remaining roles keeps it true.
-fn suspects(roles: &[Effect]) -> impl Iterator<Item = Effect> {
+fn candidates(roles: &[Effect]) -> impl Iterator<Item = Effect> {
     let cases = READING.into_iter().flat_map(|lacking| [(lacking, 0), (lacking, lacking)]);
     cases.chain([(0, 0)]).flat_map(move |(lacking, ungranted)| {
         (0..1 << READING.len()).map(move |choice: usize| {

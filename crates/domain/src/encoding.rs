@@ -32,7 +32,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, Undecodable> {
 
 /// [`decode`] for a web page that names its encoding. `None` if the label is no encoding's, or
 /// if more than `max_stray` characters do not fit it. Fewer show as `�`, as in a browser.
-pub fn decode_as(label: &str, bytes: &[u8], max_stray: usize) -> Option<Result<String, Undecodable>> {
+pub fn decode_as(
+    label: &str,
+    bytes: &[u8],
+    max_stray: usize,
+) -> Option<Result<String, Undecodable>> {
     let encoding = Encoding::for_label_no_replacement(label.as_bytes())?.output_encoding();
     let text = encoding.decode(bytes).0;
     (text.matches(char::REPLACEMENT_CHARACTER).count() <= max_stray).then(|| normalized(&text))

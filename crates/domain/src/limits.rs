@@ -19,7 +19,7 @@ pub const ATTRIBUTES: usize = 500;
 pub const SAMPLES: usize = 200;
 pub const SAMPLE_CHARS: usize = 20_000;
 pub const SPRITES: usize = 100;
-pub const LORE_ENTRIES: usize = 20_000;
+pub(crate) const LORE_ENTRIES: usize = 20_000;
 pub const IMAGE_BYTES: u64 = 25 * MIB;
 /// The largest file given in place of a text option.
 pub const TEXT_FILE_BYTES: u64 = MIB;

@@ -58,7 +58,7 @@ pub fn is_whole_word(text: &str, found: &Range<usize>) -> bool {
 }
 
 /// [`is_whole_word`], and no part of a longer run of katakana either: ヒナ is not in ヒナタ.
-pub fn is_whole_name(text: &str, found: &Range<usize>) -> bool {
+pub(crate) fn is_whole_name(text: &str, found: &Range<usize>) -> bool {
     let katakana = |c: char| ('ァ'..='ヺ').contains(&c);
     let joins = |edge, neighbour| (katakana(edge) || edge == 'ー') && katakana(neighbour);
     is_whole_word(text, found) && !continues(text, found, joins)
@@ -71,7 +71,7 @@ pub fn find_name(text: &str, name: &str) -> Option<usize> {
 }
 
 /// What may stand between the items of a typed list.
-pub const COMMAS: [char; 5] = [',', '，', '、', '､', '\n'];
+pub(crate) const COMMAS: [char; 5] = [',', '，', '、', '､', '\n'];
 
 /// The items of a list typed with commas of either width, without repeats.
 pub fn list(text: &str) -> Vec<String> {

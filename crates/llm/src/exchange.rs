@@ -7,7 +7,7 @@ use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
 use tabane_domain::{Money, ToolCall, ToolResult, Usage};
 
-use crate::dialect::{Finish, Reading, Said};
+use crate::dialect::{Finish, FinishedReply, ReplyProgress};
 use crate::http::endpoint::Endpoint;
 use crate::http::stream::{Listener, Timeouts};
 use crate::model::Link;
@@ -45,12 +45,12 @@ pub struct Exchange {
     fields: Map<String, Value>,
     body: Bytes,
     /// The latest reply, until its calls are answered.
-    said: Said,
+    said: FinishedReply,
     has_spoken: bool,
     is_last: bool,
     /// One for each billable attempt of the latest send. They are kept here so that what a
     /// cancelled send had used is still known.
-    readings: Vec<Reading>,
+    readings: Vec<ReplyProgress>,
 }
 
 impl Exchange {
@@ -60,7 +60,7 @@ impl Exchange {
             timeouts,
             body: serialise(&fields),
             fields,
-            said: Said::default(),
+            said: FinishedReply::default(),
             has_spoken: false,
             is_last: false,
             readings: Vec::new(),
@@ -110,7 +110,7 @@ impl Exchange {
     pub fn answer(&mut self, results: Vec<ToolResult>, next: NextRound) {
         let is_last = next == NextRound::WordsOnly;
         let codec = self.model.dialect().codec();
-        let Said { turns, calls } = std::mem::take(&mut self.said);
+        let FinishedReply { turns, calls } = std::mem::take(&mut self.said);
         // Every provider refuses a call that has no result, and some refuse a blank one.
         let not_run = || ToolResult { text: "This call was not run.".into(), is_error: true };
         let results =
@@ -139,13 +139,13 @@ impl Exchange {
     async fn attempt(&mut self, on: &mut (dyn FnMut(Delta) + Send)) -> Result<Round, ModelError> {
         let model = Arc::clone(&self.model);
         let mut speech = OutputFilter::default();
-        self.said = Said::default();
+        self.said = FinishedReply::default();
         let mut said = match model.link() {
             Link::Remote(endpoint) => self.call(endpoint, &mut speech, on).await?,
             Link::Starter(starter) => {
                 let mut on_text = |text: &str| speech.push(text, on);
                 self.readings.push(starter.generate(self.body(), &mut on_text).await?);
-                Said::default()
+                FinishedReply::default()
             }
         };
         let reading = self.readings.last();
@@ -176,13 +176,13 @@ impl Exchange {
         endpoint: &Endpoint,
         speech: &mut OutputFilter,
         on: &mut (dyn FnMut(Delta) + Send),
-    ) -> Result<Said, ModelError> {
+    ) -> Result<FinishedReply, ModelError> {
         let codec = endpoint.dialect.codec();
         let route = codec.route(self.model.chosen_id()?);
         let response = endpoint.post(&route, &self.body, self.timeouts.before_speech).await?;
         let turns = self.fields.get(codec.turns_field()).and_then(Value::as_array);
         let mut decoder = codec.decoder(turns.map_or(&[], Vec::as_slice));
-        let (timeouts, reading) = (self.timeouts, self.readings.push_mut(Reading::default()));
+        let (timeouts, reading) = (self.timeouts, self.readings.push_mut(ReplyProgress::default()));
         let mut listener =
             Listener { endpoint, timeouts, decoder: decoder.as_mut(), reading, speech, on };
         listener.listen(response).await?;

@@ -68,7 +68,7 @@ impl Servers {
     /// Connects to every server in the background.
     pub fn start(&self) {
         self.started.get_or_init(Instant::now);
-        self.servers.values().for_each(Server::tend);
+        self.servers.values().for_each(Server::refresh_if_due);
     }
 
     /// Reaches a server now, and tells how many tools it offers.
@@ -89,7 +89,7 @@ impl Servers {
     pub fn tools<'a>(&'a self, name: &'a str) -> BoxFuture<'a, Vec<ToolSpec>> {
         Box::pin(async move {
             let Some(server) = self.servers.get(name) else { return Vec::new() };
-            server.tend();
+            server.refresh_if_due();
             let grace_ends = *self.started.get_or_init(Instant::now) + GRACE;
             if server.tools().is_empty() && Instant::now() < grace_ends {
                 timeout_at(grace_ends, server.settled()).await.ok();

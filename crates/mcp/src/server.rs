@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::config::{Endpoint, ServerConfig};
-use crate::session::{Session, Trouble};
+use crate::session::{Session, SessionError};
 
 /// The least time that a server gets to start. `npx` and `uvx` download one the first time that
 /// they run it.
@@ -71,7 +71,7 @@ impl Server {
     }
 
     /// Connects or lists the tools again in the background, if that is due.
-    pub fn tend(self: &Arc<Self>) {
+    pub fn refresh_if_due(self: &Arc<Self>) {
         let session = self.session();
         let is_due = match (&self.state.lock().attempt, session) {
             (None, _) | (Some((_, Ok(()))), None) => true,
@@ -118,10 +118,10 @@ impl Server {
         let (name, time) = (&self.name, self.timeout.max(START_TIME));
         match timeout(time, connect).await {
             Ok(Ok(connected)) => Ok(connected),
-            Ok(Err(Trouble::Unstartable(error))) => {
+            Ok(Err(SessionError::Unstartable(error))) => {
                 refuse!("mcp-unstartable", name = name, cause = error.to_string())
             }
-            Ok(Err(Trouble::Refused(cause) | Trouble::Lost(cause))) => {
+            Ok(Err(SessionError::Refused(cause) | SessionError::Lost(cause))) => {
                 refuse!("mcp-unreachable", name = name, cause = excerpt(&self.hide(cause), 500))
             }
             Err(_) => refuse!("mcp-silent", name = name, seconds = time.as_secs()),
@@ -163,13 +163,13 @@ impl Server {
     /// Calls a tool, and never again after a failure: the server may have acted before it failed.
     pub async fn call(self: &Arc<Self>, tool: &str, arguments: Map<String, Value>) -> ToolResult {
         let attempt = async {
-            self.tend();
+            self.refresh_if_due();
             self.settled().await.ok()?;
             Some(self.session()?.call(tool, arguments).await)
         };
         let (text, is_error) = match timeout(self.timeout, attempt).await {
             Ok(Some(Ok(result))) => (result.text, result.is_error),
-            Ok(Some(Err(Trouble::Refused(message)))) => (message, true),
+            Ok(Some(Err(SessionError::Refused(message)))) => (message, true),
             Ok(_) => {
                 self.refresh();
                 ("The server behind this tool is not reachable. Answer without it.".into(), true)

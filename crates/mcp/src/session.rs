@@ -39,7 +39,7 @@ const LAST_WORDS_BYTES: usize = 2_000;
 const CLOSING_TIME: Duration = Duration::from_secs(8);
 
 /// What went wrong, in the words of whatever reported it, so possibly with a secret in it.
-pub enum Trouble {
+pub enum SessionError {
     /// The program could not be started.
     Unstartable(std::io::Error),
     /// The server answered with an error, and is still there.
@@ -70,9 +70,9 @@ pub struct Session(RunningService<RoleClient, Listener>);
 impl Session {
     /// The handshake is tried first, because some older servers crash at a request that they do
     /// not know. One that refuses it may speak only the revisions that have none.
-    pub async fn open(endpoint: &Endpoint) -> Result<Self, Trouble> {
+    pub async fn open(endpoint: &Endpoint) -> Result<Self, SessionError> {
         match Self::open_as(endpoint, ClientLifecycleMode::Initialize).await {
-            Err(refusal @ Trouble::Refused(_)) => {
+            Err(refusal @ SessionError::Refused(_)) => {
                 let preferred_versions = vec![ProtocolVersion::LATEST];
                 let discover = ClientLifecycleMode::Discover { preferred_versions };
                 Self::open_as(endpoint, discover).await.map_err(|_| refusal)
@@ -81,15 +81,15 @@ impl Session {
         }
     }
 
-    async fn open_as(endpoint: &Endpoint, mode: ClientLifecycleMode) -> Result<Self, Trouble> {
+    async fn open_as(endpoint: &Endpoint, mode: ClientLifecycleMode) -> Result<Self, SessionError> {
         let listener = Listener::default();
-        let (outcome, last_words) = match endpoint {
+        let (outcome, stderr_tail) = match endpoint {
             Endpoint::Program { command, args, env } => {
                 let builder = TokioChildProcess::builder(program(command, args, env));
                 let spawned = builder.stderr(Stdio::piped()).spawn();
-                let (transport, errors) = spawned.map_err(Trouble::Unstartable)?;
-                let last_words = errors.map(|errors| tokio::spawn(last_words(errors)));
-                (listener.serve_with_lifecycle(transport, mode).await, last_words)
+                let (transport, errors) = spawned.map_err(SessionError::Unstartable)?;
+                let stderr_tail = errors.map(|errors| tokio::spawn(stderr_tail(errors)));
+                (listener.serve_with_lifecycle(transport, mode).await, stderr_tail)
             }
             Endpoint::Http { url, headers } => {
                 let config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
@@ -99,20 +99,20 @@ impl Session {
                 (listener.serve_with_lifecycle(transport, mode).await, None)
             }
         };
-        match (outcome, last_words) {
+        match (outcome, stderr_tail) {
             (Ok(service), _) => Ok(Self(service)),
             (Err(ClientInitializeError::JsonRpcError(error)), _) => {
-                Err(Trouble::Refused(error.message.into()))
+                Err(SessionError::Refused(error.message.into()))
             }
-            (Err(error), Some(last_words)) => {
-                let said = tokio::time::timeout(Duration::from_secs(1), last_words).await;
+            (Err(error), Some(stderr_tail)) => {
+                let said = tokio::time::timeout(Duration::from_secs(1), stderr_tail).await;
                 let said = said.ok().and_then(Result::ok).filter(|said| !said.is_empty());
-                Err(Trouble::Lost(said.unwrap_or_else(|| root_cause(&error))))
+                Err(SessionError::Lost(said.unwrap_or_else(|| root_cause(&error))))
             }
             (Err(ClientInitializeError::TransportError { error, .. }), None) => {
-                Err(Trouble::Refused(root_cause(&*error.error)))
+                Err(SessionError::Refused(root_cause(&*error.error)))
             }
-            (Err(error), None) => Err(Trouble::Lost(root_cause(&error))),
+            (Err(error), None) => Err(SessionError::Lost(root_cause(&error))),
         }
     }
 
@@ -125,7 +125,7 @@ impl Session {
     }
 
     /// The tools, under the server's own names.
-    pub async fn tools(&self) -> Result<Vec<ToolSpec>, Trouble> {
+    pub async fn tools(&self) -> Result<Vec<ToolSpec>, SessionError> {
         self.0.service().tools_changed.store(false, Ordering::Relaxed);
         let tools = self.0.list_all_tools_with_max_pages(LISTING_PAGES).await?;
         let specs = tools.items.into_iter().map(|tool| {
@@ -141,7 +141,11 @@ impl Session {
     }
 
     /// Calls a tool. Dropping the future tells the server to stop.
-    pub async fn call(&self, tool: &str, input: Map<String, Value>) -> Result<ToolResult, Trouble> {
+    pub async fn call(
+        &self,
+        tool: &str,
+        input: Map<String, Value>,
+    ) -> Result<ToolResult, SessionError> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
         let result = self.0.call_tool(request).await?;
         Ok(ToolResult { is_error: result.is_error == Some(true), text: text_of(result) })
@@ -156,7 +160,7 @@ impl Session {
     }
 }
 
-impl From<ServiceError> for Trouble {
+impl From<ServiceError> for SessionError {
     fn from(error: ServiceError) -> Self {
         match error {
             ServiceError::McpError(error) => Self::Refused(error.message.into()),
@@ -180,14 +184,14 @@ fn root_cause(error: &(dyn Error + 'static)) -> String {
     }
 }
 
-fn http_client(url: &Url) -> Result<reqwest::Client, Trouble> {
+fn http_client(url: &Url) -> Result<reqwest::Client, SessionError> {
     // The headers hold keys, so they follow a redirect only within the site.
     let redirects = reqwest::redirect::Policy::custom(|attempt| match attempt.previous() {
         [first] if first.origin() == attempt.url().origin() => attempt.follow(),
         _ => attempt.stop(),
     });
     let built = tabane_net::client_for(url).redirect(redirects).build();
-    built.map_err(|error| Trouble::Lost(root_cause(&error)))
+    built.map_err(|error| SessionError::Lost(root_cause(&error)))
 }
 
 fn program(name: &str, args: &[String], env: &BTreeMap<String, String>) -> Command {
@@ -207,7 +211,7 @@ fn batch_file(name: &str) -> Option<PathBuf> {
 
 /// Keeps a program's error output from filling its pipe, and gives the end of it. It is not
 /// logged, since it may quote what members said.
-async fn last_words(mut errors: ChildStderr) -> String {
+async fn stderr_tail(mut errors: ChildStderr) -> String {
     let mut tail = Vec::new();
     while errors.read_buf(&mut tail).await.is_ok_and(|read| read > 0) {
         tail.drain(..tail.len().saturating_sub(LAST_WORDS_BYTES));

@@ -73,7 +73,7 @@ fn recall_anew(draft: &mut Draft, writer: &Writer) {
     let (mut shown, other_channels) = (history_ids(draft), message_ids(draft, BlockId::ShortTerm));
     shown.extend(recall::in_other_channels(writer).filter(|id| other_channels.contains(id)));
     for block in draft.blocks.iter_mut().filter(|block| block.id == BlockId::Recall) {
-        *block = recall::beside(writer, &shown);
+        *block = recall::excluding(writer, &shown);
     }
 }
 

@@ -26,7 +26,8 @@ mod writer;
 use tabane_locales as _;
 
 pub use blocks::BlockId;
-pub use budget::{RECENT_MESSAGES, TooLarge};
+pub use budget::RECENT_MESSAGES;
+pub(crate) use budget::TooLarge;
 pub use draft::cut_to;
 pub use report::*;
 pub use scene::*;
@@ -59,6 +60,6 @@ pub fn assemble(scene: &Scene) -> Result<Prompt, TooLarge> {
 /// have them too. `None` if there are none.
 pub fn search_results(scene: &Scene) -> Option<Section> {
     let writer = Writer::new(scene, &[]);
-    let block = blocks::recall::beside(&writer, &Default::default());
+    let block = blocks::recall::excluding(&writer, &Default::default());
     layout::arrange(draft::Draft { blocks: vec![block] }, &writer).report.sections.pop()
 }

@@ -315,7 +315,7 @@ fn long_recent_messages_are_shortened_before_any_is_dropped() {
 }
 
 #[test]
-fn a_message_whose_glimpse_gives_way_can_then_be_recalled() {
+fn a_message_dropped_from_short_term_can_then_be_recalled() {
     let mut scene = scene();
     say(&mut scene, &account(1, "Ren"), "when is the picnic?");
     let (id, channel, text) = (MessageId(1), ChannelId(7), "The picnic moved to Sunday".into());

@@ -10,11 +10,11 @@ use crate::terms::terms;
 /// Whether two memories state one fact. A false yes loses a fact, so only case, punctuation,
 /// articles and polite endings may differ: word order, tense, numbers and negation all count.
 pub fn same_fact(a: &str, b: &str) -> bool {
-    let (first, second) = (essence(a), essence(b));
+    let (first, second) = (normalized(a), normalized(b));
     if first.is_empty() { text::key(a) == text::key(b) } else { first == second }
 }
 
-fn essence(fact: &str) -> Vec<String> {
+fn normalized(fact: &str) -> Vec<String> {
     let folded = text::fold(fact).replace('’', "'").replace("n't", " not");
     let mut words = Vec::new();
     let mut end = 0;

@@ -33,7 +33,7 @@ pub struct IndexHeader {
     pub tokens: u32,
     pub(crate) traits: u8,
     /// A checksum of its terms, the same for messages that say the same.
-    pub(crate) print: u32,
+    pub(crate) terms_checksum: u32,
     /// The ways to name its author, parted by `/`; each is terms that must all occur, parted by `+`.
     pub(crate) names: String,
 }
@@ -64,7 +64,7 @@ impl Entry {
             reply_to: message.reply_to,
             tokens: count_tokens(&format!("{}: {said}\n", message.author.name)) as u32,
             traits: traits_of(&said, &folded, &terms),
-            print: crc32fast::hash(stored.as_bytes()) >> 6,
+            terms_checksum: crc32fast::hash(stored.as_bytes()) >> 6,
             names: names.join("/"),
         };
         Self { header, terms: stored }
@@ -103,10 +103,10 @@ pub(crate) fn account(user: UserId) -> String {
 /// All but the id, without `;` or `|`.
 impl fmt::Display for IndexHeader {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { channel, author, tokens, traits, print, names, .. } = self;
+        let Self { channel, author, tokens, traits, terms_checksum, names, .. } = self;
         write!(
             out,
-            "{channel} {author} {} {tokens} {traits} {print} {names}",
+            "{channel} {author} {} {tokens} {traits} {terms_checksum} {names}",
             self.reply_to.unwrap_or_default()
         )
     }
@@ -124,7 +124,7 @@ impl IndexHeader {
             reply_to: Some(MessageId(number()?)).filter(|id| id.0 != 0),
             tokens: number()?.try_into().ok()?,
             traits: number()?.try_into().ok()?,
-            print: number()?.try_into().ok()?,
+            terms_checksum: number()?.try_into().ok()?,
             names: fields.next()?.to_owned(),
         })
     }
@@ -185,10 +185,7 @@ fn traits_of(said: &str, folded: &str, terms: &[Term]) -> u8 {
     let signs = [
         (traits::CORRECTS, crate::intent::may_correct(folded)),
         (traits::ASKS, folded.contains('?')),
-        (
-            traits::FIRST_PERSON,
-            words().any(|it| SELF_WORDS.contains(&it)) || has_any(SELF_MARKS),
-        ),
+        (traits::FIRST_PERSON, words().any(|it| SELF_WORDS.contains(&it)) || has_any(SELF_MARKS)),
         (traits::DATED, words().any(is_time) || has_any(TIME_MARKS)),
         (
             traits::SPECIFIC,

@@ -26,6 +26,6 @@ pub use entry::{Entry, IndexHeader, index_terms, passage_terms};
 pub use in_memory::InMemoryIndex;
 pub use messages::{MessageSearch, Ranked, Shortlist};
 pub use passages::PassageSearch;
-pub use query::{Asking, Query};
+pub use query::{Query, QueryInput};
 pub use tally::{Lookup, Round};
 pub use version::INDEX_VERSION;

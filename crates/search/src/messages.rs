@@ -18,7 +18,7 @@ const COMBINED_MATCHES: usize = 240;
 const FEW_MATCHES: usize = 80;
 const FEWEST_CENTRES: usize = 8;
 /// The shortlist has a message with its neighbours for every so many tokens, and one without.
-const TOKENS_A_CENTRE: usize = 33;
+const TOKENS_PER_SHORTLISTED: usize = 33;
 /// How much a message's length counts against it. At 1, one twice as long must be twice as likely.
 const LENGTH_PENALTY: f32 = 0.8;
 const USUAL_TERMS: f32 = 12.0;
@@ -161,7 +161,7 @@ impl<'q> MessageSearch<'q> {
         let query = self.tally.query;
         let mut accounts: Vec<_> = self.named.iter().copied().chain(query.asker).collect();
         accounts.sort_unstable();
-        let could_be_name = |(index, term): &(usize, &crate::query::Wanted)| {
+        let could_be_name = |(index, term): &(usize, &crate::query::QueryTerm)| {
             self.named.is_empty() && term.is_content_word && !self.tally.is_common(*index)
         };
         let names = query
@@ -249,13 +249,13 @@ impl<'q> MessageSearch<'q> {
 
     /// Enough of the best candidates to fill `tokens`.
     pub fn shortlist(&self, tokens: usize) -> Shortlist {
-        let wanted = if self.is_vague { 0 } else { tokens / TOKENS_A_CENTRE };
+        let wanted = if self.is_vague { 0 } else { tokens / TOKENS_PER_SHORTLISTED };
         let count = wanted.clamp(FEWEST_CENTRES, 100);
         let mut best: Vec<_> =
             self.candidates.iter().map(|it| &it.header).zip(self.judge()).collect();
         best.sort_unstable_by(|a, b| b.1.lead.total_cmp(&a.1.lead).then(b.0.id.cmp(&a.0.id)));
         best.retain({
-            let mut is_fresh = fresh();
+            let mut is_fresh = repeat_filter();
             move |it| is_fresh(it.0)
         });
         let mut rest = best.split_off(count.min(best.len()));
@@ -301,7 +301,7 @@ impl<'q> MessageSearch<'q> {
         let mut scored: Vec<_> =
             judged.into_iter().map(|(it, relevance)| (it, per_token(it, relevance.odds))).collect();
         scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.header.id.cmp(&a.0.header.id)));
-        let mut is_fresh = fresh();
+        let mut is_fresh = repeat_filter();
         scored
             .into_iter()
             .filter(|it| is_fresh(&it.0.header))
@@ -335,13 +335,13 @@ impl<'q> MessageSearch<'q> {
 }
 
 /// A test that turns down what has been said too often already, lest it crowd out the rest.
-fn fresh() -> impl FnMut(&IndexHeader) -> bool {
+fn repeat_filter() -> impl FnMut(&IndexHeader) -> bool {
     let mut authors: HashMap<_, Vec<UserId>> = HashMap::new();
     move |header| {
-        let authors = authors.entry(header.print).or_default();
+        let authors = authors.entry(header.terms_checksum).or_default();
         let is_fresh = authors.len() < SAME_WORDS && !authors.contains(&header.author);
         authors.extend(is_fresh.then_some(header.author));
         // "yes" and "no" have no terms, and each answers something else.
-        is_fresh || header.print == 0
+        is_fresh || header.terms_checksum == 0
     }
 }

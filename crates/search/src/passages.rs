@@ -104,7 +104,7 @@ impl<'q> PassageSearch<'q> {
     }
 
     /// The worth of each term, with little for chatter and grammar.
-    fn solid_worth(&self) -> Strengths {
+    fn content_word_weights(&self) -> Strengths {
         let mut worth = self.tally.worth;
         worth
             .iter_mut()
@@ -116,7 +116,7 @@ impl<'q> PassageSearch<'q> {
     /// What a passage that held the whole query would be worth.
     fn whole(&self) -> f32 {
         let words: f32 = self.tally.query.terms.iter().map(|term| term.weight).sum();
-        self.solid_worth().iter().sum::<f32>() * (COVERED_WORDS / words.max(COVERED_WORDS))
+        self.content_word_weights().iter().sum::<f32>() * (COVERED_WORDS / words.max(COVERED_WORDS))
     }
 
     fn is_answered<'a>(
@@ -125,7 +125,7 @@ impl<'q> PassageSearch<'q> {
     ) -> bool {
         let is_question = self.tally.query.intent.is_question;
         let needed = self.whole() * if is_question { QUESTION_COVERAGE } else { REMARK_COVERAGE };
-        let worth = self.solid_worth();
+        let worth = self.content_word_weights();
         is_question && self.best_cosine >= SAME_MEANING
             || passages.any(|matches| {
                 !matches.is_empty() && tally::total(&held(matches), &worth) >= needed

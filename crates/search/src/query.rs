@@ -19,7 +19,7 @@ const FRAMING_WEIGHT: f32 = 0.3;
 
 /// A message that may call for older ones.
 #[derive(Clone, Copy, Debug)]
-pub struct Asking<'a> {
+pub struct QueryInput<'a> {
     pub text: &'a str,
     /// What was said just before it, newest first, for "and when was that?".
     pub context: &'a [&'a str],
@@ -36,7 +36,7 @@ pub struct Asking<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Wanted {
+pub(crate) struct QueryTerm {
     pub text: String,
     pub weight: f32,
     pub span: Range<usize>,
@@ -47,7 +47,7 @@ pub(crate) struct Wanted {
 
 #[derive(Clone, Debug)]
 pub struct Query {
-    pub(crate) terms: Vec<Wanted>,
+    pub(crate) terms: Vec<QueryTerm>,
     pub(crate) intent: Intent,
     pub(crate) period: Option<Period>,
     /// Set if they speak of themselves.
@@ -58,7 +58,7 @@ pub struct Query {
 
 impl Query {
     /// `None` for greetings and small talk, which call for nothing.
-    pub fn read(asking: Asking<'_>) -> Option<Self> {
+    pub fn read(asking: QueryInput<'_>) -> Option<Self> {
         let folded = subject(asking.text, asking.addressee);
         let mut intent = Intent::of(&folded);
         if asking.is_deliberate {
@@ -79,16 +79,16 @@ impl Query {
             && asking.continues
             && let Some((text, context)) = asking.context.split_first()
         {
-            return Self::read(Asking { text, context, continues: false, ..asking });
+            return Self::read(QueryInput { text, context, continues: false, ..asking });
         }
         let mut has_context = false;
-        if is_follow_up && let Some((earlier, borrowed)) = borrow(asking) {
+        if is_follow_up && let Some((earlier, borrowed)) = terms_from_context(asking) {
             let share = [1.0, 0.7, 0.35][solid.min(2)];
             let fresh: Vec<_> =
                 borrowed.filter(|it| terms.iter().all(|own| own.text != it.text)).collect();
             // Borrowed terms' spans lie in another text, so they are moved past any of this one's.
             let after = |span: Range<usize>| span.start + usize::MAX / 2..span.end + usize::MAX / 2;
-            terms.extend(fresh.into_iter().map(|it| Wanted {
+            terms.extend(fresh.into_iter().map(|it| QueryTerm {
                 weight: it.weight * share,
                 span: after(it.span.clone()),
                 ..it
@@ -151,7 +151,7 @@ fn subject(said: &str, addressee: &[&str]) -> String {
 }
 
 /// The latest of the earlier messages that has a subject, with its most telling terms.
-fn borrow(asking: Asking<'_>) -> Option<(String, impl Iterator<Item = Wanted>)> {
+fn terms_from_context(asking: QueryInput<'_>) -> Option<(String, impl Iterator<Item = QueryTerm>)> {
     let mut earlier = asking.context.iter().map(|said| {
         let folded = subject(said, asking.addressee);
         let terms: Vec<_> =
@@ -166,7 +166,7 @@ fn borrow(asking: Asking<'_>) -> Option<(String, impl Iterator<Item = Wanted>)> 
         let others = before
             .into_iter()
             .filter(|it| shared.iter().chain(&own).all(|held| held.text != it.text));
-        let others: Vec<_> = others.map(|it| Wanted { weight: it.weight * 0.5, ..it }).collect();
+        let others: Vec<_> = others.map(|it| QueryTerm { weight: it.weight * 0.5, ..it }).collect();
         terms = [shared, own].concat();
         terms.truncate(CONTEXT_TERMS - others.len().min(CONTEXT_TERMS / 2));
         terms.extend(others);
@@ -175,7 +175,7 @@ fn borrow(asking: Asking<'_>) -> Option<(String, impl Iterator<Item = Wanted>)> 
 }
 
 /// Each term once, the most telling first.
-fn wanted(folded: &str, period: Option<&Period>) -> Vec<Wanted> {
+fn wanted(folded: &str, period: Option<&Period>) -> Vec<QueryTerm> {
     let overlaps = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
     let chatter =
         if folded.is_ascii() { Vec::new() } else { lexicon::UNSPACED_CHATTER.spans(folded) };
@@ -198,7 +198,7 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<Wanted> {
         } else {
             1.0
         };
-        Wanted {
+        QueryTerm {
             weight: term.weight * share,
             is_content_word: !is_chatter && !is_date && !is_framing && term.weight > FAINT,
             instances: lexicon::instances(&term.text),
@@ -207,7 +207,7 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<Wanted> {
         }
     };
     let mut all: Vec<_> = terms::of_folded(folded).into_iter().map(describe).collect();
-    let telling = |it: &Wanted| {
+    let informativeness = |it: &QueryTerm| {
         let length = it.text.chars().count().min(8) as f32 / 16.0;
         it.weight
             * (1.0
@@ -215,21 +215,21 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<Wanted> {
                 + f32::from(it.is_content_word)
                 + f32::from(question.contains(&it.span.start)))
     };
-    all.sort_by(|a, b| telling(b).total_cmp(&telling(a)));
+    all.sort_by(|a, b| informativeness(b).total_cmp(&informativeness(a)));
     let mut seen = std::collections::HashSet::new();
     all.retain(|it| seen.insert(it.text.clone()));
     all
 }
 
 /// How many are content words, and how many are not. Terms that overlap or touch are one word.
-fn count_words(terms: &[Wanted]) -> (usize, usize) {
+fn count_words(terms: &[QueryTerm]) -> (usize, usize) {
     let count = |is_content_word: bool| {
         let kind = || {
             terms
                 .iter()
                 .filter(move |it| it.is_content_word == is_content_word && it.weight > FAINT)
         };
-        let starts_a_word = |it: &&Wanted| {
+        let starts_a_word = |it: &&QueryTerm| {
             !kind().any(|other| other.span.start < it.span.start && other.span.end >= it.span.start)
         };
         let mut starts: Vec<_> = kind().filter(starts_a_word).map(|it| it.span.start).collect();
@@ -247,7 +247,7 @@ mod tests {
     fn read(text: &str, context: &[&str]) -> Option<Vec<String>> {
         let now = "2026-03-11T12:00Z[UTC]".parse().unwrap();
         let (asker, addressee) = (Some(UserId(7)), &["Hina", "ひな", "<@1>"]);
-        let query = Query::read(Asking {
+        let query = Query::read(QueryInput {
             text,
             context,
             continues: true,

@@ -65,13 +65,13 @@ pub(crate) fn judge(
 ) -> Vec<Relevance> {
     let own: Vec<f32> = all.iter().map(|it| total(&it.strengths, worth)).collect();
     let best = own.iter().copied().fold(f32::EPSILON, f32::max);
-    let sittings = sittings(all, worth);
-    let best_sitting = sittings.iter().copied().fold(f32::EPSILON, f32::max);
+    let session_scores = session_scores(all, worth);
+    let best_sitting = session_scores.iter().copied().fold(f32::EPSILON, f32::max);
     let newest = all.iter().map(|it| it.header.id).max().unwrap_or_default();
     let mut repeats: HashMap<u32, f32> = HashMap::new();
     all.iter()
-        .filter(|it| it.header.print != 0)
-        .for_each(|it| *repeats.entry(it.header.print).or_default() += 1.0);
+        .filter(|it| it.header.terms_checksum != 0)
+        .for_each(|it| *repeats.entry(it.header.terms_checksum).or_default() += 1.0);
     let judge_one = |(at, candidate): (usize, &Candidate)| {
         let header = &candidate.header;
         let before = answered(all, at).or_else(|| neighbour(all, at, -1));
@@ -96,7 +96,7 @@ pub(crate) fn judge(
             + TWO_AFTER * own_of(near[1].0)
             + JUST_BEFORE * own_of(near[3].0);
         let subject = words / best
-            + SITTING * sittings[at] / best_sitting
+            + SITTING * session_scores[at] / best_sitting
             + PHRASE * f32::from(candidate.has_phrase)
             + MEANING * meaning
             + dated(query, header.id);
@@ -108,13 +108,13 @@ pub(crate) fn judge(
         // Of two that say much the same, the later may be a correction.
         let recency =
             0.2 / (1.0 + minutes_between(header.id, newest) as f32 / (30.0 * 24.0 * 60.0));
-        let telling = telling(header, query) + 0.4 * f32::from(question.is_some());
+        let informativeness = informativeness(header, query) + 0.4 * f32::from(question.is_some());
         let repeat_penalty =
-            REPEATED * repeats.get(&header.print).map_or(0.0, |times| times.log2());
+            REPEATED * repeats.get(&header.terms_checksum).map_or(0.0, |times| times.log2());
         Relevance {
             subject,
             lead: subject + 0.3 * author - repeat_penalty,
-            odds: subject + author + recency + telling - repeat_penalty,
+            odds: subject + author + recency + informativeness - repeat_penalty,
         }
     };
     all.iter().enumerate().map(judge_one).collect()
@@ -133,7 +133,7 @@ fn answered(all: &[Candidate], at: usize) -> Option<usize> {
 }
 
 /// For each candidate, how much of the query was said within the same hour in its channel.
-fn sittings(all: &[Candidate], worth: &Strengths) -> Vec<f32> {
+fn session_scores(all: &[Candidate], worth: &Strengths) -> Vec<f32> {
     let mut scores = Vec::with_capacity(all.len());
     while let Some(first) = all.get(scores.len()).map(|it| &it.header) {
         let session = all[scores.len()..].iter().take_while(|it| {
@@ -161,7 +161,7 @@ fn dated(query: &Query, message: MessageId) -> f32 {
     weight * period.closeness(message)
 }
 
-fn telling(header: &IndexHeader, query: &Query) -> f32 {
+fn informativeness(header: &IndexHeader, query: &Query) -> f32 {
     let signs = [
         (traits::ASKS, -0.3),
         (traits::FIRST_PERSON, 0.3),

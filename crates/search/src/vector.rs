@@ -23,7 +23,7 @@ pub const MAX_DIMENSIONS: usize = 16_000;
 
 /// Rescales the nearest texts' cosines to lie between 0 and 1, since each model has a range of
 /// its own.
-pub fn closeness<T>(mut nearest: Vec<(T, f32)>) -> Vec<(T, f32)> {
+pub(crate) fn closeness<T>(mut nearest: Vec<(T, f32)>) -> Vec<(T, f32)> {
     let best = nearest.iter().map(|it| it.1).fold(f32::MIN, f32::max);
     let least = nearest.iter().map(|it| it.1).fold(f32::MAX, f32::min);
     nearest.iter_mut().for_each(|it| it.1 = (it.1 - least) / (best - least).max(f32::EPSILON));

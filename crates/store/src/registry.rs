@@ -13,7 +13,7 @@ pub(crate) struct Table {
     pub backup: Backup,
     /// Its rows are what was said, or copies of it. They go as soon as a channel is switched off
     /// or a person hides, and not only at a deletion or an erase.
-    pub holds_talk: bool,
+    pub holds_messages: bool,
     pub by_server: Removal<OfServer>,
     pub by_channel: Removal<OfChannels>,
     pub by_person: Removal<OfPerson>,
@@ -87,7 +87,7 @@ const fn setup(name: &'static str, backup: Backup) -> Table {
     Table {
         name,
         backup,
-        holds_talk: false,
+        holds_messages: false,
         by_server: IN_SERVER,
         by_channel: Unrelated,
         by_person: Unrelated,
@@ -99,7 +99,7 @@ const fn index(name: &'static str, of: &'static str) -> Table {
     Table {
         name,
         backup: Backup::Rebuilt,
-        holds_talk: false,
+        holds_messages: false,
         by_server: With(of),
         by_channel: With(of),
         by_person: With(of),
@@ -118,7 +118,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "counters",
         backup: Backup::SavedWhere("name NOT LIKE 'index %'"),
-        holds_talk: false,
+        holds_messages: false,
         by_server: Custom(|tx, of| Box::pin(tx.forget_dm(of.0))),
         by_channel: Unrelated,
         by_person: Stays("whose a DM is must be known until that DM has gone too"),
@@ -134,7 +134,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "cuts",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: IN_SERVER,
         by_channel: IN_CHANNEL,
         by_person: Update("user_id = 0 WHERE user_id = $1"),
@@ -142,7 +142,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "memories",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: IN_SERVER,
         by_channel: IN_CHANNEL,
         by_person: Delete("about_id = $1 OR taught_by = $1"),
@@ -150,7 +150,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "short_term",
         backup: Backup::Saved,
-        holds_talk: true,
+        holds_messages: true,
         by_server: IN_SERVER,
         by_channel: IN_CHANNEL,
         // A summary can draw on other channels, so all of a server's go.
@@ -159,7 +159,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "conditioning",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: IN_SERVER,
         by_channel: Update("reason = '' WHERE server_id = $1 AND channel_id IN LIST($2)"),
         by_person: Delete("user_id = $1"),
@@ -167,7 +167,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "user_blocks",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: IN_SERVER,
         by_channel: Stays(
             "a persona's block ends within a week, and its reason can surface nowhere",
@@ -187,7 +187,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "posts",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: IN_SERVER,
         by_channel: IN_CHANNEL,
         by_person: Delete("asker_id = $1"),
@@ -195,7 +195,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "undo_steps",
         backup: Backup::Saved,
-        holds_talk: true,
+        holds_messages: true,
         by_server: IN_SERVER,
         by_channel: IN_CHANNEL,
         by_person: Delete("server_id IN LIST($2) AND holds_text = 1"),
@@ -203,7 +203,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "spending",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: Stays("it is what the operator paid"),
         by_channel: Unrelated,
         by_person: Custom(|tx, of| {
@@ -213,7 +213,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "tallies",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: Stays("inviting the bot again is no way round a cap, and tallies expire"),
         by_channel: Unrelated,
         by_person: Custom(|tx, of| Box::pin(tx.drop_past_tallies(of.user, of.today))),
@@ -221,7 +221,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "messages",
         backup: Backup::Saved,
-        holds_talk: true,
+        holds_messages: true,
         by_server: DeleteInBatches(
             "channel_id IN (SELECT id FROM channels WHERE server_id IN LIST($1))",
         ),
@@ -232,7 +232,7 @@ pub(crate) const TABLES: &[Table] = &[
     Table {
         name: "passages",
         backup: Backup::Saved,
-        holds_talk: false,
+        holds_messages: false,
         by_server: Delete("document_id IN (SELECT id FROM documents WHERE server_id IN LIST($1))"),
         by_channel: Delete(
             "document_id IN (SELECT id FROM documents WHERE channel_id IN LIST($2))",
@@ -243,7 +243,7 @@ pub(crate) const TABLES: &[Table] = &[
         name: "kept_turns",
         // These are whole prompts, which we promise to hold for a day at most.
         backup: Backup::Discarded,
-        holds_talk: true,
+        holds_messages: true,
         by_server: IN_SERVER,
         by_channel: Custom(|tx, of| Box::pin(drop_logs_of_channels(tx, of))),
         by_person: Custom(|tx, of| Box::pin(drop_logs_of_person(tx, of))),

@@ -182,7 +182,7 @@ impl Tx {
     /// Does what the registry says for these rows of `of`. Gives how many it changed.
     pub(crate) async fn remove<Of: Subject>(&mut self, of: &Of, rows: Rows) -> Result<u64> {
         let mut changed = 0;
-        for table in TABLES.iter().rev().filter(|it| it.holds_talk == (rows == Rows::Talk)) {
+        for table in TABLES.iter().rev().filter(|it| it.holds_messages == (rows == Rows::Talk)) {
             let name = table.name;
             changed += match Of::removal(table) {
                 Removal::Delete(condition) => {

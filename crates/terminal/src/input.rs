@@ -98,7 +98,7 @@ impl Input {
     }
 
     /// [`Self::ask`], where a backslash at the end of a line continues it on the next.
-    pub async fn ask_lines(&self, mut question: Question) -> Result<Entry, Phrase> {
+    pub(crate) async fn ask_lines(&self, mut question: Question) -> Result<Entry, Phrase> {
         let mut whole = String::new();
         loop {
             match self.ask(question).await? {

@@ -100,11 +100,11 @@ impl Screen {
     }
 
     /// Whether the reader has gone, as `head` does.
-    pub fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         self.cursor.lock().is_closed
     }
 
-    pub fn paint(&self, style: Style, text: &str) -> String {
+    pub(crate) fn paint(&self, style: Style, text: &str) -> String {
         match self.is_coloured && style != Style::Plain {
             true => format!("\x1b[{}m{}\x1b[0m", style.code(), harmless(text)),
             false => harmless(text),
@@ -134,7 +134,7 @@ impl Screen {
     }
 
     /// Writes Discord's Markdown on lines of its own.
-    pub fn markdown(&self, style: Style, text: &str) {
+    pub(crate) fn markdown(&self, style: Style, text: &str) {
         self.spans(markdown::spans(text, style));
     }
 

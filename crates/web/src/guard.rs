@@ -28,14 +28,18 @@ const HEADERS: [(&str, &str); 6] = [
     ("x-content-type-options", "nosniff"),
 ];
 
-pub struct Door {
+pub struct AccessGuard {
     pub token: String,
     pub is_loopback: bool,
     pub locale: Locale,
 }
 
 /// Handlers find the reader's [`Locale`] among the request's extensions.
-pub async fn admit(State(door): State<Arc<Door>>, mut request: Request, next: Next) -> Response {
+pub async fn admit(
+    State(door): State<Arc<AccessGuard>>,
+    mut request: Request,
+    next: Next,
+) -> Response {
     let locale = language(&request).unwrap_or(door.locale);
     // Comparing digests takes the same time however much of a guess is right.
     let has_token = parameter(&request, "token")
@@ -54,7 +58,7 @@ pub async fn admit(State(door): State<Arc<Door>>, mut request: Request, next: Ne
     response
 }
 
-impl Door {
+impl AccessGuard {
     /// Whether a request names this server as its host. Any name but `localhost` may have been
     /// pointed here by someone else's DNS. The port is not compared with ours, since a tunnel or a
     /// container changes it.

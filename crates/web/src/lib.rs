@@ -109,7 +109,7 @@ impl Listener {
     /// ours.
     pub async fn serve(self, engine: Engine, locale: Locale, stopping: CancellationToken) {
         let is_loopback = self.address.ip().is_loopback();
-        let door = Arc::new(guard::Door { token: self.token.clone(), is_loopback, locale });
+        let door = Arc::new(guard::AccessGuard { token: self.token.clone(), is_loopback, locale });
         let playgrounds = visit::Playgrounds::new(locale);
         let app = App {
             dispatcher: Dispatcher::new(engine.clone()),

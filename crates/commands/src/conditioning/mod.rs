@@ -50,7 +50,7 @@ impl Run for Treat {
             channel: at.channel,
         };
         let mut tx = cx.write().await?;
-        tx.condition(at.server, &entry).await?;
+        tx.add_conditioning(at.server, &entry).await?;
         tx.commit().await?;
 
         let deed = Phrase::new(format!("deed.{}", action.name()))

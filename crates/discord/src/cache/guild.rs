@@ -24,7 +24,7 @@ pub struct Guild {
     pub emojis: Vec<wire::Emoji>,
     pub stickers: Vec<wire::Sticker>,
     /// A change of roles or overwrites could not be read, so we no longer know who reads what.
-    pub is_doubtful: bool,
+    pub has_unknown_audiences: bool,
     /// The server as the engine sees it, built when a turn first asks for it after a change.
     view: OnceLock<Arc<Server>>,
 }
@@ -46,7 +46,7 @@ impl Guild {
             own_roles: own.map(|member| member.roles).unwrap_or_default(),
             emojis: std::mem::take(&mut guild.emojis),
             stickers: std::mem::take(&mut guild.stickers),
-            is_doubtful: false,
+            has_unknown_audiences: false,
             view: OnceLock::new(),
         };
         new.describe(guild);
@@ -178,7 +178,7 @@ impl Guild {
     /// Who can read a channel, without the bot's own overwrite and role: the bot is no audience,
     /// and counting it would keep apart two channels that the same people read.
     fn audience(&self, channel: &wire::Channel, managed: Option<RoleId>) -> Option<Audience> {
-        if self.is_doubtful || channel.is_thread() || !self.may_read(channel.id) {
+        if self.has_unknown_audiences || channel.is_thread() || !self.may_read(channel.id) {
             return None;
         }
         let overwrite = |it: &wire::Overwrite| {

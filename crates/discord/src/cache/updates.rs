@@ -31,7 +31,7 @@ impl Discord {
             "GUILD_DELETE" => self.leave(&serde_json::from_str(json)?),
             "GUILD_UPDATE" => {
                 let mut news: wire::Guild = serde_json::from_str(json)?;
-                self.rearrange(news.id, |guild| {
+                self.change_permissions(news.id, |guild| {
                     if !news.roles.is_empty() {
                         guild.roles = std::mem::take(&mut news.roles);
                     }
@@ -42,13 +42,13 @@ impl Discord {
                 let channel: wire::Channel = serde_json::from_str(json)?;
                 let server = channel.guild_id.filter(|_| !channel.is_category());
                 server.and_then(|id| {
-                    self.rearrange(id, |it| drop(it.channels.insert(channel.id, channel)))
+                    self.change_permissions(id, |it| drop(it.channels.insert(channel.id, channel)))
                 })
             }
             "GUILD_ROLE_CREATE" | "GUILD_ROLE_UPDATE" | "GUILD_ROLE_DELETE" => {
                 let Part { guild_id, role, role_id, .. } = serde_json::from_str(json)?;
                 let id = role.as_ref().map(|role| role.id).or(role_id);
-                self.rearrange(guild_id, |guild| {
+                self.change_permissions(guild_id, |guild| {
                     guild.roles.retain(|role| Some(role.id) != id);
                     guild.roles.extend(role);
                 })
@@ -56,7 +56,9 @@ impl Discord {
             "GUILD_MEMBER_UPDATE" => {
                 let Part { guild_id, user, roles, .. } = serde_json::from_str(json)?;
                 let own = roles.filter(|_| user.is_some_and(|user| user.id == self.bot.id));
-                own.and_then(|roles| self.rearrange(guild_id, |guild| guild.own_roles = roles))
+                own.and_then(|roles| {
+                    self.change_permissions(guild_id, |guild| guild.own_roles = roles)
+                })
             }
             "GUILD_EMOJIS_UPDATE" | "GUILD_STICKERS_UPDATE" | "THREAD_LIST_SYNC" => {
                 let Part { guild_id, emojis, stickers, threads, .. } = serde_json::from_str(json)?;
@@ -101,7 +103,8 @@ impl Discord {
         if kinds.iter().any(|kind| name.starts_with(kind))
             && let Ok(Whose { guild_id, id }) = serde_json::from_str(json)
         {
-            self.cache.change(guild_id.or(id).unwrap_or_default(), |it| it.is_doubtful = true);
+            self.cache
+                .change(guild_id.or(id).unwrap_or_default(), |it| it.has_unknown_audiences = true);
         }
     }
 
@@ -126,7 +129,11 @@ impl Discord {
 
     /// Makes a change that may alter what the bot is allowed. Where that lets it back into a
     /// channel, it has missed the edits and deletions there, as after an outage.
-    fn rearrange(&self, server: ServerId, change: impl FnOnce(&mut Guild)) -> Option<Event> {
+    fn change_permissions(
+        &self,
+        server: ServerId,
+        change: impl FnOnce(&mut Guild),
+    ) -> Option<Event> {
         let is_let_back_in = self.cache.change(server, |guild| {
             let shut: Vec<_> =
                 guild.channels.keys().copied().filter(|id| !guild.may_read(*id)).collect();

@@ -92,7 +92,7 @@ impl Discord {
         body["username"] = payload::fitted(&identity.name, NAME_LENGTH).into();
         for _ in 0..WEBHOOK_ATTEMPTS {
             let Ok(Some(webhook)) = self.webhook_for(at, identity).await else { break };
-            let since = self.sent.present();
+            let since = self.sent.now_as_id();
             let posted = match self.execute(at, &webhook, &body).await {
                 Ok(posted) if posted.channel_id == at.channel => Some(posted.id),
                 Ok(strayed) => {

@@ -67,7 +67,7 @@ impl Sent {
 
     /// The present by Discord's clock rather than ours, in whole milliseconds: nothing sent from
     /// now on has a smaller id.
-    pub fn present(&self) -> MessageId {
+    pub fn now_as_id(&self) -> MessageId {
         MessageId::first_at(MessageId(self.newest.load(Ordering::Relaxed)).sent_at())
     }
 }

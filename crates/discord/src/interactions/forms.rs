@@ -15,7 +15,7 @@ const INPUT_LENGTH: usize = 4_000;
 const LABEL_LENGTH: usize = 45;
 const KEPT_FORMS: usize = 200;
 /// The prefix that sets our own buttons' component tokens apart from the engine's.
-const OWN_TICKET: &str = "~form ";
+const OWN_TOKEN_PREFIX: &str = "~form ";
 
 /// Forms that came too late to be an interaction's first answer, as a modal has to be.
 pub struct Forms(Mutex<LruCache<String, Form>>);
@@ -29,7 +29,7 @@ impl Default for Forms {
 impl Forms {
     /// An answer with a button that opens the form.
     pub fn offer(&self, form: Form, locale: Locale) -> Answer {
-        let token = ComponentToken(format!("{OWN_TICKET}{:x}", fastrand::u128(..)));
+        let token = ComponentToken(format!("{OWN_TOKEN_PREFIX}{:x}", fastrand::u128(..)));
         let text = form.title.clone();
         self.0.lock().put(token.0.clone(), form);
         let label = phrase!("discord-open-form").text(locale);
@@ -42,7 +42,7 @@ impl Forms {
 
     /// The form that one of our own buttons opens. `None` if the token is the engine's.
     pub fn reopen(&self, token: &ComponentToken, locale: Locale) -> Option<Reply> {
-        token.0.starts_with(OWN_TICKET).then(|| match self.0.lock().get(&token.0) {
+        token.0.starts_with(OWN_TOKEN_PREFIX).then(|| match self.0.lock().get(&token.0) {
             Some(form) => Reply::Form(form.clone()),
             None => failure(&phrase!("discord-form-expired"), locale),
         })

@@ -142,20 +142,20 @@ fn described(mut value: Value, description: &Phrase) -> Value {
 }
 
 fn is_same_set(wanted: &[Value], registered: &[Value]) -> bool {
-    let registered: Vec<_> = registered.iter().map(essence).collect();
-    wanted.len() == registered.len() && wanted.iter().all(|it| registered.contains(&essence(it)))
+    let registered: Vec<_> = registered.iter().map(normalized).collect();
+    wanted.len() == registered.len() && wanted.iter().all(|it| registered.contains(&normalized(it)))
 }
 
 /// A definition without what Discord adds to it, leaves out or writes differently.
-fn essence(value: &Value) -> Value {
+fn normalized(value: &Value) -> Value {
     match value {
         Value::Object(fields) => {
             let ours = fields.iter().filter(|(name, _)| FIELDS.contains(&name.as_str()));
-            let ours = ours.map(|(name, value)| (name.clone(), essence(value)));
+            let ours = ours.map(|(name, value)| (name.clone(), normalized(value)));
             let defaults = [json!(null), json!(false), json!(""), json!([]), json!({})];
             ours.filter(|(_, value)| !defaults.contains(value)).collect::<Map<_, _>>().into()
         }
-        Value::Array(items) => items.iter().map(essence).collect(),
+        Value::Array(items) => items.iter().map(normalized).collect(),
         Value::Number(number) => number.as_f64().into(),
         other => other.clone(),
     }

@@ -138,7 +138,7 @@ impl ChannelContext {
     }
 
     /// The model chosen here. A channel's choice beats a persona's, which beats the server's.
-    pub fn model_choice(&self, persona: PersonaId) -> Option<&ModelChoice> {
+    pub(crate) fn model_choice(&self, persona: PersonaId) -> Option<&ModelChoice> {
         let of_persona = || self.records.setup.persona(persona)?.model.as_ref();
         self.setting(|it| it.model.as_ref()).or_else(of_persona).or(self.settings().model.as_ref())
     }
@@ -147,7 +147,7 @@ impl ChannelContext {
         models.get(self.model_choice(persona).map(|choice| choice.name.as_str()))
     }
 
-    pub fn documents_for(&self, persona: PersonaId) -> impl Iterator<Item = &Document> {
+    pub(crate) fn documents_for(&self, persona: PersonaId) -> impl Iterator<Item = &Document> {
         let is_own = move |document: &&Document| document.persona.is_none_or(|own| own == persona);
         self.records.setup.documents.iter().filter(is_own).filter(|it| self.is_reached_by(it.reach))
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 use tabane_domain::{Account, ChannelRef, DocumentId, Message, Passage, Persona, Shared, markup};
 use tabane_prompt::Scored;
-use tabane_search::{Asking, Corrections, MessageSearch, PassageSearch, Ranked};
+use tabane_search::{Corrections, MessageSearch, PassageSearch, QueryInput, Ranked};
 use tabane_store::archive::{Library, Scope};
 
 use crate::Result;
@@ -53,7 +53,7 @@ impl RecallQuery<'_> {
         let bot = self.here.front().ok().map(|front| front.own_account().id);
         let mentions: Vec<_> = bot.into_iter().flat_map(markup::mention_forms).collect();
         let names = mentions.iter().chain([&self.persona.name]).chain(&self.persona.triggers);
-        tabane_search::Query::read(Asking {
+        tabane_search::Query::read(QueryInput {
             text: self.text,
             context: &context,
             continues: self.context.last().is_some_and(|it| it.person() == Some(self.asker.id)),

@@ -200,7 +200,7 @@ async fn the_model_can_search_history_itself() {
 }
 
 #[tokio::test]
-async fn a_search_gives_plain_quotations_even_of_what_the_prompt_glimpses() {
+async fn a_search_gives_plain_quotations_even_of_what_the_prompt_shows_from_other_channels() {
     let world = World::new().await;
     world.manager().runs("/config prompt-layout layout:cached").await;
     let ren = world.member("Ren").visiting(world.town.channel("porch"));

@@ -92,7 +92,7 @@ async fn nothing_leaves_for_a_wider_audience() {
 }
 
 #[tokio::test]
-async fn todays_permissions_decide_even_for_a_kept_request() {
+async fn todays_permissions_decide_even_for_a_logged_turn() {
     let world = World::new().await;
     confide(&world, world.town.channel("games")).await;
     let manager = world.manager();

@@ -109,7 +109,7 @@ async fn every_page_that_the_manual_lists_opens() {
 }
 
 #[tokio::test]
-async fn a_model_without_tools_still_talks_and_still_glimpses_other_channels() {
+async fn a_model_without_tools_still_talks_and_still_sees_other_channels() {
     let world = World::with(|it| it.model.tools = Some(false)).await;
     world.member("Aoi").visiting(world.town.channel("games")).says("@bot chess at nine").await;
     let prompt = world.member("Ren").asks("hello").await;

@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, Usage};
 
 use super::{
-    Call, Codec, Decoder, Finish, MAX_ITEMS, Marks, Reading, Said, Style, append, base64, blocks,
-    count, list, object, role, text,
+    Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, append,
+    base64, blocks, count, list, object, role, text,
 };
 
 pub(super) struct Anthropic;
@@ -84,7 +84,7 @@ struct Message {
 const PARTIAL_JSON: &str = "partial_json";
 
 impl Message {
-    fn start(&mut self, index: u64, block: &Value, reading: &mut Reading) {
+    fn start(&mut self, index: u64, block: &Value, reading: &mut ReplyProgress) {
         if let Some(fields) = block.as_object().filter(|_| self.blocks.len() < MAX_ITEMS) {
             reading.text.push_str(text(&block["text"]));
             reading.has_reasoned |= text(&block["type"]).ends_with("thinking");
@@ -92,7 +92,7 @@ impl Message {
         }
     }
 
-    fn note_usage(&mut self, usage: &Value, reading: &mut Reading) {
+    fn note_usage(&mut self, usage: &Value, reading: &mut ReplyProgress) {
         self.usage.extend(object(usage.clone()));
         let tokens = |field: &str| self.usage.get(field).map_or(0, count);
         let cache_read = tokens("cache_read_input_tokens");
@@ -113,7 +113,7 @@ fn finish(stop_reason: &Value) -> Option<Finish> {
 }
 
 impl Decoder for Message {
-    fn event(&mut self, event: &Value, reading: &mut Reading) {
+    fn event(&mut self, event: &Value, reading: &mut ReplyProgress) {
         let (index, delta) = (count(&event["index"]), &event["delta"]);
         match text(&event["type"]) {
             "message_start" => self.note_usage(&event["message"]["usage"], reading),
@@ -139,7 +139,7 @@ impl Decoder for Message {
         }
     }
 
-    fn whole(&mut self, body: &Value, reading: &mut Reading) {
+    fn whole(&mut self, body: &Value, reading: &mut ReplyProgress) {
         for (index, block) in (0..).zip(list(&body["content"])) {
             self.start(index, block, reading);
         }
@@ -147,7 +147,7 @@ impl Decoder for Message {
         reading.finish = finish(&body["stop_reason"]);
     }
 
-    fn said(self: Box<Self>) -> Said {
+    fn said(self: Box<Self>) -> FinishedReply {
         let (mut content, mut calls) = (Vec::new(), Vec::new());
         for mut fields in self.blocks.into_values() {
             let streamed = fields.shift_remove(PARTIAL_JSON).filter(|json| !text(json).is_empty());
@@ -163,6 +163,6 @@ impl Decoder for Message {
                 content.push(block);
             }
         }
-        Said { turns: vec![json!({"role": "assistant", "content": content})], calls }
+        FinishedReply { turns: vec![json!({"role": "assistant", "content": content})], calls }
     }
 }

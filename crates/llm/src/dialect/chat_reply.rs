@@ -2,7 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Call, Decoder, Finish, MAX_ITEMS, Reading, Said, append, list, openai_usage, text};
+use super::{
+    Call, Decoder, Finish, FinishedReply, MAX_ITEMS, ReplyProgress, append, list, openai_usage,
+    text,
+};
 
 #[derive(Default)]
 pub(super) struct ChatReply {
@@ -36,7 +39,7 @@ impl ChatReply {
         reply
     }
 
-    fn add(&mut self, delta: &Value, reading: &mut Reading) {
+    fn add(&mut self, delta: &Value, reading: &mut ReplyProgress) {
         // Mistral's reasoning models send a list of parts.
         let parts = list(&delta["content"]).iter().map(|part| &part["text"]);
         for piece in parts.chain([&delta["content"]]).map(text) {
@@ -129,7 +132,7 @@ impl PartCall {
 }
 
 impl Decoder for ChatReply {
-    fn event(&mut self, event: &Value, reading: &mut Reading) {
+    fn event(&mut self, event: &Value, reading: &mut ReplyProgress) {
         let choice = &event["choices"][0];
         let delta = [&choice["delta"], &choice["message"]].into_iter().find(|d| d.is_object());
         self.add(delta.unwrap_or(&Value::Null), reading);
@@ -139,19 +142,19 @@ impl Decoder for ChatReply {
         }
     }
 
-    fn whole(&mut self, body: &Value, reading: &mut Reading) {
+    fn whole(&mut self, body: &Value, reading: &mut ReplyProgress) {
         self.event(body, reading);
         if body["choices"].is_array() {
             self.done(reading);
         }
     }
 
-    fn done(&mut self, reading: &mut Reading) {
+    fn done(&mut self, reading: &mut ReplyProgress) {
         reading.finish.get_or_insert(self.finish(""));
         reading.is_over = true;
     }
 
-    fn said(self: Box<Self>) -> Said {
+    fn said(self: Box<Self>) -> FinishedReply {
         let Self { position, message: texts, details, calls: parts, .. } = *self;
         let (mut calls, mut echoes) = (Vec::<Call>::new(), Vec::new());
         for (number, part) in parts.into_iter().filter(|part| !part.name.is_empty()).enumerate() {
@@ -173,6 +176,6 @@ impl Decoder for ChatReply {
             message.insert("content".into(), Value::Null);
         }
         message.extend(super::object(json!({"reasoning_details": details, "tool_calls": echoes})));
-        Said { turns: vec![message.into()], calls }
+        FinishedReply { turns: vec![message.into()], calls }
     }
 }

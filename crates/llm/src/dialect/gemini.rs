@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, TurnRole, Usage};
 
 use super::{
-    Call, Codec, Decoder, Finish, MAX_ITEMS, Marks, Reading, Said, Style, base64, blocks, count,
-    list, object, text,
+    Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, base64,
+    blocks, count, list, object, text,
 };
 
 pub(super) struct Gemini;
@@ -82,7 +82,7 @@ struct Candidate {
 }
 
 impl Decoder for Candidate {
-    fn event(&mut self, event: &Value, reading: &mut Reading) {
+    fn event(&mut self, event: &Value, reading: &mut ReplyProgress) {
         let candidate = &event["candidates"][0];
         for part in list(&candidate["content"]["parts"]) {
             if part["thought"] != true {
@@ -114,17 +114,17 @@ impl Decoder for Candidate {
         });
     }
 
-    fn whole(&mut self, body: &Value, reading: &mut Reading) {
+    fn whole(&mut self, body: &Value, reading: &mut ReplyProgress) {
         // A proxy that drops `alt=sse` gets the events as one array.
         for event in body.as_array().map_or(std::slice::from_ref(body), Vec::as_slice) {
             self.event(event, reading);
         }
     }
 
-    fn said(self: Box<Self>) -> Said {
+    fn said(self: Box<Self>) -> FinishedReply {
         let calls = self.parts.iter().filter_map(|part| part.get("functionCall")).take(MAX_ITEMS);
         let calls =
             calls.map(|call| Call::new(&call["id"], &call["name"], &call["args"])).collect();
-        Said { turns: vec![json!({"role": "model", "parts": self.parts})], calls }
+        FinishedReply { turns: vec![json!({"role": "model", "parts": self.parts})], calls }
     }
 }

@@ -62,13 +62,13 @@ pub(crate) trait Codec: Sync {
 
 /// Gathers one reply. Errors in the stream are not its concern.
 pub(crate) trait Decoder: Send {
-    fn event(&mut self, event: &Value, reading: &mut Reading);
+    fn event(&mut self, event: &Value, reading: &mut ReplyProgress);
     /// A reply that was not streamed. If it is no reply at all, `finish` stays unset.
-    fn whole(&mut self, body: &Value, reading: &mut Reading);
-    fn said(self: Box<Self>) -> Said;
+    fn whole(&mut self, body: &Value, reading: &mut ReplyProgress);
+    fn said(self: Box<Self>) -> FinishedReply;
 
     /// The event `[DONE]`.
-    fn done(&mut self, reading: &mut Reading) {
+    fn done(&mut self, reading: &mut ReplyProgress) {
         reading.is_over = true;
     }
 }
@@ -98,7 +98,7 @@ pub(crate) enum Marks {
 
 /// What is known of a reply while it arrives.
 #[derive(Debug, Default)]
-pub(crate) struct Reading {
+pub(crate) struct ReplyProgress {
     /// Text that has not yet been passed on.
     pub text: String,
     pub has_reasoned: bool,
@@ -120,7 +120,7 @@ pub(crate) enum Finish {
 
 /// A finished reply, in the form in which it goes back.
 #[derive(Debug, Default)]
-pub(crate) struct Said {
+pub(crate) struct FinishedReply {
     pub turns: Vec<Value>,
     pub calls: Vec<Call>,
 }
@@ -212,7 +212,7 @@ fn openai_cache_fields(request: &Request, style: &Style) -> Map<String, Value> {
 }
 
 /// The usage of both OpenAI APIs, which differ only in what they call the two sides.
-fn openai_usage(usage: &Value, input: &str, output: &str, reading: &mut Reading) {
+fn openai_usage(usage: &Value, input: &str, output: &str, reading: &mut ReplyProgress) {
     let prompt = count(&usage[format!("{input}_tokens")]);
     // Some servers send zeros for what they did not count.
     if prompt == 0 {

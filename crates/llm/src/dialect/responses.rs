@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 use tabane_domain::{Part, Request, ToolResult, ToolSpec, TurnRole};
 
 use super::{
-    Call, Codec, Decoder, Finish, MAX_ITEMS, Marks, Reading, Said, Style, blocks, data_url, joined,
-    list, object, openai_cache_fields, openai_usage, result_text, text,
+    Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, blocks,
+    data_url, joined, list, object, openai_cache_fields, openai_usage, result_text, text,
 };
 
 pub(super) struct Responses;
@@ -80,7 +80,7 @@ struct Output {
 }
 
 impl Output {
-    fn close(&mut self, response: &Value, status: &str, reading: &mut Reading) {
+    fn close(&mut self, response: &Value, status: &str, reading: &mut ReplyProgress) {
         if self.items.is_empty() {
             self.items = list(&response["output"]).iter().take(MAX_ITEMS).cloned().collect();
         }
@@ -103,7 +103,7 @@ impl Output {
 }
 
 impl Decoder for Output {
-    fn event(&mut self, event: &Value, reading: &mut Reading) {
+    fn event(&mut self, event: &Value, reading: &mut ReplyProgress) {
         match text(&event["type"]).strip_prefix("response.").unwrap_or_default() {
             "output_text.delta" => {
                 if std::mem::take(&mut self.is_between_messages) {
@@ -123,16 +123,16 @@ impl Decoder for Output {
         }
     }
 
-    fn whole(&mut self, body: &Value, reading: &mut Reading) {
+    fn whole(&mut self, body: &Value, reading: &mut ReplyProgress) {
         if body["output"].is_array() {
             self.close(body, text(&body["status"]), reading);
         }
     }
 
-    fn said(self: Box<Self>) -> Said {
+    fn said(self: Box<Self>) -> FinishedReply {
         let calls = self.items.iter().filter(|item| item["type"] == "function_call");
         let calls =
             calls.map(|item| Call::new(&item["call_id"], &item["name"], &item["arguments"]));
-        Said { calls: calls.collect(), turns: self.items }
+        FinishedReply { calls: calls.collect(), turns: self.items }
     }
 }

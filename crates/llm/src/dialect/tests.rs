@@ -6,10 +6,10 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-fn said_in_chat(deltas: Value) -> Said {
+fn said_in_chat(deltas: Value) -> FinishedReply {
     let mut decoder = Dialect::Chat.codec().decoder(&[]);
     for delta in list(&deltas) {
-        decoder.event(&json!({"choices": [{"delta": delta}]}), &mut Reading::default());
+        decoder.event(&json!({"choices": [{"delta": delta}]}), &mut ReplyProgress::default());
     }
     decoder.said()
 }
@@ -49,7 +49,7 @@ fn calls_are_told_apart_however_a_server_numbers_them() {
         ),
     ] {
         let deltas = pieces.into_iter().map(|(i, id, name, json)| piece(i, id, name, json.clone()));
-        let Said { calls, .. } = said_in_chat(deltas.collect());
+        let FinishedReply { calls, .. } = said_in_chat(deltas.collect());
         let arguments: Vec<&str> = calls.iter().map(|each| &*each.call.arguments).collect();
         assert_eq!(arguments, [text(&one), text(&two)], "{style}");
         assert!(calls[0].id != calls[1].id && calls.iter().all(|c| c.id != ""), "{style}");
@@ -106,7 +106,7 @@ proptest! {
         events in prop::collection::vec(likely_json(), 1..6),
     ) {
         for dialect in [Dialect::Chat, Dialect::Responses, Dialect::Anthropic, Dialect::Gemini] {
-            let (mut decoder, mut reading) = (dialect.codec().decoder(&[]), Reading::default());
+            let (mut decoder, mut reading) = (dialect.codec().decoder(&[]), ReplyProgress::default());
             for json in &events {
                 let wrapped = json!({
                     "type": "response.output_item.done", "item": json, "content": [json],
@@ -118,7 +118,7 @@ proptest! {
                     decoder.whole(event, &mut reading);
                 }
             }
-            let Said { turns, calls } = decoder.said();
+            let FinishedReply { turns, calls } = decoder.said();
             prop_assert!(calls.is_empty() || turns.iter().any(Value::is_object));
             prop_assert!(calls.iter().all(|each| !each.call.arguments.is_empty()));
         }

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::classify::ErrorBody;
 use super::endpoint::{Endpoint, MAX_BODY_BYTES};
-use crate::dialect::{Decoder, Reading};
+use crate::dialect::{Decoder, ReplyProgress};
 use crate::output_filter::OutputFilter;
 use crate::{Delta, ModelError};
 
@@ -33,7 +33,7 @@ pub(crate) struct Listener<'a> {
     pub endpoint: &'a Endpoint,
     pub timeouts: Timeouts,
     pub decoder: &'a mut dyn Decoder,
-    pub reading: &'a mut Reading,
+    pub reading: &'a mut ReplyProgress,
     pub speech: &'a mut OutputFilter,
     pub on: &'a mut (dyn FnMut(Delta) + Send),
 }

@@ -7,7 +7,7 @@ use tabane_domain::{Phrase, refuse};
 
 use crate::ModelError;
 use crate::catalog::info::ReportedInfo;
-use crate::dialect::Reading;
+use crate::dialect::ReplyProgress;
 
 pub enum Starter {}
 
@@ -28,7 +28,7 @@ impl Starter {
         &self,
         _: Bytes,
         _: &mut (dyn FnMut(&str) + Send),
-    ) -> Result<Reading, ModelError> {
+    ) -> Result<ReplyProgress, ModelError> {
         match *self {}
     }
 }
@@ -41,6 +41,6 @@ impl SentenceModel {
     }
 }
 
-pub fn sentence_model(_: &str, _: &Path) -> Result<SentenceModel, Phrase> {
+pub(crate) fn sentence_model(_: &str, _: &Path) -> Result<SentenceModel, Phrase> {
     refuse!("models-built-without-local")
 }

@@ -8,7 +8,7 @@ use tabane_local_models::{GenerateError, Generated};
 
 use crate::ModelError;
 use crate::catalog::info::ReportedInfo;
-use crate::dialect::{Finish, Reading};
+use crate::dialect::{Finish, ReplyProgress};
 
 pub use tabane_local_models::SentenceModel;
 
@@ -35,12 +35,12 @@ impl Starter {
         &self,
         body: Bytes,
         on_text: &mut (dyn FnMut(&str) + Send),
-    ) -> Result<Reading, ModelError> {
+    ) -> Result<ReplyProgress, ModelError> {
         match self.0.generate(body, on_text).await {
-            Ok(Generated { usage, cut_off }) => Ok(Reading {
+            Ok(Generated { usage, cut_off }) => Ok(ReplyProgress {
                 usage: Some(usage),
                 finish: Some(if cut_off { Finish::CutOff } else { Finish::Whole }),
-                ..Reading::default()
+                ..ReplyProgress::default()
             }),
             Err(GenerateError::TooLong) => Err(ModelError::Overflow { context_tokens: None }),
             Err(GenerateError::Failed(phrase)) => Err(ModelError::Local(phrase)),

@@ -15,7 +15,7 @@ const MISSES: usize = 12;
 
 pub fn recall(writer: &Writer) -> Block {
     let history = writer.scene.history.iter().map(|message| message.id);
-    beside(writer, &history.chain(in_other_channels(writer)).collect())
+    excluding(writer, &history.chain(in_other_channels(writer)).collect())
 }
 
 /// The messages that `short_term` has room to show whole.
@@ -25,7 +25,7 @@ pub fn in_other_channels(writer: &Writer) -> impl Iterator<Item = MessageId> {
 }
 
 /// The block for a prompt whose other blocks show these messages.
-pub fn beside(writer: &Writer, shown: &HashSet<MessageId>) -> Block {
+pub fn excluding(writer: &Writer, shown: &HashSet<MessageId>) -> Block {
     let scene = writer.scene;
     // The allowance is the setting less a margin for the estimate's error.
     let allowance = scene.settings.recall_tokens - scene.settings.recall_tokens / 100;

@@ -29,7 +29,7 @@ pub(super) struct Keys {
     patterns: HashMap<KeyId, Pattern>,
     clues: Words,
     /// The patterns that must be run on every text.
-    clueless: Vec<KeyId>,
+    always_run: Vec<KeyId>,
     compiler: Mutex<Patterns>,
 }
 
@@ -94,7 +94,7 @@ impl Keys {
     fn add_pattern(&mut self, id: KeyId, source: &str, flags: &str) {
         let clues = clues(source);
         if clues.is_empty() {
-            self.clueless.push(id);
+            self.always_run.push(id);
         }
         self.clues.words.extend(clues.into_iter().map(|text| Word { id, text, is_whole: false }));
         let (source, flags) = (source.to_owned(), flags.to_owned());
@@ -119,11 +119,11 @@ impl Keys {
         if self.exact_case.automaton.is_some() {
             self.exact_case.search(&fold_width(text), &mut found);
         }
-        let mut suspects = BTreeSet::new();
+        let mut candidates = BTreeSet::new();
         self.clues.search(&folded, &mut |id| {
-            suspects.insert(id);
+            candidates.insert(id);
         });
-        for &id in suspects.iter().chain(&self.clueless).filter(|&&id| is_wanted(id)) {
+        for &id in candidates.iter().chain(&self.always_run).filter(|&&id| is_wanted(id)) {
             let Pattern { source, flags, regex } = &self.patterns[&id];
             let regex = regex.get_or_init(|| self.compiler.lock().compile(source, flags).ok());
             if regex.as_ref().is_some_and(|regex| regex.is_match(text)) {

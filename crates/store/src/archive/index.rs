@@ -117,7 +117,7 @@ mod tests {
         let mut stored = String::new();
         for (id, text) in (1..).zip(SAMPLES) {
             let (name, handle) = ("Aoi 葵".to_owned(), "aoi_99".to_owned());
-            let author = Account { id: UserId(5), name, handle, ..Default::default() };
+            let author = Account { id: UserId(5), name, handle };
             let message =
                 Message { id: MessageId(id), author, text: text.into(), ..Default::default() };
             let entry = Entry::of(&message, tokens::estimate);

@@ -27,8 +27,7 @@ fn cursor(corpus: Corpus) -> String {
 impl Store {
     /// Marks every text to be indexed again, if another version made the index.
     pub async fn check_index_version(&self) -> Result<()> {
-        let stored =
-            self.first(sql!(READ_COUNTER, VERSION)).await?;
+        let stored = self.first(sql!(READ_COUNTER, VERSION)).await?;
         if stored.map_or(FIRST_VERSION, |(version,)| version) == INDEX_VERSION {
             return Ok(());
         }

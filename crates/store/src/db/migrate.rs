@@ -31,7 +31,7 @@ pub(crate) async fn run(store: &Store, file: Option<&Path>) -> Result<()> {
     let mut found = version(store).await?;
     let mut _turn = None;
     if let Some(file) = file.filter(|_| (1..VERSION).contains(&found)) {
-        _turn = Some(turn_to_upgrade(file).await.map_err(|error| unwritable(file, &error))?);
+        _turn = Some(lock_for_upgrade(file).await.map_err(|error| unwritable(file, &error))?);
         found = version(store).await?;
     }
     let copy = file.map(|file| file.with_extension("before-upgrade"));
@@ -53,7 +53,7 @@ pub(crate) async fn run(store: &Store, file: Option<&Path>) -> Result<()> {
 
 /// Takes the lock on upgrading a file. Processes that upgraded it together would write over each
 /// other's copy of it.
-async fn turn_to_upgrade(file: &Path) -> std::io::Result<std::fs::File> {
+async fn lock_for_upgrade(file: &Path) -> std::io::Result<std::fs::File> {
     let lock = std::fs::File::create(file.with_extension("upgrade-lock"))?;
     tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await?
 }

@@ -24,7 +24,7 @@ impl Store {
 
 impl Tx {
     /// Counts `entry` with those that differ from it only in id and count.
-    pub async fn condition(&mut self, server: ServerId, entry: &Conditioning) -> Result<()> {
+    pub async fn add_conditioning(&mut self, server: ServerId, entry: &Conditioning) -> Result<()> {
         self.revise(server, Part::State).await?;
         let bind = |statement| {
             let reason = entry.reason.as_deref().unwrap_or_default();

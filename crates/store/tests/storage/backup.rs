@@ -92,7 +92,7 @@ async fn data_is_replaced_only_when_told_to_and_a_running_bot_sees_it_at_once() 
 }
 
 #[tokio::test]
-async fn kept_requests_are_neither_saved_nor_survive_a_restore() {
+async fn turn_logs_are_neither_saved_nor_survive_a_restore() {
     let database = filled(Database::fresh().await).await;
     let (store, file) = (database.open().await, database.path("backup.gz"));
     store.backup(&file).await.unwrap();

@@ -33,8 +33,6 @@ pub use received::Received;
 pub use script::{Gate, Script};
 pub use server::embedding;
 
-pub const DIALECTS: [Dialect; 4] =
-    [Dialect::Chat, Dialect::Responses, Dialect::Anthropic, Dialect::Gemini];
 pub const MODEL: &str = "mock-model";
 pub const API_KEY: &str = "sk-mock-4f9d2c7a1b8e6305";
 /// The answer to a request for which nothing is scripted.
@@ -200,7 +198,7 @@ impl Drop for MockProvider {
     }
 }
 
-pub fn models_of(config: ModelConfig) -> Models {
+pub(crate) fn models_of(config: ModelConfig) -> Models {
     Models::new(config, Vec::new(), None, std::env::temp_dir()).unwrap()
 }
 

@@ -181,7 +181,7 @@ impl Town {
         self.state.lock().accounts.insert(account.name.clone(), account);
     }
 
-    pub fn promote(&self, user: UserId) {
+    pub(crate) fn promote(&self, user: UserId) {
         self.state.lock().managers.insert(user);
     }
 
