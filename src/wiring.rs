@@ -133,6 +133,7 @@ pub fn policy(general: &General) -> Policy {
         servers: general.allowed_servers.ids(ServerId),
         dm_users: general.allowed_dm_users.ids(UserId),
         layout: general.layout.unwrap_or_default(),
+        language: general.language,
         concurrent_calls: general.concurrent_calls.0 as usize,
         keep_removed_days: general.keep_removed_days.0,
     }

@@ -6,6 +6,9 @@ members-may-not = Only managers may do that here. They can allow it with `/serve
 ticket-expired = That button or form has expired, or was someone else's. Run the command again.
 gate-closed = `{ $name }` is switched off in this server. A manager can switch it on with `/capabilities manage { $name }`.
 caller-is-muted = { $persona } is not answering you at the moment. A manager can change that with `/server user-blacklist remove`.
+channel-hides-past = Someone who can view this channel lacks Read Message History in it. So a persona here sees only the asker's own messages and the replies to them, and nothing is recalled, summarised or learned from this channel. Giving that permission to all who can view it lifts this.
+access-refused = In this server, only some roles may call personas. A manager can change that with `/server access`.
+cooldown-wait = You can call a persona again in { $seconds } s. This server has a cooldown (`/server cooldown`).
 option-unknown = This command has no option `{ $name }`. { $count ->
         [0] It takes none.
        *[other] It takes { $known }.
@@ -20,6 +23,7 @@ option-not-in-range = give a whole number from { $min } to { $max }.
 option-not-a-number = give a number from { $min } to { $max }.
 option-not-a-flag = give true or false.
 option-unknown-person = nobody, or more than one person, goes by that name here. Use their @handle.
+option-unknown-role = this server has no role of that name, or more than one.
 option-unknown-channel = this server has no such channel.
 id-unreadable = That is not an id. Pick one of the suggestions, or give the number that a list shows in brackets.
 text-and-file = Give either `text` or `file`, not both.
@@ -76,7 +80,7 @@ zone-set = The time zone is now { $zone }, where it is { $time }.
 channel-mode-set =
     .normal = #{ $channel } is a normal channel.
     .isolated = #{ $channel } is isolated: nothing said or learned there crosses to or from other channels.
-    .off = The bot is off in #{ $channel } and its threads: nothing there is read, stored or answered, and the stored messages are deleted.
+    .off = The bot is off in #{ $channel } and its threads: nothing there is read, stored or answered, and the stored messages are deleted, with what was learned from them. Memories and documents that were added `only_here` wait until it is switched on again.
 channel-parent-off = Saved, but #{ $channel } stays off for as long as #{ $parent } is. Run `/server channel mode:normal` there to switch it on.
 auto-reply-set = { $every ->
         [0] Auto-reply is off in #{ $channel }.
@@ -89,6 +93,20 @@ retention-set = { $days ->
        *[other] Messages are stored for { $days } days. Older ones are deleted.
     }
 member-permissions = Members may teach server facts: { $teach }. Reward and punish: { $condition }. Refresh: { $refresh }. (`/server member-permissions`)
+access-everyone = Everyone may call personas.
+access-managers = Only managers may call personas.
+access-roles = Only managers, and members with one of these roles, may call personas: { $roles }.
+access-except = { $who } Members with one of these roles may not, unless they are managers: { $roles }.
+access-needs-role = Say which `role`. To open personas to all, use `mode:everyone`.
+access-takes-no-role = That mode is for the whole server. Leave `role` out, or use `allow` or `deny`.
+cooldown-set = { $seconds ->
+        [0] There is no cooldown.
+       *[other] Each member can call a persona once in { $seconds } s. Managers are exempt.
+    }
+language-is = Prompts and notices here are in { $language ->
+        [ja] Japanese
+       *[en] English
+    }. Commands answer in each person's own language.
 mcp-server-unknown = { $count ->
         [0] The operator has set up no MCP server. They are added in `tabane.toml`.
        *[other] The operator has set up no MCP server of that name. Choose from: { $names }.
@@ -103,6 +121,8 @@ blacklist-added = { $kind ->
         [mute] { $name } can no longer call { $personas }.
        *[block] { $name } can no longer call { $personas }, and their messages go unseen.
     }
+blacklist-summaries-cleared = The short-term summaries that may have held their words are cleared ({ $count }).
+blacklist-limit-set = A persona can now mute or block whoever it is answering for { $minutes } min at most.
 blacklist-absent = { $name } is neither muted nor blocked. Leave `user` out to see who is.
 blacklist-removed = { $name } is no longer muted or blocked.
 blacklist-heading = Muted and blocked:
@@ -166,6 +186,7 @@ persona-entry = **{ $name }**: { $triggers }
 persona-entry-main = **{ $name }** (main; answers mentions): { $triggers }
 persona-now-main = { $name } is now the main persona, and answers mentions.
 persona-will-speak = { $name } will speak.
+persona-already-speaking = { $name } is already speaking.
 persona-prompt-set = { $name }'s prompt is saved.
 persona-prompt-removed = { $name } now has no prompt of its own.
 persona-list-full = { $name } has the limit of { $limit } of those. Make room with `/{ $command }`.
@@ -198,6 +219,9 @@ memory-saved-dm = Saved as memory { $id }, for { $personas }. It stays in this D
 memory-saved-everywhere = Saved as memory { $id }. It follows you into every server and DM where this bot is.
 memory-removed = Memory { $id } is removed. It read: { $text }
 memory-learned = learned
+memory-hearsay = hearsay from { $name }, @{ $handle }
+turn-remembered-hearsay = 📝 Remembered about { $name }, as hearsay from { $source } [{ $id }]: { $text } (They can remove it with `/memory personal remove`.)
+memory-not-own = Memory { $id } only mentions you, so you cannot rewrite it. `/memory personal remove` removes it.
 memory-everywhere = everywhere
 memories-heading = Server memories that hold here:
 memories-empty = No server memory holds here yet. A manager can add one with `/memory server add`.
@@ -207,7 +231,10 @@ import-no-retention = This server stores no messages, so there is nowhere to put
 import-progress = Reading this channel's past: { $read } of up to { $wanted } messages…
 import-interrupted = Stopped after { $read } messages, which are kept. Running the command again adds no duplicates. { $cause }
 import-done = Messages read: { $read }. New to recall: { $added }. From now on, this channel's messages are stored as they come.
-import-retention = Messages older than { $days } days were left out. `/server retention` changes that.
+import-stored-already = - Stored already: { $count }.
+import-retention = - Older than { $days } days, like all before them: { $count }. `/server retention` changes that.
+import-private = - By people who are hidden, or who had them forgotten: { $count }.
+import-notices = - Notices and answers to commands: { $count }.
 
 ## /conditioning
 
@@ -237,6 +264,29 @@ snapshot-last-with-message = `message` goes only with `turn:next`. Leave one of 
 snapshot-none-kept = No request is kept for this channel. They are kept for 24 hours, or until a message in them is deleted. Use `turn:next`.
 snapshot-withheld = The last request holds something that may not be shown here: a hidden person's words, or those of a channel that has since been closed off. Use `turn:next`.
 why-heading = What matches, and where it stands in the next prompt:
+why-more = More match ({ $count }). More words narrow it down.
+why-not-found-here = Those words are not sent, and nothing that may be heard here matches them. { $cause }
+why-summary = The summary of #{ $channel }: "{ $quote }"
+why-name = A name of @{ $handle }: "{ $quote }"
+why-deed = A reason ({ $action }): "{ $quote }"
+why-block = The reason for a mute or block: "{ $quote }"
+why-system-prompt = The system prompt: "{ $quote }"
+why-channel-prompt = The prompt of #{ $channel }: "{ $quote }"
+why-note = The context note for { $holder }: "{ $quote }"
+why-expression = The emoji or sticker { $name }: "{ $quote }"
+why-persona =
+    .prompt = { $name }'s prompt: "{ $quote }"
+    .attribute = An attribute of { $name }: "{ $quote }"
+    .sample = A sample dialogue of { $name }: "{ $quote }"
+    .sprite = A sprite of { $name }: "{ $quote }"
+    .greeting = A greeting of { $name }: "{ $quote }"
+    .name = A name or trigger word of { $name }: "{ $quote }"
+why-unheard-summary = A summary
+why-unheard-reason = A reason
+why-other-words = 🔎 Not those very words, but this has each of them, and is sent in `{ $block }`.
+why-shortened = ❌ Shortened: only its start is sent in `{ $block }`, because the model's context is full. Make room (`/tool estimate cost`), or pick a larger model with `/config model`.
+why-excerpted = ❌ Shortened: `{ $block }` quotes only the start of something so long. `/memory document add` makes a long text searchable in parts.
+why-rewritten = ❌ Rewritten: it is sent in `{ $block }`, but its macros, conditions, mentions or brackets change or hide those words. `/tool prompt snapshot` shows how it reads.
 why-not-found = That is not in the prompt, and nothing that may be heard here matches it. Try fewer or other words. If it was said in another channel that not everyone here can read, it stays there. If it was never stored, because no persona had been addressed in that channel or it is older than `/server retention`, `/memory history import` reads a channel's past. `/memory server add` makes a fact certain.
 why-message = { $name }, { $day }, #{ $channel }: "{ $quote }"
 why-memory = Memory { $id }: "{ $quote }"
@@ -249,11 +299,24 @@ why-unheard-document = A document
 why-in-prompt = ✅ In the prompt, in `{ $block }`.
 why-in-prompt-by-key = ✅ In the prompt, in `{ $block }`, fired by the key "{ $key }".
 why-over-budget = ❌ Over budget: it was dropped from `{ $block }` because the model's context is full, mostly with `{ $largest }`. Make room there (`/tool estimate cost`), or pick a larger model with `/config model`.
-why-over-share = ❌ Ranked too low: its block has used its share of the prompt on others. `/{ $command }` can remove some, or rewrite this one by hand.
+why-over-share = ❌ Ranked too low: `{ $block }` has used its share of the prompt on others. `/{ $command }` can remove some.
 why-if-asked = { $verdict } Asked about in these words, it would come up in `{ $block }`.
-why-other-persona = ❌ It belongs to { $name } alone. Add it again without `persona` to give it to all.
+why-other-persona = ❌ Another persona's: it belongs to { $name } alone. Give `persona` to ask about theirs.
+why-past-hidden = ❌ Someone who can view the channel lacks Read Message History in it, so nothing is recalled, summarised or learned there.
 why-other-channel = ❌ It is another channel's, and may not surface here: that channel is private, age-restricted or isolated (`/server channel`). `/memory server add` makes a fact known to the whole server.
-why-outside-window = It is outside the window of { $limit } messages (`/config message-fetch-limit`)
+why-outside-window = It is outside the window of { $count } messages (`/config message-fetch-limit`)
+why-nothing-recalled = ❌ { $place }, and nothing is recalled here, since someone who can view this channel lacks Read Message History in it.
+why-not-stored = ❌ { $place }, and it is not stored: no persona has been addressed here, or you are hidden. `/memory history import` reads a channel's past.
+why-summary-not-recent = ❌ It is another channel's, and only the three where the persona spoke last, within a day, are shown.
+why-reason-not-recent = ❌ Only the five latest reasons for each action are shown. `/conditioning manage` can remove later ones.
+why-block-ended = ❌ That mute or block has ended.
+why-hidden-hearsay = ❌ It is hearsay from you, and you are hidden (`/personal privacy`).
+why-replaced = ❌ Replaced here by this channel's or thread's own prompt. See `/server channel-prompt`.
+why-note-beaten = ❌ Another note beats it: a channel's beats a persona's, which beats the server's.
+why-holds-elsewhere = ❌ It is another channel's: it holds only in #{ $channel } and its threads.
+why-greeting = ❌ A greeting is not sent to the model until `/persona greet` has posted it.
+why-trigger = ❌ It only calls the persona, and is not sent to the model.
+why-no-tools = ❌ Stickers take tools, which this model lacks or has no room for. See `/config model`.
 why-said-elsewhere = It was said in another channel
 why-refreshed = ❌ Cut by a refresh. Deleting the marker of `/tool refresh`, or its Undo button, brings it back.
 why-blocked = ❌ The person is blocked. `/server user-blacklist remove` lifts that.
@@ -262,9 +325,16 @@ why-not-retained = ❌ { $place }, and older than `/server retention` keeps.
 why-ranked-low = ❌ { $place }, and ranked too low for recall by the latest message. `/config recall` gives recall more room.
 why-switched-off = ❌ Switched off. `/capabilities manage { $name }` brings it back.
 why-person-absent = ❌ It is about someone who neither wrote nor is named in the window. They can add the names that people use with `/personal nickname`.
-why-condition-false = ❌ Its own conditions leave it empty here. `/memory server edit` shows them.
+why-condition-false = ❌ Its own conditions leave it empty here.
 why-passage-ranked-low = ❌ Ranked too low: it is not among the five passages nearest to the latest message. `/memory server add` keeps a fact in every prompt.
-why-lore-unfired = ❌ It did not fire on the latest messages. Its keys are: { $keys }. `/persona lore edit` changes them.
+why-lore-unfired = ❌ It did not fire: none of its keys is in the latest { $count } messages. Its keys are: { $keys }. `/persona lore edit` changes them.
+why-lore-lacks-any = ❌ Its key "{ $key }" was said, but a secondary key is missing. It needs one of: { $keys }.
+why-lore-lacks-all = ❌ Its key "{ $key }" was said, but a secondary key is missing. It also needs: { $keys }.
+why-lore-barred = ❌ Its key "{ $key }" was said, but so were secondary keys that keep it out: { $keys }.
+why-lore-not-woken = ❌ It fires only when another entry's text wakes it, and none did.
+why-lore-lost-roll = ❌ It lost its roll: it fires with a chance of { $percent }%, rolled anew for each message.
+why-lore-lost-group = ❌ Another entry of its group "{ $group }" was chosen.
+why-lore-label = ❌ The entry fired, but its keys and its name are not sent to the model. Only its text is.
 why-lore-disabled = ❌ The entry is switched off. See `/persona lore edit`.
 estimate-heading = { $name }'s next prompt for { $model }: about { $tokens } of { $context } tokens. By block, with its share of the context:
 estimate-in-use = `{ $layout }` (in use)

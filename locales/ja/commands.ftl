@@ -6,6 +6,9 @@ members-may-not = このサーバーでは、管理者だけができる操作�
 ticket-expired = そのボタンやフォームは期限切れか、ほかの人のものです。コマンドをもう一度実行してください。
 gate-closed = このサーバーでは `{ $name }` がオフです。管理者は `/capabilities manage { $name }` でオンにできます。
 caller-is-muted = { $persona }はいま、あなたに返事をしません。管理者は `/server user-blacklist remove` で解除できます。
+channel-hides-past = このチャンネルには、閲覧はできても「メッセージ履歴を読む」権限のない人がいます。そのため、ペルソナに見えるのは話しかけた本人の発言とそれへの返事だけで、ここでの会話は想起・要約・学習に使いません。閲覧できる全員にこの権限を付けると解除されます。
+access-refused = このサーバーでペルソナを呼び出せるのは、一部のロールだけです。管理者が `/server access` で変更できます。
+cooldown-wait = あと { $seconds } 秒で、またペルソナを呼び出せます。このサーバーには待ち時間が設定されています（`/server cooldown`）。
 option-unknown = このコマンドに `{ $name }` というオプションはありません。{ $count ->
         [0] オプションは不要です。
        *[other] 使えるのは { $known } です。
@@ -20,6 +23,7 @@ option-not-in-range = { $min } から { $max } までの整数を入力してく
 option-not-a-number = { $min } から { $max } までの数を入力してください。
 option-not-a-flag = true か false を入力してください。
 option-unknown-person = その名前の人がいないか、複数います。@ユーザー名で指定してください。
+option-unknown-role = その名前のロールがないか、複数あります。
 option-unknown-channel = このサーバーにそのチャンネルはありません。
 id-unreadable = ID として読めません。候補から選ぶか、一覧の [ ] 内の番号を入力してください。
 text-and-file = `text` と `file` は、どちらか一方だけ指定してください。
@@ -75,7 +79,7 @@ zone-set = タイムゾーンを { $zone } にしました。現在 { $time } �
 channel-mode-set =
     .normal = #{ $channel } を通常のチャンネルにしました。
     .isolated = #{ $channel } を隔離しました。発言も覚えたことも、ほかのチャンネルとは共有されません。
-    .off = #{ $channel } とそのスレッドでボットを止めました。読むことも、保存も、返事もしません。保存済みの発言は消しました。
+    .off = #{ $channel } とそのスレッドでボットを止めました。読むことも、保存も、返事もしません。保存済みの発言と、そこから学んだ記憶は消しました。`only_here` で追加した記憶と資料は、再開すれば戻ります。
 channel-parent-off = 設定は保存しましたが、#{ $parent } がオフのあいだは #{ $channel } もオフのままです。#{ $parent } で `/server channel mode:normal` を実行するとオンになります。
 auto-reply-set = { $every ->
         [0] #{ $channel } の自動返信をオフにしました。
@@ -87,6 +91,20 @@ retention-set = { $days ->
        *[other] メッセージを { $days } 日間保存します。それより古いものは消しました。
     }
 member-permissions = メンバーの権限 — サーバーの事実を教える: { $teach }、ごほうびとおしおき: { $condition }、リフレッシュ: { $refresh }（`/server member-permissions`）
+access-everyone = 誰でもペルソナを呼び出せます。
+access-managers = ペルソナを呼び出せるのは管理者だけです。
+access-roles = ペルソナを呼び出せるのは、管理者と、次のロールを持つメンバーだけです: { $roles }。
+access-except = { $who }ただし、次のロールを持つメンバーは、管理者でなければ呼び出せません: { $roles }。
+access-needs-role = `role` を指定してください。全員に開放するには `mode:everyone` を使います。
+access-takes-no-role = そのモードはサーバー全体の設定です。`role` を外すか、`allow` か `deny` を使ってください。
+cooldown-set = { $seconds ->
+        [0] 待ち時間はありません。
+       *[other] 各メンバーがペルソナを呼び出せるのは { $seconds } 秒に 1 回です。管理者には適用されません。
+    }
+language-is = ここでのプロンプトとお知らせは{ $language ->
+        [ja] 日本語
+       *[en] 英語
+    }です。コマンドの応答は、それぞれの人の言語で返します。
 mcp-server-unknown = { $count ->
         [0] MCP サーバーは用意されていません。運用者が `tabane.toml` で追加できます。
        *[other] その名前の MCP サーバーはありません。{ $names } から選んでください。
@@ -101,6 +119,8 @@ blacklist-added = { $kind ->
         [mute] { $name }さんは{ $personas }を呼び出せなくなりました。
        *[block] { $name }さんは{ $personas }を呼び出せなくなり、発言も見えなくなりました。
     }
+blacklist-summaries-cleared = この人の発言を含むおそれのある短期記憶の要約（{ $count } 件）を消しました。
+blacklist-limit-set = ペルソナが返事の相手をミュート・ブロックできるのは、最長 { $minutes } 分になりました。
 blacklist-absent = { $name }さんはミュートもブロックもされていません。`user` を省略すると一覧を見られます。
 blacklist-removed = { $name }さんのミュートとブロックを解除しました。
 blacklist-heading = ミュート・ブロック中の人:
@@ -161,6 +181,7 @@ persona-entry = **{ $name }**: { $triggers }
 persona-entry-main = **{ $name }**（メイン。メンションに答えます）: { $triggers }
 persona-now-main = { $name }をメインのペルソナにしました。メンションに答えます。
 persona-will-speak = { $name }が話します。
+persona-already-speaking = { $name }は、もう話し始めています。
 persona-prompt-set = { $name }のプロンプトを保存しました。
 persona-prompt-removed = { $name }のプロンプトを消しました。
 persona-list-full = { $name }は上限の { $limit } 件に達しています。`/{ $command }` で空きを作ってください。
@@ -193,6 +214,9 @@ memory-saved-dm = { $personas }の記憶 { $id } として保存しました。�
 memory-saved-everywhere = 記憶 { $id } として保存しました。このボットがいるすべてのサーバーと DM で使われます。
 memory-removed = 記憶 { $id } を消しました。内容: { $text }
 memory-learned = 会話で学習
+memory-hearsay = { $name }（@{ $handle }）からの伝聞
+turn-remembered-hearsay = 📝 { $name }について、{ $source }からの伝聞として覚えました [{ $id }]: { $text }（本人は `/memory personal remove` で消せます）
+memory-not-own = 記憶 { $id } はあなたの名前が出てくるだけなので、書き換えられません。削除は `/memory personal remove` でできます。
 memory-everywhere = どこでも
 memories-heading = ここで有効なサーバーの記憶:
 memories-empty = ここで有効なサーバーの記憶はまだありません。管理者は `/memory server add` で追加できます。
@@ -202,7 +226,10 @@ import-no-retention = このサーバーはメッセージを保存しない設�
 import-progress = 過去ログを読み込み中… { $read } / 最大 { $wanted } 件
 import-interrupted = { $read } 件まで読み込んだところで止まりました。もう一度実行しても重複しません。{ $cause }
 import-done = { $read } 件を読み、{ $added } 件を新しく思い出せるようにしました。これからは、このチャンネルの発言を順次保存します。
-import-retention = { $days } 日より古いメッセージは保存していません。`/server retention` で変更できます。
+import-stored-already = - 保存済み: { $count } 件
+import-retention = - { $days } 日より古いもの: { $count } 件（それ以前も保存しません。`/server retention` で変更できます）
+import-private = - 非表示の人の発言と、本人の依頼で忘れたもの: { $count } 件
+import-notices = - お知らせとコマンドの応答: { $count } 件
 
 ## /conditioning
 
@@ -232,6 +259,29 @@ snapshot-last-with-message = `message` は `turn:next` のときだけ使えま�
 snapshot-none-kept = このチャンネルに残っているリクエストはありません。リクエストは 24 時間たつか、含まれるメッセージが削除されると消えます。`turn:next` を使ってください。
 snapshot-withheld = 最後のリクエストには、ここでは見せられない内容（非表示にしている人の発言や、その後閲覧が制限されたチャンネルの発言）が含まれます。`turn:next` を使ってください。
 why-heading = 見つかった内容と、次のプロンプトでの扱い:
+why-more = ほかに { $count } 件あります。言葉を増やすと絞り込めます。
+why-not-found-here = その言葉は送られず、ここで使える記録にも見つかりません。{ $cause }
+why-summary = #{ $channel } の要約:「{ $quote }」
+why-name = @{ $handle } の名前:「{ $quote }」
+why-deed = 理由（{ $action }）:「{ $quote }」
+why-block = ミュート・ブロックの理由:「{ $quote }」
+why-system-prompt = システムプロンプト:「{ $quote }」
+why-channel-prompt = #{ $channel } のプロンプト:「{ $quote }」
+why-note = { $holder }のコンテキストノート:「{ $quote }」
+why-expression = 絵文字・スタンプ { $name }:「{ $quote }」
+why-persona =
+    .prompt = { $name }のプロンプト:「{ $quote }」
+    .attribute = { $name }の属性:「{ $quote }」
+    .sample = { $name }の会話例:「{ $quote }」
+    .sprite = { $name }の表情:「{ $quote }」
+    .greeting = { $name }のあいさつ:「{ $quote }」
+    .name = { $name }の名前・呼び出し語:「{ $quote }」
+why-unheard-summary = 要約
+why-unheard-reason = 理由
+why-other-words = 🔎 そのままの言葉ではありませんが、同じ語を含むこの内容が `{ $block }` で送られます。
+why-shortened = ❌ 途中で切られています。モデルのコンテキストがいっぱいで、`{ $block }` には冒頭しか入りません。ほかを減らすか（`/tool estimate cost`）、`/config model` で大きいモデルを選んでください。
+why-excerpted = ❌ 途中で切られています。長いものは `{ $block }` に冒頭だけを引用します。長い文章は `/memory document add` で追加すると、部分ごとに検索できます。
+why-rewritten = ❌ 書き換えられています。`{ $block }` で送られますが、マクロ、条件分岐、メンション、括弧の処理で、その言葉は変わるか消えています。`/tool prompt snapshot` で実際の文面を確かめられます。
 why-not-found = プロンプトには入っておらず、ここで使える記録にも見つかりません。言葉を減らすか、変えてみてください。ここにいる全員が読めるわけではない別のチャンネルでの発言は、そこから出ません。ペルソナに話しかけたことのないチャンネルの発言や、`/server retention` より古い発言は保存されていません（`/memory history import` で過去ログを読み込めます）。確実に覚えさせるには `/memory server add` を使ってください。
 why-message = { $name }、{ $day }、#{ $channel }:「{ $quote }」
 why-memory = 記憶 { $id }:「{ $quote }」
@@ -244,11 +294,24 @@ why-unheard-document = 資料
 why-in-prompt = ✅ プロンプトの `{ $block }` に入っています。
 why-in-prompt-by-key = ✅ キーワード「{ $key }」で発動し、プロンプトの `{ $block }` に入っています。
 why-over-budget = ❌ 容量オーバーです。モデルのコンテキストがいっぱいで、`{ $block }` から省かれました。いちばん大きい `{ $largest }` を減らすか（`/tool estimate cost`）、`/config model` で大きいモデルを選んでください。
-why-over-share = ❌ 順位が足りません。ブロックの割り当てをほかの項目で使い切りました。`/{ $command }` でほかの項目を減らすか、この項目を手動で書き直してください。
+why-over-share = ❌ 順位が足りません。`{ $block }` の割り当てをほかの項目で使い切りました。`/{ $command }` でほかの項目を減らせます。
 why-if-asked = { $verdict }この言葉で尋ねれば、`{ $block }` に入ります。
-why-other-persona = ❌ { $name }だけのものです。全員で使うには、`persona` を付けずに追加し直してください。
+why-other-persona = ❌ 別のペルソナ、{ $name }だけのものです。そのペルソナについて調べるには `persona` を指定してください。
+why-past-hidden = ❌ そのチャンネルには「メッセージ履歴を読む」権限のない閲覧者がいるため、想起・要約・学習を行いません。
 why-other-channel = ❌ 別のチャンネルのもので、ここには出せません。そのチャンネルは非公開か、年齢制限付きか、隔離されています（`/server channel`）。サーバー全体で使うには `/memory server add` で追加してください。
-why-outside-window = 直近 { $limit } 件（`/config message-fetch-limit`）より前の発言で、
+why-outside-window = 直近 { $count } 件（`/config message-fetch-limit`）より前の発言で、
+why-nothing-recalled = ❌ { $place }このチャンネルには「メッセージ履歴を読む」権限のない閲覧者がいるため、想起を行いません。
+why-not-stored = ❌ { $place }保存されていません。ここでまだペルソナに話しかけていないか、あなたが非表示にしています。過去ログは `/memory history import` で読み込めます。
+why-summary-not-recent = ❌ 別のチャンネルの要約です。入るのは、ペルソナが 1 日以内に話した直近 3 チャンネルのものだけです。
+why-reason-not-recent = ❌ 理由は、種類ごとに最新の 5 件だけが入ります。`/conditioning manage` で新しいものを削除できます。
+why-block-ended = ❌ そのミュート・ブロックは終了しています。
+why-hidden-hearsay = ❌ あなたからの伝聞ですが、あなたは非表示にしています（`/personal privacy`）。
+why-replaced = ❌ ここでは、このチャンネルかスレッドのプロンプトに置き換えられています。`/server channel-prompt` で確認してください。
+why-note-beaten = ❌ 別のノートが優先されています。優先順は、チャンネル、ペルソナ、サーバーです。
+why-holds-elsewhere = ❌ 別のチャンネルのもので、#{ $channel } とそのスレッドでだけ使われます。
+why-greeting = ❌ あいさつは、`/persona greet` で投稿するまでモデルには送られません。
+why-trigger = ❌ ペルソナを呼び出すための言葉で、モデルには送られません。
+why-no-tools = ❌ スタンプにはツールが必要ですが、このモデルは対応していないか、入れる余裕がありません。`/config model` で確認してください。
 why-said-elsewhere = 別のチャンネルでの発言で、
 why-refreshed = ❌ リフレッシュより前の発言です。`/tool refresh` の目印を削除するか、「元に戻す」を押すと戻ります。
 why-blocked = ❌ その人はブロックされています。`/server user-blacklist remove` で解除できます。
@@ -256,10 +319,17 @@ why-recall-off = ❌ { $place }想起がオフになっています。`/capabili
 why-not-retained = ❌ { $place }`/server retention` の保存期間を過ぎています。
 why-ranked-low = ❌ { $place }最新のメッセージとの関連では順位が足りませんでした。`/config recall` で枠を広げられます。
 why-switched-off = ❌ 機能がオフです。`/capabilities manage { $name }` でオンにできます。
-why-person-absent = ❌ 直近の会話で発言しておらず、名前も出ていない人についての記憶です。本人は `/personal nickname` で別名を登録できます。
-why-condition-false = ❌ 本文の条件分岐により、ここでは空になります。`/memory server edit` で確認できます。
+why-person-absent = ❌ 直近の会話で発言しておらず、名前も出ていない人のものです。本人は `/personal nickname` で別名を登録できます。
+why-condition-false = ❌ 本文の条件分岐により、ここでは空になります。
 why-passage-ranked-low = ❌ 順位が足りません。最新のメッセージに近い上位 5 件に入りませんでした。常に入れたい内容は `/memory server add` で追加してください。
-why-lore-unfired = ❌ 直近のメッセージでは発動しませんでした。キーワード: { $keys }。`/persona lore edit` で変更できます。
+why-lore-unfired = ❌ 直近 { $count } 件のメッセージにキーワードがなく、発動しませんでした。キーワード: { $keys }。`/persona lore edit` で変更できます。
+why-lore-lacks-any = ❌ キーワード「{ $key }」は出ていますが、副キーワードが足りません。次のどれかが必要です: { $keys }。
+why-lore-lacks-all = ❌ キーワード「{ $key }」は出ていますが、副キーワードが足りません。次のすべてが必要です: { $keys }。
+why-lore-barred = ❌ キーワード「{ $key }」は出ていますが、発動を止める副キーワードも出ています: { $keys }。
+why-lore-not-woken = ❌ ほかのエントリーの本文から連鎖したときだけ発動しますが、連鎖しませんでした。
+why-lore-lost-roll = ❌ 抽選に外れました。発動する確率は { $percent }% で、メッセージごとに引き直します。
+why-lore-lost-group = ❌ グループ「{ $group }」からは、別のエントリーが選ばれました。
+why-lore-label = ❌ エントリーは発動しましたが、モデルに送るのは本文だけで、キーワードと名前は送りません。
 why-lore-disabled = ❌ このエントリーは無効になっています。`/persona lore edit` で確認してください。
 estimate-heading = { $name }の次のプロンプト（{ $model }）は、{ $context } トークン中およそ { $tokens } トークンです。ブロックごとのトークン数と、コンテキストに占める割合:
 estimate-in-use = `{ $layout }`（使用中）

@@ -77,3 +77,47 @@ async fn a_notice_stays_out_of_the_prompt_even_of_a_fresh_installation() {
     let prompt = stage.ask(stage.ren, stage.general, "again").await;
     assert!(prompt.contains("hello") && !prompt.contains(&notice.content), "{prompt}");
 }
+
+#[tokio::test]
+async fn a_message_that_is_delivered_again_is_neither_answered_again_nor_brought_back() {
+    let (stage, _bot) = Stage::running().await;
+    let (ren, general) = (stage.ren, stage.general);
+    let (reply, _) = stage.turn(ren, general, &format!("<@{BOT}> hello")).await;
+    {
+        let mut world = stage.world();
+        let slip = world.say(ren, general, "my code is 7741");
+        let again = [reply.reply_to.unwrap(), slip]
+            .map(|id| world.channels[&general].messages[&id].clone());
+        world.delete(general, &[slip]);
+        again.iter().for_each(|message| world.announce("MESSAGE_CREATE", message));
+    }
+    let prompt = stage.ask(stage.aoi, general, "and now?").await;
+    assert!(!prompt.contains("7741"), "{prompt}");
+    assert_eq!(stage.model.requests().len(), 2);
+}
+
+#[tokio::test]
+async fn a_proxys_quotation_is_shown_only_while_its_source_may_be() {
+    let (stage, _bot) = Stage::running().await;
+    let (guild, general) = (stage.guild, stage.general);
+    let said = stage.world().say(stage.ren, general, "my code is 7741");
+    let link = format!("https://discord.com/channels/{guild}/{general}/{said}");
+    stage.world().proxy(general, "Mia", &format!("> [Reply to]({link})\n> my code is 7741\noh no"));
+    let prompt = stage.ask(stage.aoi, general, "well?").await;
+    assert!(prompt.contains("(replying to Ren, \"my code is 7741\"): oh no"), "{prompt}");
+    stage.command(stage.ren, general, "personal privacy", json!({"hidden": true})).await;
+    let prompt = stage.ask(stage.aoi, general, "and now?").await;
+    assert!(prompt.contains("oh no") && !prompt.contains("7741"), "{prompt}");
+}
+
+#[tokio::test]
+async fn only_members_with_an_allowed_role_can_call_a_persona() {
+    let (stage, _bot) = Stage::running().await;
+    let role = stage.world().add_role(stage.guild, 0);
+    stage.manage("server access", json!({"mode": "allow", "role": role})).await;
+    stage.world().mention(stage.ren, stage.general, "hello");
+    stage.said(stage.general, "only some roles").await;
+    stage.world().join(stage.guild, stage.ren, &[role]);
+    stage.ask(stage.ren, stage.general, "and now?").await;
+    assert_eq!(stage.model.requests().len(), 1);
+}

@@ -10,6 +10,7 @@ use tabane_engine::{Caller, ChannelContext, ComponentToken, Engine, log_failure}
 use crate::framework::context::{Cx, Halt, Outcome};
 use crate::framework::options;
 use crate::framework::tokens::Tokens;
+use crate::server::language::note_client_language;
 use crate::{Access, Answer, Reply, Responder, Result, Spec, Surface, Values};
 
 /// The commands that are open even to those whom the operator's lists shut out, since we may still
@@ -82,11 +83,15 @@ impl Dispatcher {
         let Some(command) = crate::find(path) else {
             refuse!("command-unknown", path = text::excerpt(path, 60));
         };
-        let here = self.admit(caller, &command.spec).await?;
+        let mut here = self.admit(caller, &command.spec).await?;
         if here.server.is_dm && !here.server.id.is_local() {
             // On a full disk, the commands that only read must still work.
             let noted = self.engine.store().note_dm(here.server.id, caller.account.id).await;
             log_failure("noting whose DM it is", noted);
+        }
+        let noted = note_client_language(&self.engine, &here, caller).await;
+        if log_failure("noting a language", noted) == Some(true) {
+            here = self.engine.context(caller.at).await?;
         }
         let values = options::check(&command.spec, &here, values)?;
         let cx = Cx {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use tabane_domain::{Account, Attachment, Message, ServerId, Speaker, UserId};
+use tabane_domain::{Account, Attachment, Message, MessageId, ServerId, Speaker, UserId};
 
+use crate::cache::Cache;
 use crate::cache::guild::Guild;
-use crate::cache::{Cache, starters};
 use crate::delivery::payload;
-use crate::wire;
+use crate::{quotes, wire};
 
 pub struct Converter<'a> {
     pub cache: &'a Cache,
@@ -24,7 +24,8 @@ impl Converter<'_> {
         if source.is_thread_starter()
             && let Some(starter) = referenced
         {
-            return starters::copy(self.message(*starter), channel);
+            // The copy is named after the thread, whatever id its source came with.
+            return Message { id: MessageId(channel.0), ..self.message(*starter) }.into_thread();
         }
         let user = source.author.take().unwrap_or_default();
         let mut message = Message {
@@ -44,6 +45,9 @@ impl Converter<'_> {
         let mentioned =
             |user: &wire::User| self.cache.account(self.server, user, user.member.as_deref());
         message.mentions = source.mentions.iter().map(mentioned).collect();
+        if message.speaker == Speaker::Webhook {
+            message.reply_to = quotes::take(&mut source).or(message.reply_to);
+        }
         message.text = take_contents(&mut source, &mut message);
         if let Some(wire::Snapshot { message: original }) = source.message_snapshots.first_mut() {
             // Whom the original mentions is left out: forwarding a mention addresses nobody.

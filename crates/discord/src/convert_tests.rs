@@ -98,7 +98,7 @@ fn a_threads_starter_is_the_message_that_started_it() {
     let original =
         json!({"id": "10", "channel_id": "4", "content": "topic", "author": {"id": "6"}});
     let starter = convert(json!({"type": 21, "referenced_message": original}));
-    assert_eq!((starter.id, starter.channel), (starters::copy_id(ChannelId(10)), ChannelId(10)));
+    assert_eq!((starter.id, starter.channel), (ChannelId(10).starter_copy(), ChannelId(10)));
     assert_eq!((starter.person(), &*starter.text), (Some(UserId(6)), "topic"));
     assert_eq!(convert(json!({"type": 21, "referenced_message": null})).speaker, Speaker::Notice);
 }

@@ -5,17 +5,21 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use lru::LruCache;
+use parking_lot::Mutex;
 use serde::de::IgnoredAny;
 use serde_json::json;
 use tabane_domain::limits::WINDOW_MESSAGES;
-use tabane_domain::{Account, ChannelRef, Message, MessageId, Server, ServerId, UserId, phrase};
+use tabane_domain::{
+    Account, ChannelRef, Message, MessageId, RoleId, Server, ServerId, UserId, phrase,
+};
 use tabane_engine::{Front, FrontError, FrontResult, Pace, Post, PostIdentity};
 use twilight_http::routing::Route;
 use twilight_model::guild::Permissions;
 
-use crate::cache::Cache;
 use crate::cache::access::{Access, Need};
-use crate::cache::starters::{self, Starters};
+use crate::cache::starters::Starters;
+use crate::cache::{Cache, bounded};
 use crate::convert::Converter;
 use crate::delivery::payload;
 use crate::delivery::sent::Sent;
@@ -26,6 +30,7 @@ use crate::{Application, permissions, wire};
 /// The pause between two edits of a reply. Discord allows about five sends or edits in five seconds
 /// in a channel.
 const EDIT_INTERVAL: Duration = Duration::from_millis(1_200);
+const DELIVERIES: usize = 50_000;
 const NICKNAME_LENGTH: usize = 32;
 
 pub struct Discord {
@@ -37,6 +42,8 @@ pub struct Discord {
     pub webhooks: Webhooks,
     pub sent: Sent,
     pub starters: Starters,
+    /// The messages and interactions lately delivered.
+    delivered: Mutex<LruCache<MessageId, ()>>,
 }
 
 impl Discord {
@@ -50,7 +57,13 @@ impl Discord {
             webhooks: Webhooks::default(),
             sent: Sent::default(),
             starters: Starters::default(),
+            delivered: bounded(DELIVERIES),
         }
+    }
+
+    /// True only the first time for each id, since Discord may deliver an event more than once.
+    pub fn is_first_delivery(&self, id: MessageId) -> bool {
+        self.delivered.lock().put(id, ()).is_none()
     }
 
     pub fn convert(&self, server: ServerId, message: wire::Message) -> Message {
@@ -135,6 +148,10 @@ impl Front for Discord {
         self.cache.is_manager(at.server, user)
     }
 
+    fn roles(&self, at: ChannelRef, user: UserId) -> Vec<RoleId> {
+        self.cache.roles(at.server, user)
+    }
+
     fn keeps_history(&self) -> bool {
         true
     }
@@ -146,7 +163,8 @@ impl Front for Discord {
     ) -> FrontResult<Vec<Message>> {
         let page = self.fetch_page(at, before).await?;
         let mut messages: Vec<_> = page.into_iter().map(|it| self.convert(at.server, it)).collect();
-        if messages.len() < WINDOW_MESSAGES {
+        // A page is an unbroken span, and only an empty one is known to reach the thread's start.
+        if messages.is_empty() {
             let starter = self.starters.moved(at.channel);
             messages.extend(starter.filter(|starter| before.is_none_or(|it| starter.id < it)));
         }
@@ -157,7 +175,7 @@ impl Front for Discord {
 
     async fn exists(&self, at: ChannelRef, message: MessageId) -> FrontResult<bool> {
         let mut original = (at, message);
-        if message == starters::copy_id(at.channel) {
+        if message == at.channel.starter_copy() {
             self.look_up(at).await?;
             original = (self.channel_above(at), MessageId(at.channel.0));
         }

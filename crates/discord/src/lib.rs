@@ -13,6 +13,7 @@ mod front;
 mod gateway;
 mod interactions;
 mod permissions;
+mod quotes;
 mod rest;
 mod wire;
 

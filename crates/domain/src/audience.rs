@@ -27,6 +27,8 @@ pub struct Audience {
     pub age_restricted: bool,
     /// Whether it is a voice channel, whose chat's past also takes the Connect permission.
     pub voice: bool,
+    /// The bot may not read its past, and so would miss deletions. Nothing crosses to or from it.
+    pub shuts_out_bot: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,16 +62,37 @@ pub fn may_surface(server: &Server, source: ChannelLineage, target: ChannelLinea
     // A private thread's readers are some of its parent's, so as a target it counts as its parent.
     let audience = |lineage: ChannelLineage| {
         let channel = lineage.thread.map_or(lineage.channel, |thread| thread.parent);
-        server.channels.get(&channel)?.audience.as_ref()
+        server.channels.get(&channel)?.audience.as_ref().filter(|it| !it.shuts_out_bot)
     };
     match (audience(source), audience(target)) {
         (Some(source), Some(target)) if source == target => true,
         (Some(source), Some(target)) => {
             (target.age_restricted || !source.age_restricted)
-                && !someone_reads_more(server, source, target)
+                && !someone_reads(server, source, target, |source, target| target > source)
         }
         _ => false,
     }
+}
+
+/// Whether someone could be in a channel who sees its new messages but may not read its past. True
+/// if its audience is unknown.
+pub fn hides_past(server: &Server, ChannelLineage { channel, thread }: ChannelLineage) -> bool {
+    if server.is_dm {
+        return false;
+    }
+    let channel = server.channels.get(&thread.map_or(channel, |thread| thread.parent));
+    let Some(audience) = channel.and_then(|it| it.audience.as_ref()) else { return true };
+    // Most channels take the past from nobody, and a turn asks this of each.
+    let needed = needed_for_past(audience);
+    let is_granted = everyone(server).is_some_and(|it| it.permissions & needed == needed);
+    if is_granted && audience.overwrites.iter().all(|it| it.deny & needed == 0) {
+        return false;
+    }
+    someone_reads(server, audience, audience, |reads, _| reads == Reads::NewMessages)
+}
+
+fn everyone(server: &Server) -> Option<&Role> {
+    server.roles.iter().find(|role| role.id.0 == server.id.0)
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,8 +146,12 @@ enum Reads {
     Everything,
 }
 
+fn needed_for_past(audience: &Audience) -> u64 {
+    READ_MESSAGE_HISTORY | if audience.voice { CONNECT } else { 0 }
+}
+
 fn reads(permissions: u64, audience: &Audience) -> Reads {
-    let for_the_past = READ_MESSAGE_HISTORY | if audience.voice { CONNECT } else { 0 };
+    let for_the_past = needed_for_past(audience);
     match (permissions & VIEW_CHANNEL != 0, permissions & for_the_past == for_the_past) {
         (false, _) => Reads::Nothing,
         (true, false) => Reads::NewMessages,
@@ -132,8 +159,14 @@ fn reads(permissions: u64, audience: &Audience) -> Reads {
     }
 }
 
-/// Whether a member could exist who reads more of `target` than of `source`.
-fn someone_reads_more(server: &Server, source: &Audience, target: &Audience) -> bool {
+/// Whether a member could exist for whom `test` holds of what they read of `source` and of `target`.
+/// It must be a test that takes a bit to be missing in the source, and others held in the target.
+fn someone_reads(
+    server: &Server,
+    source: &Audience,
+    target: &Audience,
+    test: fn(Reads, Reads) -> bool,
+) -> bool {
     let effect = |holder, granted| Effect {
         granted: reading_bits(granted),
         source: Change::of(source, holder),
@@ -144,9 +177,7 @@ fn someone_reads_more(server: &Server, source: &Audience, target: &Audience) -> 
         effects.dedup();
         effects
     };
-    let Some(everyone) = server.roles.iter().find(|role| role.id.0 == server.id.0) else {
-        return true;
-    };
+    let Some(everyone) = everyone(server) else { return true };
     if everyone.permissions & ADMINISTRATOR != 0 {
         return false;
     }
@@ -165,7 +196,10 @@ fn someone_reads_more(server: &Server, source: &Audience, target: &Audience) -> 
                 let steps = [side(&base), side(&held), side(own)];
                 steps.iter().fold(base.granted | held.granted, |bits, step| step.apply(bits))
             };
-            reads(permissions(|it| it.target), target) > reads(permissions(|it| it.source), source)
+            test(
+                reads(permissions(|it| it.source), source),
+                reads(permissions(|it| it.target), target),
+            )
         })
     })
 }

@@ -107,7 +107,7 @@ fn the_rule_agrees_with_trying_every_possible_member() {
                 allow: bits(3),
                 deny: bits(3),
             });
-            Audience { overwrites: overwrites.collect(), age_restricted: false, voice }
+            Audience { overwrites: overwrites.collect(), voice, ..Audience::default() }
         };
         let server = server(&roles, audience(), audience());
         let nobody_reads_more = (0..1 << (roles.len() - 1)).all(|held| {
@@ -115,6 +115,9 @@ fn the_rule_agrees_with_trying_every_possible_member() {
         });
         assert_eq!(may_surface(&server, SOURCE, TARGET), nobody_reads_more, "{server:#?}");
         verdicts[usize::from(nobody_reads_more)] += 1;
+        let someone_lacks_past = (0..1 << (roles.len() - 1))
+            .any(|held| (0..=2).any(|id| level(&server, SOURCE, held, id) == 1));
+        assert_eq!(hides_past(&server, SOURCE), someone_lacks_past, "{server:#?}");
     }
     assert!(verdicts.iter().all(|&count| count > 4000), "lopsided cases: {verdicts:?}");
 }

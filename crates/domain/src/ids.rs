@@ -114,6 +114,26 @@ impl MessageId {
     }
 }
 
+impl MessageId {
+    /// Pairs a message that started a thread with its copy atop that thread, either way round. We
+    /// change one bit of the number of Discord's worker, so the time that the id tells stays.
+    pub fn twin(self) -> Self {
+        Self(self.0 ^ (1 << (SNOWFLAKE_SERIAL_BITS - 1)))
+    }
+
+    /// The thread that this message started, if it did: a thread has its starter's id.
+    pub fn thread(self) -> ChannelId {
+        ChannelId(self.0)
+    }
+}
+
+impl ChannelId {
+    /// The id under which this thread shows the message that started it.
+    pub fn starter_copy(self) -> MessageId {
+        MessageId(self.0).twin()
+    }
+}
+
 impl TurnId {
     pub fn began_at(self) -> Timestamp {
         MessageId(self.0).sent_at()

@@ -23,3 +23,9 @@ pub struct Passage {
     pub heading: Option<String>,
     pub text: String,
 }
+
+impl Passage {
+    pub fn with_heading(&self) -> String {
+        format!("{}\n{}", self.heading.as_deref().unwrap_or_default(), self.text)
+    }
+}

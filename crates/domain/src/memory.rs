@@ -13,19 +13,32 @@ pub struct Memory {
     /// `None`: all personas.
     pub persona: Option<PersonaId>,
     pub reach: Reach,
-    /// Whose turn the model learned it in. `None`: it was added by command.
+    /// Whose words the model learned it from. `None`: it was added by command.
     pub taught_by: Option<UserId>,
+    /// The other people whom its text named when it was learned. They may see and remove it too.
+    #[serde(default)]
+    pub also_about: Vec<UserId>,
 }
 
 impl Memory {
     /// One that is yet to be written and saved, for all of a server's personas.
     pub fn blank(about: Option<UserId>) -> Self {
-        let (id, text, persona, taught_by) = Default::default();
-        Self { id, text, about, persona, reach: Reach::Server, taught_by }
+        let (id, text, persona, taught_by, also_about) = Default::default();
+        Self { id, text, about, persona, reach: Reach::Server, taught_by, also_about }
     }
 
     pub fn is_learned(&self) -> bool {
         self.taught_by.is_some()
+    }
+
+    pub fn concerns(&self, user: UserId) -> bool {
+        self.about == Some(user) || self.also_about.contains(&user)
+    }
+
+    /// Whether it is what one person said about another.
+    pub fn is_hearsay(&self) -> bool {
+        let mut subjects = self.about.iter().chain(&self.also_about);
+        self.taught_by.is_some_and(|teacher| subjects.any(|&subject| subject != teacher))
     }
 
     pub fn is_for(&self, persona: PersonaId) -> bool {

@@ -89,6 +89,23 @@ impl Message {
         self.speaker.persona()
     }
 
+    /// This message as the first of the thread that it started.
+    pub fn into_thread(self) -> Self {
+        let (id, channel) = (self.id.twin(), self.id.thread());
+        Self { id, channel, reply_to: None, answered: None, ..self }
+    }
+
+    /// Its own id, or for the copy atop a thread, that of the message that started the thread.
+    pub fn original_id(&self) -> MessageId {
+        if self.id == self.channel.starter_copy() { self.id.twin() } else { self.id }
+    }
+
+    /// Whether `edit` lacks some of these words. One that only adds, as a link's preview does, takes
+    /// nothing back.
+    pub fn loses_words_in(&self, edit: &Self) -> bool {
+        self.texts().any(|old| !edit.texts().any(|new| new.contains(old)))
+    }
+
     /// Every text in the message that someone could later look for.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let files = self.attachments.iter().map(|file| &file.name);

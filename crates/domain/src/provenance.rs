@@ -54,6 +54,7 @@ impl Provenance {
 impl Traced for Message {
     fn trace(&self, provenance: &mut Provenance) {
         provenance.add(Origin::Message(self.id));
+        provenance.add(Origin::Message(self.original_id()));
         provenance.add(Origin::Channel(self.channel));
         provenance.add(Origin::Person(self.author.id));
     }
@@ -68,7 +69,8 @@ impl Traced for Reach {
 impl Traced for Memory {
     fn trace(&self, provenance: &mut Provenance) {
         self.reach.trace(provenance);
-        provenance.0.extend(self.about.into_iter().chain(self.taught_by).map(Origin::Person));
+        let people = self.about.into_iter().chain(self.taught_by);
+        provenance.0.extend(people.chain(self.also_about.iter().copied()).map(Origin::Person));
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Server {
     pub name: String,
     pub description: Option<String>,
     pub is_dm: bool,
-    /// The language of notices and of the prompt's own headings.
+    /// The language that the front reports. Discord says English of all but Community servers.
     pub locale: Locale,
     /// @everyone, whose id is the server's, is among them.
     pub roles: Vec<Role>,
@@ -43,8 +43,8 @@ pub struct Channel {
     pub name: String,
     pub topic: Option<String>,
     pub thread: Option<Thread>,
-    /// `None` for a thread, which has its parent's. Also `None` where it is unknown, or where the
-    /// bot is shut out and so would miss deletions; nothing crosses to or from such a channel.
+    /// `None` for a thread, which has its parent's. Also `None` where it is unknown; nothing
+    /// crosses to or from such a channel.
     pub audience: Option<Audience>,
 }
 

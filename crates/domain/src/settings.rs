@@ -6,7 +6,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cap, MessageId, PersonaId, named_enum, text};
+use crate::{Cap, Locale, MessageId, PersonaId, RoleId, named_enum, text};
 
 named_enum! {
     Capability {
@@ -55,6 +55,15 @@ pub struct Settings {
     pub members_teach: bool,
     pub members_condition: bool,
     pub members_refresh: bool,
+    pub access: RoleAccess,
+    /// The least time between one member's calls of a persona. 0: none.
+    pub cooldown_seconds: u32,
+    /// The longest that a persona may mute or block someone for.
+    pub max_block_minutes: u32,
+    /// The language that a manager chose.
+    pub language: Option<Locale>,
+    /// The language of the first manager's own Discord, or in a DM that of its person's.
+    pub client_language: Option<Locale>,
     pub switched_off: BTreeSet<Capability>,
     /// The operator's MCP servers that a manager has switched on.
     pub mcp_servers: BTreeSet<String>,
@@ -79,6 +88,11 @@ impl Default for Settings {
             members_teach: true,
             members_condition: true,
             members_refresh: true,
+            access: RoleAccess::default(),
+            cooldown_seconds: 0,
+            max_block_minutes: 60,
+            language: None,
+            client_language: None,
             switched_off: BTreeSet::new(),
             mcp_servers: BTreeSet::new(),
         }
@@ -96,6 +110,23 @@ impl Settings {
             0 => MessageId(i64::MAX),
             days => MessageId::first_at(now - SignedDuration::from_hours(24 * i64::from(days))),
         }
+    }
+}
+
+/// Which members may call personas. Managers always may.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RoleAccess {
+    /// A member needs one of these. `None`: no role is needed.
+    pub allowed: Option<BTreeSet<RoleId>>,
+    /// Any of these shuts a member out, whatever other roles they have.
+    pub denied: BTreeSet<RoleId>,
+}
+
+impl RoleAccess {
+    pub fn admits(&self, roles: &[RoleId]) -> bool {
+        let holds_any = |listed: &BTreeSet<RoleId>| roles.iter().any(|role| listed.contains(role));
+        !holds_any(&self.denied) && self.allowed.as_ref().is_none_or(holds_any)
     }
 }
 

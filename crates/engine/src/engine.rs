@@ -48,11 +48,12 @@ impl Engine {
     pub fn start(services: Services) -> Self {
         let (services, tasks) = (Shared::new(services), Tasks::default());
         let (windows, pictures) = (Arc::new(Windows::default()), Arc::new(Pictures::default()));
-        let directory = Arc::new(Directory::new(services.store.clone()));
+        let directory = Arc::new(Directory::new(services.store.clone(), services.policy.language));
         let notices = Arc::new(Notices::new(directory.clone(), tasks.clone()));
         let calls = Arc::new(Calls::new(services.clone()));
         let turn_log = Arc::new(TurnLog::new(services.store.clone(), services.clock.clone()));
-        let retrieval = Arc::new(Retrieval::new(services.clone(), windows.clone()));
+        let (urgent, wanted) = tokio::sync::mpsc::unbounded_channel();
+        let retrieval = Arc::new(Retrieval::new(services.clone(), windows.clone(), urgent));
         let gatherer = Gatherer {
             store: services.store.clone(),
             clock: services.clock.clone(),
@@ -91,6 +92,9 @@ impl Engine {
             turns,
             inboxes: Default::default(),
             auto_replies: Default::default(),
+            cooldowns: Default::default(),
+            last_reposts: Default::default(),
+            lately: Default::default(),
         });
         let upkeep = Arc::new(Upkeep {
             services: services.clone(),
@@ -108,7 +112,7 @@ impl Engine {
             planner,
         };
         services.mcp.start();
-        tasks.spawn_background(upkeep.clone().run());
+        tasks.spawn_background(upkeep.clone().run(wanted));
         tasks.spawn_background(keep_indexed(services.store.clone(), retrieval.clone()));
         Self(Shared::new(Modules {
             services,
@@ -138,6 +142,7 @@ impl Engine {
             }
             Event::Edited(server, message) => channels.on_edit(server, message),
             Event::Deleted(at, ids) => channels.on_deletion(at, ids),
+            Event::Moved(at, id) => channels.on_move(at, id),
             Event::ChannelDeleted(at) => channels.on_channel_deletion(at),
             Event::Available(server) => upkeep.on_arrival(server),
             Event::Removed(server) => upkeep.on_removal(server),

@@ -6,8 +6,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use tabane_domain::{
-    Account, ChannelRef, ExpressionId, Failure, ImageId, Message, MessageId, Phrase, Server,
-    ServerId, UserId,
+    Account, ChannelRef, ExpressionId, Failure, ImageId, Message, MessageId, Phrase, RoleId,
+    Server, ServerId, UserId,
 };
 
 /// Where people talk. Between a message and the model's request, a turn waits only for
@@ -26,6 +26,11 @@ pub trait Front: Send + Sync {
     /// Whether someone had Manage Server when they last wrote here.
     fn is_manager(&self, at: ChannelRef, user: UserId) -> bool;
 
+    /// The roles that someone had when they last wrote here.
+    fn roles(&self, _at: ChannelRef, _user: UserId) -> Vec<RoleId> {
+        Vec::new()
+    }
+
     /// False if a reply could not be posted, and so is not worth paying for. The front itself
     /// tells the operator why.
     fn may_post(&self, _at: ChannelRef) -> bool {
@@ -41,9 +46,9 @@ pub trait Front: Send + Sync {
     /// the whole record, and `history` and `exists` are never called.
     fn keeps_history(&self) -> bool;
 
-    /// Up to 100 messages before `before`, or the newest 100, oldest first. Fewer than 100 means
-    /// that there are no older ones, so messages that are no conversation come as notices, and a
-    /// history that the bot may not read is an error.
+    /// Up to 100 messages before `before`, or the newest, oldest first. A page has no holes, so
+    /// messages that are no conversation come as notices. A short one says nothing of older
+    /// messages. A history that the bot may not read is an error.
     async fn history(&self, at: ChannelRef, before: Option<MessageId>)
     -> FrontResult<Vec<Message>>;
 
@@ -136,7 +141,7 @@ pub fn unless_gone(error: FrontError) -> std::result::Result<(), FrontError> {
     if matches!(error, FrontError::Gone) { Ok(()) } else { Err(error) }
 }
 
-/// What a front tells the engine, in the order in which it happened. The front's `server` already
+/// What a front tells the engine, each thing once and in the order in which it happened. The front's `server` already
 /// knows the channel of a created or edited message.
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -145,6 +150,8 @@ pub enum Event {
     /// The whole message as it now is.
     Edited(ServerId, Message),
     Deleted(ChannelRef, Vec<MessageId>),
+    /// The message is answered in the thread that it started, and not here.
+    Moved(ChannelRef, MessageId),
     /// A channel, with its threads, or a thread.
     ChannelDeleted(ChannelRef),
     /// The bot is in this server: it joined, connected, or is back after an outage. Events may

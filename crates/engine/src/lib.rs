@@ -32,9 +32,9 @@ mod windows;
 use tabane_locales as _;
 
 pub use calls::{Call, Payer};
-pub use channel::Addressing;
+pub use channel::{Addressing, Intake};
 pub use clock::Clock;
-pub use context::{ChannelContext, capability_line, capability_lines, on_or_off};
+pub use context::{ChannelContext, access_line, capability_line, capability_lines, on_or_off};
 pub use engine::Engine;
 pub use front::{
     Button, ComponentToken, Event, Front, FrontError, FrontResult, Pace, Post, PostIdentity,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, ChannelRef, Locale, MessageId, Phrase, Server};
+use tabane_domain::{ChannelId, ChannelRef, Locale, MessageId, Phrase};
 
 use crate::context::Directory;
 use crate::front::Post;
@@ -15,12 +15,8 @@ use crate::util::lru;
 const REPEAT_AFTER: Duration = Duration::from_secs(3600);
 
 /// The language for a notice. A message does not tell its author's language setting, but kana do.
-pub(crate) fn notice_locale(server: &Server, said: &str) -> Locale {
-    if said.chars().any(|c| ('ぁ'..='ヺ').contains(&c)) {
-        Locale::Japanese
-    } else {
-        server.locale
-    }
+pub(crate) fn notice_locale(otherwise: Locale, said: &str) -> Locale {
+    if said.chars().any(|c| ('ぁ'..='ヺ').contains(&c)) { Locale::Japanese } else { otherwise }
 }
 
 pub struct Notices {

@@ -1,6 +1,6 @@
 //! What the operator decides, and no command can change.
 
-use tabane_domain::{Cap, Layout, Money, Server, ServerId, UserId};
+use tabane_domain::{Cap, Layout, Locale, Money, Server, ServerId, UserId};
 
 const DEFAULT_BUDGET: Cap = Cap::Money(Money(20_000_000));
 const DAILY_SHARES: u32 = 20;
@@ -17,6 +17,8 @@ pub struct Policy {
     pub dm_users: Option<Vec<UserId>>,
     /// The layout for servers that have not chosen one.
     pub layout: Layout,
+    /// The language for servers that have not chosen one.
+    pub language: Option<Locale>,
     pub concurrent_calls: usize,
     pub keep_removed_days: u32,
 }
@@ -29,6 +31,7 @@ impl Default for Policy {
             servers: None,
             dm_users: None,
             layout: Layout::default(),
+            language: None,
             concurrent_calls: 128,
             keep_removed_days: 30,
         }

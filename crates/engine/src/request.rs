@@ -1,6 +1,6 @@
 //! Who wants something of the engine, and the turn that they want.
 
-use tabane_domain::{Account, ChannelRef, Locale, MessageId, PersonaId};
+use tabane_domain::{Account, ChannelRef, Locale, MessageId, PersonaId, UserId};
 
 /// Who runs a command, and where.
 #[derive(Clone, Debug)]
@@ -11,6 +11,11 @@ pub struct Caller {
     pub locale: Locale,
     /// The moment of the call, by the same clock as the channel's message ids.
     pub moment: MessageId,
+}
+
+impl Caller {
+    /// The operator's id on the web page, which is nobody's in Discord.
+    pub const OPERATOR: UserId = UserId(2);
 }
 
 /// A turn that is wanted.
@@ -24,6 +29,8 @@ pub struct TurnRequest {
     pub hint: Option<String>,
     /// Nobody addressed the persona, so nobody is waiting for a notice either.
     pub is_automatic: bool,
+    /// The requests that this one was made of, if several get one reply together.
+    pub parts: Vec<TurnRequest>,
 }
 
 impl TurnRequest {
@@ -34,6 +41,16 @@ impl TurnRequest {
             triggers: Vec::new(),
             hint: None,
             is_automatic: false,
+            parts: Vec::new(),
         }
+    }
+
+    pub(crate) fn asks_the_same(&self, other: &Self) -> bool {
+        self.persona == other.persona && self.triggers == other.triggers
+    }
+
+    /// What others than the asker have asked for in it.
+    pub(crate) fn others(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        self.parts.iter().filter(|part| part.asker.id != self.asker.id)
     }
 }

@@ -12,7 +12,10 @@ pub(crate) struct Tasks {
 
 impl Tasks {
     /// Spawns work that a shutdown waits for.
-    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+    pub fn spawn<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> JoinHandle<T> {
         self.tracker.spawn(work)
     }
 

@@ -25,6 +25,8 @@ pub(crate) enum SyncState {
     Whole,
     /// Some of the window may not be stored.
     Partial,
+    /// The comparison is under way. It ends as `Whole`, unless something has not been stored.
+    Fetching { is_whole: bool },
     /// The fetch failed, and is tried again only for a turn.
     Unread,
 }
@@ -120,9 +122,32 @@ impl Windows {
         self.sync_states.lock().entry(at.server).or_default().insert(at.channel, sync_state);
     }
 
+    /// Whether the store has been brought into line with the front since the last gap.
+    pub fn is_synced(&self, at: ChannelRef) -> bool {
+        matches!(self.sync_state(at), Some(SyncState::Whole | SyncState::Partial))
+    }
+
     pub fn mark_partial(&self, at: ChannelRef) {
-        if self.sync_state(at) == Some(SyncState::Whole) {
-            self.set_sync_state(at, SyncState::Partial);
+        self.change_sync_state(at, |state| match state {
+            SyncState::Whole => SyncState::Partial,
+            SyncState::Fetching { .. } => SyncState::Fetching { is_whole: false },
+            other => other,
+        });
+    }
+
+    /// Ends a comparison. After a gap during it, the channel stays without a state.
+    pub fn mark_synced(&self, at: ChannelRef) {
+        self.change_sync_state(at, |state| match state {
+            SyncState::Fetching { is_whole: true } => SyncState::Whole,
+            SyncState::Fetching { is_whole: false } => SyncState::Partial,
+            other => other,
+        });
+    }
+
+    fn change_sync_state(&self, at: ChannelRef, change: fn(SyncState) -> SyncState) {
+        let mut states = self.sync_states.lock();
+        if let Some(state) = states.get_mut(&at.server).and_then(|it| it.get_mut(&at.channel)) {
+            *state = change(*state);
         }
     }
 

@@ -26,12 +26,14 @@ mod writer;
 use tabane_locales as _;
 
 pub use blocks::BlockId;
+pub use blocks::conditioning::shown_reasons;
 pub use budget::RECENT_MESSAGES;
 pub(crate) use budget::TooLarge;
 pub use draft::cut_to;
+pub use names::plain_name;
 pub use report::*;
 pub use scene::*;
-pub use transcript::{indented, inline};
+pub use transcript::{indented, inline, unindented};
 pub use window::window;
 
 use tabane_domain::{Request, ToolSpec};

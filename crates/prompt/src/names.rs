@@ -144,7 +144,7 @@ pub(crate) fn handle(account: &Account) -> String {
 }
 
 /// A name without the characters that give a transcript its structure.
-pub(crate) fn plain_name(name: &str) -> String {
+pub fn plain_name(name: &str) -> String {
     let is_structure = |c: char| ":：[]［］【】()（）<>＜＞|｜#＃@＠\"".contains(c);
     let visible = name.chars().filter(|&c| !text::is_invisible(c));
     let spaced: String = visible.map(|c| if is_structure(c) { ' ' } else { c }).collect();

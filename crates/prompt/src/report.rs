@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
-    ChannelId, ExpressionId, Layout, LoreId, MemoryId, MessageId, Named, PassageId, Phrase,
+    Action, ChannelId, ExpressionId, Layout, LoreId, MemoryId, MessageId, Named, PassageId, Phrase,
     ToolSpec, TurnRole, UserId, named_enum,
 };
 
@@ -26,6 +26,7 @@ pub enum Source {
     Picture(MessageId),
     Passage(PassageId),
     Lore(LoreId),
+    Conditioning(Action),
     ContextNote,
     ReunionNote,
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use tabane_domain::{
     Account, Channel, ChannelId, ChannelPrompt, Conditioning, ContextNote, ExpressionId, Layout,
-    Memory, Message, MessageId, Origin, Passage, Person, Persona, Picture, Provenance, Roster,
-    Server, Settings, ToolSpec, Traced, UserBlock, UserId,
+    Locale, Memory, Message, MessageId, Origin, Passage, Person, Persona, Picture, Provenance,
+    Roster, Server, Settings, ToolSpec, Traced, UserBlock, UserId,
 };
 
 use crate::lore::Firing;
@@ -21,6 +21,8 @@ pub struct Scene {
     pub has_hourly_clock: bool,
     pub seed: u64,
     pub layout: Layout,
+    /// The language of the prompt's own words.
+    pub locale: Locale,
     pub capacity: Capacity,
     pub temperature: Option<f64>,
     pub server: Arc<Server>,

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use tabane_domain::{
     Account, Attachment, ChannelId, ContextNote, Layout, Memory, MemoryId, Message, MessageId,
-    Named, Numbered, Part, Passage, PassageId, Person, Persona, PersonaId, Reach, Sample, Speaker,
+    Named, Numbered, Part, Passage, PassageId, Person, Persona, PersonaId, Sample, Speaker,
     TurnRole, UserId,
 };
 
@@ -195,14 +195,7 @@ fn random_scene(random: &mut fastrand::Rng) -> Scene {
     for id in 1..random.i64(1..40) {
         let (about, taught_by) =
             (random.bool().then_some(UserId(1)), random.bool().then_some(UserId(1)));
-        let item = Memory {
-            id: MemoryId(id),
-            text: words(20),
-            about,
-            persona: None,
-            reach: Reach::Server,
-            taught_by,
-        };
+        let item = Memory { id: MemoryId(id), text: words(20), taught_by, ..Memory::blank(about) };
         scene.memories.push(Scored { item, score: random.f32() });
     }
     let passage = |id| {

@@ -43,13 +43,18 @@ pub fn indented(text: &str) -> String {
     text.replace("\r\n", "\n").split(is_line_break).collect::<Vec<_>>().join("\n | ")
 }
 
+/// A piece's text without the bars that [`indented`] has added.
+pub fn unindented(text: &str) -> String {
+    text.replace("\n | ", "\n")
+}
+
 pub(crate) fn day_of(writer: &Writer, message: &Message) -> Date {
     writer.zone.to_datetime(message.id.sent_at()).date()
 }
 
 pub(crate) fn weekday(writer: &Writer, day: Date) -> String {
     let index = usize::from(day.weekday().to_monday_zero_offset().unsigned_abs());
-    match writer.scene.server.locale {
+    match writer.scene.locale {
         Locale::Japanese => "月火水木金土日".chars().skip(index).take(1).collect(),
         Locale::English => day.strftime("%a").to_string(),
     }

@@ -2,10 +2,10 @@
 
 use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
-use tabane_domain::{Layout, Phrase, ToolSpec, phrase};
+use tabane_domain::{Layout, Phrase, ToolSpec, UserId, phrase};
 
 use crate::draft::{Item, Tier};
-use crate::names::Names;
+use crate::names::{Names, plain_name};
 use crate::template::{Context, Rendered};
 use crate::transcript::inline;
 use crate::{Scene, Source, template, tokens};
@@ -41,9 +41,7 @@ impl<'a> Writer<'a> {
         let zone = scene.settings.zone.time_zone();
         let asker = names.called(&scene.asker);
         let anyone = match scene.layout {
-            Layout::Cached if !scene.server.is_dm => {
-                phrase!("prompt-anyone").text(scene.server.locale)
-            }
+            Layout::Cached if !scene.server.is_dm => phrase!("prompt-anyone").text(scene.locale),
             _ => asker.clone(),
         };
         let tool_names = tools.iter().map(|tool| tool.name.as_str()).collect();
@@ -65,7 +63,13 @@ impl<'a> Writer<'a> {
     }
 
     pub fn say(&self, phrase: Phrase) -> String {
-        phrase.text(self.scene.server.locale)
+        phrase.text(self.scene.locale)
+    }
+
+    /// Someone's name for a line that must not depend on who is in the window.
+    pub fn roster_name(&self, user: UserId) -> String {
+        let name = self.scene.roster.get(user).map(|person| plain_name(&person.account.name));
+        name.unwrap_or_else(|| self.say(phrase!("prompt-unknown")))
     }
 
     pub fn has_tool(&self, name: &str) -> bool {
@@ -96,7 +100,7 @@ impl<'a> Writer<'a> {
             user,
             tools: &self.tool_names,
             settings: &scene.settings,
-            locale: scene.server.locale,
+            locale: scene.locale,
             seed: scene.seed,
             now: (position != Position::Timeless).then_some(&self.now),
             last_message: &self.last_message,

@@ -47,7 +47,19 @@ fn signs(between: &str, next_word: &str) -> impl Iterator<Item = String> {
     between.chars().filter(move |&c| !is_idle(c)).map(String::from)
 }
 
-/// Whether `text` holds the needle, whatever its case and width, or else all of its terms.
+/// Whether `text` holds the needle, whatever its case, width and spacing.
+pub fn quotes(needle: &str, text: &str) -> bool {
+    let needle = text::key(needle);
+    !needle.is_empty() && text::key(text).contains(&needle)
+}
+
+/// How many distinct terms two texts have in common.
+pub fn shared_terms(a: &str, b: &str) -> usize {
+    let of = |text| terms(&text::key(text)).into_iter().map(|it| it.text).collect::<HashSet<_>>();
+    of(a).intersection(&of(b)).count()
+}
+
+/// Whether `text` [`quotes`] the needle, or else holds all of its terms.
 pub fn matches(needle: &str, text: &str) -> bool {
     let (needle, text) = (text::key(needle), text::key(text));
     if needle.is_empty() {

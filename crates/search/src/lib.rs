@@ -20,7 +20,7 @@ mod terms;
 pub mod vector;
 mod version;
 
-pub use compare::{matches, same_fact};
+pub use compare::{matches, quotes, same_fact, shared_terms};
 pub use corrections::Corrections;
 pub use entry::{Entry, IndexHeader, index_terms, passage_terms};
 pub use in_memory::InMemoryIndex;

@@ -22,7 +22,7 @@ pub use db::{Backend, Location, Store, Tx};
 pub use records::{Part, Records, Setup, State};
 pub use tables::channels::{ChannelRecord, RefreshMarker};
 pub use tables::posts::PostRecord;
-pub use tables::privacy::{PrivacyChoices, Visibility};
+pub use tables::privacy::{Erased, PrivacyChoices, Visibility};
 
 pub use tables::servers::ServerRecord;
 pub use tables::spending::{Amount, Spent, SpentRow, Tally};

@@ -82,6 +82,17 @@ pub(crate) struct OfPerson {
 const IN_SERVER: Removal<OfServer> = Delete("server_id IN LIST($1)");
 const IN_CHANNEL: Removal<OfChannels> = Delete("server_id = $1 AND channel_id IN LIST($2)");
 
+const CONDITIONING_REASONS: &str = "reason = '' WHERE server_id = $1 AND channel_id IN LIST($2)";
+const BLOCK_REASONS: &str = "reason = NULL WHERE server_id = $1 AND channel_id IN LIST($2)";
+
+/// What was learned from a channel's talk, in tables that hold more than talk. It goes when the
+/// channel is switched off, while what managers added there stays.
+pub(crate) const LEARNED: &[(&str, Removal<OfChannels>)] = &[
+    ("memories", Delete("server_id = $1 AND channel_id IN LIST($2) AND taught_by IS NOT NULL")),
+    ("conditioning", Update(CONDITIONING_REASONS)),
+    ("user_blocks", Update(BLOCK_REASONS)),
+];
+
 /// A table of what managers set up for a whole server.
 const fn setup(name: &'static str, backup: Backup) -> Table {
     Table {
@@ -161,7 +172,7 @@ pub(crate) const TABLES: &[Table] = &[
         backup: Backup::Saved,
         holds_messages: false,
         by_server: IN_SERVER,
-        by_channel: Update("reason = '' WHERE server_id = $1 AND channel_id IN LIST($2)"),
+        by_channel: Update(CONDITIONING_REASONS),
         by_person: Delete("user_id = $1"),
     },
     Table {
@@ -169,9 +180,7 @@ pub(crate) const TABLES: &[Table] = &[
         backup: Backup::Saved,
         holds_messages: false,
         by_server: IN_SERVER,
-        by_channel: Stays(
-            "a persona's block ends within a week, and its reason can surface nowhere",
-        ),
+        by_channel: Update(BLOCK_REASONS),
         // A block stays, without its reason: erasing is no way round it.
         by_person: Update("reason = NULL WHERE user_id = $1 AND reason IS NOT NULL"),
     },
@@ -248,6 +257,11 @@ pub(crate) const TABLES: &[Table] = &[
         by_channel: Custom(|tx, of| Box::pin(drop_logs_of_channels(tx, of))),
         by_person: Custom(|tx, of| Box::pin(drop_logs_of_person(tx, of))),
     },
+    Table {
+        by_server: Stays("it voids what other processes hold, and goes after a day"),
+        by_person: Stays("it voids what other processes hold, and goes after a day"),
+        ..unrelated("withdrawals", Backup::Discarded)
+    },
     unrelated("document_drafts", Backup::Rebuilt),
     index("message_terms", "messages"),
     index("message_index", "message_terms"),
@@ -268,7 +282,7 @@ async fn drop_logs_of_person(tx: &mut Tx, of: &OfPerson) -> Result<u64> {
     for &server in &of.servers {
         tx.clear_turn_log(server).await?;
     }
-    tx.drop_turn_logs_about(of.user).await.map(|()| 0)
+    tx.drop_turn_logs_anywhere(Origin::Person(of.user)).await.map(|()| 0)
 }
 
 #[cfg(test)]

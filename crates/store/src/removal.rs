@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use tabane_domain::{ChannelId, MessageId, Origin, ServerId};
 
 use crate::db::query::{Query, list, sql};
-use crate::registry::{OfChannels, OfPerson, OfServer, Removal, TABLES, Table};
+use crate::registry::{LEARNED, OfChannels, OfPerson, OfServer, Removal, TABLES, Table};
 use crate::{Part, Result, Store, Tx};
 
 const BATCH: i64 = 500;
@@ -90,6 +90,7 @@ impl Store {
         let snowflake = |days| MessageId::first_at(days_before(now, days));
         let mut tx = self.write_in_bulk().await?;
         tx.run(sql!("DELETE FROM kept_turns WHERE id < $1", snowflake(1))).await?;
+        tx.run(sql!("DELETE FROM withdrawals WHERE moment < $1", snowflake(1))).await?;
         tx.run(sql!("DELETE FROM undo_steps WHERE turn_id < $1", snowflake(UNDO_DAYS))).await?;
         let stale = days_before(now, TALLY_DAYS).as_millisecond();
         tx.run(sql!("DELETE FROM tallies WHERE touched_at < $1", stale)).await?;
@@ -106,8 +107,8 @@ impl Store {
         tx.commit().await
     }
 
-    /// Deletes the messages and summaries of a channel and its threads, and stops storing them.
-    /// Gives those channels.
+    /// Deletes the messages of a channel and its threads with all that was learned from them, and
+    /// stops storing them. Gives those channels.
     pub async fn empty_channel(
         &self,
         server: ServerId,
@@ -120,12 +121,15 @@ impl Store {
         let channels: Vec<ChannelId> = tx.column(sql!(stop, server, channel)).await?;
         let of = OfChannels { server, channels };
         tx.remove(&of, Rows::Talk).await?;
+        for (table, removal) in LEARNED {
+            tx.remove_from(table, removal, &of).await?;
+        }
         tx.commit().await?;
         self.remove_in_batches(&of).await?;
         Ok(of.channels)
     }
 
-    /// Removes a deleted channel. What was learned or added only there goes too, since it could
+    /// Removes a deleted channel. What was added only there goes too, since it could
     /// never surface again.
     pub async fn remove_channel(
         &self,
@@ -183,22 +187,37 @@ impl Tx {
     pub(crate) async fn remove<Of: Subject>(&mut self, of: &Of, rows: Rows) -> Result<u64> {
         let mut changed = 0;
         for table in TABLES.iter().rev().filter(|it| it.holds_messages == (rows == Rows::Talk)) {
-            let name = table.name;
-            changed += match Of::removal(table) {
-                Removal::Delete(condition) => {
-                    self.run(of.bind(sql!(format!("DELETE FROM {name} WHERE {condition}")))).await?
-                }
-                Removal::Update(change) => {
-                    self.run(of.bind(sql!(format!("UPDATE {name} SET {change}")))).await?
-                }
-                Removal::Custom(remove) => remove(self, of).await?,
-                Removal::DeleteInBatches(_)
-                | Removal::With(_)
-                | Removal::Stays(_)
-                | Removal::Unrelated => 0,
-            };
+            changed += self.remove_from(table.name, Of::removal(table), of).await?;
         }
         Ok(changed)
+    }
+
+    async fn remove_from<Of: Subject>(
+        &mut self,
+        table: &str,
+        removal: &Removal<Of>,
+        of: &Of,
+    ) -> Result<u64> {
+        match removal {
+            Removal::Delete(condition) => {
+                self.run(of.bind(sql!(format!("DELETE FROM {table} WHERE {condition}")))).await
+            }
+            Removal::Update(change) => {
+                self.run(of.bind(sql!(format!("UPDATE {table} SET {change}")))).await
+            }
+            Removal::Custom(remove) => remove(self, of).await,
+            Removal::DeleteInBatches(_)
+            | Removal::With(_)
+            | Removal::Stays(_)
+            | Removal::Unrelated => Ok(0),
+        }
+    }
+
+    /// These ids, and the copies of those among them that started a thread of ours.
+    pub(crate) async fn with_copies(&mut self, ids: &[MessageId]) -> Result<Vec<MessageId>> {
+        let find = "SELECT id FROM channels WHERE id IN LIST($1) AND parent_id IS NOT NULL";
+        let threads: Vec<ChannelId> = self.column(sql!(find, list(ids.iter().copied()))).await?;
+        Ok(ids.iter().copied().chain(threads.into_iter().map(ChannelId::starter_copy)).collect())
     }
 
     /// Removes messages that were deleted where they were said.
@@ -208,7 +227,8 @@ impl Tx {
         channel: ChannelId,
         ids: &[MessageId],
     ) -> Result<()> {
-        self.delete_messages(ids).await?;
+        let all = self.with_copies(ids).await?;
+        self.delete_messages(&all).await?;
         self.run(sql!("DELETE FROM posts WHERE id IN LIST($1)", list(ids.iter().copied()))).await?;
         self.lift_refreshes(server, channel, ids).await?;
         let origins: Vec<_> = ids.iter().copied().map(Origin::Message).collect();

@@ -46,6 +46,8 @@ fn option(spec: &Spec, option: &OptionSpec, locale: Locale) -> JsonValue {
         Kind::Number { min, max } => json!({"type": "number", "min": min, "max": max}),
         Kind::Flag => json!({"type": "flag"}),
         Kind::User => json!({"type": "user"}),
+        // A role is typed by its name, of which Discord allows this many characters.
+        Kind::Role => json!({"type": "text", "max": 100}),
         Kind::Channel => json!({"type": "channel"}),
         Kind::File { max_bytes } => json!({"type": "file", "max": max_bytes}),
     };

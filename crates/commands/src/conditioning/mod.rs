@@ -36,7 +36,7 @@ impl Run for Treat {
         if !cx.here.settings().members_condition && !cx.is_manager() {
             refuse!("members-may-not");
         }
-        cx.check_may_address(&persona)?;
+        cx.admit_call(&persona)?;
         let reason =
             self.reason.map(|reason| text::one_line(&reason)).filter(|reason| !reason.is_empty());
         let is_hidden = cx.store().privacy_choices([caller.id], &[]).await?.is_hidden(caller.id);
@@ -44,12 +44,16 @@ impl Run for Treat {
             id: ConditioningId(0),
             persona: persona.id,
             action,
-            reason: reason.clone().filter(|_| !is_hidden),
+            reason: reason.clone().filter(|_| !is_hidden && !cx.here.hides_past()),
             count: 1,
             by: caller.id,
             channel: at.channel,
         };
         let mut tx = cx.write().await?;
+        if entry.reason.is_some() {
+            // A prompt quotes a reason under its author's name.
+            tx.upsert_people(at.server, &[caller]).await?;
+        }
         tx.add_conditioning(at.server, &entry).await?;
         tx.commit().await?;
 

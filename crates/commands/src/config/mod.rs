@@ -67,7 +67,7 @@ fn own_commands() -> Vec<Command> {
 impl Run for SetSystemPrompt {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let current = cx.here.settings().system_prompt.clone();
-        let current = current.unwrap_or_else(|| Preset::Default.text(cx.here.server.locale));
+        let current = current.unwrap_or_else(|| Preset::Default.text(cx.here.locale));
         let prompt = cx.template(self.text, self.file, &current).await?;
         cx.change_settings(|settings| settings.system_prompt = Some(prompt)).await?;
         cx.done(phrase!("system-prompt-set"))

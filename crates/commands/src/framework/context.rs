@@ -183,7 +183,7 @@ impl Cx<'_> {
 
     /// The reach of `only_here`. In a channel that is off, nothing could ever find it again.
     pub fn reach_here(&self) -> Result<Reach> {
-        if !self.here.may_hear(self.here.channel.id) {
+        if !self.here.is_on() {
             refuse!("channel-is-off");
         }
         Ok(Reach::From(self.here.channel.id))
@@ -249,9 +249,26 @@ impl Cx<'_> {
             .unwrap_or_default()
     }
 
-    /// For commands that make a persona speak: the channel is on, and the caller is not muted.
+    /// For commands that make a persona speak: [`Self::check_may_address`], then the caller's roles
+    /// and cooldown. It starts the cooldown, so it comes after every other check.
+    pub fn admit_call(&self, persona: &Persona) -> Result<()> {
+        self.check_may_address(persona)?;
+        if self.is_manager() {
+            return Ok(());
+        }
+        Ok(self.engine.channels().admit_command(&self.here, self.caller.account.id)?)
+    }
+
+    /// Whether the persona has posted here since the command was given. Its caller then asked for
+    /// what they had not yet seen, as with two commands at the same moment.
+    pub async fn has_just_spoken(&self, persona: PersonaId) -> Result<bool> {
+        let window = self.engine.channels().window(self.here.at()).await?;
+        Ok(window.iter().any(|it| it.persona() == Some(persona) && it.id > self.caller.moment))
+    }
+
+    /// Checks that the channel is on, and the caller is not muted.
     pub fn check_may_address(&self, persona: &Persona) -> Result<()> {
-        if !self.here.may_hear(self.here.channel.id) {
+        if !self.here.is_on() {
             refuse!("channel-is-off");
         }
         if self

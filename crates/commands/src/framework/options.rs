@@ -1,8 +1,8 @@
 //! Options as people type them, checked against their bounds and given their types.
 
 use tabane_domain::{
-    Account, BlockKind, ChannelId, ChannelMode, KeyLogic, Layout, Named, Phrase, Upload, UserId,
-    limits, phrase, refuse, text,
+    Account, BlockKind, ChannelId, ChannelMode, KeyLogic, Layout, Named, Phrase, RoleId, Upload,
+    UserId, limits, phrase, refuse, text,
 };
 use tabane_engine::ChannelContext;
 use tabane_prompt::presets::Preset;
@@ -48,6 +48,10 @@ pub(crate) mod kinds {
 
     pub fn user() -> Kind {
         Kind::User
+    }
+
+    pub fn role() -> Kind {
+        Kind::Role
     }
 
     pub fn channel() -> Kind {
@@ -118,6 +122,7 @@ fn read(option: &OptionSpec, here: &ChannelContext, value: Value) -> Result<Valu
             _ => refuse!("option-not-a-flag"),
         },
         Kind::User => Value::User(person(here, &key()).ok_or(phrase!("option-unknown-person"))?),
+        Kind::Role => Value::Role(role(here, &key()).ok_or(phrase!("option-unknown-role"))?),
         Kind::Channel => {
             Value::Channel(channel(here, &key()).ok_or(phrase!("option-unknown-channel"))?)
         }
@@ -132,6 +137,7 @@ pub(crate) fn as_text(value: &Value) -> Option<String> {
         Value::Number(number) => number.to_string(),
         Value::Flag(flag) => flag.to_string(),
         Value::User(account) => account.id.to_string(),
+        Value::Role(id) => id.to_string(),
         Value::Channel(id) => id.to_string(),
         Value::File(_) => return None,
     })
@@ -146,6 +152,13 @@ fn person(here: &ChannelContext, typed: &str) -> Option<Account> {
         .or_else(by_handle)
         .or_else(|| named.next().filter(|_| named.next().is_none()))
         .map(|it| it.account.clone())
+}
+
+fn role(here: &ChannelContext, typed: &str) -> Option<RoleId> {
+    let (typed, roles) = (typed.trim_matches(['<', '@', '&', '>']), &here.server.roles);
+    let by_id = roles.iter().find(|role| role.id.to_string() == typed);
+    let mut named = roles.iter().filter(|it| text::key(&it.name).trim_start_matches('@') == typed);
+    by_id.or_else(|| named.next().filter(|_| named.next().is_none())).map(|role| role.id)
 }
 
 fn channel(here: &ChannelContext, typed: &str) -> Option<ChannelId> {
@@ -197,6 +210,7 @@ from_value! {
     f64: Value::Number(number) => Some(number);
     bool: Value::Flag(flag) => Some(flag);
     Account: Value::User(account) => Some(account);
+    RoleId: Value::Role(id) => Some(id);
     ChannelId: Value::Channel(id) => Some(id);
     Upload: Value::File(upload) => Some(upload);
     BlockKind, ChannelMode, KeyLogic, Layout, Preset: Value::Text(name) => Self::from_name(&name);

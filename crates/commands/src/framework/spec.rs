@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tabane_domain::{Account, ChannelId, Locale, Phrase, Upload};
+use tabane_domain::{Account, ChannelId, Locale, Phrase, RoleId, Upload};
 
 #[derive(Clone, Debug)]
 pub struct Spec {
@@ -67,6 +67,7 @@ pub enum Kind {
     },
     Flag,
     User,
+    Role,
     Channel,
     File {
         max_bytes: u64,
@@ -107,7 +108,7 @@ fn help_key(path: &str) -> String {
 }
 
 /// An option's value. A front may give any but a file as text: the dispatcher reads numbers, flags,
-/// and people and channels by name, as people type them.
+/// and people, roles and channels by name, as people type them.
 #[derive(Clone, Debug)]
 pub enum Value {
     Text(String),
@@ -115,6 +116,7 @@ pub enum Value {
     Number(f64),
     Flag(bool),
     User(Account),
+    Role(RoleId),
     Channel(ChannelId),
     File(Upload),
 }

@@ -84,6 +84,6 @@ fn bounds(kind: Kind) -> String {
         Kind::Integer { min, max } => format!(" ({min} to {})", text::grouped(max)),
         Kind::Number { min, max } => format!(" ({min} to {max})"),
         Kind::File { max_bytes } => format!(" (up to {} MiB)", max_bytes.div_ceil(limits::MIB)),
-        Kind::Suggested(_) | Kind::Flag | Kind::User | Kind::Channel => String::new(),
+        Kind::Suggested(_) | Kind::Flag | Kind::User | Kind::Role | Kind::Channel => String::new(),
     }
 }

@@ -1,6 +1,7 @@
 //! `/memory history import`: reads a channel's past into recall.
 
 use tabane_domain::Capability;
+use tabane_engine::Intake;
 
 use crate::prelude::*;
 
@@ -22,7 +23,7 @@ impl Run for Import {
             refuse!("import-no-retention");
         }
         let oldest = cx.here.oldest_retained(cx.now());
-        let (mut read, mut added, mut before) = (0, 0, None);
+        let (mut read, mut intake, mut before) = (0, Intake::default(), None);
         // A page at a time, so that turns in this channel get their place in between.
         while read < wanted {
             let page =
@@ -33,7 +34,8 @@ impl Run for Import {
                         refuse!("import-interrupted", read = read, cause = failure.into_phrase())
                     }
                 };
-            (read, added, before) = (read + page.fetched, added + page.added, page.next);
+            (read, before) = (read + page.fetched, page.next);
+            intake += page.intake;
             if before.is_none_or(|next| next < oldest) {
                 break;
             }
@@ -41,10 +43,14 @@ impl Run for Import {
                 .progress(cx.say(phrase!("import-progress", read = read, wanted = wanted)))
                 .await;
         }
-        let hit_retention = before.is_some_and(|next| next < oldest);
+        let Intake { added, known, expired, private, notices } = intake;
         cx.done_lines([
             Some(phrase!("import-done", read = read, added = added)),
-            hit_retention.then(|| phrase!("import-retention", days = days)),
+            (known > 0).then(|| phrase!("import-stored-already", count = known)),
+            (expired > 0).then(|| phrase!("import-retention", count = expired, days = days)),
+            (private > 0).then(|| phrase!("import-private", count = private)),
+            (notices > 0).then(|| phrase!("import-notices", count = notices)),
+            cx.here.hides_past().then(|| phrase!("channel-hides-past")),
             cx.gate_reminder(Capability::Recall),
         ])
     }

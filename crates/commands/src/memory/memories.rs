@@ -1,6 +1,6 @@
 //! `/memory server` and `/memory personal`: long-term memories, by hand.
 
-use tabane_domain::{Capability, Memory, MemoryId, Reach, UserId, text};
+use tabane_domain::{Capability, Memory, MemoryId, Person, Reach, UserId, text};
 use tabane_engine::{ChannelContext, Engine};
 use tabane_search::same_fact;
 use tabane_store::Tx;
@@ -50,7 +50,7 @@ pub(crate) fn commands() -> Vec<Command> {
     ]
 }
 
-/// What `viewer` may see from here, of the server's memories or of those about one person.
+/// What `viewer` may see from here, of the server's memories or of those that concern one person.
 pub(crate) async fn visible(
     engine: &Engine,
     here: &ChannelContext,
@@ -62,7 +62,8 @@ pub(crate) async fn visible(
         .state
         .memories
         .iter()
-        .filter(|it| it.about == about && here.is_reached_by(it.reach));
+        .filter(|it| about.map_or(it.about.is_none(), |person| it.concerns(person)))
+        .filter(|it| here.may_hear_memory(it));
     let mut memories: Vec<_> = heard.cloned().collect();
     memories.extend(engine.store().everywhere_memories(about.as_slice()).await?);
     let teachers: Vec<_> = memories.iter().filter_map(|memory| memory.taught_by).collect();
@@ -139,6 +140,9 @@ impl Change {
             Some(id) => find(cx, about, id).await?,
             None => Memory::blank(about),
         };
+        if before.about != about {
+            refuse!("memory-not-own", id = before.id);
+        }
         let only_moves = self.id.is_some() && (self.reach.is_some() || self.persona.is_some());
         let typed = self.text.or(only_moves.then(|| before.text.clone()));
         let (persona, reach) =
@@ -155,13 +159,16 @@ impl Change {
             cx,
             &mut tx,
             &mut held,
-            Memory { text, persona, reach, taught_by: None, ..before },
+            Memory { text, persona, reach, id: before.id, ..Memory::blank(about) },
         )
         .await?
         {
             Ok(id) => id,
             Err(known) => return cx.done(phrase!("memory-known", id = known)),
         };
+        if let Some(person) = about.filter(|_| self.id.is_some()) {
+            cx.engine.turn_log().withdraw(&mut tx, person, &[]).await?;
+        }
         tx.commit().await?;
         let done = match (reach, about) {
             (Reach::From(channel), _) => {
@@ -185,6 +192,9 @@ async fn remove(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Outcome {
     let memory = find(cx, about, typed).await?;
     let mut tx = cx.write().await?;
     tx.remove_memories(cx.server(), &[memory.id]).await?;
+    if let Some(person) = about {
+        cx.engine.turn_log().withdraw(&mut tx, person, &[]).await?;
+    }
     tx.commit().await?;
     cx.done(phrase!("memory-removed", id = memory.id, text = memory.text))
 }
@@ -194,7 +204,7 @@ async fn list(cx: &Cx<'_>, about: Option<UserId>, persona: Option<&str>) -> Outc
     let memories = visible(cx.engine, &cx.here, cx.caller.account.id, about).await?;
     let lines = memories.iter().filter(|it| persona.is_none_or(|id| it.is_for(id))).map(|memory| {
         let remarks = [
-            memory.is_learned().then(|| cx.say(phrase!("memory-learned"))),
+            memory.taught_by.map(|teacher| cx.say(learned_from(cx, memory, teacher))),
             memory.persona.map(|_| cx.scope_name(memory.persona)),
             memory.reach.channel().map(|channel| format!("#{}", cx.here.channel_name(channel))),
             (memory.reach == Reach::Everywhere).then(|| cx.say(phrase!("memory-everywhere"))),
@@ -208,6 +218,15 @@ async fn list(cx: &Cx<'_>, about: Option<UserId>, persona: Option<&str>) -> Outc
         Some(_) => {
             cx.list(phrase!("memories-personal-heading"), lines, phrase!("memories-personal-empty"))
         }
+    }
+}
+
+fn learned_from(cx: &Cx, memory: &Memory, teacher: UserId) -> Phrase {
+    match cx.here.records.people.get(teacher).filter(|_| memory.is_hearsay()) {
+        Some(Person { account, .. }) => {
+            phrase!("memory-hearsay", name = &account.name, handle = &account.handle)
+        }
+        None => phrase!("memory-learned"),
     }
 }
 

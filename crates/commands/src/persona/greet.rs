@@ -21,7 +21,6 @@ command! {
 impl Run for Greet {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona(self.persona.as_deref())?;
-        cx.check_may_address(&persona)?;
         let (name, count, number) =
             (&persona.name, persona.greetings.len(), self.number.unwrap_or(1));
         let Some(greeting) = persona.greetings.get(number - 1) else {
@@ -35,7 +34,7 @@ impl Run for Greet {
             user: nickname.unwrap_or(&asker.name),
             tools: &[],
             settings,
-            locale: cx.here.server.locale,
+            locale: cx.here.locale,
             seed: fastrand::u64(..),
             now: Some(&ZonedDateTime::new(cx.now(), settings.zone.time_zone())),
             last_message: "",
@@ -44,6 +43,11 @@ impl Run for Greet {
         let text = template::render(greeting, &context).text;
         if text.trim().is_empty() {
             refuse!("greet-missing", name = name, count = 0);
+        }
+        cx.admit_call(&persona)?;
+        let _lock = cx.engine.channels().lock_replies(cx.here.channel.id).await;
+        if cx.has_just_spoken(persona.id).await? {
+            return cx.done(phrase!("persona-already-speaking", name = name));
         }
         cx.engine.channels().post_as(&cx.here, persona.clone(), cx.caller, &text).await?;
         cx.done(phrase!("greet-done", name = name, number = number, count = count))

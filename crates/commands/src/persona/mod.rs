@@ -6,11 +6,12 @@ mod lists;
 mod lore;
 mod lore_import;
 mod prompt;
+mod speak;
 mod sprites;
 mod stm;
 
 use tabane_domain::{Persona, ServerId, Upload, is_barred_name, text};
-use tabane_engine::{Button, TurnRequest, persona_identity};
+use tabane_engine::{Button, persona_identity};
 use tabane_store::Tx;
 
 use crate::prelude::*;
@@ -35,12 +36,12 @@ command! {
     "persona remove", Manager, Home, Remove { name: String = persona() }
     "persona list", Anyone, Local, List {}
     "persona main", Manager, Home, MakeMain { persona: String = persona() }
-    "persona speak", Anyone, Local, Speak { persona: Option<String> = persona() }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
     [
         own_commands(),
+        speak::commands(),
         prompt::commands(),
         lists::commands(),
         sprites::commands(),
@@ -63,7 +64,6 @@ fn own_commands() -> Vec<Command> {
         Remove::command(),
         List::command(),
         MakeMain::command(),
-        Speak::command(),
     ];
     offered.into_iter().chain(insisting).collect()
 }
@@ -258,17 +258,5 @@ impl Run for MakeMain {
             Some(phrase!("persona-now-main", name = &persona.name)),
             set_profile(cx, &persona).await?,
         ])
-    }
-}
-
-impl Run for Speak {
-    async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let persona = cx.persona(self.persona.as_deref())?;
-        cx.check_may_address(&persona)?;
-        cx.engine
-            .channels()
-            .request_turn(cx.here.at(), TurnRequest::unprompted(persona.id, &cx.caller.account))
-            .await?;
-        cx.done(phrase!("persona-will-speak", name = &persona.name))
     }
 }

@@ -18,6 +18,9 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 async fn summary_here(cx: &Cx<'_>, persona: PersonaId) -> Result<Option<String>> {
+    if cx.here.hides_past() {
+        refuse!("channel-hides-past");
+    }
     let channel = cx.here.channel.id;
     let (entry, refreshed_at) = (
         cx.store().short_term(channel, persona).await?,

@@ -1,6 +1,5 @@
 //! `/personal erase`: removes all that is held by or about the caller.
 
-use tabane_domain::Origin;
 use tabane_engine::log_failure;
 
 use crate::Surface;
@@ -23,10 +22,10 @@ impl Run for Erase {
         let user = cx.caller.account.id;
         cx.engine.channels().stop_everywhere(user).await?;
         let mut tx = cx.write().await?;
-        let dms = tx.erase(user, cx.caller.moment).await?;
+        let erased = tx.erase(user, cx.caller.moment).await?;
+        cx.engine.turn_log().withdraw(&mut tx, user, &erased.servers).await?;
         tx.commit().await?;
-        cx.engine.turn_log().drop_from(&[Origin::Person(user)]);
-        for dm in dms {
+        for dm in erased.dms {
             cx.store().remove_server(dm).await?;
             cx.engine.channels().forget_server(dm);
         }

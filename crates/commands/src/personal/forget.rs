@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
-    ChannelId, ConditioningId, Failure, Memory, MemoryId, Message, MessageId, Origin, ServerId,
-    text,
+    ChannelId, ConditioningId, Failure, Memory, MemoryId, Message, MessageId, ServerId, text,
 };
 use tabane_engine::Button;
 use tabane_search::matches;
@@ -53,7 +52,7 @@ pub(super) async fn messages_of(
 /// that is closed to them.
 pub(super) fn is_theirs_to_see(cx: &Cx, memory: &Memory) -> bool {
     memory.taught_by.is_none_or(|teacher| teacher == cx.caller.account.id)
-        || cx.here.is_reached_by(memory.reach)
+        || cx.here.may_hear_memory(memory)
 }
 
 impl Forget {
@@ -96,7 +95,7 @@ impl Run for Forget {
         let mut lines = vec![phrase!("forget-heading")];
 
         let is_theirs = |it: &&Memory| {
-            [it.about, it.taught_by].contains(&Some(user)) && is_theirs_to_see(cx, it)
+            (it.concerns(user) || it.taught_by == Some(user)) && is_theirs_to_see(cx, it)
         };
         let everywhere = cx.store().everywhere_memories(&[user]).await?;
         let memories = here.records.state.memories.iter().chain(&everywhere).filter(is_theirs);
@@ -160,11 +159,8 @@ impl Run for ConfirmForget {
         tx.remove_memories(cx.server(), &memories).await?;
         tx.forget_reasons(cx.server(), &reasons).await?;
         tx.clear_short_terms(&summaries).await?;
-        tx.drop_turn_logs_about(cx.caller.account.id).await?;
+        cx.engine.turn_log().withdraw(&mut tx, cx.caller.account.id, &[cx.server()]).await?;
         tx.commit().await?;
-        cx.engine
-            .turn_log()
-            .drop_from(&[Origin::Server(cx.server()), Origin::Person(cx.caller.account.id)]);
         let count = messages.len() + memories.len() + reasons.len() + summaries.len();
         cx.done(phrase!("forget-done", count = count))
     }

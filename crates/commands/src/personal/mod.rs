@@ -4,7 +4,7 @@ mod erase;
 mod export;
 mod forget;
 
-use tabane_domain::{Capability, Origin, Person, text};
+use tabane_domain::{Capability, Person, text};
 use tabane_store::Visibility;
 
 use crate::prelude::*;
@@ -66,9 +66,9 @@ impl Run for Privacy {
         let user = cx.caller.account.id;
         let mut tx = cx.write().await?;
         let visibility = if self.hidden { Visibility::Hidden } else { Visibility::Visible };
-        tx.set_visibility(user, visibility, cx.caller.moment).await?;
+        let servers = tx.set_visibility(user, visibility, cx.caller.moment).await?;
+        cx.engine.turn_log().withdraw(&mut tx, user, &servers).await?;
         tx.commit().await?;
-        cx.engine.turn_log().drop_from(&[Origin::Person(user)]);
         cx.done(if self.hidden { phrase!("privacy-hidden") } else { phrase!("privacy-visible") })
     }
 }

@@ -85,7 +85,7 @@ async fn ask(
             .load(&cx.here, expression.url.as_deref().filter(|_| info.vision)?, PICTURE_SIDE)
             .await
     });
-    let instruction = phrase!("expressions-instruction").text(cx.here.server.locale);
+    let instruction = phrase!("expressions-instruction").text(cx.here.locale);
     let mut size = tokens::estimate(&instruction);
     let mut parts = Vec::new();
     for ((expression, picture), number) in batch.iter().zip(join_all(pictures).await).zip(1..) {

@@ -1,6 +1,8 @@
 //! `/server`: channels, time, retention, and what members may do.
 
+mod access;
 mod expressions;
+pub(crate) mod language;
 mod spending;
 mod stm;
 mod user_blacklist;
@@ -44,6 +46,8 @@ command! {
 pub(crate) fn commands() -> Vec<Command> {
     [
         own_commands(),
+        access::commands(),
+        language::commands(),
         user_blacklist::commands(),
         expressions::commands(),
         spending::commands(),

@@ -1,6 +1,7 @@
-//! `/server user-blacklist`: mutes and blocks that a manager imposes.
+//! `/server user-blacklist`: mutes and blocks that a manager imposes, and how long a persona's
+//! own may last.
 
-use tabane_domain::{Account, BlockKind, UserBlock};
+use tabane_domain::{Account, BlockKind, Capability, UserBlock};
 
 use crate::prelude::*;
 
@@ -11,10 +12,11 @@ command! {
         persona: Option<String> = persona(),
     }
     "server user-blacklist remove", Manager, Local, Remove { user: Option<Account> = user() }
+    "server user-blacklist limit", Manager, Home, Limit { minutes: u32 = integer(1, 7 * 24 * 60) }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
-    vec![Add::command(), Remove::command()]
+    vec![Add::command(), Remove::command(), Limit::command()]
 }
 
 impl Run for Add {
@@ -38,13 +40,24 @@ impl Run for Add {
         let mut tx = cx.write().await?;
         tx.upsert_people(cx.server(), &[&self.user]).await?;
         tx.save_block(cx.server(), &block).await?;
+        let cleared = match kind {
+            BlockKind::Block => tx.clear_summaries_of(cx.server(), self.user.id, persona).await?,
+            BlockKind::Mute => 0,
+        };
         tx.commit().await?;
-        cx.done(phrase!(
-            "blacklist-added",
-            name = self.user.name,
-            kind = kind.name(),
-            personas = cx.scope_name(persona)
-        ))
+        let (name, personas) = (self.user.name, cx.scope_name(persona));
+        cx.done_lines([
+            Some(phrase!("blacklist-added", name = name, kind = kind.name(), personas = personas)),
+            (cleared > 0).then(|| phrase!("blacklist-summaries-cleared", count = cleared)),
+        ])
+    }
+}
+
+impl Run for Limit {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        cx.change_settings(|settings| settings.max_block_minutes = self.minutes).await?;
+        let done = phrase!("blacklist-limit-set", minutes = self.minutes);
+        cx.done_under(Capability::UserBlocking, done)
     }
 }
 

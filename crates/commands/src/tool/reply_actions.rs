@@ -120,34 +120,38 @@ async fn remove(cx: &Cx<'_>, turn: TurnId) -> Result<bool> {
 impl Run for Retry {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (at, caller) = (cx.here.at(), cx.caller.account.id);
-        // A reply that is slow in coming is the one meant, and not the one before it.
-        let running = cx.engine.channels().running_turn(at).await?;
-        let (turn, request) = match running.filter(|it| it.1.asker.id == caller || cx.is_manager())
-        {
-            Some(running) => running,
+        let channels = cx.engine.channels();
+        let _lock = channels.lock_replies(at.channel).await;
+        // A reply that is slow in coming, or never came, is the one meant, and not the one before it.
+        let only_of = Some(caller).filter(|_| !cx.is_manager());
+        let running = channels.running_turn(at).await?;
+        let unfinished = match running.filter(|it| only_of.is_none_or(|own| own == it.1.asker.id)) {
+            Some(running) => Some(running),
+            None => channels.unanswered(&cx.here, only_of).await?,
+        };
+        let (turn, request) = match unfinished {
+            Some(unfinished) => unfinished,
             None => {
                 let target = Target::find(cx, None).await?;
                 (target.turn, target.request(cx).await?)
             }
         };
-        cx.check_may_address(cx.here.persona(request.persona)?)?;
         // A hidden person's turn holds what nobody else may draw out with a hint.
         let asker = request.asker.id;
         if asker != caller && cx.store().privacy_choices([asker], &[]).await?.is_hidden(asker) {
             refuse!("retry-hidden");
         }
+        cx.admit_call(cx.here.persona(request.persona)?)?;
         remove(cx, turn).await?;
         let hint = self.hint.filter(|hint| !hint.is_empty());
-        cx.engine
-            .channels()
-            .request_turn(at, TurnRequest { hint, is_automatic: false, ..request })
-            .await?;
+        channels.request_turn(at, TurnRequest { hint, is_automatic: false, ..request }).await?;
         cx.done(phrase!("retrying"))
     }
 }
 
 impl Run for Delete {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let _lock = cx.engine.channels().lock_replies(cx.here.channel.id).await;
         let target = Target::find(cx, self.message.as_deref()).await?;
         cx.done(if remove(cx, target.turn).await? {
             phrase!("reply-deleted-and-undone")

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use tabane_domain::PersonaId;
+use tabane_domain::{ChannelId, PersonaId};
 use tabane_engine::LoggedTurn;
 use tabane_prompt::Report;
 
@@ -80,7 +80,11 @@ async fn last_turn(cx: &Cx<'_>, persona: Option<PersonaId>) -> Result<LoggedTurn
     let entry = here.next().ok_or(phrase!("snapshot-none-kept"))?;
     let turn = cx.engine.turn_log().turn(entry).await?.ok_or(phrase!("snapshot-none-kept"))?;
     let is_anothers = turn.record.private_to.is_some_and(|person| person != cx.caller.account.id);
-    if is_anothers || !turn.record.sources.iter().all(|&source| cx.here.may_hear(source)) {
+    let is_own_talk = turn.record.limited_to == Some(cx.caller.account.id);
+    let may_show = |&source: &ChannelId| {
+        cx.here.may_hear(source) || is_own_talk && source == cx.here.channel.id
+    };
+    if is_anothers || !turn.record.sources.iter().all(may_show) {
         refuse!("snapshot-withheld");
     }
     Ok(turn)

@@ -178,7 +178,7 @@ impl Guild {
     /// Who can read a channel, without the bot's own overwrite and role: the bot is no audience,
     /// and counting it would keep apart two channels that the same people read.
     fn audience(&self, channel: &wire::Channel, managed: Option<RoleId>) -> Option<Audience> {
-        if self.has_unknown_audiences || channel.is_thread() || !self.may_read(channel.id) {
+        if self.has_unknown_audiences || channel.is_thread() {
             return None;
         }
         let overwrite = |it: &wire::Overwrite| {
@@ -197,6 +197,7 @@ impl Guild {
                 .collect(),
             age_restricted: channel.nsfw.unwrap_or(false),
             voice: channel.is_voice(),
+            shuts_out_bot: !self.may_read(channel.id),
         })
     }
 

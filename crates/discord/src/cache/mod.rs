@@ -11,13 +11,14 @@ use std::sync::Arc;
 
 use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
-use tabane_domain::{Account, Channel, ChannelId, ChannelRef, Locale, Server, ServerId, UserId};
+use tabane_domain::{Account, Channel, ChannelId, ChannelRef, RoleId, Server, ServerId, UserId};
 
 use crate::wire;
 use guild::Guild;
 
 const DMS: usize = 10_000;
 const NICKNAMES: usize = 50_000;
+const ROLE_HOLDERS: usize = 10_000;
 const MANAGERS: usize = 10_000;
 
 pub struct Cache {
@@ -26,6 +27,7 @@ pub struct Cache {
     /// The nicknames that live messages showed, since fetched messages come without them.
     nicknames: Mutex<LruCache<(ServerId, UserId), Box<str>>>,
     managers: Mutex<LruCache<(ServerId, UserId), ()>>,
+    roles: Mutex<LruCache<(ServerId, UserId), Vec<RoleId>>>,
 }
 
 /// A cache that takes memory only as it fills.
@@ -42,6 +44,7 @@ impl Default for Cache {
             dms: bounded(DMS),
             nicknames: bounded(NICKNAMES),
             managers: bounded(MANAGERS),
+            roles: bounded(ROLE_HOLDERS),
         }
     }
 }
@@ -91,34 +94,35 @@ impl Cache {
         self.read(at.server, |guild| guild.channels.get(&at.channel)?.thread_parent())?
     }
 
-    /// Notes a DM, and says whether it is new to us. Only commands tell the person's language.
-    pub fn open_dm(&self, channel: ChannelId, locale: Option<Locale>) -> bool {
+    /// Notes a DM, and says whether it is new to us.
+    pub fn open_dm(&self, channel: ChannelId) -> bool {
         let (id, mut dms) = (ServerId(channel.0), self.dms.lock());
-        let known = dms.get(&id).map(|dm| dm.locale);
-        let locale = locale.or(known).unwrap_or_default();
-        if known != Some(locale) {
-            let name = "DM".to_owned();
-            let only = Channel { id: channel, name: name.clone(), ..Channel::default() };
-            let channels = HashMap::from([(channel, only)]);
-            dms.put(
-                id,
-                Arc::new(Server { id, name, is_dm: true, locale, channels, ..Server::default() }),
-            );
+        if dms.get(&id).is_some() {
+            return false;
         }
-        known.is_none()
+        let name = "DM".to_owned();
+        let only = Channel { id: channel, name: name.clone(), ..Channel::default() };
+        let channels = HashMap::from([(channel, only)]);
+        dms.put(id, Arc::new(Server { id, name, is_dm: true, channels, ..Server::default() }));
+        true
     }
 
     pub fn dms(&self) -> Vec<ServerId> {
         self.dms.lock().iter().map(|(id, _)| *id).collect()
     }
 
-    /// Notes whether a member is a manager. Without the Members intent, only their own messages
-    /// show their roles.
+    /// Notes a member's roles, and whether they are a manager. Without the Members intent, only
+    /// their own messages and commands show those.
     pub fn note_roles(&self, server: ServerId, user: UserId, member: &wire::Member) {
+        self.roles.lock().put((server, user), member.roles.clone());
         match self.read(server, |guild| guild.is_managed_by(user, &member.roles)) {
             Some(true) => self.managers.lock().put((server, user), ()),
             _ => self.managers.lock().pop(&(server, user)),
         };
+    }
+
+    pub fn roles(&self, server: ServerId, user: UserId) -> Vec<RoleId> {
+        self.roles.lock().get(&(server, user)).cloned().unwrap_or_default()
     }
 
     pub fn is_manager(&self, server: ServerId, user: UserId) -> bool {

@@ -13,18 +13,6 @@ use super::bounded;
 const CHANNELS: usize = 500;
 const MENTIONS_PER_CHANNEL: usize = 10;
 
-/// The id under which a thread shows the message that started it. A thread has that message's own
-/// id, but the store needs another for the copy, so we change one bit of the number of Discord's
-/// worker. The time that the id tells stays the same.
-pub fn copy_id(thread: ChannelId) -> MessageId {
-    MessageId(thread.0 ^ (1 << 21))
-}
-
-/// A channel's message as the first of the thread that it started.
-pub fn copy(message: Message, thread: ChannelId) -> Message {
-    Message { id: copy_id(thread), channel: thread, reply_to: None, answered: None, ..message }
-}
-
 pub struct Starters {
     /// Each channel's latest mentions of the bot, oldest first, until we answer them.
     unanswered: Mutex<LruCache<ChannelId, Vec<Message>>>,
@@ -69,7 +57,7 @@ impl Starters {
         let mut unanswered = self.unanswered.lock();
         let mentions = unanswered.peek_mut(&parent)?;
         let index = mentions.iter().position(|mention| mention.id.0 == thread.0)?;
-        let starter = copy(mentions.remove(index), thread);
+        let starter = mentions.remove(index).into_thread();
         self.moved.lock().put(thread, starter.clone());
         Some(starter)
     }
@@ -85,11 +73,11 @@ impl Starters {
         {
             mentions.splice(index..=index, message.cloned());
         }
-        let mut moved = self.moved.lock();
-        if moved.peek(&channel).is_some_and(|copy| copy.id == id) {
+        let (thread, mut moved) = (id.thread(), self.moved.lock());
+        if moved.contains(&thread) {
             match message {
-                Some(message) => moved.put(channel, message.clone()),
-                None => moved.pop(&channel),
+                Some(message) => moved.put(thread, message.clone().into_thread()),
+                None => moved.pop(&thread),
             };
         }
     }

@@ -13,7 +13,6 @@ use tabane_engine::{FrontError, FrontResult, Post, PostIdentity};
 use twilight_http::routing::Route;
 
 use crate::cache::access::Need;
-use crate::cache::starters;
 use crate::front::Discord;
 use crate::rest::{Body, RestError, code, raw};
 use crate::wire;
@@ -62,7 +61,7 @@ impl Discord {
         plain["nonce"] = format!("{:016x}", fastrand::u64(..)).into();
         plain["enforce_nonce"] = true.into();
         let mut full = plain.clone();
-        let reply_to = post.reply_to.filter(|message| *message != starters::copy_id(at.channel));
+        let reply_to = post.reply_to.filter(|message| *message != at.channel.starter_copy());
         if let Some(message) = reply_to.filter(|_| self.allows(at, Need::Read)) {
             full["message_reference"] = json!({"message_id": message, "fail_if_not_exists": false});
         }

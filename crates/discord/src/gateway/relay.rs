@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, ServerId, Speaker};
+use tabane_domain::{ChannelId, ChannelRef, MessageId, ServerId, Speaker};
 use tabane_engine::{Event, FrontError};
 
-use crate::cache::starters;
 use crate::front::Discord;
 use crate::wire;
 
@@ -90,7 +89,7 @@ impl Relay {
         if message.guild_id.is_some() {
             return cache.read(at.server, |_| at);
         }
-        if cache.open_dm(at.channel, None) {
+        if cache.open_dm(at.channel) {
             (self.notify)(Event::Available(at.server));
         }
         Some(at)
@@ -99,7 +98,9 @@ impl Relay {
     fn on_message(self: &Arc<Self>, mut source: wire::Message) {
         let discord = &self.discord;
         discord.sent.observe(source.id);
-        let Some(at) = self.locate(&source) else { return };
+        let Some(at) = self.locate(&source).filter(|_| discord.is_first_delivery(source.id)) else {
+            return;
+        };
         if let (Some(author), Some(member)) = (&source.author, &source.member) {
             discord.cache.note_roles(at.server, author.id, member);
         }
@@ -125,35 +126,27 @@ impl Relay {
     fn on_edit(self: &Arc<Self>, source: wire::Message) {
         let Some(at) = self.locate(&source) else { return };
         if source.is_whole() {
-            for (at, event) in self.edits(at, source) {
-                self.emit(at, event);
-            }
+            self.emit(at, self.edit(at, source));
         } else if source.content.is_some() || source.embeds.is_some() {
             self.take(at, Step::Fetch(source.id));
         }
     }
 
-    /// The edit, and that of its copy atop the thread that the message started.
-    fn edits(&self, at: ChannelRef, source: wire::Message) -> Vec<(ChannelRef, Event)> {
+    fn edit(&self, at: ChannelRef, source: wire::Message) -> Event {
         let message = self.discord.convert(at.server, source);
-        let copy = |thread: ChannelRef| (thread, starters::copy(message.clone(), thread.channel));
-        let copy = self.thread_of(at, message.id).map(copy);
-        let edited = |(at, message): (ChannelRef, Message)| {
-            self.discord.starters.revise(at.channel, message.id, Some(&message));
-            (at, Event::Edited(at.server, message))
-        };
-        [(at, message)].into_iter().chain(copy).map(edited).collect()
+        self.discord.starters.revise(at.channel, message.id, Some(&message));
+        Event::Edited(at.server, message)
     }
 
     fn on_deletion(self: &Arc<Self>, Deletion { guild_id, channel_id, id, mut ids }: Deletion) {
         let at = channel_ref(guild_id, channel_id);
         ids.extend(id);
-        let threads = ids.iter().filter_map(|id| self.thread_of(at, *id));
-        let copies: Vec<_> = threads.map(|it| (it, vec![starters::copy_id(it.channel)])).collect();
-        for (at, ids) in [(at, ids)].into_iter().chain(copies) {
-            ids.iter().for_each(|id| self.discord.starters.revise(at.channel, *id, None));
-            self.emit(at, Event::Deleted(at, ids));
+        for &id in &ids {
+            // A late delivery of the message itself must not bring it back.
+            self.discord.is_first_delivery(id);
+            self.discord.starters.revise(at.channel, id, None);
         }
+        self.emit(at, Event::Deleted(at, ids));
     }
 
     fn on_thread(self: &Arc<Self>, thread: wire::Channel) {
@@ -164,13 +157,13 @@ impl Relay {
             (ChannelRef { server, channel: parent }, ChannelRef { server, channel: thread.id });
         self.discord.update_thread(server, thread);
         if self.move_mention(parent, at) {
-            self.emit(parent, Event::Deleted(parent, vec![MessageId(at.channel.0)]));
+            self.emit(parent, Event::Moved(parent, MessageId(at.channel.0)));
         }
     }
 
     /// The thread that a message started, if we know of one.
     fn thread_of(&self, at: ChannelRef, message: MessageId) -> Option<ChannelRef> {
-        let thread = ChannelRef { channel: ChannelId(message.0), ..at };
+        let thread = ChannelRef { channel: message.thread(), ..at };
         (self.discord.cache.thread_parent(thread) == Some(at.channel)).then_some(thread)
     }
 
@@ -212,16 +205,14 @@ impl Relay {
         };
         self.discord.look_up(at).await.unwrap_or_else(warn);
         while let Some(step) = self.next_step(at.channel) {
-            let events = match step {
-                Step::Emit(event) => vec![(at, *event)],
+            let event = match step {
+                Step::Emit(event) => Some(*event),
                 Step::Fetch(id) => {
-                    let edits = self.discord.fetch(at, id).await.map(|it| self.edits(at, it));
-                    edits.map_err(warn).unwrap_or_default()
+                    self.discord.fetch(at, id).await.map(|it| self.edit(at, it)).map_err(warn).ok()
                 }
             };
             // Without its channel we cannot tell who may hear a message, or if it may be read at all.
-            let known = events.into_iter().filter(|(at, event)| !self.lacks_channel(*at, event));
-            known.for_each(|(_, event)| (self.notify)(event));
+            event.into_iter().filter(|it| !self.lacks_channel(at, it)).for_each(&self.notify);
         }
     }
 

@@ -53,6 +53,9 @@ impl Interactions {
                 tracing::warn!(column = error.column(), "a command could not be read")
             })
             .ok()?;
+        if !self.discord.is_first_delivery(interaction.id) {
+            return None;
+        }
         let caller = self.caller(&interaction)?;
         let interactions = Arc::clone(self);
         Some(async move {
@@ -66,7 +69,7 @@ impl Interactions {
         let (cache, member) = (&self.discord.cache, interaction.member.as_ref());
         let at = relay::channel_ref(interaction.guild_id, interaction.channel_id()?);
         let locale = Locale::from_tag(&interaction.locale);
-        if interaction.guild_id.is_none() && cache.open_dm(at.channel, Some(locale)) {
+        if interaction.guild_id.is_none() && cache.open_dm(at.channel) {
             self.engine.notify(Event::Available(at.server));
         }
         // What an interaction tells of a thread is all there is to know; of a channel, it is not.
@@ -76,6 +79,9 @@ impl Interactions {
             .for_each(|it| cache.learn(at.server, it));
         self.discord.sent.observe(interaction.id);
         let account = cache.account(at.server, interaction.user()?, member);
+        if let Some(member) = member {
+            cache.note_roles(at.server, account.id, member);
+        }
         Some(Caller {
             account,
             at,

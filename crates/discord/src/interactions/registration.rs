@@ -122,6 +122,7 @@ fn option(spec: &Spec, option: &OptionSpec) -> Value {
         }
         Kind::Flag => json!({"type": 5}),
         Kind::User => json!({"type": 6}),
+        Kind::Role => json!({"type": 8}),
         // Every type of channel but categories.
         Kind::Channel => json!({"type": 7, "channel_types": [0, 1, 2, 5, 10, 11, 12, 13, 15, 16]}),
         Kind::Number { min, max } => {

@@ -1,11 +1,14 @@
 //! Which messages go into the store, and how they leave it.
 
 use std::collections::HashMap;
+use std::ops::AddAssign;
+use std::sync::Arc;
 
-use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, Origin, ServerId, Speaker};
+use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, Origin, ServerId, Speaker, UserId};
 use tabane_store::Tx;
 
 use super::Channels;
+use super::job::Job;
 use crate::Result;
 use crate::context::ChannelContext;
 
@@ -18,17 +21,41 @@ pub(super) fn sanitized(mut message: Message) -> Message {
     message
 }
 
+/// What became of messages that were read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Intake {
+    pub added: usize,
+    /// They were stored already.
+    pub known: usize,
+    /// They are older than the retention.
+    pub expired: usize,
+    /// Their authors are hidden, or have had them forgotten.
+    pub private: usize,
+    /// They are Discord's notices or ours.
+    pub notices: usize,
+}
+
+impl AddAssign for Intake {
+    fn add_assign(&mut self, other: Self) {
+        self.added += other.added;
+        self.known += other.known;
+        self.expired += other.expired;
+        self.private += other.private;
+        self.notices += other.notices;
+    }
+}
+
 impl Channels {
     /// Stores those of a stored channel's messages that retention and people's choices allow, and
-    /// notes their authors. Gives how many were stored.
+    /// notes their authors.
     pub(super) async fn archive(
         &self,
         here: &ChannelContext,
         tx: &mut Tx,
         messages: &[&Message],
-    ) -> Result<usize> {
+    ) -> Result<Intake> {
         if messages.is_empty() {
-            return Ok(0);
+            return Ok(Intake::default());
         }
         let choices = tx.privacy_choices(messages).await?;
         let present = messages.iter().copied().filter(|message| !choices.is_removed(message));
@@ -52,12 +79,59 @@ impl Channels {
         if !retained.is_empty() {
             tx.save_messages(here.server.id, &retained).await?;
         }
-        Ok(retained.len())
+        let (added, expired) = (retained.len(), expired.len());
+        Ok(Intake {
+            added,
+            expired,
+            private: messages.len() - added - expired,
+            ..Intake::default()
+        })
+    }
+
+    /// Gives a channel a row if a hidden member is proxied in it, so that the repost is recorded as
+    /// theirs. A later fetch could not tell, and would store it.
+    pub(super) async fn note_channel_of_hidden(
+        &self,
+        here: &mut ChannelContext,
+        member: UserId,
+    ) -> Result<()> {
+        let store = &self.services.store;
+        if !here.records.state.channels.contains_key(&here.channel.id)
+            && store.privacy_choices([member], &[]).await?.is_hidden(member)
+        {
+            let mut tx = store.write_quickly().await?;
+            tx.change_channel(here.server.id, &here.channel, |_| {}).await?;
+            tx.commit().await?;
+            *here = self.directory.context(here.at()).await?;
+        }
+        Ok(())
+    }
+
+    /// Drops the logged requests that hold these messages as they were before an edit.
+    pub(super) async fn drop_requests_with(
+        &self,
+        server: ServerId,
+        tx: &mut Tx,
+        edited: &[MessageId],
+    ) -> Result<()> {
+        let origins: Vec<_> = edited.iter().copied().map(Origin::Message).collect();
+        self.turn_log.drop_from(&origins);
+        tx.drop_turn_logs_from(server, &origins).await
+    }
+
+    /// Passes an edit on to the message's copy atop the thread that it started, archived or not.
+    pub(super) fn edit_copy(self: &Arc<Self>, here: &ChannelContext, edited: &Message) {
+        let thread = here.lineage(edited.id.thread()).and_then(|it| it.thread);
+        if thread.is_some_and(|it| it.parent == edited.channel) {
+            let copy = edited.clone().into_thread();
+            self.send(ChannelRef { channel: copy.channel, ..here.at() }, Job::Edited(copy.into()));
+        }
     }
 
     /// Drops every copy that this process has in memory. The store is the caller's to change.
     pub fn forget_messages(&self, at: ChannelRef, ids: &[MessageId]) {
         self.windows.remove(at.channel, ids);
+        ids.iter().for_each(|id| self.windows.remove(id.thread(), &[id.twin()]));
         self.turn_log.drop_from(&ids.iter().copied().map(Origin::Message).collect::<Vec<_>>());
     }
 

@@ -20,15 +20,19 @@ impl Channels {
         let all = messages.iter().flat_map(|it| it.answered.as_deref().into_iter().chain([it]));
         let unclear = all
             .filter(|it| matches!(it.speaker, Speaker::Ours | Speaker::Webhook | Speaker::Notice));
-        let unclear: Vec<_> = unclear.map(|message| message.id).collect();
-        let records = match unclear.is_empty() {
-            true => Vec::new(),
-            false => self.services.store.posts(here.channel.id, &unclear).await?,
-        };
+        let (copies, own): (Vec<_>, Vec<_>) = unclear.partition(|it| it.id != it.original_id());
+        let parent = here.channel.thread.map(|thread| thread.parent).unwrap_or_default();
+        let mut records = Vec::new();
+        for (channel, unclear) in [(here.channel.id, own), (parent, copies)] {
+            if !unclear.is_empty() {
+                let ids: Vec<_> = unclear.iter().map(|message| message.original_id()).collect();
+                records.extend(self.services.store.posts(channel, &ids).await?);
+            }
+        }
         let (setup, people) = (&here.records.setup, &here.records.people);
         let own_id = here.front()?.own_account().id;
         let attribute = |mut message: Message| {
-            if let Some(record) = records.iter().find(|record| record.id == message.id) {
+            if let Some(record) = records.iter().find(|record| record.id == message.original_id()) {
                 (message.speaker, message.sprite) = (record.speaker, record.sprite.clone());
                 if let (Speaker::Proxy | Speaker::Event, Some(person)) =
                     (record.speaker, record.asker)

@@ -17,6 +17,7 @@ pub(super) enum Job {
     Created(Box<Message>, Addressing),
     Edited(Box<Message>),
     Deleted(Vec<MessageId>),
+    Moved(MessageId),
     ChannelDeleted,
     /// A post that the store failed to take. An erase finds a reply only by its record.
     Unrecorded(PostRecord),

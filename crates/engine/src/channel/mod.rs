@@ -3,13 +3,16 @@
 //! A worker takes its channel's events in order, keeps the window and the store in step with them,
 //! and runs one turn at a time. It starts with the first event and is gone when idle.
 
+mod admission;
 mod archive;
 mod attribution;
 mod job;
+mod lately;
 mod proxy;
 mod queue;
 mod sync;
 mod trigger;
+mod unrecorded;
 mod worker;
 
 use std::collections::HashMap;
@@ -34,12 +37,16 @@ use crate::tasks::Tasks;
 use crate::turn::{ReplyPoster, Turns, WorkerLink};
 use crate::turn_log::TurnLog;
 use crate::windows::{Window, Windows};
+use admission::Cooldowns;
 use job::{Job, ReplyTo};
+use lately::Lately;
+use proxy::LastReposts;
 use queue::WhichTurns;
 use sync::HistoryPage;
 use trigger::AutoReplies;
 use worker::Worker;
 
+pub use archive::Intake;
 pub use trigger::Addressing;
 
 /// Past this many waiting jobs, new messages are dropped and fetched again later. Deletions and
@@ -56,6 +63,9 @@ pub struct Channels {
     pub(crate) turns: Arc<Turns>,
     pub(crate) inboxes: Mutex<HashMap<ChannelId, Inbox>>,
     pub(crate) auto_replies: AutoReplies,
+    pub(crate) cooldowns: Cooldowns,
+    pub(crate) last_reposts: LastReposts,
+    pub(crate) lately: Lately,
 }
 
 pub(crate) struct Inbox {
@@ -119,6 +129,10 @@ impl Channels {
 
     pub(crate) fn on_deletion(self: &Arc<Self>, at: ChannelRef, ids: Vec<MessageId>) {
         self.send(at, Job::Deleted(ids));
+    }
+
+    pub(crate) fn on_move(self: &Arc<Self>, at: ChannelRef, id: MessageId) {
+        self.send(at, Job::Moved(id));
     }
 
     pub(crate) fn on_channel_deletion(self: &Arc<Self>, at: ChannelRef) {
@@ -191,6 +205,7 @@ impl Channels {
         self.wait_for(at, Job::Window).await
     }
 
+    /// Compares a stored channel with the front, unless that has been done since the last gap.
     pub(crate) async fn reconcile(self: &Arc<Self>, at: ChannelRef) -> Result<()> {
         self.wait_for(at, Job::Reconcile).await
     }
@@ -223,5 +238,9 @@ impl WorkerLink for Arc<Channels> {
 
     fn note_deletion(&self, at: ChannelRef, message: MessageId) {
         self.on_deletion(at, vec![message]);
+    }
+
+    fn note_doubt(&self, at: ChannelRef) {
+        self.windows.mark_stale(at);
     }
 }

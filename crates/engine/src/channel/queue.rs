@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tabane_domain::{ChannelRef, MessageId, TurnId, UserId};
-use tabane_store::Store;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use super::Channels;
+use super::lately::REMEMBERED_REQUESTS;
 use crate::context::ChannelContext;
 use crate::request::TurnRequest;
-use crate::turn::Start;
+use crate::turn::{Ending, Start};
 
 /// In a flood, the oldest waiting turns are dropped beyond this.
 const MAX_WAITING: usize = 100;
@@ -35,14 +35,15 @@ struct Running {
     request: TurnRequest,
     is_claimed: Arc<AtomicBool>,
     cancel: CancellationToken,
-    task: JoinHandle<()>,
+    task: JoinHandle<Ending>,
 }
 
 impl Running {
-    async fn end(&mut self) {
-        if let Err(error) = (&mut self.task).await {
+    async fn end(&mut self) -> Ending {
+        (&mut self.task).await.unwrap_or_else(|error| {
             tracing::error!(%error, "a turn ended abnormally");
-        }
+            Ending::Done
+        })
     }
 
     async fn stop(mut self) -> TurnRequest {
@@ -59,12 +60,23 @@ impl TurnQueue {
 
     /// Waits for the running turn to end. `None` at once if there is none.
     pub async fn end(&mut self) -> Option<()> {
-        self.running.as_mut()?.end().await;
-        self.running = None;
+        let ending = self.running.as_mut()?.end().await;
+        let request = self.running.take()?.request;
+        if ending == Ending::AskerRefused {
+            self.put_back_others(&request);
+        }
         Some(())
     }
 
-    pub fn queue(&mut self, request: TurnRequest) {
+    /// Queues again what others had asked for in a turn that ended on its asker's account.
+    fn put_back_others(&mut self, request: &TurnRequest) {
+        request.others().rev().for_each(|part| self.waiting.push_front(part.clone()));
+    }
+
+    /// Queues a request, in place of one for the same reply that is still waiting.
+    pub fn queue(&mut self, channels: &Channels, at: ChannelRef, request: TurnRequest) {
+        channels.lately.note(at.channel, TurnId(channels.services.clock.fresh_id().0), &request);
+        self.waiting.retain(|waiting| !waiting.asks_the_same(&request));
         if self.waiting.len() == MAX_WAITING {
             self.waiting.pop_front();
         }
@@ -83,7 +95,10 @@ impl TurnQueue {
         let Some(running) = self.running.take_if(|it| is_meant(Some(it.id), &it.request)) else {
             return self.waiting.len() < waiting;
         };
-        running.stop().await;
+        let request = running.stop().await;
+        if matches!(which, WhichTurns::AskedBy(_)) {
+            self.put_back_others(&request);
+        }
         true
     }
 
@@ -113,7 +128,9 @@ impl TurnQueue {
                 && !it.is_claimed.swap(true, Ordering::Relaxed)
         };
         if let Some(running) = self.running.take_if(has_not_begun) {
-            self.waiting.push_front(running.stop().await);
+            let request = running.stop().await;
+            let parts = if request.parts.is_empty() { vec![request] } else { request.parts };
+            parts.into_iter().rev().for_each(|part| self.waiting.push_front(part));
         }
     }
 
@@ -128,8 +145,14 @@ impl TurnQueue {
         if self.running.is_some() || channels.tasks.stopping.is_cancelled() {
             return false;
         }
-        let Some(request) = self.next_request(&channels.services.store).await else { return false };
-        let id = TurnId(channels.services.clock.fresh_id().0);
+        let Some(request) = self.next_request(channels, at).await else { return false };
+        let fresh_id = || TurnId(channels.services.clock.fresh_id().0);
+        let id = fresh_id();
+        channels.lately.note(at.channel, id, &request);
+        // Those that still wait come after it.
+        for waiting in self.waiting.iter().rev().take(REMEMBERED_REQUESTS).rev() {
+            channels.lately.note(at.channel, fresh_id(), waiting);
+        }
         let (cancel, is_claimed) = (channels.tasks.stopping.child_token(), Arc::default());
         let start = Start {
             id,
@@ -147,29 +170,37 @@ impl TurnQueue {
     }
 
     /// Takes the next request from the queue. Messages to one persona get one reply together, but a
-    /// hidden person gets their own.
-    async fn next_request(&mut self, store: &Store) -> Option<TurnRequest> {
+    /// hidden person gets their own, as does everyone in a channel that hides its past.
+    async fn next_request(&mut self, channels: &Channels, at: ChannelRef) -> Option<TurnRequest> {
         let mut request = self.waiting.pop_front()?;
         let persona = request.persona;
         let may_join = |other: &TurnRequest| {
-            other.persona == persona && !other.triggers.is_empty() && other.hint.is_none()
+            other.persona == persona
+                && !other.triggers.is_empty()
+                && other.hint.is_none()
+                && other.parts.is_empty()
         };
         if !may_join(&request) || !self.waiting.iter().any(may_join) {
             return Some(request);
         }
         let askers: Vec<_> = self.waiting.iter().chain([&request]).map(|it| it.asker.id).collect();
-        let Ok(choices) = store.privacy_choices(askers, &[]).await else {
+        let choices = channels.services.store.privacy_choices(askers, &[]);
+        let Ok((choices, here)) = tokio::try_join!(choices, channels.directory.context(at)) else {
             return Some(request);
         };
-        let audience =
-            |request: &TurnRequest| Some(request.asker.id).filter(|&id| choices.is_hidden(id));
-        let own = audience(&request);
+        let hides_past = here.hides_past();
+        let audience = |request: &TurnRequest| {
+            Some(request.asker.id).filter(|&id| hides_past || choices.is_hidden(id))
+        };
+        let (own, first) = (audience(&request), request.clone());
+        request.parts.push(first);
         self.waiting.retain(|other| {
             let joins = may_join(other) && audience(other) == own;
             if joins {
                 request.triggers.extend(&other.triggers);
                 request.asker = other.asker.clone();
                 request.is_automatic &= other.is_automatic;
+                request.parts.push(other.clone());
             }
             !joins
         });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tabane_domain::{Message, MessageId, Phrase, limits};
 
-use super::Channels;
+use super::{Channels, Intake};
 use crate::Result;
 use crate::context::ChannelContext;
 use crate::front::FrontError;
@@ -14,13 +14,15 @@ use crate::windows::{HELD_MESSAGES, SyncState};
 
 /// How far back a long gap is filled by itself. `/memory history import` goes further.
 const GAP_PAGES: usize = 20;
+/// How many more pages a window is fetched in, if the first falls short of what is stored.
+const EXTRA_PAGES: usize = 5;
 
 /// One fetch's worth of history.
 #[derive(Debug, Default)]
 pub struct HistoryPage {
     pub fetched: usize,
-    pub added: usize,
-    /// Where the next page ends. `None` at the channel's beginning.
+    pub intake: Intake,
+    /// Where the next page ends. `None` after an empty one, since a short one may not be the last.
     pub next: Option<MessageId>,
     /// Whether its oldest message was new to the store, so that older ones may be as well.
     begins_unknown: bool,
@@ -49,7 +51,7 @@ impl Channels {
             _ if begins_storing => false,
             Some(SyncState::Whole) => true,
             Some(SyncState::Partial) => windows.holds(at.channel),
-            Some(SyncState::Unread) | None => false,
+            Some(SyncState::Unread | SyncState::Fetching { .. }) | None => false,
         };
         let mut trouble = None;
         if !is_current {
@@ -70,13 +72,21 @@ impl Channels {
         Ok(trouble)
     }
 
-    /// Compares a stored channel with the front, unless that has been tried since the last gap.
+    /// [`Self::sync_unless_synced`], unless a fetch has failed since the last gap.
     pub(super) async fn sync_if_stale(self: &Arc<Self>, here: &mut ChannelContext) -> Result<()> {
+        match self.windows.sync_state(here.at()) {
+            Some(SyncState::Unread) => Ok(()),
+            _ => self.sync_unless_synced(here).await,
+        }
+    }
+
+    /// Compares a stored channel with the front, unless that has been done since the last gap.
+    pub(super) async fn sync_unless_synced(
+        self: &Arc<Self>,
+        here: &mut ChannelContext,
+    ) -> Result<()> {
         let windows = &self.windows;
-        if here.is_stored()
-            && here.front()?.keeps_history()
-            && windows.sync_state(here.at()).is_none()
-        {
+        if here.is_stored() && here.front()?.keeps_history() && !windows.is_synced(here.at()) {
             let is_held = windows.holds(here.channel.id);
             if let Ok(newest) = self.sync(here, Storing::AsBefore).await?
                 && is_held
@@ -107,10 +117,7 @@ impl Channels {
         let store = storing == Storing::Begin;
         let (at, windows) = (here.at(), &self.windows);
         // The state is set first, so that a gap during the fetch takes it away again.
-        windows.set_sync_state(
-            at,
-            if store || here.is_stored() { SyncState::Whole } else { SyncState::Partial },
-        );
+        windows.set_sync_state(at, SyncState::Fetching { is_whole: store || here.is_stored() });
         let front = here.front()?.clone();
         let prepare = async {
             if store {
@@ -120,7 +127,7 @@ impl Channels {
         };
         let (fetched, prepared) = tokio::join!(front.history(at, None), prepare);
         let page = match (fetched, prepared) {
-            (Ok(fetched), Ok(())) => self.absorb(here, fetched, None, usize::MAX).await,
+            (Ok(fetched), Ok(())) => self.absorb_newest(here, fetched).await,
             (_, Err(failure)) => Err(failure),
             (Err(FrontError::Gone), _) => {
                 self.remove_channel(at).await.and(Err(FrontError::Gone.into()))
@@ -136,7 +143,32 @@ impl Channels {
         }
 
         *here = self.directory.context(at).await?;
+        windows.mark_synced(at);
         Ok(Ok(page.messages))
+    }
+
+    /// Takes in the newest page, and more of them while it is short and older messages are stored.
+    async fn absorb_newest(
+        self: &Arc<Self>,
+        here: &ChannelContext,
+        fetched: Vec<Message>,
+    ) -> Result<HistoryPage> {
+        let mut page = self.absorb(here, fetched, None, usize::MAX).await?;
+        for _ in 0..EXTRA_PAGES {
+            let Some(before) = page.next.filter(|_| page.fetched < limits::WINDOW_MESSAGES) else {
+                break;
+            };
+            let oldest = self.services.store.oldest_message(here.channel.id).await?;
+            if oldest.is_none_or(|oldest| oldest >= before) {
+                break;
+            }
+            let Ok(fetched) = here.front()?.history(here.at(), Some(before)).await else { break };
+            let mut older = self.absorb(here, fetched, Some(before), usize::MAX).await?;
+            older.fetched += page.fetched;
+            older.messages.append(&mut page.messages);
+            page = older;
+        }
+        Ok(page)
     }
 
     /// A marker that was deleted while we were away lifts its refresh.
@@ -183,26 +215,31 @@ impl Channels {
         Ok(())
     }
 
-    /// Takes in a fetched page: what is new or edited is stored, and what is missing is removed.
+    /// Takes in a fetched page: what is new or edited is stored, and what is missing from the span
+    /// that it covers is removed.
     pub(super) async fn absorb(
-        &self,
+        self: &Arc<Self>,
         here: &ChannelContext,
         mut fetched: Vec<Message>,
         before: Option<MessageId>,
         max_messages: usize,
     ) -> Result<HistoryPage> {
-        let at = here.at();
-        let has_older = fetched.len() >= limits::WINDOW_MESSAGES || fetched.len() > max_messages;
+        let (at, end) = (here.at(), before.unwrap_or(MessageId(i64::MAX)));
         fetched.drain(..fetched.len().saturating_sub(max_messages));
-        let next = fetched.first().filter(|_| has_older).map(|message| message.id);
+        let next = fetched.first().map(|message| message.id);
         let mut page = HistoryPage { fetched: fetched.len(), next, ..HistoryPage::default() };
         let present: Vec<_> = fetched.iter().map(|message| message.id).collect();
         page.messages = self.attribute(here, fetched).await?;
+        page.intake.notices = page.fetched - page.messages.len();
+        self.adopt_replies(here, &page.messages).await?;
         if !here.is_stored() {
             return Ok(page);
         }
 
-        let (first, end) = (next.unwrap_or_default(), before.unwrap_or(MessageId(i64::MAX)));
+        let first = match next {
+            Some(first) => first,
+            None => self.first_gone(here, end).await?,
+        };
         let stored = self.services.store.messages_between(at.channel, first, end).await?;
         let stored: HashMap<_, _> =
             stored.into_iter().map(|message| (message.id, message)).collect();
@@ -212,21 +249,43 @@ impl Channels {
                 *message = own.clone();
             }
         }
-        let is_changed =
-            |it: &&Message| stored.get(&it.id).is_none_or(|old| !old.texts().eq(it.texts()));
-        let changed: Vec<_> = page.messages.iter().filter(is_changed).collect();
+        let (known, new): (Vec<_>, Vec<_>) =
+            page.messages.iter().partition(|it| stored.contains_key(&it.id));
+        page.intake.known = known.len();
+        let edited: Vec<_> =
+            known.into_iter().filter(|it| !stored[&it.id].texts().eq(it.texts())).collect();
         let deleted: Vec<_> = stored.keys().copied().filter(|id| !present.contains(id)).collect();
         page.begins_unknown = page.messages.first().is_some_and(|it| !stored.contains_key(&it.id));
-        if !changed.is_empty() || !deleted.is_empty() {
-            let edited = changed.iter().filter(|message| stored.contains_key(&message.id)).count();
-            let mut tx = self.services.store.write_quickly().await?;
-            page.added = self.archive(here, &mut tx, &changed).await?.saturating_sub(edited);
-            if !deleted.is_empty() {
-                self.forget_messages(at, &deleted);
-                tx.remove_messages(at.server, at.channel, &deleted).await?;
-            }
-            tx.commit().await?;
+        if new.is_empty() && edited.is_empty() && deleted.is_empty() {
+            return Ok(page);
         }
+        let mut tx = self.services.store.write_quickly().await?;
+        page.intake += self.archive(here, &mut tx, &new).await?;
+        self.archive(here, &mut tx, &edited).await?;
+        let shortened = edited.iter().filter(|it| stored[&it.id].loses_words_in(it));
+        let shortened: Vec<_> = shortened.map(|message| message.id).collect();
+        self.drop_requests_with(at.server, &mut tx, &shortened).await?;
+        if !deleted.is_empty() {
+            self.forget_messages(at, &deleted);
+            tx.remove_messages(at.server, at.channel, &deleted).await?;
+        }
+        tx.commit().await?;
+        edited.iter().for_each(|message| self.edit_copy(here, message));
         Ok(page)
+    }
+
+    /// From where on the stored messages before `end` are gone, given an empty page. That proves
+    /// nothing by itself, so the front is asked about the newest and the oldest of them.
+    async fn first_gone(&self, here: &ChannelContext, end: MessageId) -> Result<MessageId> {
+        let (store, front, at) = (&self.services.store, here.front()?, here.at());
+        let newest = store.messages_before(at.channel, end, 1).await?.pop().map(|it| it.id);
+        let mut first = end;
+        for id in newest.into_iter().chain(store.oldest_message(at.channel).await?) {
+            if id >= first || front.exists(at, id).await.unwrap_or(true) {
+                break;
+            }
+            first = id;
+        }
+        Ok(first)
     }
 }

@@ -2,11 +2,13 @@
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, Message, PersonaId, markup, text};
+use tabane_domain::{ChannelId, Message, PersonaId, Speaker, markup, text};
 
 use super::Channels;
+use super::admission::Refusal;
 use crate::Result;
 use crate::context::ChannelContext;
+use crate::notices::notice_locale;
 use crate::request::TurnRequest;
 use crate::util::lru;
 
@@ -35,9 +37,7 @@ impl Channels {
         let mut personas = match addressing {
             Addressing::Nobody => return Ok(Vec::new()),
             Addressing::Persona(persona) => vec![persona],
-            Addressing::AsWritten | Addressing::Always => {
-                self.addressed(here, message, main).await?
-            }
+            Addressing::AsWritten | Addressing::Always => self.addressed(here, message).await?,
         };
         if personas.is_empty() && (here.server.is_dm || addressing == Addressing::Always) {
             personas.push(main);
@@ -50,6 +50,20 @@ impl Channels {
         personas.retain(|&id| {
             seen.insert(id) && !here.blocks(id, now).any(|block| block.user == author)
         });
+        // A proxy's repost only takes over the turn of an original that was admitted.
+        if !personas.is_empty()
+            && message.speaker != Speaker::Proxy
+            && let Err(refusal) = self.admit_call(here, author)
+        {
+            let (at, locale) = (here.at(), notice_locale(here.locale, &message.text));
+            match refusal {
+                _ if is_automatic => {}
+                Refusal::Roles => self.notices.post_throttled(at, locale, refusal.phrase()),
+                Refusal::Cooldown { is_repeat: true, .. } => {}
+                Refusal::Cooldown { .. } => self.notices.post_soon(at, locale, refusal.phrase()),
+            }
+            return Ok(Vec::new());
+        }
         let request = |persona| TurnRequest {
             triggers: vec![message.id],
             is_automatic,
@@ -58,13 +72,13 @@ impl Channels {
         Ok(personas.into_iter().take(MAX_PERSONAS).map(request).collect())
     }
 
-    async fn addressed(
+    /// The personas that a message mentions, replies to or names.
+    pub(super) async fn addressed(
         &self,
         here: &ChannelContext,
         message: &Message,
-        main: PersonaId,
     ) -> Result<Vec<PersonaId>> {
-        let bot = here.front()?.own_account().id;
+        let (bot, main) = (here.front()?.own_account().id, here.records.setup.main_persona().id);
         let replied_to = self.persona_replied_to(here, message).await?;
         let typed_at = markup::mention_forms(bot).iter().find_map(|it| message.text.find(it));
         // A reply lists its target's account among the mentions, whichever persona used it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tabane_domain::{
-    Account, ChannelMode, ChannelRef, Message, MessageId, Speaker, phrase, refuse,
+    Account, ChannelId, ChannelRef, Message, MessageId, Settings, Speaker, phrase, refuse,
 };
 use tabane_store::PostRecord;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -34,6 +34,14 @@ enum PostedBy {
 enum Durability {
     OnDisk,
     Quick,
+}
+
+/// A new message that has yet to be stored.
+struct Arrival {
+    here: ChannelContext,
+    message: Message,
+    /// Whose it is, if a proxy posted it.
+    repost: Option<PostRecord>,
 }
 
 pub(super) struct Worker {
@@ -95,9 +103,11 @@ impl Worker {
             Job::Deleted(ids) => {
                 self.deleted(&ids).await.inspect_err(|_| self.retry(Job::Deleted(ids)))
             }
+            Job::Moved(id) => self.moved(id).await,
             Job::ChannelDeleted => {
                 self.turns.stop(WhichTurns::All).await;
-                self.channels.remove_channel(self.at).await
+                let removed = self.channels.remove_channel(self.at).await;
+                removed.inspect_err(|_| self.retry(Job::ChannelDeleted))
             }
             Job::Posted(record, message) => {
                 let posted = self.posted(&record, message, PostedBy::Turn).await;
@@ -130,7 +140,7 @@ impl Worker {
     /// The channel's context, or `None` where the channel is switched off.
     async fn context(&self) -> Result<Option<ChannelContext>> {
         let here = self.channels.directory.context(self.at).await?;
-        Ok((here.mode(self.at.channel) != ChannelMode::Off).then_some(here))
+        Ok(here.is_on().then_some(here))
     }
 
     async fn open_context(&self) -> Result<ChannelContext> {
@@ -144,28 +154,42 @@ impl Worker {
         self.newest = self.newest.max(Some(message.id));
         let is_direct = server.is_dm
             || addressing != Addressing::AsWritten
+            || message.answered.as_ref().is_some_and(|it| it.speaker == Speaker::Ours)
             || message.mentions.iter().any(|it| it.id == front.own_account().id);
         let is_direct = is_direct && message.speaker == Speaker::Member;
-        let locale = notice_locale(&server, &message.text);
+        let locale = channels.directory.locale(&server, &Settings::default());
+        let locale = notice_locale(locale, &message.text);
         if !channels.services.policy.admits(&server, message.author.id) {
             if is_direct {
                 channels.notices.post_throttled(at, locale, phrase!("not-admitted"));
             }
             return Ok(());
         }
-        match self.take_in(message, addressing).await {
-            Err(failure) if is_direct && self.turns.running().is_none() => {
+        let Arrival { here, message, repost } = match self.take_in(message, addressing).await {
+            Ok(Some(arrival)) => arrival,
+            // No turn has been queued that could say so.
+            Err(failure) if is_direct => {
                 channels.windows.mark_stale(at);
                 channels.notices.post_soon(at, locale, failure.into_phrase());
-                Ok(())
+                return Ok(());
             }
-            outcome => outcome,
+            outcome => return outcome.map(drop),
+        };
+        if self.start_next(Some(&here)).await {
+            // Yield to the turn before storing the message: it reads the window and not the store.
+            tokio::task::yield_now().await;
         }
+        self.store(&here, Some(&message), repost.as_ref(), Durability::Quick).await
     }
 
-    async fn take_in(&mut self, mut message: Message, mut addressing: Addressing) -> Result<()> {
+    /// Puts a new message into the window, and queues its turns. `None` where the channel is off.
+    async fn take_in(
+        &mut self,
+        mut message: Message,
+        mut addressing: Addressing,
+    ) -> Result<Option<Arrival>> {
         let channels = self.channels.clone();
-        let Some(mut here) = self.context().await? else { return Ok(()) };
+        let Some(mut here) = self.context().await? else { return Ok(None) };
         if let Some(answered) =
             message.answered.take().filter(|it| channels.windows.find(it.channel, it.id).is_none())
         {
@@ -175,9 +199,11 @@ impl Worker {
         }
         let mut repost = None;
         if message.speaker == Speaker::Member {
+            let earlier = channels.last_reposts.meant_by(&message, &channels.windows);
+            earlier.iter().for_each(|repost| self.originals.note(repost));
             self.originals.note(&message);
         } else if message.speaker == Speaker::Webhook
-            && let Some(original) = self.originals.take_original_of(&message)
+            && let Some(original) = self.originals.original_of(&message)
         {
             message.speaker = Speaker::Proxy;
             message.author = Account { name: message.author.name, ..original.author };
@@ -185,6 +211,8 @@ impl Worker {
             addressing = if original.is_owed_a_turn { addressing } else { Addressing::Nobody };
             let (id, speaker, asker) = (message.id, message.speaker, message.person());
             repost = Some(PostRecord { id, speaker, asker, ..PostRecord::default() });
+            channels.last_reposts.note(&message);
+            channels.note_channel_of_hidden(&mut here, message.author.id).await?;
         }
 
         let requests = channels.requests(&here, &message, addressing).await?;
@@ -192,7 +220,7 @@ impl Worker {
             if let Some(trouble) = channels.ensure_window(&mut here, Storing::Begin).await? {
                 channels.notices.post_throttled(
                     self.at,
-                    notice_locale(&here.server, &message.text),
+                    notice_locale(here.locale, &message.text),
                     trouble,
                 );
             }
@@ -200,12 +228,8 @@ impl Worker {
             channels.sync_if_stale(&mut here).await?;
         }
         channels.windows.put(message.clone());
-        requests.into_iter().for_each(|request| self.turns.queue(request));
-        if self.start_next(Some(&here)).await {
-            // Yield to the turn before storing the message: it reads the window and not the store.
-            tokio::task::yield_now().await;
-        }
-        self.store(&here, Some(&message), repost.as_ref(), Durability::Quick).await
+        requests.into_iter().for_each(|request| self.turns.queue(&channels, self.at, request));
+        Ok(Some(Arrival { here, message, repost }))
     }
 
     async fn store(
@@ -243,13 +267,18 @@ impl Worker {
             }
             None => None,
         };
+        if before.as_ref().is_some_and(|before| before.texts().eq(edit.texts())) {
+            return Ok(());
+        }
+        self.channels.edit_copy(&here, &edit);
+        let has_had_turns = here.records.state.channels.contains_key(&self.at.channel);
+        if has_had_turns && before.as_ref().is_none_or(|before| before.loses_words_in(&edit)) {
+            self.drop_requests_with(edit.id).await?;
+        }
         let Some(before) = before else {
             windows.revise(&edit);
             return Ok(());
         };
-        if before.texts().eq(edit.texts()) {
-            return Ok(());
-        }
         // Storing the edit notes its author's name, which may have changed since.
         let known = here.records.people.get(before.author.id);
         let known = known.filter(|_| before.speaker == Speaker::Member);
@@ -257,6 +286,12 @@ impl Worker {
         let edited = Message { author, speaker: before.speaker, ..edit };
         windows.revise(&edited);
         self.store(&here, Some(&edited), None, Durability::Quick).await
+    }
+
+    async fn drop_requests_with(&self, edited: MessageId) -> Result<()> {
+        let mut tx = self.channels.services.store.write_quickly().await?;
+        self.channels.drop_requests_with(self.at.server, &mut tx, &[edited]).await?;
+        tx.commit().await
     }
 
     /// The channel's context, unless its server has no records: an edit must not create any.
@@ -272,7 +307,8 @@ impl Worker {
         for id in self.turns.withdraw(ids).await {
             self.originals.owe_a_turn(id);
         }
-        if !self.is_in_store().await? {
+        let threads = ids.iter().map(|id| id.thread());
+        if !self.is_in_store(threads.chain([self.at.channel])).await? {
             return Ok(());
         }
         let mut tx = self.channels.services.store.write_in_bulk().await?;
@@ -280,8 +316,17 @@ impl Worker {
         tx.commit().await
     }
 
+    /// As for a deletion, but the thread's copy stays.
+    async fn moved(&mut self, id: MessageId) -> Result<()> {
+        self.turns.withdraw(&[id]).await;
+        self.channels.windows.remove(self.at.channel, &[id]);
+        let mut tx = self.channels.services.store.write_quickly().await?;
+        tx.delete_messages(&[id]).await?;
+        tx.commit().await
+    }
+
     async fn record(&self, record: &PostRecord) -> Result<()> {
-        if !self.is_in_store().await? {
+        if !self.is_in_store([self.at.channel]).await? {
             return Ok(());
         }
         let mut tx = self.channels.services.store.write_quickly().await?;
@@ -289,9 +334,11 @@ impl Worker {
         tx.commit().await
     }
 
-    async fn is_in_store(&self) -> Result<bool> {
+    /// Whether the store knows any of these channels.
+    async fn is_in_store(&self, channels: impl IntoIterator<Item = ChannelId>) -> Result<bool> {
         let records = self.channels.services.store.records(self.at.server).await?;
-        Ok(records.is_some_and(|it| it.state.channels.contains_key(&self.at.channel)))
+        Ok(records
+            .is_some_and(|it| channels.into_iter().any(|id| it.state.channels.contains_key(&id))))
     }
 
     /// Sends a job again after a pause. For what a later fetch cannot mend, since that sees only
@@ -315,6 +362,11 @@ impl Worker {
         if by == PostedBy::Command || message.is_some() && !here.is_stored() {
             self.channels.ensure_window(&mut here, Storing::Begin).await?;
         }
+        if let Some(message) = message.as_ref().filter(|_| by == PostedBy::Command) {
+            // It may be a reply that a command has edited.
+            self.channels.edit_copy(&here, message);
+            self.drop_requests_with(message.id).await?;
+        }
         if let Some(message) = &message {
             self.channels.windows.put(Message::clone(message));
         }
@@ -325,7 +377,9 @@ impl Worker {
 
     async fn requested(&mut self, request: TurnRequest) -> Result<()> {
         self.channels.ensure_window(&mut self.open_context().await?, Storing::Begin).await?;
-        self.turns.queue(request);
+        self.turns.queue(&self.channels, self.at, request);
+        // It starts before the command is answered, so that the next command finds it running.
+        self.start_next(None).await;
         Ok(())
     }
 
@@ -336,7 +390,7 @@ impl Worker {
 
     async fn reconcile(&self) -> Result<()> {
         let Some(mut here) = self.context().await? else { return Ok(()) };
-        self.channels.sync_if_stale(&mut here).await
+        self.channels.sync_unless_synced(&mut here).await
     }
 
     async fn import(&self, before: Option<MessageId>, max_messages: usize) -> Result<HistoryPage> {

@@ -1,6 +1,10 @@
 //! What is on and off in a channel, in words for managers and for the model.
 
-use tabane_domain::{Capability, ChannelMode, Named, Phrase, phrase};
+use std::collections::BTreeSet;
+
+use tabane_domain::{
+    Capability, ChannelMode, Named, Phrase, RoleAccess, RoleId, Server, Settings, phrase,
+};
 use tabane_llm::Model;
 
 use super::ChannelContext;
@@ -13,6 +17,29 @@ pub fn on_or_off(is_on: bool) -> Phrase {
 pub fn capability_line(capability: Capability, is_on: bool) -> Phrase {
     let what = Phrase::new(format!("command-capabilities-manage-{}", capability.name()));
     phrase!("capability-line", name = capability.name(), state = on_or_off(is_on), what = what)
+}
+
+/// Who may call personas, and how often, unless that is everyone at any time.
+fn call_limit_lines(here: &ChannelContext) -> impl Iterator<Item = Phrase> {
+    let Settings { access, cooldown_seconds: seconds, .. } = here.settings();
+    let access = (*access != RoleAccess::default()).then(|| access_line(&here.server, access));
+    access.into_iter().chain((*seconds > 0).then(|| phrase!("cooldown-set", seconds = *seconds)))
+}
+
+pub fn access_line(server: &Server, access: &RoleAccess) -> Phrase {
+    let names = |roles: &BTreeSet<RoleId>| {
+        let roles = server.roles.iter().filter(|role| roles.contains(&role.id));
+        roles.map(|role| role.name.as_str()).collect::<Vec<_>>().join(", ")
+    };
+    let who = match access.allowed.as_ref().map(names) {
+        None => phrase!("access-everyone"),
+        Some(roles) if roles.is_empty() => phrase!("access-managers"),
+        Some(roles) => phrase!("access-roles", roles = roles),
+    };
+    match names(&access.denied) {
+        roles if roles.is_empty() => who,
+        roles => phrase!("access-except", who = who, roles = roles),
+    }
 }
 
 /// What is on and off here, why, and which command changes it: for managers and the model alike.
@@ -53,6 +80,8 @@ pub async fn capability_lines(
     lines.extend(
         (mode != ChannelMode::Normal).then(|| phrase!("capabilities-channel", mode = mode.name())),
     );
+    lines.extend(here.hides_past().then(|| phrase!("channel-hides-past")));
+    lines.extend(call_limit_lines(here));
     lines.extend(services.mcp.names().into_iter().map(|name| {
         phrase!(
             "capabilities-mcp",

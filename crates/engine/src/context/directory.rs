@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use tabane_domain::{Channel, ChannelId, ChannelRef, Server, ServerId, phrase};
+use tabane_domain::{Channel, ChannelId, ChannelRef, Locale, Server, ServerId, Settings, phrase};
 use tabane_prompt::presets;
 use tabane_store::{ChannelRecord, Records, Store};
 
@@ -13,12 +13,14 @@ use crate::front::Front;
 
 pub struct Directory {
     store: Store,
+    /// The operator's language.
+    language: Option<Locale>,
     fronts: RwLock<Vec<Arc<dyn Front>>>,
 }
 
 impl Directory {
-    pub(crate) fn new(store: Store) -> Self {
-        Self { store, fronts: RwLock::default() }
+    pub(crate) fn new(store: Store, language: Option<Locale>) -> Self {
+        Self { store, language, fronts: RwLock::default() }
     }
 
     pub(crate) fn attach(&self, front: Arc<dyn Front>) {
@@ -53,11 +55,22 @@ impl Directory {
         let channel = server.channels.get(&at.channel).cloned().unwrap_or_else(|| {
             remembered_channel(at.channel, records.state.channels.get(&at.channel))
         });
-        Ok(ChannelContext { front, server, channel, records })
+        let locale = self.locale(&server, &records.setup.settings);
+        Ok(ChannelContext { front, server, channel, records, locale })
+    }
+
+    /// A server's language: the first of these that is known.
+    pub fn locale(&self, server: &Server, settings: &Settings) -> Locale {
+        // Discord reports English wherever no language can be set, so that tells nothing.
+        let is_terminal = server.id.home() == ServerId::TERMINAL;
+        let reported = Some(server.locale).filter(|&it| it != Locale::English || is_terminal);
+        let of_dm = settings.client_language.filter(|_| server.is_dm);
+        let known = settings.language.or(of_dm).or(reported).or(self.language);
+        known.or(settings.client_language).unwrap_or_default()
     }
 
     async fn add_server(&self, server: &Server) -> Result<Records> {
-        let persona = || presets::default_persona(server.locale);
+        let persona = || presets::default_persona(self.locale(server, &Settings::default()));
         if server.id.is_playground() {
             self.store
                 .add_server(&Server { id: server.id.home(), ..server.clone() }, persona())

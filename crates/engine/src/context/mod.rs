@@ -6,10 +6,11 @@ mod directory;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use tabane_domain::audience::{ChannelLineage, may_surface};
+use tabane_domain::audience::{ChannelLineage, hides_past, may_surface};
 use tabane_domain::{
     BlockKind, Capability, Channel, ChannelId, ChannelMode, ChannelRef, ChannelSettings, Document,
-    MessageId, ModelChoice, Persona, PersonaId, Reach, Server, Settings, UserBlock, UserId, phrase,
+    Locale, Memory, MessageId, ModelChoice, Persona, PersonaId, Reach, Server, Settings, UserBlock,
+    UserId, phrase,
 };
 use tabane_llm::{Model, Models};
 use tabane_store::Records;
@@ -17,7 +18,7 @@ use tabane_store::Records;
 use crate::Result;
 use crate::front::Front;
 
-pub use capabilities::{capability_line, capability_lines, on_or_off};
+pub use capabilities::{access_line, capability_line, capability_lines, on_or_off};
 pub use directory::Directory;
 
 /// Named `here` wherever it is the channel of the turn or the command at hand.
@@ -28,6 +29,8 @@ pub struct ChannelContext {
     pub server: Arc<Server>,
     pub channel: Channel,
     pub records: Records,
+    /// The language of notices and of the prompt's own words.
+    pub locale: Locale,
 }
 
 impl ChannelContext {
@@ -54,6 +57,34 @@ impl ChannelContext {
     /// Whether something said or learned in `source` may surface here. Every prompt, tool, list
     /// and suggestion asks this, and nothing else decides it.
     pub fn may_hear(&self, source: ChannelId) -> bool {
+        self.is_in_reach_of(source) && !self.is_past_hidden_in(source)
+    }
+
+    /// Whether the bot is not switched off here.
+    pub fn is_on(&self) -> bool {
+        self.mode(self.channel.id) != ChannelMode::Off
+    }
+
+    /// Whether someone could be here who may not read this channel's past. A prompt then holds only
+    /// the asker's own conversation, and nothing is recalled, summarised or learned.
+    pub fn hides_past(&self) -> bool {
+        self.is_past_hidden_in(self.channel.id)
+    }
+
+    pub fn is_past_hidden_in(&self, channel: ChannelId) -> bool {
+        let lineage = self.lineage(channel).unwrap_or(ChannelLineage { channel, thread: None });
+        // Without a front, as in the terminal and the playground, there is only the operator.
+        self.front.is_some() && !self.server.id.is_local() && hides_past(&self.server, lineage)
+    }
+
+    pub fn may_hear_memory(&self, memory: &Memory) -> bool {
+        match memory.reach {
+            Reach::From(channel) if memory.is_learned() => self.may_hear(channel),
+            reach => self.is_reached_by(reach),
+        }
+    }
+
+    fn is_in_reach_of(&self, source: ChannelId) -> bool {
         let modes = [self.mode(source), self.mode(self.channel.id)];
         if source == self.channel.id {
             return modes[0] != ChannelMode::Off;
@@ -64,9 +95,10 @@ impl ChannelContext {
                 .is_some_and(|source| may_surface(&self.server, source, self.channel.lineage()))
     }
 
+    /// Whether what a manager added with this reach holds here.
     pub fn is_reached_by(&self, reach: Reach) -> bool {
         match reach {
-            Reach::From(channel) => self.may_hear(channel),
+            Reach::From(channel) => self.is_in_reach_of(channel),
             Reach::Server | Reach::Everywhere => true,
         }
     }

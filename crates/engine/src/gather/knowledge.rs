@@ -16,9 +16,11 @@ use crate::Result;
 use crate::context::ChannelContext;
 use crate::retrieval::RecallQuery;
 
-/// The stored channels that may be heard here, this one among them. Sorted.
+/// The stored channels that may be heard here, this one among them, or none if it hides its past.
+/// Sorted.
 pub(super) fn audible_channels(here: &ChannelContext) -> Vec<ChannelId> {
     let stored = here.records.state.channels.iter().filter(|(_, record)| record.is_stored);
+    let stored = stored.take(if here.hides_past() { 0 } else { usize::MAX });
     let mut channels: Vec<_> = stored.map(|(&id, _)| id).filter(|&id| here.may_hear(id)).collect();
     channels.sort_unstable();
     channels
@@ -117,8 +119,10 @@ pub(super) async fn memories(
     let mut is_heard = |memory: &Memory| {
         memory.is_for(request.persona)
             && memory.about.is_none_or(|person| people.contains(&person))
-            && memory.taught_by.is_none_or(|teacher| !filter.hides(teacher))
-            && *reaches.entry(memory.reach).or_insert_with(|| here.is_reached_by(memory.reach))
+            && filter.allows_teacher_of(memory)
+            && *reaches
+                .entry((memory.reach, memory.is_learned()))
+                .or_insert_with(|| here.may_hear_memory(memory))
     };
     let all = state
         .memories

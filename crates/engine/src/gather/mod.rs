@@ -6,7 +6,7 @@ mod people;
 mod pictures;
 mod short_term;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -69,7 +69,9 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         let messages: Vec<&Message> = all.map(AsRef::as_ref).collect();
         let choices =
             gatherer.store.privacy_choices(people::of_interest(input, &named), &messages).await?;
-        PrivacyFilter { here, asker: asker.id, blocked: here.blocked(persona.id, now), choices }
+        let (blocked, replies_to_asker) =
+            (here.blocked(persona.id, now), replies_to_asker(input, &messages).await?);
+        PrivacyFilter { here, asker: asker.id, blocked, choices, replies_to_asker }
     };
     window.retain(|message| filter.shows(message));
     answered.retain(|_, message| filter.shows(message));
@@ -104,6 +106,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         now,
         seed,
         layout,
+        locale: here.locale,
         server: here.server.clone(),
         channel: here.channel.clone(),
         settings: setup.settings.clone(),
@@ -141,6 +144,21 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         tools: Vec::new(),
     };
     Ok(Gathered { scene, provenance, is_private })
+}
+
+/// Those of these messages that are replies to the asker. `None` unless the channel hides its past.
+async fn replies_to_asker(
+    input: &GatherInput<'_>,
+    messages: &[&Message],
+) -> Result<Option<HashSet<MessageId>>> {
+    let GatherInput { gatherer, here, request, .. } = *input;
+    if !here.hides_past() {
+        return Ok(None);
+    }
+    let replies: Vec<_> =
+        messages.iter().filter(|it| it.persona().is_some()).map(|it| it.id).collect();
+    let records = gatherer.store.posts(here.channel.id, &replies).await?.into_iter();
+    Ok(Some(records.filter(|it| it.asker == Some(request.asker.id)).map(|it| it.id).collect()))
 }
 
 /// The text that the turn answers, and the position in `history` at which it begins.

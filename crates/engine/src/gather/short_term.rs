@@ -37,13 +37,14 @@ pub(super) async fn read(
     now: Timestamp,
 ) -> Result<ShortTerms> {
     let GatherInput { gatherer, here, request, .. } = *input;
-    let is_on = here.allows(Capability::ShortTermMemory);
+    let is_on = here.allows(Capability::ShortTermMemory) && !here.hides_past();
     let among = if is_on { audible } else { &[] };
     let (at, since) = ((here.server.id, here.channel.id), MessageId::first_at(now - RECENT));
     let mut read = ShortTerms { is_on, own: None, other_channels: Vec::new() };
-    for entry in
-        gatherer.store.short_terms(at, request.persona, among, since, OTHER_CHANNELS).await?
-    {
+    let entries = gatherer.store.short_terms(at, request.persona, among, since, OTHER_CHANNELS);
+    let entries = entries.await?;
+    let behind = gatherer.retrieval.catch_up(here, entries.iter().map(|it| it.channel)).await;
+    for entry in entries.into_iter().filter(|it| !behind.contains(&it.channel)) {
         if entry.channel == here.channel.id {
             read.own = Some(entry);
             continue;

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tabane_domain::{
-    Account, ChannelId, ChannelMode, ChannelRef, Layout, Locale, Message, Money, PersonaId, Prices,
-    ServerId, Shared, TurnId, Usage, UserId, phrase, refuse, text,
+    Account, ChannelId, ChannelRef, Layout, Locale, Message, Money, PersonaId, Prices, ServerId,
+    Shared, TurnId, Usage, phrase, refuse, text,
 };
 use tabane_prompt::Report;
 use tabane_store::{ServerRecord, TurnLogEntry};
@@ -76,7 +76,7 @@ impl Inspector {
     ) -> Result<Plan> {
         let mut window = self.channels.window(caller.at).await?;
         let here = self.directory.context(caller.at).await?;
-        if here.mode(here.channel.id) == ChannelMode::Off {
+        if !here.is_on() {
             refuse!("channel-is-off");
         }
         let mut request = TurnRequest::unprompted(persona, &caller.account);
@@ -122,7 +122,7 @@ impl Inspector {
             }
         }
         let name = phrase!("web-operator").text(locale);
-        let account = Account { id: UserId(2), name, handle: "operator".to_owned() };
+        let account = Account { id: Caller::OPERATOR, name, handle: "operator".to_owned() };
         let moment = self.services.clock.fresh_id();
         Ok(Caller { account, at, is_manager: true, locale, moment })
     }

@@ -8,11 +8,12 @@ use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use tabane_domain::{ChannelRef, ServerId, Shared};
 use tabane_store::ServerRecord;
-use tokio::sync::Notify;
+use tokio::sync::{Notify, mpsc};
 
 use crate::Result;
 use crate::channel::Channels;
 use crate::context::Directory;
+use crate::retrieval::Urgent;
 use crate::services::Services;
 use crate::tasks::Tasks;
 use crate::turn_log::TurnLog;
@@ -40,7 +41,7 @@ pub struct Upkeep {
 }
 
 impl Upkeep {
-    pub(crate) async fn run(self: Arc<Self>) {
+    pub(crate) async fn run(self: Arc<Self>, mut urgent: mpsc::UnboundedReceiver<Urgent>) {
         let arrivals = &self.arrivals;
         let catching_up = async {
             loop {
@@ -53,6 +54,16 @@ impl Upkeep {
                 }
             }
         };
+        let hurrying = async {
+            while let Some((at, done)) = urgent.recv().await {
+                let channels = self.channels.clone();
+                self.tasks.spawn_background(async move {
+                    log_failure("catching up on a channel", channels.reconcile(at).await);
+                    // Whoever asked may have stopped waiting.
+                    let _ = done.send(());
+                });
+            }
+        };
         let sweeping = async {
             // The first sweep waits until the gateway has said which servers the bot is in.
             tokio::time::sleep(FIRST_SWEEP).await;
@@ -61,7 +72,7 @@ impl Upkeep {
                 tokio::time::sleep(SWEEP_EVERY).await;
             }
         };
-        tokio::join!(catching_up, sweeping);
+        tokio::join!(catching_up, hurrying, sweeping);
     }
 
     pub(crate) fn on_arrival(&self, server: ServerId) {
@@ -139,6 +150,7 @@ impl Upkeep {
     /// Removes what retention and the other time limits no longer cover at `now`.
     pub async fn sweep(&self, now: Timestamp) -> Result<()> {
         self.turn_log.drop_expired();
+        log_failure("dropping withdrawn requests", self.turn_log.drop_withdrawn().await);
         // One step that keeps failing must not hold up the others for good.
         log_failure("removing what has expired", self.services.store.sweep(now).await);
         for server in self.services.store.servers().await? {

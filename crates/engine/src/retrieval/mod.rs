@@ -3,6 +3,7 @@
 //! [`tabane_search`] decides what to look up and how it ranks, and the store answers. A search of
 //! messages is three to six statements, each of a bounded size however many are stored.
 
+mod catch_up;
 mod embedding;
 mod find;
 
@@ -19,7 +20,10 @@ use crate::Result;
 use crate::context::ChannelContext;
 use crate::services::Services;
 use crate::windows::Windows;
+use catch_up::UrgentQueue;
 use embedding::{Embedding, EmbeddingState};
+
+pub(crate) use catch_up::Urgent;
 
 const MAX_PASSAGES: usize = 5;
 const SIMILAR_MESSAGES: usize = 400;
@@ -69,11 +73,16 @@ pub struct Retrieval {
     services: Shared<Services>,
     windows: Arc<Windows>,
     embeddings: EmbeddingState,
+    urgent: UrgentQueue,
 }
 
 impl Retrieval {
-    pub(crate) fn new(services: Shared<Services>, windows: Arc<Windows>) -> Self {
-        Self { services, windows, embeddings: EmbeddingState::default() }
+    pub(crate) fn new(
+        services: Shared<Services>,
+        windows: Arc<Windows>,
+        urgent: UrgentQueue,
+    ) -> Self {
+        Self { services, windows, embeddings: EmbeddingState::default(), urgent }
     }
 
     /// The recalled messages, best first: enough to fill `tokens` even if all those of
@@ -98,11 +107,14 @@ impl Retrieval {
                 let at = ChannelRef { server: scope.server, channel: header.channel };
                 match self.windows.find_current(at, header.id) {
                     Some(held) => drop(known.insert(header.id, held)),
-                    None => missing.push(header.id),
+                    None => missing.push((header.id, header.channel)),
                 }
             }
             is_wanted
         });
+        let behind = self.catch_up(query.here, missing.iter().map(|it| it.1)).await;
+        let missing = missing.iter().filter(|(_, channel)| !behind.contains(channel));
+        let missing: Vec<_> = missing.map(|it| it.0).collect();
         if !missing.is_empty() {
             known.extend(
                 self.services

@@ -10,11 +10,10 @@ use super::context::{ToolContext, ToolError};
 use super::{Kind, Outcome, Tool, find_person, optional, required};
 
 const USUAL_MINUTES: i64 = 10;
-const MAX_MINUTES: i64 = 7 * 24 * 60;
 
 pub(super) const BLOCK: Tool = Tool {
     name: tool_name::BLOCK_USER,
-    description: "Stop answering someone abusive for a while. mute: they cannot call you; block: you do not see them either.",
+    description: "Ignore whoever you are answering for a while, if they are abusive. mute: they cannot call you; block: you do not see them either.",
     parameters: &[
         required("user", Kind::Text, "@handle"),
         optional("kind", Kind::Choice(BlockKind::NAMES), ""),
@@ -36,13 +35,22 @@ pub(super) const UNBLOCK: Tool = Tool {
 async fn block(cx: ToolContext<'_>) -> Outcome {
     let (here, persona) = (cx.turn.here, &cx.turn.scene.persona);
     let person = find_person(&cx.required("user", 100)?, cx.participants())?.clone();
+    let request = cx.turn.request;
+    if person.id != request.asker.id || request.others().next().is_some() {
+        // With several askers there is no telling on whose word the model acts.
+        return Err("You can mute or block only the one person whom you are answering.".into());
+    }
+    if cx.is_manager(person.id) {
+        return Err("You cannot mute or block a manager.".into());
+    }
     let kind =
         cx.text("kind").map_or(Some(BlockKind::Mute), |it| BlockKind::from_name(&text::key(&it)));
     let kind = kind.ok_or("`kind` must be mute or block.")?;
     let minutes = cx.integer("minutes")?.unwrap_or(USUAL_MINUTES);
-    if !(1..=MAX_MINUTES).contains(&minutes) {
-        return Err(ToolError(format!("`minutes` must be from 1 to {MAX_MINUTES}.")));
+    if minutes < 1 {
+        return Err("`minutes` must be at least 1.".into());
     }
+    let minutes = minutes.min(here.settings().max_block_minutes.into());
     if here.records.state.blocks.len() >= limits::USER_BLOCKS {
         return Err("This server's list of blocks is full.".into());
     }
@@ -53,7 +61,7 @@ async fn block(cx: ToolContext<'_>) -> Outcome {
         until: Some(cx.now() + SignedDuration::from_mins(minutes)),
         reason: cx
             .text("reason")
-            .filter(|_| !cx.turn.is_private)
+            .filter(|_| !cx.turn.is_private && !here.hides_past())
             .map(|it| text::excerpt(&it, limits::REASON_CHARS)),
         origin: Some(here.channel.id),
     };
@@ -69,8 +77,7 @@ async fn block(cx: ToolContext<'_>) -> Outcome {
 
 async fn unblock(cx: ToolContext<'_>) -> Outcome {
     let scene = cx.turn.scene;
-    let blocked =
-        scene.blocks.iter().filter_map(|block| scene.roster.get(block.user)).map(|it| &it.account);
+    let blocked = scene.blocks.iter().filter_map(|block| scene.roster.get(block.user));
     let person = find_person(&cx.required("user", 100)?, blocked.chain(cx.participants()))?.clone();
     change(&cx, &person, None).await?;
     cx.effects.notices.push(phrase!(

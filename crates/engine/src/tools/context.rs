@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 use serde_json::{Map, Value};
-use tabane_domain::{Account, Failure, Locale, Message, TurnId, text};
+use tabane_domain::{Account, Failure, Locale, Message, Person, TurnId, UserId, text};
 use tabane_llm::Model;
-use tabane_prompt::{Report, Scene};
+use tabane_prompt::{Report, Scene, plain_name};
 use tabane_store::{Store, Tx, Undo};
 use tokio_util::sync::CancellationToken;
 
@@ -90,8 +90,19 @@ impl ToolContext<'_> {
             .map_err(|_| ToolError(format!("`{name}` must be a whole number.")))
     }
 
-    pub fn participants(&self) -> impl Iterator<Item = &Account> + Clone {
-        self.turn.scene.participants.iter().map(|participant| &participant.person.account)
+    pub fn participants(&self) -> impl Iterator<Item = &Person> + Clone {
+        self.turn.scene.participants.iter().map(|participant| &participant.person)
+    }
+
+    /// The messages that the turn answers.
+    pub fn triggers(&self) -> impl Iterator<Item = &Message> {
+        let history = self.turn.scene.history.iter().map(AsRef::as_ref);
+        history.filter(|it: &&Message| self.turn.request.triggers.contains(&it.id))
+    }
+
+    pub fn is_manager(&self, user: UserId) -> bool {
+        let here = self.turn.here;
+        here.server.is_dm || here.front().is_ok_and(|front| front.is_manager(here.at(), user))
     }
 
     /// Begins a tool's write. Refuses if someone in the prompt has hidden or erased their words
@@ -124,18 +135,25 @@ impl ToolContext<'_> {
     }
 }
 
-/// Finds a person by handle, or else by a name that only one of them has.
+/// Finds a person by handle, or else by a name, nickname or alias that only one of them has.
 pub(crate) fn find_person<'a>(
     given: &str,
-    among: impl Iterator<Item = &'a Account> + Clone,
+    among: impl Iterator<Item = &'a Person> + Clone,
 ) -> Result<&'a Account, ToolError> {
     let given = text::key(given);
-    let given = given.rsplit('@').next().unwrap_or_default().trim_end_matches([')', '>']);
+    let handle = given.rsplit('@').next().unwrap_or_default().trim_end_matches([')', '>']);
+    let mut accounts = among.clone().map(|person| &person.account);
     let by_handle =
-        among.clone().find(|it| text::key(&it.handle) == given || it.id.to_string() == given);
-    let by_name: Vec<_> = among.clone().filter(|it| text::key(&it.name) == given).collect();
-    by_handle.or(by_name.first().copied().filter(|_| by_name.len() == 1)).ok_or_else(|| {
-        let handles: Vec<_> = among.map(|account| format!("@{}", account.handle)).collect();
+        accounts.find(|it| text::key(&it.handle) == handle || it.id.to_string() == handle);
+    // The model knows a name as the prompt writes it.
+    let is_given = |name: &String| text::key(&plain_name(name)) == plain_name(&given);
+    let mut named = among.clone().filter(|it| {
+        [&it.account.name].into_iter().chain(&it.nickname).chain(&it.aliases).any(is_given)
+    });
+    let by_name = named.next().map(|person| &person.account);
+    let by_name = by_name.filter(|first| named.all(|other| other.account.id == first.id));
+    by_handle.or(by_name).ok_or_else(|| {
+        let handles: Vec<_> = among.map(|it| format!("@{}", it.account.handle)).collect();
         ToolError(format!("That is nobody's handle here. Choose from: {}.", handles.join(", ")))
     })
 }

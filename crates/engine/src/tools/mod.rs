@@ -40,6 +40,10 @@ const TOOLS: &[Tool] = &[
     search_history::SEARCH,
 ];
 
+/// The gates of the tools that learn, summarise or recall, which a channel that hides its past lacks.
+const USE_PAST: [Capability; 3] =
+    [Capability::SelfTeaching, Capability::ShortTermMemory, Capability::Recall];
+
 /// The most tools in one request. Providers refuse more than 128.
 const MAX_TOOLS: usize = 120;
 
@@ -103,8 +107,10 @@ impl Tools {
         }
         static SPECS: LazyLock<Vec<ToolSpec>> =
             LazyLock::new(|| TOOLS.iter().map(Tool::spec).collect());
+        let hides_past = here.hides_past();
         let is_on = |(tool, _): &(&Tool, _)| {
-            tool.gate.is_none_or(|gate| here.allows(gate))
+            tool.gate
+                .is_none_or(|gate| here.allows(gate) && !(hides_past && USE_PAST.contains(&gate)))
                 && (tool.name != sticker::SELECT.name || !here.server.stickers.is_empty())
         };
         let mut tools: Vec<_> =

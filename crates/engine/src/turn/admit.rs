@@ -3,6 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use tabane_domain::Settings;
+
 use super::plan::{Plan, PlanInput};
 use super::state::{Start, Turn, Turns};
 use crate::Result;
@@ -29,19 +31,21 @@ impl Turns {
         if start.is_claimed.swap(true, Ordering::Relaxed) {
             return None;
         }
-        let (here, window) = match cancel
-            .run_until_cancelled(self.load_context(start, known))
-            .await?
-        {
-            Ok(loaded) => loaded,
-            Err(failure) => {
-                let locale = self.directory.front_of(at.server).map(|(_, server)| server.locale);
-                self.notices.post_throttled(*at, locale.unwrap_or_default(), failure.into_phrase());
-                return None;
-            }
-        };
+        let (here, window) =
+            match cancel.run_until_cancelled(self.load_context(start, known)).await? {
+                Ok(loaded) => loaded,
+                Err(failure) => {
+                    let (_, server) = self.directory.front_of(at.server)?;
+                    let locale = self.directory.locale(&server, &Settings::default());
+                    match request.is_automatic {
+                        true => self.notices.post_throttled(*at, locale, failure.into_phrase()),
+                        false => self.notices.post_soon(*at, locale, failure.into_phrase()),
+                    }
+                    return None;
+                }
+            };
         let said = window.iter().rfind(|it| it.person() == Some(request.asker.id));
-        let locale = notice_locale(&here.server, said.map_or("", |it| &it.text));
+        let locale = notice_locale(here.locale, said.map_or("", |it| &it.text));
         let worker = start.worker.as_ref();
         Some((
             Turn { turns: self, worker, id: *id, request, here, window, cancel, locale, began },
@@ -70,10 +74,8 @@ impl Turn<'_> {
     /// The turn's first plan. `None` if the persona may not speak, the turn was cancelled, or every
     /// message is gone.
     pub(super) async fn first_plan(&self) -> Result<Option<Plan>> {
-        let (here, request, now) = (&self.here, self.request, self.turns.services.clock.now());
-        let is_muted =
-            here.blocks(request.persona, now).any(|block| block.user == request.asker.id);
-        if is_muted || !here.may_hear(here.channel.id) || !here.front()?.may_post(here.at()) {
+        let (here, request) = (&self.here, self.request);
+        if self.is_asker_muted() || !here.is_on() || !here.front()?.may_post(here.at()) {
             return Ok(None);
         }
         let attempt = Attempt::default();
@@ -83,6 +85,11 @@ impl Turn<'_> {
         };
         record_stage("prepare", self.began);
         Ok(Some(plan).filter(|plan| request.triggers.is_empty() || !plan.scene.history.is_empty()))
+    }
+
+    pub(super) fn is_asker_muted(&self) -> bool {
+        let (request, now) = (self.request, self.turns.services.clock.now());
+        self.here.blocks(request.persona, now).any(|block| block.user == request.asker.id)
     }
 
     pub(super) async fn plan(&self, attempt: &Attempt) -> Result<Plan> {

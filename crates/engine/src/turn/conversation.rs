@@ -139,6 +139,7 @@ impl GrowingRequest<'_> {
             report: report.clone(),
             prices: call.info.prices,
             private_to: is_private.then_some(request.asker.id),
+            limited_to: here.hides_past().then_some(request.asker.id),
             ..TurnRecord::default()
         };
         let ChannelRef { server, channel } = here.at();

@@ -32,14 +32,14 @@ pub use identity::{persona_identity, post_identity};
 pub use plan::Plan;
 pub(crate) use plan::{PlanInput, Planner};
 pub(crate) use post::ReplyPoster;
-pub(crate) use state::{Start, Turns, WorkerLink};
+pub(crate) use state::{Ending, Start, Turns, WorkerLink};
 
 impl Turns {
-    pub async fn run(self: Arc<Self>, start: Start) {
+    pub async fn run(self: Arc<Self>, start: Start) -> Ending {
         // Admit: wait for a permit to call a model, then see the channel as it is by then.
-        let Some((turn, permit)) = self.admit(&start).await else { return };
+        let Some((turn, permit)) = self.admit(&start).await else { return Ending::Done };
         let outcome = turn.take(&permit).await;
-        turn.conclude(outcome).await;
+        turn.conclude(outcome).await
     }
 }
 
@@ -60,7 +60,7 @@ impl Turn<'_> {
         let posted = poster.finish_turn(posted, &reply, conversation.sticker()).await;
 
         // Record: what it cost, that the persona spoke, and the request.
-        let warnings = self.record(&mut conversation, poster.last_post()).await;
+        let warnings = self.record(&mut conversation, &poster.posts()).await;
         if self.cancel.is_cancelled() {
             return Ok(());
         }

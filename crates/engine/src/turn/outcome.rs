@@ -5,7 +5,7 @@ use tabane_store::PostRecord;
 
 use super::conversation::Conversation;
 use super::plan::Plan;
-use super::state::Turn;
+use super::state::{Ending, Turn};
 use crate::Result;
 use crate::util::record_stage;
 
@@ -40,7 +40,16 @@ impl Turn<'_> {
     }
 
     /// Says why the turn failed, if it did, and counts it.
-    pub(super) async fn conclude(&self, outcome: Result<()>) {
+    pub(super) async fn conclude(&self, outcome: Result<()>) -> Ending {
+        let is_own_cap = |phrase: &Phrase| {
+            [phrase!("cap-reached-member").key(), phrase!("cap-reached-person").key()]
+                .contains(&phrase.key())
+        };
+        let ending = match &outcome {
+            Err(Failure::Refused(phrase)) if is_own_cap(phrase) => Ending::AskerRefused,
+            _ if self.is_asker_muted() => Ending::AskerRefused,
+            _ => Ending::Done,
+        };
         let outcome = match outcome {
             Ok(()) if self.cancel.is_cancelled() => "cancelled",
             Ok(()) => "answered",
@@ -60,6 +69,7 @@ impl Turn<'_> {
         };
         metrics::counter!("tabane_turns_total", "outcome" => outcome).increment(1);
         record_stage("turn", self.began);
+        ending
     }
 
     /// Posts a notice as part of this turn, so that retrying or deleting the turn takes it away

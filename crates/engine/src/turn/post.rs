@@ -18,7 +18,7 @@ use super::identity::post_identity;
 use super::state::{Turn, WorkerLink};
 use crate::Result;
 use crate::context::ChannelContext;
-use crate::front::{Front, Post, unless_gone};
+use crate::front::{Front, FrontError, Post, unless_gone};
 use crate::util::record_stage;
 
 /// How often typing is sent again. Discord shows it for ten seconds.
@@ -102,6 +102,10 @@ impl<'a> ReplyPoster<'a> {
         self.posted.last().map(|posted| posted.id)
     }
 
+    pub fn posts(&self) -> Vec<MessageId> {
+        self.posted.iter().map(|posted| posted.id).collect()
+    }
+
     /// Shows typing, then the text as it grows, until nothing more will be written. A reply that
     /// is finished within the front's interval is not posted here at all, and so takes one call.
     pub(crate) async fn follow(&mut self, written: &mut watch::Receiver<String>) -> Result<()> {
@@ -181,7 +185,11 @@ impl<'a> ReplyPoster<'a> {
             if let Some(typing) = self.typing.take() {
                 let _ = tokio::time::timeout(TYPING_TIMEOUT, typing).await;
             }
-            let id = self.front.post(at, &post).await?;
+            let id = self.front.post(at, &post).await.inspect_err(|error| {
+                if !matches!(error, FrontError::Gone) {
+                    self.worker.note_doubt(at);
+                }
+            })?;
             self.posted.push(Posted { id, part, is_noted: false });
             // The post is noted at once, so that a reply to it finds its persona, after a crash too.
             self.note_posts();

@@ -1,7 +1,7 @@
 //! What a turn leaves in the store, in one transaction.
 
-use tabane_domain::{MessageId, Phrase, ShortTerm, Speaker};
-use tabane_store::PostRecord;
+use tabane_domain::{Message, MessageId, Phrase, ShortTerm, Speaker};
+use tabane_store::{PostRecord, PrivacyChoices};
 
 use super::conversation::Conversation;
 use super::state::Turn;
@@ -14,23 +14,29 @@ impl Turn<'_> {
     pub(super) async fn record(
         &self,
         conversation: &mut Conversation<'_>,
-        last_post: Option<MessageId>,
+        posts: &[MessageId],
     ) -> Vec<Phrase> {
-        log_failure("recording a turn", self.write(conversation, last_post).await)
-            .unwrap_or_default()
+        log_failure("recording a turn", self.write(conversation, posts).await).unwrap_or_default()
     }
 
     async fn write(
         &self,
         conversation: &mut Conversation<'_>,
-        last_post: Option<MessageId>,
+        posts: &[MessageId],
     ) -> Result<Vec<Phrase>> {
         let (at, request, turn_log) = (self.here.at(), self.request, &self.turns.turn_log);
         let mut tx = self.turns.services.store.write_quickly().await?;
+        let history = conversation.plan().scene.history.iter();
+        let triggers: Vec<_> =
+            history.filter(|it| request.triggers.contains(&it.id)).cloned().collect();
+        let triggers: Vec<&Message> = triggers.iter().map(AsRef::as_ref).collect();
+        let choices = tx.privacy_choices(&triggers).await?;
+        let (withdrawn, standing): (Vec<_>, Vec<_>) =
+            triggers.into_iter().partition(|it| choices.is_removed(it));
         tx.evict_person(at.server, &self.here.records.people, request.asker.id).await?;
         let warnings = conversation.meter.settle(&mut tx).await?;
         let plan = conversation.plan();
-        if let Some(spoke_at) = last_post {
+        if let Some(&spoke_at) = posts.last() {
             let window_start = plan.report.window_start().unwrap_or_default();
             let (channel, persona) = (at.channel, request.persona);
             let entry =
@@ -39,7 +45,7 @@ impl Turn<'_> {
             tx.note_askers(at.server, &[request.asker.id], self.id).await?;
         }
         // A reply to several people goes when any of them erases their data.
-        for other in plan.scene.history.iter().filter(|it| request.triggers.contains(&it.id)) {
+        for other in standing {
             if other.author.id != request.asker.id {
                 let (id, speaker, asker) = (other.id, Speaker::Member, other.person());
                 let joined = PostRecord { id, speaker, asker, turn: Some(self.id), sprite: None };
@@ -54,6 +60,24 @@ impl Turn<'_> {
         if may_be_written {
             turn_log.mark_written(self.id);
         }
+        if !withdrawn.is_empty() {
+            self.forget_reply(posts, &withdrawn, &choices).await?;
+        }
         Ok(warnings)
+    }
+
+    /// Forgets a reply to words that were forgotten or erased while it was being written, perhaps
+    /// through another process.
+    async fn forget_reply(
+        &self,
+        posts: &[MessageId],
+        withdrawn: &[&Message],
+        choices: &PrivacyChoices,
+    ) -> Result<()> {
+        let erased = withdrawn.iter().filter(|it| choices.has_erased(it.author.id, it.id));
+        let erased: Vec<_> = erased.map(|message| message.author.id).collect();
+        let mut tx = self.turns.services.store.write().await?;
+        tx.forget_late_replies(self.here.server.id, posts, &erased).await?;
+        tx.commit().await
     }
 }

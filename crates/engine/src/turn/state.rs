@@ -43,6 +43,9 @@ pub(crate) trait WorkerLink: Send + Sync {
     fn note_post(&self, at: ChannelRef, record: PostRecord, message: Option<Message>);
 
     fn note_deletion(&self, at: ChannelRef, message: MessageId);
+
+    /// Tells the worker of a post that failed, and that may have arrived all the same.
+    fn note_doubt(&self, at: ChannelRef);
 }
 
 pub(crate) struct Start {
@@ -57,6 +60,13 @@ pub(crate) struct Start {
     pub is_claimed: Arc<AtomicBool>,
     pub cancel: CancellationToken,
     pub worker: Box<dyn WorkerLink>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Done,
+    /// It was refused for a reason of its asker's alone, so whoever shared it is still owed a reply.
+    AskerRefused,
 }
 
 /// A turn that has been admitted.

@@ -48,6 +48,8 @@ pub struct TurnRecord {
     pub sources: Vec<ChannelId>,
     /// The hidden person whose turn it was.
     pub private_to: Option<UserId>,
+    /// In a channel that hides its past, the one person whose conversation it holds.
+    pub limited_to: Option<UserId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -119,6 +121,27 @@ impl TurnLog {
             .retain(|_, (_, provenance)| !origins.iter().any(|it| provenance.contains(it)));
     }
 
+    /// Drops the turns that drew on someone or are in these servers, in every process. It comes
+    /// last in the transaction that removes their words, since it voids what began before now.
+    pub async fn withdraw(&self, tx: &mut Tx, person: UserId, servers: &[ServerId]) -> Result<()> {
+        let servers = servers.iter().copied().map(Origin::Server);
+        let origins: Vec<_> = servers.chain([Origin::Person(person)]).collect();
+        for &origin in &origins {
+            tx.void_turn_logs(origin, TurnId(self.clock.fresh_id().0)).await?;
+        }
+        self.drop_from(&origins);
+        Ok(())
+    }
+
+    /// Drops the turns in memory that [`Self::withdraw`] has voided in another process.
+    pub(crate) async fn drop_withdrawn(&self) -> Result<()> {
+        if !self.pending.lock().is_empty() {
+            let withdrawals = self.store.withdrawals().await?;
+            self.pending.lock().retain(|&id, (_, provenance)| !withdrawals.void(id, provenance));
+        }
+        Ok(())
+    }
+
     pub(crate) fn drop_expired(&self) {
         let oldest = self.oldest();
         self.pending.lock().retain(|&id, _| id > oldest);
@@ -138,6 +161,7 @@ impl TurnLog {
 
     /// A server's logged turns, newest first.
     pub async fn entries(&self, server: ServerId) -> Result<Vec<TurnLogEntry>> {
+        self.drop_withdrawn().await?;
         let since = self.oldest();
         let mut entries: Vec<_> =
             self.pending.lock().range(since..).map(|(_, it)| it.0.entry).collect();

@@ -161,7 +161,7 @@ async fn all_ten_actions_are_counted_and_the_persona_reacts() {
     world.restart().await;
     let prompt = ren.asks("ouch?").await;
     assert!(
-        prompt.contains("- bonk ×1: \"the pun\"")
+        prompt.contains("- bonk ×1: Ren said \"the pun\"")
             && prompt.contains("Ren: *Ren bonks Tabane. Reason: the pun*")
     );
 

@@ -174,3 +174,65 @@ async fn deleting_the_latest_reply_leaves_the_next_to_come() {
     world.idle(general).await;
     assert_eq!(world.town.replies(general), ["Next."]);
 }
+
+#[tokio::test]
+async fn retrying_a_reply_that_left_no_post_leaves_the_one_before_with_what_it_saved() {
+    for how in ["stop", "stop and restart", "stop a speech", "delete"] {
+        let (world, gate) = (World::new().await, Gate::new());
+        let (ren, general) = (world.member("Ren"), world.general());
+        world.model().will_call("create_long_term_memory", json!({"text": "Tea is at three"}));
+        world.model().will_say("Good.");
+        ren.says("@bot first").await;
+        world.model().will(Script::say("Slow.").held_by(&gate));
+        match how {
+            "stop a speech" => drop(ren.runs("/persona speak").await),
+            _ => drop(ren.posts("@bot second", |_| {})),
+        }
+        gate.reached().await;
+        if how == "delete" {
+            gate.release();
+            world.idle(general).await;
+        }
+        ren.runs(if how == "delete" { "/Delete reply" } else { "/tool stop" }).await;
+        if how == "stop and restart" {
+            world.restart().await;
+        }
+        world.model().will_say("Quick.");
+        ren.runs("/tool retry").await;
+        world.idle(general).await;
+        assert_eq!(world.town.replies(general), ["Good.", "Quick."], "{how}");
+        assert!(world.model().last_request().text().contains("Tea is at three"), "{how}");
+    }
+}
+
+#[tokio::test]
+async fn retrying_a_turn_that_still_waits_neither_doubles_it_nor_touches_another() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let (ren, general) = (world.member("Ren"), world.general());
+    world.model().will_say("Good.");
+    ren.says("@bot first").await;
+    world.model().will(Script::say("For Aoi.").held_by(&gate));
+    world.model().will_say("For Ren.");
+    world.member("Aoi").posts("@bot hello", |_| {});
+    gate.reached().await;
+    ren.posts("@bot second", |_| {});
+    ren.runs("/tool retry hint:hurry").await;
+    gate.release();
+    world.idle(general).await;
+    assert_eq!(world.town.replies(general), ["Good.", "For Aoi.", "For Ren."]);
+}
+
+#[tokio::test]
+async fn two_commands_at_the_same_moment_give_one_reply() {
+    for (command, replies) in [("/tool retry", 2), ("/persona speak", 3), ("/persona greet", 3)] {
+        let world = World::new().await;
+        let (ren, manager) = (world.member("Ren"), world.manager());
+        ren.says("@bot first").await;
+        ren.says("@bot second").await;
+        let first = world.town.posts(ren.at)[0].0;
+        tokio::join!(ren.runs(command), manager.runs(command));
+        world.idle(ren.at).await;
+        let posts = world.town.posts(ren.at);
+        assert_eq!((posts[0].0, posts.len()), (first, replies), "{command}");
+    }
+}

@@ -341,3 +341,15 @@ async fn editing_a_message_from_before_a_change_of_name_does_not_bring_the_old_n
     let records = world.engine().store().records(SERVER).await.unwrap().unwrap();
     assert_eq!(records.people.get(ren.account.id).unwrap().account.name, "Renji");
 }
+
+#[tokio::test]
+async fn a_mention_during_a_turn_and_an_outage_is_told_why_it_gets_no_reply() {
+    let (world, gate) = (World::new().await, Gate::new());
+    world.model().will(Script::say("Slow.").held_by(&gate));
+    world.member("Ren").posts("@bot first", |_| {});
+    gate.reached().await;
+    world.manager().snapshot("").await;
+    world.database.execute("ALTER TABLE servers RENAME TO away").await;
+    world.member("Aoi").posts("@bot second", |_| {});
+    world.until(async || !world.town.notices(world.general()).is_empty()).await;
+}

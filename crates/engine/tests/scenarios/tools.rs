@@ -43,7 +43,7 @@ async fn bad_calls_harm_nothing_and_the_user_still_gets_an_answer() {
         ("create_long_term_memory", json!({"text": "x", "about": "@nobody"}), "@ren"),
         ("update_long_term_memory", json!({"id": 1, "text": ""}), "not yours"),
         ("update_long_term_memory", json!({"id": "2", "text": ""}), "No memory with that id"),
-        ("block_user", json!({"user": "ren", "minutes": 1e30}), "`minutes`"),
+        ("block_user", json!({"user": "ren", "minutes": -1e30}), "`minutes`"),
     ];
     let script = calls.iter().fold(Script::empty(), |script, (tool, arguments, _)| {
         script.and_call(tool, arguments.clone())
@@ -140,8 +140,8 @@ async fn the_summary_is_asked_for_when_it_is_missing_or_stale() {
 async fn a_persona_can_block_and_unblock_but_not_overrule_a_manager() {
     let world = World::new().await;
     let (troll, requests) = (world.member("Troll"), || world.model().requests().len());
-    troll.says("nasty words").await;
-    results(&world, Script::call("block_user", json!({"user": "@troll", "kind": "block"}))).await;
+    world.model().will_call("block_user", json!({"user": "@troll", "kind": "block"}));
+    troll.says("@bot nasty words").await;
     let before = requests();
     troll.says("@bot hey").await;
     assert_eq!(requests(), before);

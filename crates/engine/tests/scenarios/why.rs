@@ -1,6 +1,7 @@
 //! "Why doesn't it remember?", in each of its cases.
 
 use jiff::SignedDuration;
+use serde_json::json;
 use tabane_domain::Upload;
 use tabane_testkit::world::{Actor, World};
 
@@ -95,4 +96,122 @@ async fn what_the_budget_dropped_is_said_to_be_over_budget() {
     }
     why(&manager, "heron", &["Over budget", "/config model"]).await;
     assert!(manager.snapshot("").await.contains("of the oldest or longest messages"));
+}
+
+#[tokio::test]
+async fn words_that_were_cut_off_or_rewritten_are_not_said_to_be_in_the_prompt() {
+    let world = World::with(|it| {
+        (it.model.context_tokens, it.model.reply_tokens) = (Some(3000), Some(500))
+    })
+    .await;
+    let (manager, ren) = (world.manager(), world.member("Ren"));
+    ren.says(&format!("Start {0}ZANZIBAR {0}", "paste ".repeat(330))).await;
+    for _ in 0..3 {
+        ren.says(&"other ".repeat(660)).await;
+    }
+    why(&manager, "zanzibar", &["❌ Shortened", "ZANZIBAR"]).await;
+    why(&manager, "start paste", &["✅"]).await;
+    manager.runs("/persona attribute add text:{{char}} counts herons").await;
+    why(&manager, "{{char}} counts", &["❌ Rewritten"]).await;
+    why(&manager, "Tabane counts herons", &["✅", "`attributes`"]).await;
+}
+
+#[tokio::test]
+async fn a_word_whose_letters_are_merely_scattered_in_the_prompt_is_not_found() {
+    let world = World::new().await;
+    world.manager().runs("/server language language:ja").await;
+    why(&world.manager(), "きなこ", &["nothing that may be heard"]).await;
+}
+
+#[tokio::test]
+async fn why_takes_the_message_that_a_snapshot_takes() {
+    let world = World::new().await;
+    let manager = world.manager();
+    manager.runs("/persona lore add keys:lighthouse text:Dark since 1987").await;
+    why(&manager, "1987 message:Is that a lighthouse?", &["✅", "\"lighthouse\""]).await;
+}
+
+#[tokio::test]
+async fn summaries_names_reasons_and_setup_each_get_their_own_cause() {
+    let world = World::new().await;
+    let (manager, aoi) = (world.manager(), world.member("Aoi"));
+    aoi.runs("/personal nickname name:Bluebell").await;
+    why(&manager, "bluebell", &["neither wrote nor is named"]).await;
+    aoi.runs("/conditioning reward hug reason:the zeppelin").await;
+    world.idle(aoi.at).await;
+    for (command, text, cause) in [
+        (
+            "/capabilities manage personalization enabled:false",
+            "bluebell",
+            "manage personalization",
+        ),
+        ("/persona stm edit text:Talk of walruses", "walruses", "✅"),
+        (
+            "/capabilities manage shorttermmemory enabled:false",
+            "walruses",
+            "manage shorttermmemory",
+        ),
+        ("/capabilities manage shorttermmemory enabled:true", "walruses", "`short_term`"),
+        ("/tool refresh", "walruses", "Cut by a refresh"),
+        ("/capabilities manage conditioning enabled:false", "zeppelin", "manage conditioning"),
+        ("/persona create name:Kuro triggers:kitty", "kitty", "belongs to Kuro"),
+        ("/persona attribute add text:Hates baths persona:Kuro", "baths", "belongs to Kuro"),
+        ("/config context-note set text:It rains", "It rains", "✅"),
+        ("/config context-note set text:It snows channel:general", "It rains", "Another note"),
+        ("/config system-prompt set text:Be terse", "Be terse", "`system`"),
+        ("/server channel-prompt text:Be florid mode:replace", "Be terse", "Replaced"),
+        ("/help", "tie a ribbon", "/persona greet"),
+    ] {
+        manager.runs(command).await;
+        why(&manager, text, &[cause]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_sample_that_gave_way_is_said_to_be_over_budget() {
+    let world = World::with(|it| {
+        (it.model.context_tokens, it.model.reply_tokens) = (Some(2500), Some(500))
+    })
+    .await;
+    let long = format!("bot_says:An albatross. {}", "So it goes. ".repeat(600));
+    world.manager().runs(&format!("/persona sample-dialogue add user_says:Hi {long}")).await;
+    why(&world.manager(), "albatross", &["Over budget", "`samples`"]).await;
+}
+
+#[tokio::test]
+async fn a_lore_entry_whose_key_was_said_is_told_what_else_kept_it_out() {
+    let world = World::new().await;
+    let manager = world.manager();
+    let entry = |uid: u32, content, extra: serde_json::Value| {
+        let mut entry =
+            json!({"uid": uid, "key": ["lighthouse"], "content": content, "selective": true});
+        entry.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+        (uid.to_string(), entry)
+    };
+    let entries: serde_json::Map<_, _> = [
+        entry(0, "Alpha", json!({"keysecondary": ["storm", "fog"], "selectiveLogic": 0})),
+        entry(1, "Bravo", json!({"keysecondary": ["night", "fog"], "selectiveLogic": 3})),
+        entry(2, "Charlie", json!({"keysecondary": ["night"], "selectiveLogic": 2})),
+        entry(3, "Delta", json!({"probability": 0, "useProbability": true})),
+        entry(4, "Echo", json!({"delayUntilRecursion": true})),
+        entry(5, "Foxtrot", json!({"group": "weather", "groupOverride": true})),
+        entry(6, "Golf", json!({"group": "weather"})),
+    ]
+    .into_iter()
+    .collect();
+    let book = Upload::from_bytes("book.json", json!({"entries": entries}).to_string());
+    manager.uploads("/persona import", &[("file", book)]).await;
+    manager.says("the lighthouse at night").await;
+    for (text, cause) in [
+        ("Alpha", "needs one of: storm, fog"),
+        ("Bravo", "also needs: fog"),
+        ("Charlie", "keep it out: night"),
+        ("Delta", "lost its roll"),
+        ("Echo", "wakes it"),
+        ("Foxtrot", "✅"),
+        ("Golf", "group \"weather\""),
+        ("storm", "needs one of"),
+    ] {
+        why(&manager, text, &[cause]).await;
+    }
 }

@@ -20,9 +20,7 @@ pub fn system(writer: &Writer) -> Block {
     let replacement = scene.channel_prompt.as_ref().filter(|it| it.replaces).map(|it| &it.text);
     match replacement.or(scene.settings.system_prompt.as_ref()) {
         Some(text) => instruction(writer, BlockId::System, Some(text)),
-        None => {
-            instruction(writer, BlockId::System, Some(&Preset::Default.text(scene.server.locale)))
-        }
+        None => instruction(writer, BlockId::System, Some(&Preset::Default.text(scene.locale))),
     }
 }
 

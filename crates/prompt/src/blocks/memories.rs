@@ -3,7 +3,6 @@
 use tabane_domain::{Memory, phrase};
 
 use crate::draft::{Block, Item, Tier};
-use crate::names::plain_name;
 use crate::transcript::indented;
 use crate::writer::{Position, Writer};
 use crate::{BlockId, Scored, Source};
@@ -21,9 +20,7 @@ pub fn server_memories(writer: &Writer) -> Block {
         let Some(teacher) = memory.item.taught_by else {
             return memory_item(writer, memory, user, Position::Timeless, ["", ""]);
         };
-        // The name is the roster's, so that the line does not depend on who is in the window.
-        let name = scene.roster.get(teacher).map(|person| plain_name(&person.account.name));
-        let name = name.unwrap_or_else(|| writer.say(phrase!("prompt-unknown")));
+        let name = writer.roster_name(teacher);
         let credit = format!(" ({})", writer.say(phrase!("prompt-taught-by", name = &name)));
         let item = memory_item(writer, memory, &name, Position::Timeless, ["", &credit])?;
         Some(item.under(&learned_label))

@@ -1,6 +1,6 @@
 //! The blocks of a prompt, each a pure function of the scene.
 
-mod conditioning;
+pub(crate) mod conditioning;
 mod documents;
 mod expressions;
 pub(crate) mod history;

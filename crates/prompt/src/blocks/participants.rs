@@ -1,6 +1,6 @@
 //! Who is here or spoken of, what is known about them, and the time.
 
-use tabane_domain::phrase;
+use tabane_domain::{Memory, phrase};
 
 use super::memories::{choose_learned, memory_item};
 use crate::draft::{Block, Item, Tier};
@@ -19,10 +19,10 @@ pub fn participants(writer: &Writer) -> Block {
         items.push(Item::new(Source::Person(account.id), Tier::People, line).worth(worth.into()));
         let called = writer.names.called(account);
         let memories = scene.memories.iter().filter(|memory| memory.item.about == Some(account.id));
-        items.extend(
-            memories
-                .filter_map(|it| memory_item(writer, it, &called, Position::Changing, ["  ", ""])),
-        );
+        items.extend(memories.filter_map(|it| {
+            let around = ["  ", &hearsay_mark(writer, &it.item)];
+            memory_item(writer, it, &called, Position::Changing, around)
+        }));
     }
     items.push(Item::new(Source::Text, Tier::People, footer(writer)).worth(1.5));
     let items = items.into_iter().map(|item| item.volatile());
@@ -30,6 +30,15 @@ pub fn participants(writer: &Writer) -> Block {
         writer,
         Block::new(BlockId::Participants, Some(writer.say(phrase!("heading-participants"))), items),
     )
+}
+
+/// What follows a memory that someone other than its subject taught.
+fn hearsay_mark(writer: &Writer, memory: &Memory) -> String {
+    let Some(source) = memory.taught_by.filter(|&teacher| Some(teacher) != memory.about) else {
+        return String::new();
+    };
+    let name = writer.names.by_id(source).unwrap_or_else(|| writer.roster_name(source));
+    format!(" ({})", writer.say(phrase!("prompt-hearsay", name = name)))
 }
 
 fn introduction(writer: &Writer, Participant { person, wrote }: &Participant) -> String {

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fastrand::Rng;
-use tabane_domain::{KeyLogic, LoreEntry, PersonaId};
+use tabane_domain::{KeyLogic, LoreEntry, LoreId, PersonaId};
 
 use super::keys::KeyId;
-use super::{Fired, Firing, Lorebook, Scan};
+use super::{Fired, Firing, Lorebook, Miss, Scan};
 
 /// How long a chain of entries that wake one another can be, after the first.
 const RECURSION_ROUNDS: usize = 5;
@@ -26,8 +26,8 @@ pub(super) fn fire(book: &Lorebook, scan: &Scan) -> Firing {
             break;
         }
     }
-    let State { admitted, over_budget, .. } = pass.state;
-    Firing { fired: in_prompt_order(admitted), over_budget: in_prompt_order(over_budget) }
+    let State { admitted, over_budget, missed, .. } = pass.state;
+    Firing { fired: in_prompt_order(admitted), over_budget: in_prompt_order(over_budget), missed }
 }
 
 struct Pass<'a> {
@@ -44,6 +44,7 @@ struct State<'a> {
     taken_groups: HashSet<&'a str>,
     admitted: Vec<Match<'a>>,
     over_budget: Vec<Match<'a>>,
+    missed: HashMap<LoreId, Miss>,
     spent: usize,
     spent_by_book: HashMap<(Option<PersonaId>, &'a str), usize>,
     is_full: bool,
@@ -93,23 +94,31 @@ impl<'a> Pass<'a> {
         let mut candidates: Vec<usize> = keyed.chain(&self.book.constants).copied().collect();
         candidates.sort_unstable();
         candidates.dedup();
-        let mut matches: Vec<_> =
-            candidates.into_iter().filter_map(|index| self.matching(index, is_recursion)).collect();
-        matches.retain(|each| {
-            self.state.decided.insert(each.index)
-                && self.dice(each.index as u64).u8(..100) < each.entry.probability
-        });
+        candidates.retain(|index| !self.state.decided.contains(index));
+        let mut matches = Vec::new();
+        for index in candidates {
+            let Some(outcome) = self.matching(index, is_recursion) else { continue };
+            let outcome = outcome.and_then(|each| {
+                self.state.decided.insert(index);
+                let is_lucky = self.dice(index as u64).u8(..100) < each.entry.probability;
+                is_lucky.then_some(each).ok_or(Miss::LostRoll)
+            });
+            let id = self.book.entries[index].id;
+            self.state.missed.remove(&id);
+            match outcome {
+                Ok(each) => matches.push(each),
+                Err(miss) => drop(self.state.missed.insert(id, miss)),
+            }
+        }
         matches.sort_by_key(|each| Reverse((each.entry.rank(), each.entry.is_constant)));
         matches
     }
 
-    fn matching(&self, index: usize, is_recursion: bool) -> Option<Match<'a>> {
+    /// `None` if nothing calls for the entry.
+    fn matching(&self, index: usize, is_recursion: bool) -> Option<Result<Match<'a>, Miss>> {
         let (entry, compiled) = (&self.book.entries[index], &self.book.compiled[index]);
-        if !entry.is_for(self.scan.persona) || (entry.must_be_woken && !is_recursion) {
+        if !entry.is_for(self.scan.persona) {
             return None;
-        }
-        if entry.is_constant {
-            return Some(Match { index, entry, key: None });
         }
         let occurs = |key: &KeyId| {
             self.state.sightings.get(key).is_some_and(|seen| {
@@ -117,7 +126,13 @@ impl<'a> Pass<'a> {
                     || (seen.is_in_entry && entry.can_be_woken)
             })
         };
-        let key = &entry.keys[compiled.keys.iter().position(occurs)?];
+        let key = match entry.is_constant {
+            true => None,
+            false => Some(entry.keys[compiled.keys.iter().position(occurs)?].as_str()),
+        };
+        if entry.must_be_woken && !is_recursion {
+            return Some(Err(Miss::NotWoken));
+        }
         let mut secondary = compiled.secondary_keys.iter();
         let is_met = match entry.logic {
             _ if compiled.secondary_keys.is_empty() => true,
@@ -126,7 +141,22 @@ impl<'a> Pass<'a> {
             KeyLogic::None => !secondary.any(occurs),
             KeyLogic::All => secondary.all(occurs),
         };
-        is_met.then_some(Match { index, entry, key: Some(key) })
+        if is_met {
+            return Some(Ok(Match { index, entry, key }));
+        }
+        let those = |were_said: bool| {
+            let keys = compiled.secondary_keys.iter().zip(&entry.secondary_keys);
+            keys.filter(|(id, _)| occurs(id) == were_said).map(|(_, key)| key.clone()).collect()
+        };
+        let key = key.unwrap_or_default().to_owned();
+        Some(Err(match entry.logic {
+            KeyLogic::Any | KeyLogic::All => Miss::LacksKeys {
+                key,
+                missing: those(false),
+                needs_all: entry.logic == KeyLogic::All,
+            },
+            KeyLogic::NotAll | KeyLogic::None => Miss::BarredByKeys { key, said: those(true) },
+        }))
     }
 
     /// Dice of its own for each decision, so that one entry's luck does not change another's.
@@ -134,7 +164,7 @@ impl<'a> Pass<'a> {
         Rng::with_seed(self.scan.seed ^ Rng::with_seed(decision).u64(..))
     }
 
-    fn one_of_each_group(&mut self, mut matches: Vec<Match<'a>>) -> Vec<Match<'a>> {
+    fn one_of_each_group(&mut self, matches: Vec<Match<'a>>) -> Vec<Match<'a>> {
         let mut groups: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for each in &matches {
             if let Some(group) = &each.entry.group {
@@ -156,8 +186,10 @@ impl<'a> Pass<'a> {
             let preferred = members.iter().find(|(_, group)| group.is_preferred);
             winners.insert(preferred.or(by_chance).unwrap_or(&members[0]).0);
         }
-        matches.retain(|each| each.entry.group.is_none() || winners.contains(&each.index));
-        matches
+        let (won, lost): (Vec<_>, Vec<_>) = (matches.into_iter())
+            .partition(|each| each.entry.group.is_none() || winners.contains(&each.index));
+        self.state.missed.extend(lost.iter().map(|each| (each.entry.id, Miss::LostGroup)));
+        won
     }
 
     fn admit(&mut self, matches: Vec<Match<'a>>) {

@@ -7,6 +7,8 @@ mod pattern;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
+
 use tabane_domain::{LoreEntry, LoreId, PersonaId};
 
 use crate::tokens;
@@ -57,6 +59,26 @@ pub struct Firing {
     /// The entries that fired, in prompt order.
     pub fired: Vec<Fired>,
     pub over_budget: Vec<Fired>,
+    /// The entries that were called for, by a key or as constants, and did not fire all the same.
+    pub missed: HashMap<LoreId, Miss>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Miss {
+    /// Its key was said, but not these secondary keys. `needs_all`: one of them would not do.
+    LacksKeys {
+        key: String,
+        missing: Vec<String>,
+        needs_all: bool,
+    },
+    /// Its key was said, and so were these secondary keys, which keep it out.
+    BarredByKeys {
+        key: String,
+        said: Vec<String>,
+    },
+    NotWoken,
+    LostRoll,
+    LostGroup,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -35,6 +35,11 @@ impl Store {
         Ok(messages)
     }
 
+    pub async fn oldest_message(&self, channel: ChannelId) -> Result<Option<MessageId>> {
+        let find = "SELECT id FROM messages WHERE channel_id = $1 ORDER BY id LIMIT 1";
+        Ok(self.column(sql!(find, channel)).await?.pop())
+    }
+
     /// A channel's messages from `first` up to but not including `before`, oldest first.
     pub async fn messages_between(
         &self,
@@ -83,7 +88,7 @@ impl Tx {
     }
 
     /// Deletes any number of messages, stored or not, with their index entries and vectors.
-    pub(crate) async fn delete_messages(&mut self, ids: &[MessageId]) -> Result<()> {
+    pub async fn delete_messages(&mut self, ids: &[MessageId]) -> Result<()> {
         self.run(sql!("DELETE FROM messages WHERE id IN LIST($1)", list(ids.iter().copied())))
             .await
             .map(drop)

@@ -23,6 +23,7 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: include_str!("migrations/0002_archive.sqlite.sql"),
         postgres: include_str!("migrations/0002_archive.postgres.sql"),
     },
+    Migration { shared: include_str!("migrations/0003_withdrawals.sql"), sqlite: "", postgres: "" },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

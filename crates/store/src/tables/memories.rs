@@ -3,6 +3,7 @@
 use tabane_domain::{ChannelId, Memory, MemoryId, PersonaId, Reach, ServerId, UserId};
 
 use crate::db::query::{Query, list, sql};
+use crate::db::value::Json;
 use crate::{Part, Result, Store, Tx};
 
 /// The server id under which the personal memories that follow their owner everywhere are stored.
@@ -16,20 +17,23 @@ type MemoryRow = (
     Option<ChannelId>,
     Option<UserId>,
     String,
+    Json<Vec<UserId>>,
 );
 
 pub(crate) fn select_memories(condition: &str) -> Query {
     sql!(format!(
-        "SELECT id, server_id, about_id, persona_id, channel_id, taught_by, text FROM memories
-         WHERE {condition} ORDER BY id"
+        "SELECT id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about
+         FROM memories WHERE {condition} ORDER BY id"
     ))
 }
 
 pub(crate) fn read_memories(rows: Vec<MemoryRow>) -> Vec<Memory> {
-    let memory = |(id, server, about, persona, channel, taught_by, text): MemoryRow| {
-        let wide = if server == NO_SERVER { Reach::Everywhere } else { Reach::Server };
-        Memory { id, text, about, persona, reach: channel.map_or(wide, Reach::From), taught_by }
-    };
+    let memory =
+        |(id, server, about, persona, channel, taught_by, text, Json(also_about)): MemoryRow| {
+            let wide = if server == NO_SERVER { Reach::Everywhere } else { Reach::Server };
+            let reach = channel.map_or(wide, Reach::From);
+            Memory { id, text, about, persona, reach, taught_by, also_about }
+        };
     rows.into_iter().map(memory).collect()
 }
 
@@ -80,9 +84,10 @@ impl Tx {
             Reach::Everywhere => (NO_SERVER, None),
         };
         self.run(sql!(
-            "INSERT INTO memories (id, server_id, about_id, persona_id, channel_id, taught_by, text)
-             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE
-             SET server_id = $2, persona_id = $4, channel_id = $5, taught_by = $6, text = $7",
+            "INSERT INTO memories
+             (id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE SET server_id = $2,
+               persona_id = $4, channel_id = $5, taught_by = $6, text = $7, also_about = $8",
             id,
             server,
             memory.about,
@@ -90,6 +95,7 @@ impl Tx {
             channel,
             memory.taught_by,
             &memory.text,
+            Json(&memory.also_about),
         ))
         .await?;
         Ok(id)

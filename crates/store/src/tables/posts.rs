@@ -77,7 +77,8 @@ impl Tx {
         self.column(with_members(sql!(find, server, user))).await
     }
 
-    /// Records a post. A row that is already there only takes the turn, and only if it has none.
+    /// Records a post. A row that is already there changes only if it is a member's with no turn,
+    /// or a presumed one, which is its own turn.
     pub async fn record_post(
         &mut self,
         server: ServerId,
@@ -87,7 +88,8 @@ impl Tx {
         let record = sql!(
             "INSERT INTO posts (id, server_id, channel_id, speaker, sprite, turn_id, asker_id)
              VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id)
-             DO UPDATE SET turn_id = $6 WHERE posts.turn_id IS NULL",
+             DO UPDATE SET sprite = $5, turn_id = $6, asker_id = $7
+             WHERE COALESCE(posts.turn_id, posts.id) = posts.id",
             post.id,
             server,
             channel,

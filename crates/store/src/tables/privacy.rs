@@ -28,7 +28,13 @@ impl PrivacyChoices {
 
     pub fn is_removed(&self, message: &Message) -> bool {
         self.forgotten.contains(&message.id)
-            || self.erased_at.get(&message.author.id).is_some_and(|&at| message.id <= at)
+            || self.forgotten.contains(&message.original_id())
+            || self.has_erased(message.author.id, message.id)
+    }
+
+    /// Whether someone has erased their data since `moment`.
+    pub fn has_erased(&self, user: UserId, moment: MessageId) -> bool {
+        self.erased_at.get(&user).is_some_and(|&at| moment <= at)
     }
 
     fn query(people: impl IntoIterator<Item = UserId>, messages: &[&Message]) -> Query {
@@ -38,7 +44,7 @@ impl PrivacyChoices {
             "SELECT user_id, is_hidden, erased_at FROM privacy WHERE user_id IN LIST($1)
              UNION ALL SELECT 0, 0, message_id FROM forgotten WHERE message_id IN LIST($2)",
             list(people),
-            list(messages.iter().map(|message| message.id)),
+            list(messages.iter().flat_map(|message| [message.id, message.original_id()])),
         )
     }
 
@@ -60,6 +66,12 @@ impl PrivacyChoices {
 pub enum Visibility {
     Visible,
     Hidden,
+}
+
+/// Where an erase found someone.
+pub struct Erased {
+    pub servers: Vec<ServerId>,
+    pub dms: Vec<ServerId>,
 }
 
 /// From every server and DM.
@@ -185,13 +197,13 @@ impl Tx {
     }
 
     /// Hiding also removes the messages stored so far, and what was made from them. Neither those
-    /// nor what is said while hidden comes back afterwards.
+    /// nor what is said while hidden comes back afterwards. Gives the servers that it removed from.
     pub async fn set_visibility(
         &mut self,
         user: UserId,
         visibility: Visibility,
         now: MessageId,
-    ) -> Result<()> {
+    ) -> Result<Vec<ServerId>> {
         let hidden = visibility == Visibility::Hidden;
         self.lock_choices(TO_CHANGE).await?;
         let was_hidden = PrivacyChoices::read(self.all(PrivacyChoices::query([user], &[])).await?)
@@ -201,14 +213,19 @@ impl Tx {
                       erased_at = CASE WHEN privacy.is_hidden > $2 THEN $3 ELSE privacy.erased_at END";
         self.run(sql!(save, user, i64::from(hidden), now)).await?;
         if hidden && !was_hidden {
-            self.remove_talk_of(user, now).await?;
+            return Ok(self.remove_talk_of(user, now).await?.servers);
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     /// Removes messages for good: no later fetch or import brings them back.
     pub async fn forget_messages(&mut self, server: ServerId, ids: &[MessageId]) -> Result<()> {
         self.lock_choices(TO_CHANGE).await?;
+        // A thread's starter and its copy are one message to whoever wrote it.
+        let twins: Vec<_> = ids.iter().map(|id| id.twin()).collect();
+        let find = "SELECT id FROM channels WHERE id IN LIST($1) AND parent_id IS NOT NULL";
+        let originals: Vec<MessageId> = self.column(sql!(find, list(twins))).await?;
+        let ids = &[self.with_copies(ids).await?, originals].concat();
         for &id in ids {
             let note = "INSERT INTO forgotten (message_id, server_id) VALUES ($1, $2)
                         ON CONFLICT (message_id) DO NOTHING";
@@ -220,9 +237,9 @@ impl Tx {
 
     /// Removes all that is held by or about someone, and the replies to them, which often repeat
     /// their words. Blocks on them stay, without reasons, and so do the day's spending tallies:
-    /// erasing is no way round either. Gives their DMs: [`Store::remove_server`] on each, and then
+    /// erasing is no way round either. [`Store::remove_server`] on each of their DMs, and then
     /// [`Store::scrub`], finish the job.
-    pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<Vec<ServerId>> {
+    pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<Erased> {
         self.lock_choices(TO_CHANGE).await?;
         let dms: Vec<ServerId> = self.column(dms_of(user)).await?;
         // The other traces are about to go, and a second attempt must still find these.
@@ -242,7 +259,25 @@ impl Tx {
         if self.remove(&person, Rows::Others).await? > 0 || !person.servers.is_empty() {
             self.next_ids(SCRUB_DUE, 1).await?;
         }
-        Ok(dms)
+        Ok(Erased { servers: person.servers, dms })
+    }
+
+    /// Forgets replies that an erase could not find, as they were still being written or had no
+    /// record. `erased` are those of their askers who have erased their data.
+    pub async fn forget_late_replies(
+        &mut self,
+        server: ServerId,
+        replies: &[MessageId],
+        erased: &[UserId],
+    ) -> Result<()> {
+        self.forget_messages(server, replies).await?;
+        let records = sql!("DELETE FROM posts WHERE id IN LIST($1)", list(replies.iter().copied()));
+        self.run(records).await?;
+        for &user in erased {
+            self.make_spending_anonymous(user).await?;
+            self.next_ids(SCRUB_DUE, 1).await?;
+        }
+        Ok(())
     }
 
     async fn note_dm(&mut self, dm: ServerId, user: UserId) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Each persona's running summary of each channel, and when it last spoke there.
 
-use tabane_domain::{ChannelId, MessageId, PersonaId, ServerId, ShortTerm};
+use tabane_domain::{ChannelId, MessageId, PersonaId, ServerId, ShortTerm, UserId};
 
 use crate::db::query::{Query, list, sql};
 use crate::{Result, Store, Tx};
@@ -87,6 +87,21 @@ impl Tx {
             entry.window_start,
         );
         self.run(save).await.map(drop)
+    }
+
+    /// Clears the summaries that may hold someone's words: one persona's, or with `None` those of
+    /// all. A channel with no stored messages to tell who wrote there is among them. Gives how many.
+    pub async fn clear_summaries_of(
+        &mut self,
+        server: ServerId,
+        user: UserId,
+        persona: Option<PersonaId>,
+    ) -> Result<u64> {
+        let clear = "UPDATE short_term SET summary = NULL
+            WHERE server_id = $1 AND summary IS NOT NULL AND (persona_id = $3 OR $3 = 0) AND (
+              channel_id IN (SELECT channel_id FROM messages WHERE author_id = $2 AND server_id = $1)
+              OR NOT EXISTS (SELECT 1 FROM messages WHERE channel_id = short_term.channel_id))";
+        self.run(sql!(clear, server, user, persona.unwrap_or_default())).await
     }
 
     pub async fn clear_short_terms(&mut self, channels: &[ChannelId]) -> Result<()> {

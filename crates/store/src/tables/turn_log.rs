@@ -1,7 +1,9 @@
 //! The last few requests of each channel, held for a day so that they can be inspected.
 
+use std::collections::HashMap;
+
 use bytes::Bytes;
-use tabane_domain::{ChannelId, Origin, PersonaId, Provenance, ServerId, TurnId, UserId};
+use tabane_domain::{ChannelId, Origin, PersonaId, Provenance, ServerId, TurnId};
 
 use crate::db::query::sql;
 use crate::{Result, Store, Tx};
@@ -41,7 +43,22 @@ fn holding(origin: Origin) -> String {
     format!("% {} %", stored_id(origin))
 }
 
+/// When words were last taken back by each person and in each server, within the last day.
+pub struct Withdrawals(HashMap<i64, TurnId>);
+
+impl Withdrawals {
+    /// Whether a turn drew on something that has been taken back since it began.
+    pub fn void(&self, turn: TurnId, provenance: &Provenance) -> bool {
+        provenance.origins().any(|it| self.0.get(&stored_id(it)).is_some_and(|&at| at >= turn))
+    }
+}
+
 impl Store {
+    pub async fn withdrawals(&self) -> Result<Withdrawals> {
+        let all = self.all(sql!("SELECT origin_id, moment FROM withdrawals")).await?;
+        Ok(Withdrawals(all.into_iter().collect()))
+    }
+
     /// A server's logged turns, newest first.
     pub async fn turn_log_entries(
         &self,
@@ -62,8 +79,13 @@ impl Store {
 }
 
 impl Tx {
+    /// Logs a turn, unless it drew on something that has been taken back since it began.
     pub async fn log_turn(&mut self, row: &TurnLogRow) -> Result<()> {
         let TurnLogEntry { id, server, channel, persona } = row.entry;
+        let since = sql!("SELECT origin_id, moment FROM withdrawals WHERE moment >= $1", id);
+        if Withdrawals(self.all(since).await?.into_iter().collect()).void(id, &row.provenance) {
+            return Ok(());
+        }
         let drop_oldest =
             "DELETE FROM kept_turns WHERE server_id = $1 AND channel_id = $2 AND id <= (
             SELECT id FROM kept_turns WHERE server_id = $1 AND channel_id = $2
@@ -78,8 +100,20 @@ impl Tx {
         self.run(add).await.map(drop)
     }
 
+    /// Drops the logged turns that drew on a person or are in a server, and voids those that began
+    /// before `now` and have yet to be logged.
+    pub async fn void_turn_logs(&mut self, origin: Origin, now: TurnId) -> Result<()> {
+        let note = "INSERT INTO withdrawals (origin_id, moment) VALUES ($1, $2)
+                    ON CONFLICT (origin_id) DO UPDATE SET moment = $2";
+        self.run(sql!(note, stored_id(origin), now)).await?;
+        match origin {
+            Origin::Server(server) => self.clear_turn_log(server).await,
+            _ => self.drop_turn_logs_anywhere(origin).await,
+        }
+    }
+
     /// Drops the server's logged turns that drew on any of these.
-    pub(crate) async fn drop_turn_logs_from(
+    pub async fn drop_turn_logs_from(
         &mut self,
         server: ServerId,
         origins: &[Origin],
@@ -96,10 +130,10 @@ impl Tx {
         Ok(())
     }
 
-    /// Drops the logged turns that drew on someone, in every server, since a person's memories can
-    /// follow them anywhere.
-    pub async fn drop_turn_logs_about(&mut self, user: UserId) -> Result<()> {
-        self.run(sql!("DELETE FROM kept_turns WHERE holds LIKE $1", &holding(Origin::Person(user))))
+    /// Drops the logged turns that drew on something, in every server, since a person's memories
+    /// can follow them anywhere.
+    pub(crate) async fn drop_turn_logs_anywhere(&mut self, origin: Origin) -> Result<()> {
+        self.run(sql!("DELETE FROM kept_turns WHERE holds LIKE $1", &holding(origin)))
             .await
             .map(drop)
     }

@@ -35,7 +35,7 @@ pub async fn add_server(store: &Store) -> Result<(), Failure> {
 
 pub async fn remember(store: &Store, text: &str) -> Result<MemoryId, Failure> {
     let (id, text, reach) = (MemoryId(0), text.to_owned(), Reach::Server);
-    let memory = Memory { id, text, about: None, persona: None, reach, taught_by: None };
+    let memory = Memory { id, text, reach, ..Memory::blank(None) };
     let mut tx = store.write().await?;
     let id = tx.save_memory(SERVER, &memory).await?;
     tx.commit().await.map(|()| id)

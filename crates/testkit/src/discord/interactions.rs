@@ -57,7 +57,7 @@ fn is_valid_command(node: &Value, depth: usize) -> bool {
 }
 
 impl World {
-    /// Runs a registered command. A user, channel or file is given as its id.
+    /// Runs a registered command. A user, role, channel or file is given as its id.
     pub fn slash(&mut self, user: Id, channel: Id, path: &str, options: Value) -> Id {
         let data = self.command_data(channel, path, &options, None);
         self.interact(COMMAND, user, channel, None, data)
@@ -130,7 +130,7 @@ impl World {
                 _ => {}
             }
             let value =
-                if [6, 7, 11].iter().any(|it| kind == *it) { key.into() } else { value.clone() };
+                if [6, 7, 8, 11].iter().any(|it| kind == *it) { key.into() } else { value.clone() };
             options.push(
                 json!({"name": name, "type": kind, "value": value, "focused": focus == Some(name)}),
             );

@@ -234,7 +234,7 @@ impl World {
         id
     }
 
-    fn announce(&mut self, event: &str, message: &Message) {
+    pub fn announce(&mut self, event: &str, message: &Message) {
         if self.permissions(BOT, message.channel) != 0 {
             self.emit(self.guild_of(message.channel), event, &self.live_message_json(message));
         }

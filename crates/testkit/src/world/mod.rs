@@ -17,7 +17,7 @@ use crate::database::Database;
 use crate::provider::{Dialect, MockProvider};
 
 pub use actor::Actor;
-pub use town::{BOT, SERVER, Town};
+pub use town::{BOT, SERVER, STAFF, Town};
 
 /// What the operator has set up. It is made again at each restart.
 pub struct Operator {
@@ -90,6 +90,12 @@ impl World {
     }
 
     pub async fn start(&self) {
+        let engine = self.another_process().await;
+        *self.running.lock() = Some((engine.clone(), Dispatcher::new(engine)));
+    }
+
+    /// An engine on the same database, which shares no memory and hears no events.
+    pub async fn another_process(&self) -> Engine {
         let mut operator = Operator {
             model: self.model.config(),
             named_models: Vec::new(),
@@ -116,7 +122,7 @@ impl World {
             manual: &MANUAL,
         });
         engine.attach(self.town.clone());
-        *self.running.lock() = Some((engine.clone(), Dispatcher::new(engine)));
+        engine
     }
 
     /// Until the next start, people can talk, edit and delete, and the engine hears none of it.

@@ -19,7 +19,7 @@ use tabane_engine::{Clock, Front, FrontError, FrontResult, Pace, Post, PostIdent
 
 pub const SERVER: ServerId = ServerId(900_000_000_000_001);
 pub const BOT: UserId = UserId(900_000_000_000_002);
-const STAFF: RoleId = RoleId(900_000_000_000_003);
+pub const STAFF: RoleId = RoleId(900_000_000_000_003);
 
 pub struct Town {
     /// The engine's too.
@@ -41,6 +41,9 @@ struct State {
     calls: Vec<&'static str>,
     refusals: HashMap<&'static str, Phrase>,
     profile: Option<PostIdentity>,
+    roles: HashMap<UserId, Vec<RoleId>>,
+    longest_page: Option<usize>,
+    loses_next_answer: bool,
 }
 
 impl State {
@@ -132,6 +135,28 @@ impl Town {
         at
     }
 
+    /// Takes Read Message History from everyone in a channel.
+    pub fn hide_past(&self, at: ChannelRef) {
+        let holder = Holder::Role(RoleId(at.server.0));
+        let overwrites = vec![Overwrite { holder, allow: 0, deny: READ_MESSAGE_HISTORY }];
+        self.change_channel(at, |it| it.audience = Some(Audience { overwrites, ..<_>::default() }));
+    }
+
+    /// Makes a thread of a message, which the thread shows as its first.
+    pub fn start_thread(&self, parent: ChannelRef, starter: MessageId) -> ChannelRef {
+        let (id, thread) =
+            (starter.thread(), Some(Thread { parent: parent.channel, private: false }));
+        let channel = Channel { id, name: "thread".into(), thread, ..Channel::default() };
+        self.change_server(parent.server, |server| drop(server.channels.insert(id, channel)));
+        self.put(self.message(parent, starter).unwrap().into_thread());
+        ChannelRef { channel: id, ..parent }
+    }
+
+    /// The front no longer describes the thread.
+    pub fn archive(&self, thread: ChannelRef) {
+        self.change_server(thread.server, |server| drop(server.channels.remove(&thread.channel)));
+    }
+
     pub fn thread(&self, parent: ChannelRef, name: &str) -> ChannelRef {
         self.add_channel(
             parent.server,
@@ -179,6 +204,20 @@ impl Town {
     /// Someone whom a database already knows.
     pub fn admit(&self, account: Account) {
         self.state.lock().accounts.insert(account.name.clone(), account);
+    }
+
+    pub fn give_role(&self, user: UserId, role: RoleId) {
+        self.state.lock().roles.entry(user).or_default().push(role);
+    }
+
+    /// Pages of history hold no more than this from now on, however many messages there are.
+    pub fn shorten_pages(&self, longest: usize) {
+        self.state.lock().longest_page = Some(longest);
+    }
+
+    /// The next post arrives, and fails all the same.
+    pub fn lose_next_answer(&self) {
+        self.state.lock().loses_next_answer = true;
     }
 
     pub(crate) fn promote(&self, user: UserId) {
@@ -232,7 +271,9 @@ impl Town {
     }
 
     pub fn remove(&self, at: ChannelRef, id: MessageId) -> bool {
-        self.state.lock().messages.entry(at.channel).or_default().remove(&id).is_some()
+        let messages = &mut self.state.lock().messages;
+        messages.entry(id.thread()).or_default().remove(&id.twin());
+        messages.entry(at.channel).or_default().remove(&id).is_some()
     }
 
     /// What the bot has posted and not deleted, as it now reads.
@@ -334,6 +375,10 @@ impl Front for Town {
         self.state.lock().managers.contains(&user)
     }
 
+    fn roles(&self, _: ChannelRef, user: UserId) -> Vec<RoleId> {
+        self.state.lock().roles.get(&user).cloned().unwrap_or_default()
+    }
+
     fn keeps_history(&self) -> bool {
         true
     }
@@ -345,13 +390,14 @@ impl Front for Town {
     ) -> FrontResult<Vec<Message>> {
         self.call("history")?;
         let mut state = self.state.lock();
+        let longest = state.longest_page.unwrap_or(100);
         let older = state
             .messages
             .entry(at.channel)
             .or_default()
             .range(..before.unwrap_or(MessageId(i64::MAX)));
         let mut page: Vec<_> =
-            older.rev().take(100).map(|(_, (message, _))| message.clone()).collect();
+            older.rev().take(longest).map(|(_, (message, _))| message.clone()).collect();
         page.reverse();
         Ok(page)
     }
@@ -368,7 +414,10 @@ impl Front for Town {
         self.call("post")?;
         let id = self.clock.fresh_id();
         self.show(at, id, post);
-        Ok(id)
+        match std::mem::take(&mut self.state.lock().loses_next_answer) {
+            true => Err(FrontError::Refused(Phrase::new("shutting-down"))),
+            false => Ok(id),
+        }
     }
 
     async fn edit(&self, at: ChannelRef, message: MessageId, post: &Post) -> FrontResult<()> {
