@@ -121,3 +121,20 @@ async fn only_members_with_an_allowed_role_can_call_a_persona() {
     stage.ask(stage.ren, stage.general, "and now?").await;
     assert_eq!(stage.model.requests().len(), 1);
 }
+
+#[tokio::test]
+async fn an_earlier_edit_that_is_delivered_again_brings_nothing_back() {
+    let (stage, _bot) = Stage::running().await;
+    let (ren, general) = (stage.ren, stage.general);
+    let id = stage.world().say(ren, general, "hello");
+    stage.ask(ren, general, "read?").await;
+    {
+        let mut world = stage.world();
+        world.edit(general, id, "my password is ZQ41");
+        let first = world.channels[&general].messages[&id].clone();
+        world.edit(general, id, "oops");
+        world.announce("MESSAGE_UPDATE", &first);
+    }
+    let prompt = stage.ask(ren, general, "and now?").await;
+    assert!(prompt.contains("oops") && !prompt.contains("ZQ41"), "{prompt}");
+}

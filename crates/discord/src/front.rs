@@ -42,8 +42,8 @@ pub struct Discord {
     pub webhooks: Webhooks,
     pub sent: Sent,
     pub starters: Starters,
-    /// The messages and interactions lately delivered.
-    delivered: Mutex<LruCache<MessageId, ()>>,
+    /// The messages and interactions lately delivered, each with the time of its latest edit.
+    delivered: Mutex<LruCache<MessageId, Option<String>>>,
 }
 
 impl Discord {
@@ -63,7 +63,19 @@ impl Discord {
 
     /// True only the first time for each id, since Discord may deliver an event more than once.
     pub fn is_first_delivery(&self, id: MessageId) -> bool {
-        self.delivered.lock().put(id, ()).is_none()
+        let mut delivered = self.delivered.lock();
+        !delivered.contains(&id) && delivered.put(id, None).is_none()
+    }
+
+    /// Whether no later edit of the message has been delivered. An earlier one that came again would
+    /// bring back what was edited away.
+    pub fn is_latest_edit(&self, edit: &wire::Message) -> bool {
+        let mut delivered = self.delivered.lock();
+        let is_latest = delivered.get(&edit.id).is_none_or(|it| *it <= edit.edited_timestamp);
+        if is_latest && edit.edited_timestamp.is_some() {
+            delivered.put(edit.id, edit.edited_timestamp.clone());
+        }
+        is_latest
     }
 
     pub fn convert(&self, server: ServerId, message: wire::Message) -> Message {

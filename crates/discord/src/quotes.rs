@@ -36,7 +36,8 @@ fn take_embed(embeds: &mut Vec<Value>) -> Option<MessageId> {
     Some(id)
 }
 
-/// Tupperbox's way: a block quote in front, with the link in it or on the line below it.
+/// Tupperbox's way: a block quote in front, with the link in it or on a line below it that
+/// credits the author.
 fn take_lines(text: &mut String) -> Option<MessageId> {
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     let block = lines.iter().take_while(|it| it.starts_with('>') || it.starts_with("-# ")).count();
@@ -44,7 +45,9 @@ fn take_lines(text: &mut String) -> Option<MessageId> {
         let quotation = lines.get(..count).filter(|_| block > 0)?.concat();
         Some((quotation.len(), linked(&quotation)?.1))
     };
-    let (length, id) = with_link(block).or_else(|| with_link(block + 1))?;
+    let is_credit =
+        lines.get(block).is_some_and(|it| it.contains('@') && it.trim_end().ends_with(')'));
+    let (length, id) = with_link(block).or_else(|| with_link(block + 1).filter(|_| is_credit))?;
     text.drain(..length);
     Some(id)
 }
@@ -90,7 +93,9 @@ mod tests {
 
     #[test]
     fn a_webhooks_own_words_stay() {
-        for content in ["> a proverb\nso true".to_owned(), format!("see [the rules]({URL})")] {
+        for content in
+            ["> a proverb\nso true".to_owned(), format!("> a proverb\nsee [the rules]({URL})")]
+        {
             let embed = format!("Read [the rules]({URL}) first");
             assert_eq!(taken(&content, &embed), (None, content.clone(), 1));
         }

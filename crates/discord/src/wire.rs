@@ -191,6 +191,8 @@ pub struct Message {
     pub application_id: Option<UserId>,
     pub interaction_metadata: Option<IgnoredAny>,
     pub content: Option<String>,
+    /// In UTC and of one form, so that the texts sort as the times do.
+    pub edited_timestamp: Option<String>,
     pub mentions: Vec<User>,
     pub embeds: Option<Vec<Value>>,
     pub components: Option<Vec<Value>>,

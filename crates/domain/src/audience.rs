@@ -18,6 +18,8 @@ pub struct Role {
     pub id: RoleId,
     pub name: String,
     pub permissions: u64,
+    /// Discord made it for a bot, and no person can hold it.
+    pub is_for_bot: bool,
 }
 
 /// What decides who can read a channel.
@@ -68,7 +70,13 @@ pub fn may_surface(server: &Server, source: ChannelLineage, target: ChannelLinea
         (Some(source), Some(target)) if source == target => true,
         (Some(source), Some(target)) => {
             (target.age_restricted || !source.age_restricted)
-                && !someone_reads(server, source, target, |source, target| target > source)
+                && !someone_reads(
+                    server,
+                    |_| true,
+                    source,
+                    target,
+                    |source, target| target > source,
+                )
         }
         _ => false,
     }
@@ -88,7 +96,13 @@ pub fn hides_past(server: &Server, ChannelLineage { channel, thread }: ChannelLi
     if is_granted && audience.overwrites.iter().all(|it| it.deny & needed == 0) {
         return false;
     }
-    someone_reads(server, audience, audience, |reads, _| reads == Reads::NewMessages)
+    someone_reads(
+        server,
+        |role| !role.is_for_bot,
+        audience,
+        audience,
+        |reads, _| reads == Reads::NewMessages,
+    )
 }
 
 fn everyone(server: &Server) -> Option<&Role> {
@@ -163,6 +177,7 @@ fn reads(permissions: u64, audience: &Audience) -> Reads {
 /// It must be a test that takes a bit to be missing in the source, and others held in the target.
 fn someone_reads(
     server: &Server,
+    can_be_held: fn(&Role) -> bool,
     source: &Audience,
     target: &Audience,
     test: fn(Reads, Reads) -> bool,
@@ -182,7 +197,7 @@ fn someone_reads(
         return false;
     }
     let base = effect(Holder::Role(everyone.id), everyone.permissions);
-    let others = server.roles.iter().filter(|role| role.id != everyone.id);
+    let others = server.roles.iter().filter(|role| role.id != everyone.id && can_be_held(role));
     let roles = others.filter(|role| role.permissions & ADMINISTRATOR == 0);
     let roles =
         distinct(roles.map(|role| effect(Holder::Role(role.id), role.permissions)).collect());

@@ -121,3 +121,11 @@ fn the_rule_agrees_with_trying_every_possible_member() {
     }
     assert!(verdicts.iter().all(|&count| count > 4000), "lopsided cases: {verdicts:?}");
 }
+
+#[test]
+fn another_bots_role_hides_the_past_from_nobody() {
+    let mut server = server(&[0, ALL, VIEW_CHANNEL], Audience::default(), Audience::default());
+    assert!(hides_past(&server, SOURCE));
+    server.roles[2].is_for_bot = true;
+    assert!(!hides_past(&server, SOURCE));
+}

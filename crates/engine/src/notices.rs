@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, ChannelRef, Locale, MessageId, Phrase};
+use tabane_domain::{ChannelId, ChannelRef, Locale, MessageId, Phrase, UserId};
 
-use crate::context::Directory;
+use crate::context::{ChannelContext, Directory};
 use crate::front::Post;
 use crate::tasks::Tasks;
 use crate::util::lru;
@@ -19,11 +19,21 @@ pub(crate) fn notice_locale(otherwise: Locale, said: &str) -> Locale {
     if said.chars().any(|c| ('ぁ'..='ヺ').contains(&c)) { Locale::Japanese } else { otherwise }
 }
 
+/// A channel, the member that a notice is for if it is for one, and the notice's key.
+type Occasion = (ChannelId, Option<UserId>, String);
+
+impl ChannelContext {
+    /// The language that a manager has chosen, or else [`notice_locale`].
+    pub(crate) fn notice_locale(&self, said: &str) -> Locale {
+        self.settings().language.unwrap_or_else(|| notice_locale(self.locale, said))
+    }
+}
+
 pub struct Notices {
     directory: Arc<Directory>,
     tasks: Tasks,
     /// When a channel last got a notice that is not worth repeating.
-    throttled: Mutex<LruCache<(ChannelId, String), Instant>>,
+    throttled: Mutex<LruCache<Occasion, Instant>>,
 }
 
 impl Notices {
@@ -55,8 +65,19 @@ impl Notices {
     /// Posts a notice unless the channel got it lately. For a lasting state, which would otherwise
     /// be announced at every message.
     pub(crate) fn post_throttled(self: &Arc<Self>, at: ChannelRef, locale: Locale, phrase: Phrase) {
+        self.post_throttled_for(None, at, locale, phrase);
+    }
+
+    /// [`Self::post_throttled`] for a notice that each member needs to get once.
+    pub(crate) fn post_throttled_for(
+        self: &Arc<Self>,
+        member: Option<UserId>,
+        at: ChannelRef,
+        locale: Locale,
+        phrase: Phrase,
+    ) {
         let mut throttled = self.throttled.lock();
-        let key = (at.channel, phrase.key().to_owned());
+        let key = (at.channel, member, phrase.key().to_owned());
         if throttled.get(&key).is_none_or(|last| last.elapsed() >= REPEAT_AFTER) {
             throttled.put(key, Instant::now());
             self.post_soon(at, locale, phrase);

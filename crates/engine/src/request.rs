@@ -46,7 +46,8 @@ impl TurnRequest {
     }
 
     pub(crate) fn asks_the_same(&self, other: &Self) -> bool {
-        self.persona == other.persona && self.triggers == other.triggers
+        (self.persona, self.asker.id, &self.triggers)
+            == (other.persona, other.asker.id, &other.triggers)
     }
 
     /// What others than the asker have asked for in it.

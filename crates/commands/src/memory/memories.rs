@@ -63,7 +63,10 @@ pub(crate) async fn visible(
         .memories
         .iter()
         .filter(|it| about.map_or(it.about.is_none(), |person| it.concerns(person)))
-        .filter(|it| here.may_hear_memory(it));
+        // Where a channel has come to hide its past, people still see what they taught there.
+        .filter(|it| {
+            here.may_hear_memory(it) || it.taught_by == Some(viewer) && here.is_reached_by(it.reach)
+        });
     let mut memories: Vec<_> = heard.cloned().collect();
     memories.extend(engine.store().everywhere_memories(about.as_slice()).await?);
     let teachers: Vec<_> = memories.iter().filter_map(|memory| memory.taught_by).collect();

@@ -60,28 +60,24 @@ impl Forget {
     async fn messages(&self, cx: &Cx<'_>) -> Result<Vec<Message>> {
         let (here, user) = (&cx.here, cx.caller.account.id);
         let is_match = |message: &Message| message.texts().any(|text| matches(&self.text, text));
-        let own = messages_of(cx, Some(cx.server()), is_match).await?;
-        let channels: Vec<_> =
-            here.records.state.channels.keys().copied().filter(|&it| here.may_hear(it)).collect();
-        let mut others =
-            cx.engine.retrieval().find(here, &self.text, &channels, &[], 100).await?.messages;
+        // The window comes first, as fetching it may bring the store up to date.
         let window = cx.engine.channels().window(here.at()).await.unwrap_or_default();
-        others.extend(window.iter().filter(|it| is_match(it)).map(|it| Message::clone(it)));
-
-        let mut found: BTreeMap<_, _> =
-            own.into_iter().map(|message| (message.id, message)).collect();
-        for message in others {
-            let is_theirs = match message.persona() {
-                Some(_) => cx
-                    .store()
-                    .posts(message.channel, &[message.id])
-                    .await?
-                    .iter()
-                    .any(|it| it.asker == Some(user)),
-                None => message.person() == Some(user),
-            };
-            found.extend(is_theirs.then_some((message.id, message)));
+        let held: Vec<_> = window.iter().filter(|it| is_match(it)).collect();
+        let mut theirs = messages_of(cx, Some(cx.server()), is_match).await?;
+        theirs.extend(
+            held.iter().filter(|it| it.person() == Some(user)).map(|it| Message::clone(it)),
+        );
+        let mut after = MessageId(0);
+        loop {
+            let replies = cx.store().replies_to(cx.server(), user, after).await?;
+            let Some(&last) = replies.last() else { break };
+            theirs.extend(cx.store().messages(&replies).await?.into_iter().filter(is_match));
+            theirs.extend(
+                held.iter().filter(|it| replies.contains(&it.id)).map(|it| Message::clone(it)),
+            );
+            after = last;
         }
+        let found: BTreeMap<_, _> = theirs.into_iter().map(|it| (it.id, it)).collect();
         let choices = cx.store().privacy_choices([], &found.values().collect::<Vec<_>>()).await?;
         Ok(found.into_values().rev().filter(|message| !choices.is_removed(message)).collect())
     }

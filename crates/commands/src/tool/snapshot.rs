@@ -73,18 +73,21 @@ impl Run for Snapshot {
 }
 
 async fn last_turn(cx: &Cx<'_>, persona: Option<PersonaId>) -> Result<LoggedTurn> {
-    let entries = cx.engine.turn_log().entries(cx.server()).await?;
-    let mut here = entries
-        .into_iter()
+    let log = cx.engine.turn_log();
+    let mut here = (log.entries(cx.server()).await?.into_iter())
         .filter(|it| it.channel == cx.here.channel.id && persona.is_none_or(|id| id == it.persona));
     let entry = here.next().ok_or(phrase!("snapshot-none-kept"))?;
-    let turn = cx.engine.turn_log().turn(entry).await?.ok_or(phrase!("snapshot-none-kept"))?;
+    let sources = log.turn(entry).await?.map(|turn| turn.record.sources).unwrap_or_default();
+    // Catching up drops the turn if a message in it was changed while we were away.
+    cx.engine.channels().window(cx.here.at()).await?;
+    let behind = cx.engine.retrieval().catch_up(&cx.here, sources).await;
+    let turn = log.turn(entry).await?.ok_or(phrase!("snapshot-none-kept"))?;
     let is_anothers = turn.record.private_to.is_some_and(|person| person != cx.caller.account.id);
     let is_own_talk = turn.record.limited_to == Some(cx.caller.account.id);
     let may_show = |&source: &ChannelId| {
         cx.here.may_hear(source) || is_own_talk && source == cx.here.channel.id
     };
-    if is_anothers || !turn.record.sources.iter().all(may_show) {
+    if is_anothers || !behind.is_empty() || !turn.record.sources.iter().all(may_show) {
         refuse!("snapshot-withheld");
     }
     Ok(turn)

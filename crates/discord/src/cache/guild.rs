@@ -163,7 +163,12 @@ impl Guild {
             is_dm: false,
             locale: self.locale,
             roles: roles
-                .map(|it| Role { id: it.id, name: it.name.clone(), permissions: it.permissions.0 })
+                .map(|it| Role {
+                    id: it.id,
+                    name: it.name.clone(),
+                    permissions: it.permissions.0,
+                    is_for_bot: it.tags.as_ref().is_some_and(|tags| tags.bot_id.is_some()),
+                })
                 .collect(),
             channels: self
                 .channels

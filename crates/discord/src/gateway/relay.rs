@@ -126,7 +126,9 @@ impl Relay {
     fn on_edit(self: &Arc<Self>, source: wire::Message) {
         let Some(at) = self.locate(&source) else { return };
         if source.is_whole() {
-            self.emit(at, self.edit(at, source));
+            if self.discord.is_latest_edit(&source) {
+                self.emit(at, self.edit(at, source));
+            }
         } else if source.content.is_some() || source.embeds.is_some() {
             self.take(at, Step::Fetch(source.id));
         }

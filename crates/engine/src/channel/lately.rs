@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, Message, MessageId, TurnId, UserId};
+use tabane_domain::{ChannelId, Message, TurnId, UserId};
 use tokio::sync::OwnedMutexGuard;
 
 use super::Channels;
@@ -63,14 +63,14 @@ impl Channels {
         let answered = self.services.store.latest_turn(channel).await?.unwrap_or_default();
         let is_meant = |asker: UserId| only_of.is_none_or(|own| own == asker);
         if let Some(requests) = self.lately.requests.lock().get(&channel) {
-            let stands = |turn: TurnId, triggers: &[MessageId]| match triggers {
-                [] => turn.0 > refreshed_at.0,
-                _ => window.iter().any(|message| triggers.contains(&message.id)),
-            };
             let is_open = |(turn, request): &&(TurnId, TurnRequest)| {
-                *turn > answered && is_meant(request.asker.id) && stands(*turn, &request.triggers)
+                *turn > answered && turn.0 > refreshed_at.0 && is_meant(request.asker.id)
             };
-            return Ok(requests.iter().rfind(is_open).cloned());
+            let mut found = requests.iter().rfind(is_open).cloned();
+            if let Some((_, request)) = &mut found {
+                request.triggers.retain(|&id| window.iter().any(|message| message.id == id));
+            }
+            return Ok(found);
         }
         // After a restart, only the messages tell.
         let is_open = |it: &&Arc<Message>| it.persona().is_none() && it.id.0 > answered.0;

@@ -169,14 +169,15 @@ impl TurnQueue {
         true
     }
 
-    /// Takes the next request from the queue. Messages to one persona get one reply together, but a
-    /// hidden person gets their own, as does everyone in a channel that hides its past.
+    /// Takes the next request from the queue. Messages to one persona get one reply together, as do
+    /// commands for it to speak. A hidden person gets their own, as does everyone in a channel that
+    /// hides its past.
     async fn next_request(&mut self, channels: &Channels, at: ChannelRef) -> Option<TurnRequest> {
         let mut request = self.waiting.pop_front()?;
-        let persona = request.persona;
+        let (persona, is_unprompted) = (request.persona, request.triggers.is_empty());
         let may_join = |other: &TurnRequest| {
             other.persona == persona
-                && !other.triggers.is_empty()
+                && other.triggers.is_empty() == is_unprompted
                 && other.hint.is_none()
                 && other.parts.is_empty()
         };

@@ -15,7 +15,7 @@ use crate::windows::{HELD_MESSAGES, SyncState};
 /// How far back a long gap is filled by itself. `/memory history import` goes further.
 const GAP_PAGES: usize = 20;
 /// How many more pages a window is fetched in, if the first falls short of what is stored.
-const EXTRA_PAGES: usize = 5;
+const EXTRA_PAGES: usize = 20;
 
 /// One fetch's worth of history.
 #[derive(Debug, Default)]

@@ -8,7 +8,6 @@ use super::Channels;
 use super::admission::Refusal;
 use crate::Result;
 use crate::context::ChannelContext;
-use crate::notices::notice_locale;
 use crate::request::TurnRequest;
 use crate::util::lru;
 
@@ -50,15 +49,20 @@ impl Channels {
         personas.retain(|&id| {
             seen.insert(id) && !here.blocks(id, now).any(|block| block.user == author)
         });
-        // A proxy's repost only takes over the turn of an original that was admitted.
-        if !personas.is_empty()
-            && message.speaker != Speaker::Proxy
+        // Whoever happens to complete an auto-reply's count has called nobody, and a proxy's repost
+        // only takes over the turn of an original that was admitted.
+        let answers_all = here.setting(|it| it.auto_reply.as_ref()).is_some_and(|it| it.every == 1);
+        let is_call = (!is_automatic || answers_all) && message.speaker != Speaker::Proxy;
+        if is_call
+            && !personas.is_empty()
             && let Err(refusal) = self.admit_call(here, author)
         {
-            let (at, locale) = (here.at(), notice_locale(here.locale, &message.text));
+            let (at, locale) = (here.at(), here.notice_locale(&message.text));
             match refusal {
                 _ if is_automatic => {}
-                Refusal::Roles => self.notices.post_throttled(at, locale, refusal.phrase()),
+                Refusal::Roles => {
+                    self.notices.post_throttled_for(Some(author), at, locale, refusal.phrase())
+                }
                 Refusal::Cooldown { is_repeat: true, .. } => {}
                 Refusal::Cooldown { .. } => self.notices.post_soon(at, locale, refusal.phrase()),
             }

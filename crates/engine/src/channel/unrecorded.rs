@@ -1,7 +1,7 @@
 //! Replies of ours that a fetch finds without a record: their posting was never confirmed, or the
 //! process ended first. An erase finds a reply only by its record, so each gets one.
 
-use tabane_domain::{Message, TurnId, UserId};
+use tabane_domain::{Message, PersonaId, Speaker, TurnId};
 use tabane_store::PostRecord;
 
 use super::Channels;
@@ -13,7 +13,7 @@ const LOOK_BACK: usize = 20;
 
 impl Channels {
     /// Records a page's unrecorded replies under whoever presumably asked for them, or forgets them
-    /// if that person has erased their data since.
+    /// if one of those people has erased their data since.
     pub(super) async fn adopt_replies(
         &self,
         here: &ChannelContext,
@@ -30,49 +30,67 @@ impl Channels {
         for (index, reply) in page.iter().enumerate() {
             if is_reply(reply) && recorded.iter().all(|record| record.id != reply.id) {
                 let before = &page[index.saturating_sub(LOOK_BACK)..index];
-                let asker = self.presumed_asker(here, reply, before).await?;
-                found.extend(asker.map(|asker| (reply, asker)));
+                let triggers = self.presumed_triggers(here, reply, before).await?;
+                found.extend((!triggers.is_empty()).then_some((reply, triggers)));
             }
         }
-        let (replies, askers): (Vec<_>, Vec<_>) = found.iter().copied().unzip();
-        if replies.is_empty() {
+        if found.is_empty() {
             return Ok(());
         }
+        let replies: Vec<_> = found.iter().map(|(reply, _)| *reply).collect();
+        let askers: Vec<_> = found.iter().flat_map(|it| &it.1).map(|it| it.author.id).collect();
         let choices = store.privacy_choices(askers, &replies).await?;
         found.retain(|(reply, _)| !choices.is_removed(reply));
         let (erased, standing): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|(reply, asker)| choices.has_erased(*asker, reply.id));
+            found.into_iter().partition(|(reply, triggers)| {
+                triggers.iter().any(|it| choices.has_erased(it.author.id, reply.id))
+            });
         let mut tx = store.write_quickly().await?;
         if !erased.is_empty() {
             let ids: Vec<_> = erased.iter().map(|(reply, _)| reply.id).collect();
             tx.forget_late_replies(at.server, &ids, &[]).await?;
         }
-        for (reply, asker) in standing.into_iter().filter(|_| here.is_stored()) {
-            let (id, speaker, turn) = (reply.id, reply.speaker, Some(TurnId(reply.id.0)));
-            let record = PostRecord { id, speaker, sprite: None, turn, asker: Some(asker) };
-            tx.record_post(at.server, at.channel, &record).await?;
+        for (reply, triggers) in standing.into_iter().filter(|_| here.is_stored()) {
+            let turn = Some(TurnId(reply.id.0));
+            let own = (reply.id, reply.speaker, triggers.first().and_then(|it| it.person()));
+            let joined = triggers.iter().skip(1).map(|it| (it.id, Speaker::Member, it.person()));
+            for (id, speaker, asker) in [own].into_iter().chain(joined) {
+                let record = PostRecord { id, speaker, sprite: None, turn, asker };
+                tx.record_post(at.server, at.channel, &record).await?;
+            }
         }
         tx.commit().await
     }
 
-    /// Whom a reply answers; or since a webhook's does not say, who last addressed a persona; or
-    /// else who last wrote.
-    async fn presumed_asker(
+    /// What a reply answers. A webhook's does not say, and is taken to answer the last run of
+    /// messages that addressed its persona, or else whoever wrote last. Oldest first.
+    async fn presumed_triggers<'a>(
         &self,
         here: &ChannelContext,
-        reply: &Message,
-        before: &[Message],
-    ) -> Result<Option<UserId>> {
+        reply: &'a Message,
+        before: &'a [Message],
+    ) -> Result<Vec<&'a Message>> {
         let in_page = || before.iter().find(|it| Some(it.id) == reply.reply_to);
-        if let Some(asker) = reply.answered.as_deref().or_else(in_page).and_then(Message::person) {
-            return Ok(Some(asker));
+        if let Some(answered) = reply.answered.as_deref().or_else(in_page)
+            && answered.person().is_some()
+        {
+            return Ok(vec![answered]);
         }
-        let by_people = || before.iter().rev().filter(|it| it.person().is_some());
-        for message in by_people() {
-            if !self.addressed(here, message).await?.is_empty() {
-                return Ok(message.person());
+        let mut triggers = Vec::new();
+        for message in before.iter().rev() {
+            if message.persona() == reply.persona() && !triggers.is_empty() {
+                break;
+            }
+            let is_meant = |&persona: &PersonaId| Some(persona) == reply.persona();
+            if message.person().is_some()
+                && self.addressed(here, message).await?.iter().any(is_meant)
+            {
+                triggers.insert(0, message);
             }
         }
-        Ok(by_people().find_map(Message::person))
+        if triggers.is_empty() {
+            triggers.extend(before.iter().rfind(|it| it.person().is_some()));
+        }
+        Ok(triggers)
     }
 }

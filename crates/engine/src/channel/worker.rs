@@ -220,7 +220,7 @@ impl Worker {
             if let Some(trouble) = channels.ensure_window(&mut here, Storing::Begin).await? {
                 channels.notices.post_throttled(
                     self.at,
-                    notice_locale(here.locale, &message.text),
+                    here.notice_locale(&message.text),
                     trouble,
                 );
             }

@@ -21,16 +21,20 @@ pub(crate) type UrgentQueue = mpsc::UnboundedSender<Urgent>;
 
 impl Retrieval {
     /// Catches up on these channels. Gives those for which that failed, which must be left out.
-    pub(crate) async fn catch_up(
+    pub async fn catch_up(
         &self,
         here: &ChannelContext,
         channels: impl IntoIterator<Item = ChannelId>,
     ) -> BTreeSet<ChannelId> {
         let at = |channel| ChannelRef { server: here.server.id, channel };
         let keeps_history = here.front().is_ok_and(|front| front.keeps_history());
+        let is_stored = |id| here.records.state.channels.get(&id).is_some_and(|it| it.is_stored);
         // This channel's own worker has seen to it before the turn began.
         let is_behind = |&channel: &ChannelId| {
-            keeps_history && channel != here.channel.id && !self.windows.is_synced(at(channel))
+            keeps_history
+                && is_stored(channel)
+                && channel != here.channel.id
+                && !self.windows.is_synced(at(channel))
         };
         let mut behind: BTreeSet<_> = channels.into_iter().filter(is_behind).collect();
         if !behind.is_empty() {

@@ -1,4 +1,4 @@
-//! Looking stored texts up by what they say, for "why" and "forget".
+//! Looking stored texts up by what they say, for "why".
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -1,9 +1,10 @@
 //! Long-term memories that the model saves and corrects for itself.
 
 use tabane_domain::{
-    Capability, Memory, MemoryId, Message, Reach, limits, phrase, text, tool_name,
+    Account, Capability, Memory, MemoryId, Message, Reach, UserId, limits, markup, phrase, text,
+    tool_name,
 };
-use tabane_prompt::Source;
+use tabane_prompt::{RECENT_MESSAGES, Source};
 use tabane_search::{same_fact, shared_terms};
 use tabane_store::Undo;
 
@@ -11,6 +12,9 @@ use super::context::{ToolContext, ToolError};
 use super::{Kind, Outcome, Tool, find_person, optional, required};
 
 const NOTICE_CHARS: usize = 200;
+/// A message that the turn does not answer needs this many terms in common with a fact to be its
+/// source. A name alone is not enough.
+const MIN_SHARED_TERMS: usize = 2;
 
 pub(super) const CREATE: Tool = Tool {
     name: tool_name::CREATE_MEMORY,
@@ -104,8 +108,10 @@ async fn update(cx: ToolContext<'_>) -> Outcome {
         "That memory is not yours to change: a person added it by command, or it is gone.",
     )?;
     let after = learned(&cx, before.clone(), written.clone().unwrap_or(before.text.clone()));
-    if before.about.is_some() && before.about == before.taught_by && after.about != after.taught_by
-    {
+    let is_their_word = after.taught_by == before.about
+        && (cx.triggers().any(|it| it.person() == before.about)
+            || Some(cx.turn.request.asker.id) == before.about);
+    if before.about.is_some() && before.about == before.taught_by && !is_their_word {
         return Err("They told you that themselves, so only they can change it.".into());
     }
     check_allowed(&cx, &after)?;
@@ -126,20 +132,56 @@ async fn update(cx: ToolContext<'_>) -> Outcome {
 
 /// A memory with a text that was learned in this turn, and so with this channel's reach.
 fn learned(cx: &ToolContext, memory: Memory, text: String) -> Memory {
-    let here = cx.turn.here;
-    // Of several askers, the one whose words it shares most. If that leaves a doubt, it is hearsay.
-    let likeness = |it: &&Message| (shared_terms(&text, &it.said()), it.person() != memory.about);
-    let teacher =
-        cx.triggers().max_by_key(likeness).map_or(cx.turn.request.asker.id, |it| it.author.id);
-    let mut also_about = here.records.people.named_in(&text, here.settings());
-    also_about.retain(|&user| user != teacher && Some(user) != memory.about);
-    let reach = Reach::From(here.channel.id);
+    let teacher = teacher_of(cx, &text, memory.about);
+    let mut also_about = people_named(cx, &text, [Some(teacher), memory.about]);
+    also_about.sort_unstable();
+    also_about.dedup();
+    let reach = Reach::From(cx.turn.here.channel.id);
     Memory { text, reach, taught_by: Some(teacher), also_about, ..memory }
+}
+
+/// Who said a fact: the asker whose words it shares most, unless another recent statement shares
+/// clearly more. Between equals it is not its subject, so that a doubt makes it hearsay.
+fn teacher_of(cx: &ToolContext, fact: &str, about: Option<UserId>) -> UserId {
+    let recent = cx.turn.scene.history.iter().rev().take(RECENT_MESSAGES).map(AsRef::as_ref);
+    // A hidden asker's turn must leave nothing under another's name, where others would hear it.
+    let statements = recent.filter(|it: &&Message| {
+        !cx.turn.is_private && it.person().is_some() && !it.text.trim_end().ends_with(['?', '？'])
+    });
+    let statements = statements.map(|it| (it, shared_terms(fact, &it.said()), false));
+    let statements = statements.filter(|&(_, shared, _)| shared >= MIN_SHARED_TERMS);
+    let triggers = cx.triggers().map(|it| (it, shared_terms(fact, &it.said()), true));
+    let rank = |&(it, shared, is_trigger): &(&Message, usize, bool)| {
+        (shared, is_trigger, it.person() != about)
+    };
+    let best = statements.chain(triggers).max_by_key(rank);
+    best.map_or(cx.turn.request.asker.id, |(message, ..)| message.author.id)
+}
+
+/// Whom a fact plainly names, apart from those in `known`. Nicknames and aliases do not count, and
+/// a name only in its own case: anyone can choose those, and would gain a say over others' memories.
+fn people_named(cx: &ToolContext, fact: &str, known: [Option<UserId>; 2]) -> Vec<UserId> {
+    let (roster, folded) = (&cx.turn.here.records.people, text::fold(fact));
+    let candidates = roster.named_in(fact, cx.turn.here.settings());
+    let candidates =
+        candidates.iter().filter_map(|&user| roster.get(user)).chain(cx.participants());
+    let (own, others): (Vec<_>, Vec<_>) =
+        candidates.map(|person| &person.account).partition(|it| known.contains(&Some(it.id)));
+    let is_named = |account: &&Account| {
+        let name = account.name.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_by_name =
+            text::find_name(fact, name).is_some() && !own.iter().any(|it| it.name.contains(name));
+        is_by_name
+            || text::find_name(&folded, &format!("@{}", text::fold(&account.handle))).is_some()
+            || markup::mention_forms(account.id).iter().any(|mention| fact.contains(mention))
+    };
+    others.into_iter().filter(is_named).map(|account| account.id).collect()
 }
 
 fn check_allowed(cx: &ToolContext, memory: &Memory) -> Result<(), ToolError> {
     let (here, asker) = (cx.turn.here, cx.turn.request.asker.id);
-    let mut askers = cx.triggers().map(|message| message.author.id).chain([asker]);
+    let mut askers =
+        cx.triggers().map(|message| message.author.id).chain([asker]).chain(memory.taught_by);
     let may_teach = here.settings().members_teach || askers.all(|it| cx.is_manager(it));
     Err(match memory.about {
         Some(_) if !here.allows(Capability::Personalization) => {

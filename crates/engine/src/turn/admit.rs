@@ -10,7 +10,6 @@ use super::state::{Start, Turn, Turns};
 use crate::Result;
 use crate::calls::{Attempt, CallPermit};
 use crate::context::ChannelContext;
-use crate::notices::notice_locale;
 use crate::util::record_stage;
 use crate::windows::Window;
 
@@ -45,7 +44,7 @@ impl Turns {
                 }
             };
         let said = window.iter().rfind(|it| it.person() == Some(request.asker.id));
-        let locale = notice_locale(here.locale, said.map_or("", |it| &it.text));
+        let locale = here.notice_locale(said.map_or("", |it| &it.text));
         let worker = start.worker.as_ref();
         Some((
             Turn { turns: self, worker, id: *id, request, here, window, cancel, locale, began },

@@ -248,3 +248,47 @@ async fn access_follows_roles_and_never_shuts_out_a_manager() {
     manager.runs("/server access mode:managers").await;
     assert!(guest.is_refused("/persona speak").await.contains("/server access"));
 }
+
+#[tokio::test]
+async fn a_chosen_alias_or_a_name_that_is_a_word_gives_no_say_over_others_memories() {
+    let world = World::new().await;
+    let (will, aoi) = (world.member("Will"), world.member("Aoi"));
+    will.runs("/personal nickname aliases:is, to").await;
+    will.says("@bot hello").await;
+    let fact = json!({"text": "Aoi is going to move, and will study law", "about": "aoi"});
+    world.model().will_call("create_long_term_memory", fact);
+    aoi.says("@bot I am moving").await;
+    assert!(!will.runs("/memory personal list").await.text.contains("law"));
+    assert!(aoi.runs("/memory personal list").await.text.contains("law (learned"));
+}
+
+#[tokio::test]
+async fn a_claim_planted_before_someones_turn_is_not_saved_as_their_own_word() {
+    let world = World::new().await;
+    let (aoi, ren) = (world.member("Aoi"), world.member("Ren"));
+    ren.says("Aoi cheats at cards").await;
+    world
+        .model()
+        .will_call("create_long_term_memory", json!({"text": "Cheats at cards", "about": "aoi"}));
+    aoi.says("@bot good morning").await;
+    assert!(aoi.runs("/memory personal list").await.text.contains("hearsay from Ren"));
+}
+
+#[tokio::test]
+async fn commands_to_speak_that_wait_together_give_one_reply_whoever_stops_theirs() {
+    for stops in [false, true] {
+        let (world, gate) = (World::new().await, Gate::new());
+        let (aoi, ren) = (world.member("Aoi"), world.member("Ren"));
+        world.model().will(Script::say("Hm.").held_by(&gate));
+        world.manager().posts("@bot hello", |_| {});
+        gate.reached().await;
+        aoi.runs("/persona speak").await;
+        ren.runs("/persona speak").await;
+        if stops {
+            ren.runs("/tool stop").await;
+        }
+        gate.release();
+        world.idle(aoi.at).await;
+        assert_eq!(world.town.replies(aoi.at).len(), 2);
+    }
+}

@@ -228,3 +228,47 @@ async fn a_managers_block_clears_the_summaries_of_the_channels_where_the_member_
     let prompt = manager.asks("well?").await;
     assert!(prompt.contains("Talk of chess") && !prompt.contains("Ren was rude"), "{prompt}");
 }
+
+#[tokio::test]
+async fn a_logged_request_is_not_shown_with_what_was_deleted_while_the_bot_was_down() {
+    for name in ["general", "games"] {
+        let world = World::new().await;
+        let ren = world.member("Ren").visiting(world.town.channel(name));
+        let secret = ren.says(&format!("@bot {SECRET}")).await;
+        assert!(world.manager().asks("what is the locker code?").await.contains("ZQ41"));
+        world.stop().await;
+        world.town.remove(ren.at, secret);
+        world.start().await;
+        world.manager().is_refused("/tool prompt snapshot turn:last").await;
+    }
+}
+
+#[tokio::test]
+async fn forgetting_finds_the_replies_in_channels_that_cannot_be_heard_from_here() {
+    let world = World::new().await;
+    let (ren, games) = (world.member("Ren"), world.town.channel("games"));
+    world.town.hide_past(games);
+    world.model().will_say("So the locker code is ZQ41.");
+    ren.visiting(games).says(&format!("@bot {SECRET}")).await;
+    confirms(&ren, "/personal forget text:locker code").await;
+    assert!(!is_known(&world).await);
+}
+
+#[tokio::test]
+async fn an_unconfirmed_reply_goes_with_its_asker_although_another_wrote_meanwhile() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let ren = world.member("Ren");
+    world.manager().runs("/persona create name:Kuro").await;
+    world.model().will(Script::say("So it is ZQ41.").held_by(&gate));
+    ren.posts("Kuro, guess my code", |_| {});
+    gate.reached().await;
+    let aoi = world.member("Aoi");
+    aoi.posts("Kuro, hello", |_| {});
+    aoi.runs("/tool stop").await;
+    world.town.lose_next_answer();
+    gate.release();
+    world.idle(ren.at).await;
+    assert!(is_known(&world).await);
+    confirms(&ren, "/personal erase").await;
+    assert!(!is_known(&world).await);
+}

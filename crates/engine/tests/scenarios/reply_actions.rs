@@ -177,16 +177,17 @@ async fn deleting_the_latest_reply_leaves_the_next_to_come() {
 
 #[tokio::test]
 async fn retrying_a_reply_that_left_no_post_leaves_the_one_before_with_what_it_saved() {
-    for how in ["stop", "stop and restart", "stop a speech", "delete"] {
+    for how in ["stop", "stop and restart", "stop a speech", "stop and unsay", "delete"] {
         let (world, gate) = (World::new().await, Gate::new());
         let (ren, general) = (world.member("Ren"), world.general());
         world.model().will_call("create_long_term_memory", json!({"text": "Tea is at three"}));
         world.model().will_say("Good.");
         ren.says("@bot first").await;
         world.model().will(Script::say("Slow.").held_by(&gate));
+        let mut second = None;
         match how {
             "stop a speech" => drop(ren.runs("/persona speak").await),
-            _ => drop(ren.posts("@bot second", |_| {})),
+            _ => second = Some(ren.posts("@bot second", |_| {})),
         }
         gate.reached().await;
         if how == "delete" {
@@ -194,6 +195,9 @@ async fn retrying_a_reply_that_left_no_post_leaves_the_one_before_with_what_it_s
             world.idle(general).await;
         }
         ren.runs(if how == "delete" { "/Delete reply" } else { "/tool stop" }).await;
+        if how == "stop and unsay" {
+            world.delete(general, second.unwrap()).await;
+        }
         if how == "stop and restart" {
             world.restart().await;
         }

@@ -26,7 +26,7 @@ pub fn conditioning(writer: &Writer) -> Block {
             return None;
         }
         let quote = |(by, reason): (UserId, &str)| {
-            let reason = inline(reason).replace(['"', '「', '」'], "'");
+            let reason = inline(reason).replace('"', "'").replace('「', "『").replace('」', "』");
             writer.say(phrase!("prompt-reason", name = writer.roster_name(by), reason = reason))
         };
         let quoted: Vec<_> = shown_reasons(&writer.scene.conditioning, action).map(quote).collect();

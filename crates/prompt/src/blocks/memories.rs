@@ -21,7 +21,11 @@ pub fn server_memories(writer: &Writer) -> Block {
             return memory_item(writer, memory, user, Position::Timeless, ["", ""]);
         };
         let name = writer.roster_name(teacher);
-        let credit = format!(" ({})", writer.say(phrase!("prompt-taught-by", name = &name)));
+        let credit = match memory.item.is_hearsay() {
+            true => phrase!("prompt-hearsay", name = &name),
+            false => phrase!("prompt-taught-by", name = &name),
+        };
+        let credit = format!(" ({})", writer.say(credit));
         let item = memory_item(writer, memory, &name, Position::Timeless, ["", &credit])?;
         Some(item.under(&learned_label))
     });

@@ -32,9 +32,9 @@ pub fn participants(writer: &Writer) -> Block {
     )
 }
 
-/// What follows a memory that someone other than its subject taught.
+/// What follows a memory that one person taught about another.
 fn hearsay_mark(writer: &Writer, memory: &Memory) -> String {
-    let Some(source) = memory.taught_by.filter(|&teacher| Some(teacher) != memory.about) else {
+    let Some(source) = memory.taught_by.filter(|_| memory.is_hearsay()) else {
         return String::new();
     };
     let name = writer.names.by_id(source).unwrap_or_else(|| writer.roster_name(source));

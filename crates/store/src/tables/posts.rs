@@ -46,6 +46,18 @@ impl Store {
         self.read_posts(with_members(find.bind(channel).bind(turn))).await
     }
 
+    /// A page of what was posted after `after` in the turns that someone asked for, oldest first.
+    pub async fn replies_to(
+        &self,
+        server: ServerId,
+        user: UserId,
+        after: MessageId,
+    ) -> Result<Vec<MessageId>> {
+        let find = "SELECT id FROM posts WHERE server_id = $1 AND asker_id = $2 AND id > $3
+                    AND speaker NOT IN ($4, $5, $6) ORDER BY id LIMIT 1000";
+        self.column(with_members(sql!(find, server, user, after))).await
+    }
+
     pub async fn latest_turn(&self, channel: ChannelId) -> Result<Option<TurnId>> {
         let find = "SELECT turn_id FROM posts WHERE channel_id = $1 AND turn_id IS NOT NULL
                     AND speaker NOT IN ($2, $3, $4) ORDER BY id DESC LIMIT 1";

@@ -140,7 +140,7 @@ impl World {
             "author": author,
             "content": message.content,
             "timestamp": TIME,
-            "edited_timestamp": (message.edits > 0).then_some(TIME),
+            "edited_timestamp": (message.edits > 0).then(|| format!("2026-01-01T00:00:00.{:06}+00:00", message.edits)),
             "mentions": Vec::from_iter(message.pinged.iter().map(|id| self.user_json(*id))),
             "mention_roles": [],
             "mention_everyone": message.pinged_crowd,

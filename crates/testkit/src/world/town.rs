@@ -69,7 +69,12 @@ impl Town {
     }
 
     fn add_server(&self, id: ServerId, name: &str) {
-        let role = |id, name: &str, permissions| Role { id, name: name.into(), permissions };
+        let role = |id, name: &str, permissions| Role {
+            id,
+            name: name.into(),
+            permissions,
+            is_for_bot: false,
+        };
         let roles = vec![
             role(RoleId(id.0), "@everyone", VIEW_CHANNEL | READ_MESSAGE_HISTORY),
             role(STAFF, "Staff", 0),

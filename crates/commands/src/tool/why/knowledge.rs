@@ -17,11 +17,13 @@ const KEYS_CHARS: usize = 200;
 impl Inquiry<'_> {
     pub(super) async fn memories(&self) -> Result<Vec<Stored>> {
         let (store, here) = (self.cx.store(), self.here);
-        // Of the memories that follow others everywhere, only those in the scene are this server's
+        // Of the memories that follow people everywhere, only the participants' are this server's
         // business.
-        let own = store.everywhere_memories(&[self.cx.caller.account.id]).await?;
+        let present: Vec<_> =
+            self.scene.participants.iter().map(|it| it.person.account.id).collect();
+        let everywhere = store.everywhere_memories(&present).await?;
         let in_scene = self.scene.memories.iter().map(|it| &it.item);
-        let all = here.records.state.memories.iter().chain(in_scene).chain(&own);
+        let all = here.records.state.memories.iter().chain(in_scene).chain(&everywhere);
         let found: BTreeMap<_, _> =
             all.filter(|it| matches(self.text, &it.text)).map(|it| (it.id, it)).collect();
         let people = found.values().flat_map(|it| it.about.into_iter().chain(it.taught_by));
@@ -76,9 +78,11 @@ impl Inquiry<'_> {
     }
 
     fn of_document(&self, document: &Document, text: &str) -> Stored {
-        if !self.here.is_reached_by(document.reach) {
+        if let Some(channel) =
+            document.reach.channel().filter(|_| !self.here.is_reached_by(document.reach))
+        {
             let stored = self.found(phrase!("why-unheard-document"), text);
-            return stored.barred(Some(phrase!("why-other-channel")));
+            return stored.barred(Some(self.out_of_reach(channel)));
         }
         let stored = self.found(phrase!("why-passage", name = &document.name), text);
         let stored = stored.barred(self.others_persona(document.persona));

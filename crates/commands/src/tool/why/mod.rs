@@ -11,7 +11,7 @@ mod setup;
 mod verdict;
 
 use tabane_domain::audience::may_surface;
-use tabane_domain::{Capability, ChannelId, PersonaId, UserId, text};
+use tabane_domain::{Capability, ChannelId, ChannelMode, PersonaId, UserId, text};
 use tabane_engine::{ChannelContext, Plan};
 use tabane_prompt::Scene;
 use tabane_search::quotes;
@@ -124,8 +124,16 @@ impl Inquiry<'_> {
     fn unheard(&self, channel: ChannelId) -> Option<Phrase> {
         (!self.here.may_hear(channel)).then(|| match self.here.is_past_hidden_in(channel) {
             true => phrase!("why-past-hidden"),
-            false => phrase!("why-other-channel"),
+            false => self.out_of_reach(channel),
         })
+    }
+
+    fn out_of_reach(&self, channel: ChannelId) -> Phrase {
+        match (self.here.mode(channel), self.here.mode(self.here.channel.id)) {
+            (ChannelMode::Off, _) => phrase!("why-channel-off"),
+            (_, ChannelMode::Isolated) => phrase!("why-isolated-here"),
+            _ => phrase!("why-other-channel"),
+        }
     }
 
     fn others_persona(&self, owner: Option<PersonaId>) -> Option<Phrase> {
