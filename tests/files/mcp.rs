@@ -54,6 +54,15 @@ async fn tools_arrive_sorted_and_portable_under_names_of_their_own() {
 }
 
 #[tokio::test]
+async fn an_argument_that_providers_would_refuse_has_another_name_for_the_model_alone() {
+    let servers = connected(&(HttpServer::start().await.table() + "tools = ['fetch_url']")).await;
+    let tool = servers.tools("it").await.remove(0);
+    let shown: Vec<_> = tool.parameters["properties"].as_object().unwrap().keys().collect();
+    assert_eq!(shown, ["word"]);
+    assert_eq!(call(&servers, &tool.name, "hi").await.text, r#"{"$word":"hi"}"#);
+}
+
+#[tokio::test]
 async fn a_verbose_or_failing_tool_gives_a_bounded_result_without_the_key() {
     let servers = connected(&HttpServer::start().await.table()).await;
     let long = call(&servers, "verbose", "100000").await.text;

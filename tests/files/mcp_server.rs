@@ -19,7 +19,8 @@ fn answer(request: &Value, has_learned: bool) -> Option<Value> {
     let text = |text: String| json!({ "content": [{ "type": "text", "text": text }] });
     let tool = |name| {
         let word = json!({ "anyOf": [{ "type": "string" }, { "type": "null" }] });
-        let schema = json!({ "type": "object", "properties": { "word": word }, "$schema": "x" });
+        let argument = if name == "fetch_url" { "$word" } else { "word" };
+        let schema = json!({ "type": "object", "properties": { argument: word }, "$schema": "x" });
         json!({ "name": name, "description": "A tool", "inputSchema": schema })
     };
     let word = parameters["arguments"]["word"].as_str().unwrap_or_default();
@@ -36,7 +37,8 @@ fn answer(request: &Value, has_learned: bool) -> Option<Value> {
             let last = if has_learned { "learned" } else { "learn" };
             json!({ "tools": (["echo", "die", "fail", last].map(tool)) })
         }
-        ("tools/call", Some("echo" | "fetch_url" | "learn")) => text(word.to_owned()),
+        ("tools/call", Some("echo" | "learn")) => text(word.to_owned()),
+        ("tools/call", Some("fetch_url")) => text(parameters["arguments"].to_string()),
         ("tools/call", Some("verbose")) => text("港".repeat(word.parse().unwrap())),
         ("tools/call", Some("env")) => text(std::env::var(word).unwrap_or("unset".into())),
         ("tools/call", Some("slow")) => return None,

@@ -1,5 +1,6 @@
 //! Tools from the Model Context Protocol servers that the operator lists.
 
+mod arguments;
 mod config;
 mod names;
 mod schema;
@@ -94,7 +95,12 @@ impl Servers {
             if server.tools().is_empty() && Instant::now() < grace_ends {
                 timeout_at(grace_ends, server.settled()).await.ok();
             }
-            self.named(name).into_iter().map(|(name, spec)| ToolSpec { name, ..spec }).collect()
+            let shown = |(name, spec): (String, ToolSpec)| ToolSpec {
+                name,
+                parameters: arguments::renamed(spec.parameters),
+                ..spec
+            };
+            self.named(name).into_iter().map(shown).collect()
         })
     }
 
@@ -104,7 +110,7 @@ impl Servers {
         &'a self,
         server: &'a str,
         tool: &'a str,
-        arguments: Value,
+        mut arguments: Value,
     ) -> BoxFuture<'a, ToolResult> {
         Box::pin(async move {
             let error = |text: &str| ToolResult { text: text.to_owned(), is_error: true };
@@ -115,6 +121,7 @@ impl Servers {
             let Some((server, (_, spec))) = self.servers.get(server).zip(found) else {
                 return error("There is no such tool.");
             };
+            arguments::restore(&mut arguments, &spec.parameters);
             match arguments {
                 Value::Object(arguments) => server.call(&spec.name, arguments).await,
                 Value::Null => server.call(&spec.name, Map::new()).await,
