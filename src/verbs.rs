@@ -14,7 +14,7 @@ use crate::report::Report;
 use crate::run::Fronts;
 use crate::settings::{LogFormat, LogLevel, Settings, Sources};
 use crate::wiring::{EngineBuilder, open_existing_store, open_store};
-use crate::{doctor, logging, run, setup};
+use crate::{complain, doctor, logging, run, setup};
 
 pub async fn perform(
     verb: &Verb,
@@ -39,6 +39,9 @@ pub async fn perform(
     let report = Report::new(screen.clone());
     if is_service || matches!(verb, Verb::Doctor) {
         sources.warnings().iter().for_each(|warning| report.warning(warning));
+    } else {
+        // These verbs' output may be piped, but a misspelt name can mean the wrong database.
+        sources.unknown_variables().iter().for_each(|it| complain(it, screen.locale()));
     }
     let done = match verb {
         Verb::Welcome | Verb::Run { web: false } => {

@@ -25,6 +25,8 @@ settings-misspelt = There is no setting called `{ $name }` (in { $place }). Did 
 settings-without-prefix = `{ $name }` (in { $place }) is ignored. If it is meant for tabane, write `{ $meant }`.
 settings-key-moved = The API key (in { $key }) belongs with another server than the address in use (in { $url }), but is sent to that address. If you do not want that, set `TABANE_API_KEY` and `TABANE_MODEL_URL` in one place.
 settings-unknown = There is no setting called `{ $name }` (in { $place }). Correct it or remove it; docs/settings.md lists them all.
+settings-ignored = { $problem } It is ignored for now.
+settings-service-links = These variables are no settings, and are ignored: { $names }. Kubernetes adds such names for a Service, unless the pod has `enableServiceLinks: false`.
 settings-inside-table = `{ $name }` (in { $place }) stands below a [table] and so counts as part of it. Move it above the first table.
 settings-section-shape = This needs a table with a name of your choice (in { $place }). Write `[{ $kind }.NAME]` on a line of its own, with its settings below it.
 settings-env-unreadable = Could not read { $place }. Write one setting a line, as NAME=value, and close every quote. A comment begins with #.

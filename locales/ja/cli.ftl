@@ -25,6 +25,8 @@ settings-misspelt = `{ $name }` という設定はありません（{ $place }�
 settings-without-prefix = `{ $name }`（{ $place }）は無視されます。tabane の設定であれば `{ $meant }` と書いてください。
 settings-key-moved = API キー（{ $key }）は別のサーバー向けに設定されたものですが、使用中のアドレス（{ $url }）に送られます。意図したものでなければ、`TABANE_API_KEY` と `TABANE_MODEL_URL` を同じ場所で設定してください。
 settings-unknown = `{ $name }` という設定はありません（{ $place }）。直すか削除してください。設定の一覧は docs/settings.md にあります。
+settings-ignored = { $problem }この変数は無視して続けます。
+settings-service-links = 次の環境変数は設定項目ではないため、無視します: { $names }。Kubernetes は Service ごとにこうした変数を追加します。Pod に `enableServiceLinks: false` を指定すると追加されなくなります。
 settings-inside-table = `{ $name }`（{ $place }）は [テーブル] より下にあるため、その一部として扱われます。最初のテーブルより上に移してください。
 settings-section-shape = ここには名前の付いたテーブルが必要です（{ $place }）。`[{ $kind }.名前]` だけの行を書き、その下に設定を並べてください。
 settings-env-unreadable = { $place }を読めません。1 行に 1 つずつ NAME=value の形で書き、引用符は必ず閉じてください。コメントは # で始めます。

@@ -147,7 +147,9 @@ impl Sources {
     fn refuse_unknown_names(&self, written: &Written) -> Result<(), Phrase> {
         let known = top_level_keys();
         for layer in &self.layers {
-            if let Some(entry) = layer.entries.iter().find(|entry| !known.contains(&&*entry.key)) {
+            // In the environment an unknown name is only warned of: not all of it is the operator's.
+            let mut in_files = layer.entries.iter().filter(|it| it.origin != Origin::Environment);
+            if let Some(entry) = in_files.find(|entry| !known.contains(&&*entry.key)) {
                 return Err(entry.unknown(&[&known[..], &["models", "mcp"]].concat()));
             }
             // Other programs' variables are none of our business, unless one is a slip for ours.

@@ -273,6 +273,32 @@ fn variables_of_tests_and_of_other_programs_are_left_alone() {
 }
 
 #[test]
+fn an_unknown_variable_in_the_environment_is_ignored_with_a_warning() {
+    let folder = Folder::with(&[]);
+    for (name, remark) in [
+        ("TABANE_PORT", "Kubernetes"),
+        ("TABANE_SERVICE_HOST", "Kubernetes"),
+        ("TABANE_SERVICE_PORT_METRICS", "Kubernetes"),
+        ("TABANE_PORT_9464_TCP_ADDR", "Kubernetes"),
+        ("TABANE_MODEL_PORT", "Kubernetes"),
+        ("TABANE_MONTHLY_BUDGT", "`TABANE_MONTHLY_BUDGET`"),
+        ("TABANE_IMAGE_TAG", "no setting"),
+    ] {
+        assert!(folder.load(&[(name, SECRET)]).is_ok(), "{name}");
+        let warning = folder.warnings(&[(name, SECRET)]);
+        assert!(warning.contains(name) && warning.contains(remark), "{warning}");
+        assert!(!warning.contains(SECRET), "{warning}");
+    }
+}
+
+#[test]
+fn no_setting_has_a_name_that_kubernetes_could_add() {
+    let taken: Vec<_> =
+        top_level_keys().into_iter().filter(|it| warnings::is_service_link(it)).collect();
+    assert_eq!(taken, [""; 0]);
+}
+
+#[test]
 fn saving_keeps_comments_names_and_tables() {
     let before =
         "# Mine\nTABANE_MODEL = \"old\" # why\n\n# Tools\n[mcp.notes]\ncommand = \"notes\"\n";

@@ -1,11 +1,12 @@
 //! Settings that tabane runs with, but that may not do what was meant.
 
+use regex::regex;
 use tabane_domain::{Phrase, phrase, text};
 use tabane_llm::{Provider, is_same_server};
 
 use super::declare::Written;
 use super::sources::{Entry, Origin};
-use super::{Sources, variable};
+use super::{Sources, top_level_keys, variable};
 
 /// The settings that would cost money or let strangers in if they were overlooked.
 const GUARDS: [&str; 4] =
@@ -16,7 +17,27 @@ impl Sources {
         let variables = self.variables();
         let written = self.written(&variables);
         let unset = GUARDS.into_iter().filter(|key| written.entry(key).is_none());
-        unset.filter_map(|key| self.without_prefix(key)).chain(self.moved_key(&written)).collect()
+        let unprefixed = unset.filter_map(|key| self.without_prefix(key));
+        self.unknown_variables()
+            .into_iter()
+            .chain(unprefixed)
+            .chain(self.moved_key(&written))
+            .collect()
+    }
+
+    /// Warns of `TABANE_` variables in the environment that are no settings.
+    pub(crate) fn unknown_variables(&self) -> Vec<Phrase> {
+        let known = top_level_keys();
+        let entries = self.layers.iter().flat_map(|layer| &layer.entries);
+        let (linked, others): (Vec<_>, Vec<_>) = entries
+            .filter(|it| it.origin == Origin::Environment && !known.contains(&&*it.key))
+            .partition(|it| is_service_link(&it.key));
+        let mut names: Vec<_> = linked.iter().map(|it| it.name.as_str()).collect();
+        names.sort_unstable();
+        let links = (!names.is_empty())
+            .then(|| phrase!("settings-service-links", names = names.join(", ")));
+        let ignored = |it: &Entry| phrase!("settings-ignored", problem = it.unknown(&known));
+        others.into_iter().map(ignored).chain(links).collect()
     }
 
     /// Warns of a setting written without `TABANE_`. It is no error, as the file may be another
@@ -48,4 +69,11 @@ impl Sources {
         let (key, url) = (key.origin.phrase(), url.origin.phrase());
         has_moved.then(|| phrase!("settings-key-moved", key = key, url = url))
     }
+}
+
+/// Whether Kubernetes gives a variable with this key to every pod beside a Service whose name is
+/// `tabane`, or begins with `tabane-`.
+pub(super) fn is_service_link(key: &str) -> bool {
+    regex!(r"(^|_)(service_host|service_port(_.+)?|port(_[0-9]+_(tcp|udp|sctp)(_.+)?)?)$")
+        .is_match(key)
 }
