@@ -2,6 +2,7 @@
 
 use futures_util::future::join_all;
 use tabane_domain::{Failure, Phrase, phrase, refuse};
+use tabane_llm::ModelError;
 use tabane_store::Backend;
 
 use crate::report::Report;
@@ -48,6 +49,9 @@ async fn database(settings: &Settings) -> Result<Phrase, Failure> {
 async fn models(builder: &EngineBuilder, general: &General, report: &Report) {
     let checks = builder.models.all().iter().map(async |model| match model.check().await {
         Ok(()) => report.working_model(model, general).await,
+        Err(error @ ModelError::UnknownModel { .. }) => {
+            report.unlisted_model(model, &error, general).await
+        }
         Err(error) => {
             report.problem(&phrase!(
                 "check-model-failed",
@@ -58,10 +62,11 @@ async fn models(builder: &EngineBuilder, general: &General, report: &Report) {
     });
     join_all(checks).await;
     if let Some(embedder) = &builder.embedder
-        && report.accept(embedder.embed(vec!["hello".to_owned()]).await).is_some()
+        && report.accept(embedder.embed(vec!["hello".to_owned()], &mut Vec::new()).await).is_some()
     {
         report.fine(&phrase!("check-embedding", model = embedder.name()));
     }
+    report.embedding_price(builder.embedder.as_ref());
 }
 
 async fn tools(builder: &EngineBuilder, report: &Report) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tabane_domain::{Cap, Phrase, Prices, phrase};
-use tabane_llm::Model;
+use tabane_domain::{Cap, Money, Phrase, Prices, phrase};
+use tabane_llm::{Embedder, Model, ModelError};
 use tabane_terminal::{Screen, Style};
 
 use crate::settings::General;
@@ -53,6 +53,34 @@ impl Report {
         let facts = model.info().await;
         let name = model.name();
         self.fine(&phrase!("check-model-ready", model = name, context = facts.context_tokens));
+        if facts.is_deprecated {
+            self.warning(&phrase!("check-model-deprecated", model = name));
+        }
+        self.budget(model, general).await;
+    }
+
+    /// A model that the provider does not list, but may serve all the same.
+    pub async fn unlisted_model(&self, model: &Model, error: &ModelError, general: &General) {
+        self.warning(&phrase!(
+            "check-model-failed",
+            model = model.name(),
+            problem = error.phrase()
+        ));
+        self.budget(model, general).await;
+    }
+
+    /// States the embedding model's price, if it is only assumed.
+    pub fn embedding_price(&self, embedder: Option<&Embedder>) {
+        if let Some((model, price)) = embedder.and_then(|it| Some((it.name(), it.assumed_price()?)))
+        {
+            let price = Money::from_dollars(price);
+            self.warning(&phrase!("check-embedding-price-assumed", model = model, price = price));
+        }
+    }
+
+    async fn budget(&self, model: &Model, general: &General) {
+        let (facts, name) = (model.info().await, model.name());
+        facts.price_warning(name).iter().for_each(|warning| self.warning(warning));
         match (facts.prices, general.monthly_budget) {
             (None, None) => self.warning(&phrase!("check-price-unknown", model = name)),
             (None, Some(Cap::Money(budget))) => {

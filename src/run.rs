@@ -54,6 +54,8 @@ pub async fn run(settings: &Settings, fronts: Fronts, report: &Report) -> Result
     report.fine(&phrase!("check-discord", name = &application.name));
     report.screen.say(Style::Plain, &phrase!("check-invite", url = &application.invite_url));
 
+    report.embedding_price(builder.embedder.as_ref());
+
     let status = Status::default();
     if let Some(address) = general.metrics_address {
         let (status, store) = (status.clone(), store.clone());
@@ -104,6 +106,9 @@ async fn check_models(models: &Models, general: &General, report: &Report) -> Re
         async move {
             match model.check().await {
                 Ok(()) => report.working_model(&model, &general).await,
+                Err(error @ ModelError::UnknownModel { .. }) => {
+                    report.unlisted_model(&model, &error, &general).await
+                }
                 Err(error) => {
                     let problem = phrase!(
                         "check-model-failed",
@@ -136,8 +141,8 @@ async fn check_models(models: &Models, general: &General, report: &Report) -> Re
 }
 
 fn is_mistake(error: &ModelError) -> bool {
-    use ModelError::{BadKey, NoKey, NoModel, UnknownModel};
-    matches!(error, BadKey | NoKey { .. } | NoModel | UnknownModel { .. })
+    use ModelError::{BadKey, NoKey, NoModel};
+    matches!(error, BadKey | NoKey { .. } | NoModel)
 }
 
 async fn announce_readiness(status: Status, name: String, report: Report) {

@@ -42,7 +42,9 @@ impl EngineBuilder {
         let reader = Reader::new(std::env::current_exe().map_err(Failure::fault)?);
         Ok(Self {
             models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?,
-            embedder: embedder.transpose()?,
+            embedder: embedder
+                .transpose()?
+                .map(|it| it.priced(general.embedding_price.map(|price| price.0))),
             mcp: mcp_servers(settings)?,
             fetcher: Fetcher::new(
                 reader.clone(),
@@ -92,6 +94,7 @@ pub fn model_config(name: &str, settings: &ModelSettings) -> ModelConfig {
         model,
         url: settings.url,
         api_key: settings.api_key,
+        headers: settings.headers.unwrap_or_default(),
         context_tokens: settings.context_tokens.map(|count| count.0 as usize),
         reply_tokens: settings.reply_tokens.map(|count| count.0 as usize),
         vision: settings.vision,

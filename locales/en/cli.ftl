@@ -24,6 +24,7 @@ settings-bad-value = `{ $name }` cannot be used (in { $place }). { $remedy }
 settings-misspelt = There is no setting called `{ $name }` (in { $place }). Did you mean `{ $meant }`?
 settings-without-prefix = `{ $name }` (in { $place }) is ignored. If it is meant for tabane, write `{ $meant }`.
 settings-key-moved = The API key (in { $key }) belongs with another server than the address in use (in { $url }), but is sent to that address. If you do not want that, set `TABANE_API_KEY` and `TABANE_MODEL_URL` in one place.
+settings-headers-moved = The model's headers (in { $place }) belong with another server than the address in use (in { $url }), but are sent to that address. If you do not want that, set `TABANE_HEADERS` to `{"{}"}` beside the address.
 settings-unknown = There is no setting called `{ $name }` (in { $place }). Correct it or remove it; docs/settings.md lists them all.
 settings-ignored = { $problem } It is ignored for now.
 settings-service-links = These variables are no settings, and are ignored: { $names }. Kubernetes adds such names for a Service, unless the pod has `enableServiceLinks: false`.
@@ -55,6 +56,7 @@ expected-seconds = Write a number of seconds, such as `120`.
 expected-secret = It holds spaces or other characters that no key or token has. Copy it again, with nothing around it.
 expected-shards = Write a range such as `0-3/8` (shards 0 to 3 of 8) or `2/8`. Shards are counted from 0.
 expected-table = Write a table, such as `{"{"} name = "value" {"}"}`; in a variable, write it as JSON.
+expected-dollars = Write an amount in US dollars, such as `0.02`.
 expected-url = Write a whole address, beginning with http:// or https://.
 expected-variable = It refers to the variable `{ $name }`, which is not set. Set that in the environment or in .env.
 
@@ -84,7 +86,7 @@ setup-model-suggested = `{ $model }` is cheap and can use tools, so it is a good
 setup-model-search = There are { $count } models to choose from. Type a part of a name to search.
 setup-model = Model
 setup-model-needed = Type the model's name, or its number if there is a list.
-setup-model-unknown = The provider has no model by that name.
+setup-model-unknown = The provider does not list a model by that name, though some serve models that they do not list.
 setup-model-works = `{ $model }` is ready.
 setup-model-leftovers = The settings file still has a context size, prices or vision for the earlier model. Check that they fit this one.
 setup-budget-help = When the month's budget is spent, the bot stops answering until the next month. No command in Discord can raise it.
@@ -132,11 +134,13 @@ check-settings-no-files = The settings are sound. There is no settings file, so 
 check-data-dir = The database in { $path } works.
 check-database = The database at TABANE_DATABASE_URL works.
 check-model-ready = The model `{ $model }` is ready, with a context of { $context } tokens.
+check-model-deprecated = The provider is going to retire `{ $model }`. Choose a newer model before then, with `tabane setup`.
 check-model-failed = The model `{ $model }`: { $problem }
 check-budget = The monthly budget is { $budget }, of which one person can use { $share } a day.
 check-price-unknown = The price of `{ $model }` is unknown, so no default budget applies. To limit it, set its `prices` in tabane.toml, or set TABANE_MONTHLY_BUDGET in tokens, such as `5m tokens`.
 check-budget-unkept = The price of `{ $model }` is unknown, so the budget of { $budget } does not limit it. Set its `prices` in tabane.toml, or set TABANE_MONTHLY_BUDGET in tokens, such as `5m tokens`.
 check-embedding = The embedding model `{ $model }` works.
+check-embedding-price-assumed = The price of the embedding model `{ $model }` is unknown, so it is counted at a cautious { $price } per million tokens. Set TABANE_EMBEDDING_PRICE to the real one.
 check-mcp = The MCP server `{ $name }` offers { $count ->
         [one] one tool
        *[other] { $count } tools

@@ -14,8 +14,8 @@ use url::Url;
 
 use super::declare::{Declaration, Written, declare};
 use super::values::{
-    AllowList, Arguments, Count, DatabaseUrl, LogFormat, LogLevel, Seconds, Setting, Token,
-    Verbatim,
+    AllowList, Arguments, Count, DatabaseUrl, Dollars, LogFormat, LogLevel, Seconds, Setting,
+    Token, Verbatim,
 };
 
 declare! {
@@ -30,8 +30,7 @@ declare! {
         /// The language of the terminal. Unset: the system's. In Discord, each user's own is used.
         language: Locale,
         /// The most to spend in a month, over all servers and DMs: `20` (US dollars) or
-        /// `5m tokens`. No command can raise it. Unset: $20 where the model's price is known, and no
-        /// limit where it is not.
+        /// `5m tokens`. No command can raise it. Unset: $20.
         monthly_budget: Cap,
         /// The most that one person can spend in a day. Unset: a twentieth of the monthly budget.
         person_daily_budget: Cap,
@@ -53,6 +52,8 @@ declare! {
         embedding_url: String,
         /// Its key. Unset: the chat model's, if both are at the same server.
         embedding_api_key: SecretString,
+        /// Its price, in US dollars per million tokens. Unset: the built-in one, else a cautious one.
+        embedding_price: Dollars,
         /// Holds downloaded models. Unset: see [Folders](#folders).
         model_cache: PathBuf,
         /// Private hosts, addresses or ranges that `fetch_url` may read, such as
@@ -91,6 +92,8 @@ declare! {
         url: String,
         /// The provider's key.
         api_key: SecretString,
+        /// Headers to send with every request, such as `{ anthropic-workspace-id = "wrkspc_…" }`.
+        headers: BTreeMap<String, SecretString>,
         /// The context size. Unset: what the provider or the built-in table says, else 16,384.
         context_tokens: Count<256, 100_000_000>,
         /// The part of the context that is kept for the reply, reasoning included.

@@ -43,7 +43,8 @@ fn change(document: &mut DocumentMut, wanted: &str, value: Option<&str>) {
                 document.set_trailing("");
             }
         }
-        (None, None) => {}
+        // It is a table with a heading of its own, or is not there.
+        (None, None) => drop(document.remove(&name)),
     }
 }
 

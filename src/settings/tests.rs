@@ -98,6 +98,17 @@ fn a_saved_key_follows_a_change_of_address_with_a_warning() {
 }
 
 #[test]
+fn saved_headers_follow_a_change_of_address_with_a_warning_but_not_one_of_provider() {
+    let saved = format!("provider = 'anthropic'\nheaders.x-key = '{SECRET}'");
+    let folder = Folder::with(&[("data/tabane.toml", saved.as_bytes())]);
+    let moved = ("TABANE_MODEL_URL", "http://other.test/v1");
+    assert!(folder.warnings(&[moved]).contains("`TABANE_HEADERS` to `{}`"));
+    assert_eq!(folder.warnings(&[moved, ("TABANE_HEADERS", "{}")]), "");
+    assert!(!format!("{:?}", folder.load(&[]).unwrap()).contains(SECRET));
+    assert!(folder.load(&[("TABANE_PROVIDER", "ollama")]).unwrap().model.headers.is_none());
+}
+
+#[test]
 fn a_budget_or_an_allow_list_without_its_prefix_is_ignored_with_a_warning() {
     for (line, meant) in [
         ("monthly_budget=5", Some("`TABANE_MONTHLY_BUDGET`")),

@@ -102,6 +102,9 @@ pub struct DatabaseUrl(pub SecretString);
 #[derive(Clone, Copy, Debug)]
 pub struct Seconds(pub f64);
 
+#[derive(Clone, Copy, Debug)]
+pub struct Dollars(pub f64);
+
 /// `None` admits everyone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AllowList(pub Option<Vec<i64>>);
@@ -133,6 +136,10 @@ types! {
     SocketAddr as "address and port" => |entry| address(&entry.folded()?);
     Cap as "amount" => |entry| Self::parse(&entry.plain()?).ok_or(phrase!("expected-amount"));
     Prices as "table" => |entry| prices(&table(&entry.value)?).ok_or(phrase!("expected-prices"));
+    Dollars as "dollars" => |entry| match Cap::parse(&entry.plain()?) {
+        Some(Cap::Money(money)) => Ok(Self(money.dollars())),
+        _ => refuse!("expected-dollars"),
+    };
     Seconds as "seconds" => |entry| {
         entry.folded()?.trim_end_matches('s').parse().map(Self).map_err(|_| phrase!("expected-seconds"))
     };

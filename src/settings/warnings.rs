@@ -21,7 +21,7 @@ impl Sources {
         self.unknown_variables()
             .into_iter()
             .chain(unprefixed)
-            .chain(self.moved_key(&written))
+            .chain(self.moved_secrets(&written))
             .collect()
     }
 
@@ -53,10 +53,21 @@ impl Sources {
         Some(phrase!("settings-without-prefix", name = &entry.name, place = place, meant = meant))
     }
 
-    /// Warns of a key that goes to another address than it was saved with. It is no error, as the
-    /// new address may be a gateway or the same server by another name.
-    fn moved_key(&self, written: &Written) -> Option<Phrase> {
-        let (key, url) = (written.entry("api_key")?, written.entry("url")?);
+    /// Warns of a key or headers that go to another address than they were saved with. It is no
+    /// error, as the new address may be a gateway or the same server by another name.
+    fn moved_secrets(&self, written: &Written) -> impl Iterator<Item = Phrase> {
+        let key = self
+            .moved("api_key", written)
+            .map(|(key, url)| phrase!("settings-key-moved", key = key, url = url));
+        let headers = self
+            .moved("headers", written)
+            .map(|(place, url)| phrase!("settings-headers-moved", place = place, url = url));
+        key.into_iter().chain(headers)
+    }
+
+    /// The places of a setting and of the address in use, if it was saved with another address.
+    fn moved(&self, setting: &str, written: &Written) -> Option<(Phrase, Phrase)> {
+        let (key, url) = (written.entry(setting)?, written.entry("url")?);
         let is_the_key = |entry: &Entry| std::ptr::eq(entry, key);
         let layer = self.layers.iter().find(|layer| layer.entries.iter().any(is_the_key))?;
         let saved = Written { entries: layer.entries.iter().collect(), ..*written };
@@ -66,8 +77,7 @@ impl Sources {
         };
         let saved_for = saved.get::<String>("url").ok()?.or_else(usual)?;
         let has_moved = !is_same_server(&saved_for, &written.get::<String>("url").ok()??);
-        let (key, url) = (key.origin.phrase(), url.origin.phrase());
-        has_moved.then(|| phrase!("settings-key-moved", key = key, url = url))
+        has_moved.then(|| (key.origin.phrase(), url.origin.phrase()))
     }
 }
 

@@ -18,7 +18,9 @@ pub async fn choose(
     general: &General,
     model: &Model,
 ) -> Result<Vec<Change>, Phrase> {
-    let prices = model.info().await.prices;
+    let info = model.info().await;
+    let prices = info.prices;
+    info.price_warning(model.id()).iter().for_each(|warning| dialogue.tell(warning));
     let mut changes = Vec::new();
     if prices == Some(Prices::default()) {
         dialogue.tell(&phrase!("setup-budget-free"));

@@ -60,7 +60,10 @@ pub async fn choose(
     }
     let (before, after) = (written(&settings.model), written(&choice.draft));
     let is_wanted = |change: &&Change| !before.contains(change) || (!is_saved && before != after);
-    let changes: Vec<_> = after.iter().filter(is_wanted).cloned().collect();
+    let mut changes: Vec<_> = after.iter().filter(is_wanted).cloned().collect();
+    if settings.model.headers.is_some() && choice.draft.headers.is_none() {
+        changes.push(("headers", None));
+    }
     let ModelSettings { context_tokens, prices, vision, .. } = &choice.draft;
     let is_described = context_tokens.is_some() || prices.is_some() || vision.is_some();
     if is_described && settings.model.model != choice.draft.model {
@@ -94,6 +97,7 @@ impl Choice<'_> {
             self.dialogue.ask(&phrase!("setup-provider"), &number.to_string(), read).await?;
         if chosen.name != self.provider.name {
             (self.draft.url, self.draft.api_key, self.draft.model) = (None, None, None);
+            self.draft.headers = None;
         }
         (self.provider, self.draft.provider) = (chosen, Some(chosen));
         Ok(match chosen {
@@ -119,8 +123,8 @@ impl Choice<'_> {
         };
         let url = self.dialogue.ask(&phrase!("setup-address"), current, read).await?;
         if url != current {
-            // The key was meant for the old address.
-            (self.draft.url, self.draft.api_key) = (Some(url), None);
+            // The key and the headers were meant for the old address.
+            (self.draft.url, self.draft.api_key, self.draft.headers) = (Some(url), None, None);
         }
         Ok(if self.provider.is_local { Step::Listing } else { Step::Key })
     }
@@ -198,6 +202,20 @@ impl Choice<'_> {
         Ok(Step::Done)
     }
 
+    /// Some providers serve models that they do not list, so such a name may be kept.
+    async fn unlisted(&mut self) -> Result<Step, Phrase> {
+        self.dialogue.screen.say(Style::Warning, &phrase!("setup-model-unknown"));
+        let choices = [
+            (Step::Name, phrase!("setup-change-answers")),
+            (Step::Done, phrase!("setup-keep-anyway")),
+        ];
+        let step = self.dialogue.choose(&choices).await?;
+        if step == Step::Name {
+            self.draft.model = None;
+        }
+        Ok(step)
+    }
+
     /// Says what went wrong at `failed`, and where to go on from.
     async fn mend(&mut self, error: ModelError, failed: Step, next: Step) -> Result<Step, Phrase> {
         let (problem, again) = match &error {
@@ -208,7 +226,8 @@ impl Choice<'_> {
             ModelError::BadKey => {
                 (phrase!("setup-key-refused"), self.is_key_new.then_some(Step::Key))
             }
-            ModelError::UnknownModel { .. } => (phrase!("setup-model-unknown"), Some(Step::Name)),
+            ModelError::UnknownModel { .. } => return self.unlisted().await,
+            ModelError::Retired { .. } => (error.phrase(), Some(Step::Name)),
             ModelError::Unreachable { origin, cause } => {
                 (phrase!("setup-unreachable", origin = origin, cause = cause), None)
             }

@@ -1,6 +1,6 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 use tabane_testkit::discord::{APPLICATION, BOT, SEND_MESSAGES, TOKEN};
-use tabane_testkit::provider::{API_KEY, DEFAULT_REPLY, Script};
+use tabane_testkit::provider::{API_KEY, DEFAULT_REPLY, Dialect, MockProvider, Script};
 
 use crate::{assert_holds, with_discord};
 
@@ -96,6 +96,37 @@ async fn a_model_that_is_down_only_warns() {
     let bot = tabane.start(&["run"]);
     bot.wait_for("starts anyway").await;
     bot.wait_for("is online").await;
+}
+
+#[tokio::test]
+async fn an_unlisted_model_and_an_unknown_variable_only_warn() {
+    let (tabane, model, _discord) = with_discord().await;
+    model.serve("/v1/models", 200, json!({"data": [{"id": "one"}, {"id": "two"}]}));
+    let tabane = tabane.with("TABANE_MODEL", "unlisted").with("TABANE_PORT", "tcp://127.0.0.1:80");
+    let warnings = ["does not list", "TABANE_PORT"];
+    assert_holds(&tabane.run(&["doctor"], "").await.success(), &warnings);
+    let bot = tabane.start(&["run"]);
+    bot.wait_for("does not list").await;
+    bot.wait_for("is online").await;
+    let chat = tabane.run(&["chat"], "").await;
+    assert!(chat.stderr.contains("TABANE_PORT") && !chat.success().contains("TABANE_PORT"));
+}
+
+#[tokio::test]
+async fn the_doctor_names_the_header_that_a_key_needs_and_a_model_that_is_retired() {
+    let (tabane, _model, _discord) = with_discord().await;
+    let model = MockProvider::start(Dialect::Anthropic).await;
+    model.require_workspace("wrkspc_01Heron");
+    let tabane = tabane.with("TABANE_PROVIDER", "anthropic").with("TABANE_MODEL_URL", model.url());
+    let output = tabane.run(&["doctor"], "").await.failure();
+    assert_holds(&output, &["headers = { anthropic-workspace-id = "]);
+
+    tabane.write("tabane.toml", "headers = { anthropic-workspace-id = 'wrkspc_01Heron' }");
+    let output = tabane.run(&["doctor"], "").await.success();
+    assert!(output.contains("is ready") && !output.contains("Heron"), "{output}");
+
+    model.serve("/v1/models", 200, json!({"data": [{"id": "mock-model", "lifecycle": "retired"}]}));
+    assert_holds(&tabane.run(&["doctor"], "").await.failure(), &["has retired"]);
 }
 
 #[tokio::test]

@@ -88,6 +88,20 @@ async fn a_long_list_of_models_is_searched() {
 }
 
 #[tokio::test]
+async fn an_unlisted_model_can_be_kept_and_headers_do_not_follow_to_a_new_server() {
+    let (tabane, model, _discord) = fresh().await;
+    model.serve("/v1/models", 200, json!({ "data": [{ "id": "one" }, { "id": "two" }] }));
+    let before =
+        "provider = 'custom'\nurl = 'http://127.0.0.1:1/v1'\n[headers]\nx-key = 'hunter2'\n";
+    tabane.write(tabane.data().join("tabane.toml"), before);
+
+    let answers = format!("\n{}\n{API_KEY}\nunlisted\n2\n\n\n\n", model.url());
+    assert_holds(&tabane.run(&["setup"], answers).await.success(), &["does not list"]);
+    assert_holds(&saved(&tabane), &["model = \"unlisted\""]);
+    assert!(!saved(&tabane).contains("hunter2"));
+}
+
+#[tokio::test]
 async fn a_missing_intent_is_explained_and_tried_again() {
     let (tabane, _model, discord) = fresh().await;
     discord.world().has_content_intent = false;

@@ -18,11 +18,12 @@ async fn help_and_completions_need_no_sound_settings() {
 
 #[tokio::test]
 async fn a_misspelt_setting_is_one_message_and_a_failure() {
-    let tabane = Tabane::new().with("TABANE_API_KYE", API_KEY);
+    let tabane = Tabane::new();
+    tabane.write(".env", format!("TABANE_API_KYE={API_KEY}"));
     for verb in ["chat", "run", "doctor"] {
-        let expected = "There is no setting called `TABANE_API_KYE` (in the environment). \
-                        Did you mean `TABANE_API_KEY`?\n";
-        assert_eq!(tabane.run(&[verb], "").await.failure(), expected);
+        let output = tabane.run(&[verb], "").await.failure();
+        assert!(output.starts_with("There is no setting called `TABANE_API_KYE` (in "), "{output}");
+        assert!(output.ends_with(".env, line 1). Did you mean `TABANE_API_KEY`?\n"), "{output}");
     }
 }
 

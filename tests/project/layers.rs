@@ -28,7 +28,8 @@ const ENGINE: &[&[&str]] = &[
     &["turn"],
     &["tools"],
     &["gather"],
-    &["retrieval", "calls", "turn_log", "notices"],
+    &["retrieval"],
+    &["calls", "turn_log", "notices"],
     &["context", "windows"],
     &["services"],
     &["front", "request", "policy", "clock", "tasks", "util"],
@@ -140,4 +141,5 @@ fn the_time_of_day_is_read_only_from_the_engines_clock() {
 fn only_the_meter_sends_a_request_to_a_model() {
     let above_llm = CRATES[..3].concat();
     assert_never(&["exchange.send("], &above_llm, "engine/src/calls/meter.rs");
+    assert_never(&["embedder.embed("], &above_llm, "engine/src/calls/embeddings.rs");
 }

@@ -50,7 +50,8 @@ impl Prices {
             + usage.cache_read as f64 * self.cache_read
             + usage.cache_write as f64 * self.cache_write
             + usage.output as f64 * self.output;
-        Money(microdollars.round() as i64)
+        // Rounded up, or a short text to embed would be free. The margin is for float error.
+        Money((microdollars - 1e-6).ceil() as i64)
     }
 }
 
@@ -172,5 +173,12 @@ mod tests {
         let usage = Usage { prompt: 1000, cache_read: 700, cache_write: 200, output: 50 };
         assert_eq!(prices.of(usage), Money(200 + 140 + 500 + 500));
         assert_eq!(prices.of(usage).to_string(), "$0.0013");
+    }
+
+    #[test]
+    fn only_what_has_no_price_is_free() {
+        let word = Usage { prompt: 1, ..Usage::default() };
+        assert_eq!(Prices { input: 0.02, ..Prices::default() }.of(word), Money(1));
+        assert_eq!(Prices::default().of(word), Money(0));
     }
 }

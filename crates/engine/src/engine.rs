@@ -53,7 +53,8 @@ impl Engine {
         let calls = Arc::new(Calls::new(services.clone()));
         let turn_log = Arc::new(TurnLog::new(services.store.clone(), services.clock.clone()));
         let (urgent, wanted) = tokio::sync::mpsc::unbounded_channel();
-        let retrieval = Arc::new(Retrieval::new(services.clone(), windows.clone(), urgent));
+        let retrieval =
+            Arc::new(Retrieval::new(services.clone(), windows.clone(), calls.clone(), urgent));
         let gatherer = Gatherer {
             store: services.store.clone(),
             clock: services.clock.clone(),

@@ -39,7 +39,7 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// The operator's monthly cap. One in money cannot bind a model whose price is unknown.
+    /// The operator's monthly cap. One in money cannot bind a model that has no price.
     pub fn budget(&self) -> Cap {
         self.monthly_budget.unwrap_or(DEFAULT_BUDGET)
     }

@@ -8,14 +8,16 @@ use futures_util::future::BoxFuture;
 use secrecy::SecretString;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tabane_domain::{Phrase, phrase, refuse, text};
+use tabane_domain::{Phrase, Prices, Usage, phrase, refuse, text};
 
 use crate::catalog::providers::Server;
-use crate::dialect::gemini_route;
+use crate::catalog::table::{CAUTIOUS_EMBEDDING_PRICE, embedding_price};
+use crate::dialect::{gemini_route, usage};
 use crate::http::endpoint::{Endpoint, MAX_BODY_BYTES, read};
+use crate::http::retry::{Failed, Retries};
 use crate::http::url::tidy;
 use crate::in_process::{SentenceModel, sentence_model};
-use crate::{Dialect, ModelConfig, ModelError, Provider};
+use crate::{Charge, Dialect, ModelConfig, ModelError, Provider};
 
 /// The texts in one request: within every provider's bounds, even at the longest input.
 const BATCH: usize = 32;
@@ -37,6 +39,7 @@ const HUB_FAMILIES: &[&str] = &[
 pub struct Embedder {
     name: String,
     source: Source,
+    stated_price: Option<f64>,
 }
 
 enum Source {
@@ -75,7 +78,11 @@ impl Embedder {
         if model.is_empty() {
             refuse!("models-embedding-unnamed");
         }
-        Ok(Self { name: model.to_owned(), source: Source::Remote(Box::new(endpoint)) })
+        Ok(Self {
+            name: model.to_owned(),
+            source: Source::Remote(Box::new(endpoint)),
+            stated_price: None,
+        })
     }
 
     fn local(name: &str, cache_dir: &Path) -> Result<Self, Phrase> {
@@ -84,7 +91,11 @@ impl Embedder {
         }
         let is_whole = name.contains(['/', '\\']) || Path::new(name).is_dir();
         let name = if is_whole { name.to_owned() } else { format!("{HUB_OWNER}{name}") };
-        Ok(Self { source: Source::Local(sentence_model(&name, cache_dir)?), name })
+        Ok(Self {
+            source: Source::Local(sentence_model(&name, cache_dir)?),
+            name,
+            stated_price: None,
+        })
     }
 
     /// The model's name. Vectors are comparable only if they were made under the same one.
@@ -92,8 +103,40 @@ impl Embedder {
         &self.name
     }
 
-    /// A vector of length 1 for each text, in their order.
-    pub fn embed(&self, texts: Vec<String>) -> BoxFuture<'_, Result<Vec<Vec<f32>>, Phrase>> {
+    /// With the operator's own price, in US dollars per million tokens.
+    pub fn priced(self, stated_price: Option<f64>) -> Self {
+        Self { stated_price, ..self }
+    }
+
+    /// Whether it runs in this process or on the operator's own server, and so counts against no cap.
+    pub fn is_self_hosted(&self) -> bool {
+        match &self.source {
+            Source::Remote(endpoint) => endpoint.is_self_hosted() && self.stated_price.is_none(),
+            Source::Local(_) => true,
+        }
+    }
+
+    /// `None` for a model that is self-hosted, or of unknown price at a private address.
+    pub fn prices(&self) -> Option<Prices> {
+        let known = self.stated_price.or_else(|| embedding_price(&self.name));
+        let input = known.filter(|_| !self.is_self_hosted()).or(self.assumed_price())?;
+        Some(Prices { input, ..Prices::default() })
+    }
+
+    /// The price that stands in for an unknown one, so that caps hold.
+    pub fn assumed_price(&self) -> Option<f64> {
+        let is_public = matches!(&self.source, Source::Remote(endpoint) if endpoint.is_public());
+        let is_known = self.stated_price.or_else(|| embedding_price(&self.name)).is_some();
+        (is_public && !is_known && !self.is_self_hosted()).then_some(CAUTIOUS_EMBEDDING_PRICE)
+    }
+
+    /// A vector of length 1 for each text, in their order. Every request that may be billed adds to
+    /// `charges`, even if it fails.
+    pub fn embed<'a>(
+        &'a self,
+        texts: Vec<String>,
+        charges: &'a mut Vec<Charge>,
+    ) -> BoxFuture<'a, Result<Vec<Vec<f32>>, Phrase>> {
         Box::pin(async move {
             let endpoint = match &self.source {
                 Source::Local(model) => return model.embed(texts).await,
@@ -101,7 +144,10 @@ impl Embedder {
             };
             let mut vectors = Vec::with_capacity(texts.len());
             for batch in texts.chunks(BATCH) {
-                let body = self.call(endpoint, batch).await.map_err(|error| self.failed(&error))?;
+                let body = self
+                    .call(endpoint, batch, charges)
+                    .await
+                    .map_err(|error| self.failed(&error))?;
                 let made = decode(&body).filter(|made| made.len() == batch.len());
                 vectors.extend(made.ok_or_else(|| self.nonsense())?);
             }
@@ -132,7 +178,12 @@ impl Embedder {
         phrase!("models-embedding-nonsense", model = &self.name)
     }
 
-    async fn call(&self, endpoint: &Endpoint, texts: &[String]) -> Result<Bytes, ModelError> {
+    async fn call(
+        &self,
+        endpoint: &Endpoint,
+        texts: &[String],
+        charges: &mut Vec<Charge>,
+    ) -> Result<Bytes, ModelError> {
         // Providers refuse an empty text and one past their limit, and with it the whole batch.
         let inputs = texts.iter().map(|text| match text.trim() {
             "" => ".".to_owned(),
@@ -146,10 +197,40 @@ impl Embedder {
         } else {
             ("embeddings".into(), json!({"model": self.name, "input": inputs.collect::<Value>()}))
         };
-        let response = endpoint.post(&route, &body.to_string().into(), TIMEOUT).await?;
-        let body = tokio::time::timeout(TIMEOUT, read(response, MAX_BODY_BYTES)).await;
-        body.unwrap_or(Err(ModelError::silent(TIMEOUT)))
+        let (body, mut retries) = (Bytes::from(body.to_string()), Retries::default());
+        loop {
+            let failed = match post(endpoint, &route, &body).await {
+                Ok(answer) => {
+                    charges.push(charge(&answer));
+                    return Ok(answer);
+                }
+                Err(failed) => failed,
+            };
+            charges.extend(failed.may_be_billed.then(Charge::default));
+            if !retries.wait(failed.retry).await {
+                return Err(failed.error);
+            }
+        }
     }
+}
+
+async fn post(endpoint: &Endpoint, route: &str, body: &Bytes) -> Result<Bytes, Failed> {
+    let response = endpoint.post(route, body, TIMEOUT).await?;
+    let answer = tokio::time::timeout(TIMEOUT, read(response, MAX_BODY_BYTES)).await;
+    Ok(answer.unwrap_or(Err(ModelError::silent(TIMEOUT)))?)
+}
+
+fn charge(answer: &[u8]) -> Charge {
+    #[derive(Default, Deserialize)]
+    struct Answer {
+        usage: Value,
+    }
+    let answer: Answer = serde_json::from_slice(answer).unwrap_or_default();
+    let mut charge = Charge::default();
+    usage::openai(&answer.usage, "prompt", "completion", &mut charge);
+    // An embedding has no output, so whatever was counted was read.
+    let usage = Usage { prompt: charge.usage.tokens(), ..Usage::default() };
+    Charge { usage, is_final: usage.prompt > 0, ..charge }
 }
 
 fn is_local(spec: &str) -> bool {
@@ -176,13 +257,17 @@ fn endpoint(
         if chat_provider.is_starter() {
             refuse!("models-embedding-unserved", provider = chat_provider.name);
         }
-        of_chat(key.or(chat.api_key.as_ref()))?
+        of_chat(key.or(chat.api_key.as_ref()))?.with_headers(&chat.headers)?
     } else {
         let provider = named.map_or_else(|| Provider::find("openai"), Ok)?;
         let origin = Endpoint::new(provider, url, None)?.origin();
-        // The chat model's key goes nowhere but to the chat model's own server.
+        // The chat model's key and headers go nowhere but to the chat model's own server.
         let is_same_server = of_chat(None).is_ok_and(|chat| chat.origin() == origin);
-        Endpoint::new(provider, url, key.or(chat.api_key.as_ref().filter(|_| is_same_server)))?
+        match is_same_server {
+            true => Endpoint::new(provider, url, key.or(chat.api_key.as_ref()))?
+                .with_headers(&chat.headers)?,
+            false => Endpoint::new(provider, url, key)?,
+        }
     };
     if endpoint.dialect == Dialect::Anthropic || endpoint.server == Server::DeepSeek {
         refuse!("models-embedding-unserved", provider = endpoint.provider.name);

@@ -24,14 +24,20 @@ pub enum ModelError {
     AllowanceSpent,
     BadToolCall,
     NoModel,
+    /// The provider's list lacks the model. Some providers serve it all the same.
     UnknownModel {
         model: String,
         near: Option<String>,
+    },
+    Retired {
+        model: String,
     },
     NoKey {
         key_url: &'static str,
     },
     BadKey,
+    /// Anthropic's key belongs to no one workspace, and the request names none that it may use.
+    NeedsWorkspace,
     Forbidden {
         words: String,
     },
@@ -97,6 +103,8 @@ impl ModelError {
             Self::UnknownModel { model, near: Some(near) } => {
                 phrase!("models-misspelt", model = model, near = near)
             }
+            Self::Retired { model } => phrase!("models-retired", model = model),
+            Self::NeedsWorkspace => phrase!("models-needs-workspace"),
             Self::NoKey { key_url } => phrase!("models-no-key", url = *key_url),
             Self::BadKey => phrase!("models-bad-key"),
             Self::Forbidden { words } => phrase!("models-forbidden", words = words),

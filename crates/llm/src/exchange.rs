@@ -1,18 +1,19 @@
 //! One turn's talk with one model: a request that only ever grows, and the bytes that it makes.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
-use tabane_domain::{Money, ToolCall, ToolResult, Usage};
+use tabane_domain::{ToolCall, ToolResult};
 
 use crate::dialect::{Finish, FinishedReply, ReplyProgress};
-use crate::http::endpoint::Endpoint;
+use crate::http::retry::{Failed, Retries, Retry};
 use crate::http::stream::{Listener, Timeouts};
 use crate::model::Link;
 use crate::output_filter::OutputFilter;
-use crate::{Model, ModelError};
+use crate::{Charge, Model, ModelError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Delta {
@@ -42,22 +43,30 @@ pub enum NextRound {
 pub struct Exchange {
     model: Arc<Model>,
     timeouts: Timeouts,
+    /// The model may reason without streaming all of it.
+    hides_reasoning: bool,
     fields: Map<String, Value>,
     body: Bytes,
     /// The latest reply, until its calls are answered.
     said: FinishedReply,
     has_spoken: bool,
     is_last: bool,
-    /// One for each billable attempt of the latest send. They are kept here so that what a
-    /// cancelled send had used is still known.
-    readings: Vec<ReplyProgress>,
+    /// One for each billable attempt of the latest send, with its start. They are kept here so
+    /// that what a cancelled send had used is still known.
+    readings: Vec<(Instant, ReplyProgress)>,
 }
 
 impl Exchange {
-    pub(crate) fn new(model: Arc<Model>, timeouts: Timeouts, fields: Map<String, Value>) -> Self {
+    pub(crate) fn new(
+        model: Arc<Model>,
+        timeouts: Timeouts,
+        hides_reasoning: bool,
+        fields: Map<String, Value>,
+    ) -> Self {
         Self {
             model,
             timeouts,
+            hides_reasoning,
             body: serialise(&fields),
             fields,
             said: FinishedReply::default(),
@@ -72,23 +81,23 @@ impl Exchange {
         self.body.clone()
     }
 
-    /// What the latest send used, failed or not, as far as the provider reported it.
-    pub fn usage(&self) -> Option<Usage> {
-        self.readings.iter().filter_map(|reading| reading.usage).reduce(|mut sum, usage| {
-            sum += usage;
-            sum
-        })
+    /// A charge for each attempt of the latest send that may be billed, however it ended. They
+    /// are given once, so that a send which never began is not charged with those of the one before.
+    pub fn take_charges(&mut self) -> Vec<Charge> {
+        let charge = |(began, reading): (Instant, ReplyProgress)| {
+            let reasoned = reading.reasoned_until.unwrap_or_else(Instant::now) - began;
+            Charge {
+                is_final: reading.finish.is_some() && reading.charge.usage.output > 0,
+                unseen: if self.hides_reasoning { reasoned } else { Default::default() },
+                ..reading.charge
+            }
+        };
+        self.readings.drain(..).map(charge).collect()
     }
 
     /// The size of the latest send's prompt, counted once however many attempts were billed.
     pub fn prompt_tokens(&self) -> Option<u64> {
-        self.readings.iter().rev().find_map(|reading| Some(reading.usage?.prompt))
-    }
-
-    /// What the latest send cost, where the provider itself says.
-    pub fn cost(&self) -> Option<Money> {
-        let costs = self.readings.iter().filter_map(|reading| reading.cost);
-        costs.reduce(|sum, cost| Money(sum.0.saturating_add(cost.0)))
+        self.readings.iter().map(|(_, it)| it.charge.usage.prompt).rfind(|&size| size > 0)
     }
 
     /// Asks for the next round. Dropping the future ends the call.
@@ -98,11 +107,19 @@ impl Exchange {
     ) -> BoxFuture<'a, Result<Round, ModelError>> {
         Box::pin(async move {
             self.readings.clear();
-            let mut outcome = self.attempt(on).await;
-            if outcome == Err(ModelError::Empty) {
-                outcome = self.attempt(on).await;
+            let (mut retries, mut was_empty) = (Retries::default(), false);
+            loop {
+                let Failed { error, retry, .. } = match self.attempt(on).await {
+                    Ok(round) => return Ok(round),
+                    Err(failed) => failed,
+                };
+                let is_first_empty =
+                    error == ModelError::Empty && !std::mem::replace(&mut was_empty, true);
+                if !is_first_empty && !retries.wait(retry).await {
+                    self.model.learn_from(&error);
+                    return Err(error);
+                }
             }
-            outcome.inspect_err(|error| self.model.learn_from(error))
         })
     }
 
@@ -136,26 +153,73 @@ impl Exchange {
         self.body = serialise(&self.fields);
     }
 
-    async fn attempt(&mut self, on: &mut (dyn FnMut(Delta) + Send)) -> Result<Round, ModelError> {
-        let model = Arc::clone(&self.model);
+    /// One request. Its reading is kept unless it was turned away.
+    async fn attempt(&mut self, on: &mut (dyn FnMut(Delta) + Send)) -> Result<Round, Failed> {
         let mut speech = OutputFilter::default();
         self.said = FinishedReply::default();
-        let mut said = match model.link() {
-            Link::Remote(endpoint) => self.call(endpoint, &mut speech, on).await?,
+        let said = self.call(&mut speech, on).await;
+        let mut outcome = said.and_then(|said| self.conclude(said, &mut speech, on));
+        if let Some((_, reading)) = self.readings.last_mut() {
+            reading.reasoned_until.get_or_insert_with(Instant::now);
+        }
+        if let Err(failed) = &mut outcome {
+            self.readings.pop_if(|(_, it)| {
+                !failed.may_be_billed && it.finish.is_none() && it.charge == Charge::default()
+            });
+            if !speech.text.is_empty() {
+                failed.retry = Retry::No;
+            }
+        }
+        outcome
+    }
+
+    async fn call(
+        &mut self,
+        speech: &mut OutputFilter,
+        on: &mut (dyn FnMut(Delta) + Send),
+    ) -> Result<FinishedReply, Failed> {
+        let (_, reading) = self.readings.push_mut((Instant::now(), ReplyProgress::default()));
+        let endpoint = match self.model.link() {
+            Link::Remote(endpoint) => endpoint,
             Link::Starter(starter) => {
-                let mut on_text = |text: &str| speech.push(text, on);
-                self.readings.push(starter.generate(self.body(), &mut on_text).await?);
-                FinishedReply::default()
+                let mut on_text = |text: &str| {
+                    reading.charge.written.push_str(text);
+                    speech.push(text, on);
+                };
+                *reading = starter.generate(self.body.clone(), &mut on_text).await?;
+                return Ok(FinishedReply::default());
             }
         };
-        let reading = self.readings.last();
-        model.note_reply(speech.has_reasoned || reading.is_some_and(|r| r.has_reasoned));
+        let (codec, timeouts) = (endpoint.dialect.codec(), self.timeouts);
+        let route = codec.route(self.model.chosen_id()?);
+        let response = endpoint.post(&route, &self.body, timeouts.before_speech).await?;
+        let turns = self.fields.get(codec.turns_field()).and_then(Value::as_array);
+        let mut decoder = codec.decoder(turns.map_or(&[], Vec::as_slice));
+        let retry = Retry::No;
+        let mut listener =
+            Listener { endpoint, timeouts, decoder: decoder.as_mut(), reading, speech, on, retry };
+        listener.listen(response).await?;
+        Ok(decoder.said())
+    }
+
+    /// Makes a round of a reply that has come to its end.
+    fn conclude(
+        &mut self,
+        mut said: FinishedReply,
+        speech: &mut OutputFilter,
+        on: &mut (dyn FnMut(Delta) + Send),
+    ) -> Result<Round, Failed> {
+        let reading = self.readings.last().map(|(_, reading)| reading);
+        self.model.note_reply(speech.has_reasoned || reading.is_some_and(|r| r.has_reasoned));
         let cut_off = match reading.and_then(|reading| reading.finish) {
             Some(Finish::Whole) => false,
             Some(Finish::CutOff) => true,
-            Some(Finish::Refused) => return Err(ModelError::Refusal),
-            Some(Finish::BadCall) => return Err(ModelError::BadToolCall),
-            Some(Finish::Failed) | None => return Err(ModelError::Broken),
+            Some(Finish::Refused) => return Err(ModelError::Refusal.into()),
+            Some(Finish::BadCall) => return Err(ModelError::BadToolCall.into()),
+            Some(Finish::Overloaded) => {
+                return Err(Failed { retry: Retry::Soon, ..ModelError::Broken.into() });
+            }
+            Some(Finish::Failed) | None => return Err(ModelError::Broken.into()),
         };
         speech.finish(on);
         // Not every server obeys the tool choice.
@@ -164,29 +228,11 @@ impl Exchange {
         }
         self.has_spoken |= !speech.text.is_empty();
         if !self.has_spoken && said.calls.is_empty() {
-            return Err(if cut_off { ModelError::AllowanceSpent } else { ModelError::Empty });
+            return Err(if cut_off { ModelError::AllowanceSpent } else { ModelError::Empty }.into());
         }
         let calls = said.calls.iter().map(|each| each.call.clone()).collect();
         self.said = said;
-        Ok(Round { text: speech.text, calls, cut_off })
-    }
-
-    async fn call(
-        &mut self,
-        endpoint: &Endpoint,
-        speech: &mut OutputFilter,
-        on: &mut (dyn FnMut(Delta) + Send),
-    ) -> Result<FinishedReply, ModelError> {
-        let codec = endpoint.dialect.codec();
-        let route = codec.route(self.model.chosen_id()?);
-        let response = endpoint.post(&route, &self.body, self.timeouts.before_speech).await?;
-        let turns = self.fields.get(codec.turns_field()).and_then(Value::as_array);
-        let mut decoder = codec.decoder(turns.map_or(&[], Vec::as_slice));
-        let (timeouts, reading) = (self.timeouts, self.readings.push_mut(ReplyProgress::default()));
-        let mut listener =
-            Listener { endpoint, timeouts, decoder: decoder.as_mut(), reading, speech, on };
-        listener.listen(response).await?;
-        Ok(decoder.said())
+        Ok(Round { text: std::mem::take(&mut speech.text), calls, cut_off })
     }
 }
 

@@ -5,6 +5,7 @@
 //! known of providers and models, `dialect` has a file for each API, and `http` is the wire.
 
 mod catalog;
+mod charge;
 mod dialect;
 mod embed;
 mod error;
@@ -18,10 +19,11 @@ mod output_filter;
 use tabane_locales as _;
 
 pub use catalog::config::ModelConfig;
-pub use catalog::info::ModelInfo;
+pub use catalog::info::{ModelInfo, PriceSource};
 pub use catalog::models::Models;
 pub use catalog::providers::{Provider, providers};
 pub use catalog::table::PRICES_DATE;
+pub use charge::Charge;
 pub use dialect::Dialect;
 pub use embed::Embedder;
 pub use error::ModelError;

@@ -12,7 +12,7 @@ use tabane_domain::{Phrase, Request, Shared, refuse, text};
 use crate::catalog::discover;
 use crate::catalog::info::{ObservedInfo, ReportedInfo, Sources};
 use crate::catalog::providers::Server;
-use crate::catalog::table::{self, Row};
+use crate::catalog::table::{self, Kinship, Row};
 use crate::dialect::{Marks, Style, merge};
 use crate::http::endpoint::Endpoint;
 use crate::http::url::tidy;
@@ -56,9 +56,16 @@ impl Model {
             Link::Starter(Starter::new(&mut config.model, cache_dir)?)
         } else {
             let mut endpoint =
-                Endpoint::new(provider, config.url.as_deref(), config.api_key.as_ref())?;
+                Endpoint::new(provider, config.url.as_deref(), config.api_key.as_ref())?
+                    .with_headers(&config.headers)?;
             provider = endpoint.provider;
-            if endpoint.server == Server::OpenAi && row.is_some_and(|row| row.needs_responses) {
+            // On a private server, a name that only begins like a maker's is some open model's.
+            row = row.filter(|row| row.kinship != Kinship::Maker || endpoint.is_public());
+            // A guess does not move a model to an API that would refuse its `extra`.
+            let may_move = |row: Row| row.kinship == Kinship::Itself || config.extra.is_empty();
+            if endpoint.server == Server::OpenAi
+                && row.is_some_and(|row| row.needs_responses && may_move(row))
+            {
                 endpoint.dialect = Dialect::Responses;
             }
             if endpoint.server == Server::OpenRouter {
@@ -133,21 +140,32 @@ impl Model {
         let mut fields = codec.encode(request, &self.style());
         merge(&mut fields, serde_json::from_str(self.provider.extra).unwrap_or_default());
         merge(&mut fields, self.config.extra.clone());
-        if let Some(temperature) = request.temperature.filter(|_| sources.info().temperature) {
+        let info = sources.info();
+        if info.skips_reasoning {
+            fields.insert("reasoning_effort".into(), "none".into());
+        }
+        if let Some(temperature) = request.temperature.filter(|_| info.temperature) {
             merge(&mut fields, codec.temperature(temperature));
         }
         self.omit_from(&mut fields);
         if fields.get("stream") != Some(&Value::Bool(true)) {
             fields.shift_remove("stream_options");
         }
-        Exchange::new(Arc::clone(self), sources.timeouts(), fields)
+        Exchange::new(Arc::clone(self), sources.timeouts(), sources.hides_reasoning(), fields)
     }
 
     fn style(&self) -> Style<'_> {
         let server = self.server();
         let is_by = |maker: &str| self.id().trim_start_matches('~').starts_with(maker);
+        // OpenRouter takes routing wishes after a colon.
+        let routed = || table::find(self.id().split(':').next()?);
         let marks = match server {
             Server::OpenRouter if is_by("anthropic/") || is_by("qwen/") => Marks::CacheControl,
+            Server::OpenRouter
+                if is_by("openai/") && routed().is_some_and(|row| row.has_breakpoints) =>
+            {
+                Marks::Breakpoints
+            }
             _ if self.row.is_some_and(|row| row.has_breakpoints) => Marks::Breakpoints,
             _ => Marks::None,
         };
@@ -170,13 +188,19 @@ impl Model {
     }
 
     fn sources<'a>(&'a self, reported: &'a ReportedInfo) -> Sources<'a> {
+        let (is_free, is_public) = match self.link() {
+            Link::Remote(endpoint) => (endpoint.is_self_hosted(), endpoint.is_public()),
+            Link::Starter(_) => (true, false),
+        };
         Sources {
             config: &self.config,
             reported,
             row: self.row,
             observed: *self.observed.lock(),
             server: self.server(),
-            is_free: self.provider.is_local,
+            dialect: self.dialect(),
+            is_free,
+            is_public,
         }
     }
 

@@ -25,7 +25,7 @@ pub use tables::posts::PostRecord;
 pub use tables::privacy::{Erased, PrivacyChoices, Visibility};
 
 pub use tables::servers::ServerRecord;
-pub use tables::spending::{Amount, Spent, SpentRow, Tally};
+pub use tables::spending::{Amount, Hold, Spent, SpentRow, Tally};
 pub use tables::turn_log::{LOGGED_TURNS_PER_CHANNEL, TurnLogEntry, TurnLogRow};
 pub use tables::undo::Undo;
 

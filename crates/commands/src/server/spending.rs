@@ -46,9 +46,11 @@ impl Run for Spending {
             daily = policy.daily_share()
         ));
         let model = cx.main_model();
-        if model.info().await.prices.is_none() {
-            lines.push(phrase!("spending-unpriced", model = model.id()));
-        }
+        let info = model.info().await;
+        lines.extend(match info.prices {
+            None => Some(phrase!("spending-unpriced", model = model.id())),
+            Some(_) => info.price_warning(model.id()),
+        });
         cx.done_lines(lines.into_iter().map(Some))
     }
 }

@@ -2,6 +2,7 @@
 
 use tabane_domain::{Layout, Money, Prices, Usage, text};
 use tabane_engine::Plan;
+use tabane_llm::PriceSource;
 use tabane_prompt::BlockId;
 
 use crate::prelude::*;
@@ -57,13 +58,14 @@ impl Run for Estimate {
         }
         lines.push(match info.prices {
             None => phrase!("estimate-unknown-price"),
-            Some(_) if info.prices_are_dated => phrase!(
+            Some(_) if info.price_source == PriceSource::Table => phrase!(
                 "estimate-dated-price",
                 reply = USUAL_REPLY_TOKENS,
                 date = tabane_llm::PRICES_DATE
             ),
             Some(_) => phrase!("estimate-price", reply = USUAL_REPLY_TOKENS),
         });
+        lines.extend(info.price_warning(plan.call.model.id()));
         lines.push(if plan.is_calibrated {
             phrase!("estimate-corrected")
         } else {

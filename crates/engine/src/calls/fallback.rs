@@ -20,7 +20,12 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     /// Becomes the attempt that follows `error`. False if there is nothing more to try.
-    pub(super) fn advance(&mut self, error: &ModelError, failed: &Call, models: &Models) -> bool {
+    pub(super) async fn advance(
+        &mut self,
+        error: &ModelError,
+        failed: &Call,
+        models: &Models,
+    ) -> bool {
         let is_new = !self.errors.contains(&discriminant(error));
         self.errors.push(discriminant(error));
         let fallback = models.fallback().filter(|it| it.name() != failed.model.name());
@@ -32,6 +37,8 @@ impl Attempt {
             | ModelError::VisionUnsupported
             | ModelError::TemperatureUnsupported
                 if is_new => {}
+            ModelError::AllowanceSpent if is_new && has_more_room(failed).await => {}
+            ModelError::Rejected { .. } if is_new && must_reason(failed).await => {}
             _ if error.may_fall_back() && fallback.is_some() => {
                 let (model, cause) = (failed.model.name(), error.phrase());
                 tracing::warn!(model, cause = cause.key(), "using the fallback model");
@@ -41,4 +48,15 @@ impl Attempt {
         }
         true
     }
+}
+
+/// Whether a new request would leave more of its allowance for words than this one did.
+async fn has_more_room(failed: &Call) -> bool {
+    let (then, now) = (failed.info, failed.model.info().await);
+    now.reply_tokens > then.reply_tokens || now.skips_reasoning && !then.skips_reasoning
+}
+
+/// Whether the server has just refused to have the model's reasoning switched off.
+async fn must_reason(failed: &Call) -> bool {
+    failed.info.skips_reasoning && !failed.model.info().await.skips_reasoning
 }

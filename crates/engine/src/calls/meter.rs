@@ -2,17 +2,16 @@
 
 use std::time::Instant;
 
-use tabane_domain::{Phrase, Prices, Usage};
-use tabane_llm::{Delta, Exchange, ModelError, Round};
-use tabane_prompt::tokens;
+use tabane_domain::{Phrase, Usage};
+use tabane_llm::{Delta, ModelError, Round};
 use tabane_store::{Spent, Tx};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::caps::{Reservation, reserve};
 use super::fallback::Attempt;
 use super::limiter::CallPermit;
-use super::{Call, Calls, Payer};
+use super::reservation::{Claim, Reservation};
+use super::{Call, Calls, Payer, cost};
 use crate::Result;
 use crate::util::record_stage;
 
@@ -73,7 +72,7 @@ impl<'a> Meter<'a> {
             };
             let may_start_over = live.borrow().is_empty() && requester.may_start_over();
             if !may_start_over
-                || !attempt.advance(&error, requester.call(), &self.calls.services.models)
+                || !attempt.advance(&error, requester.call(), &self.calls.services.models).await
             {
                 return Err(error.phrase().into());
             }
@@ -83,12 +82,20 @@ impl<'a> Meter<'a> {
 
     /// Settles the last call. Gives a warning for each cap that it has brought near.
     pub async fn settle(&mut self, tx: &mut Tx) -> Result<Vec<Phrase>> {
-        match self.unsettled.take() {
-            Some((reservation, spent)) => {
-                reservation.settle(tx, spent, self.calls.services.clock.now()).await
-            }
-            None => Ok(Vec::new()),
+        let Some((reservation, spent)) = self.unsettled.take() else { return Ok(Vec::new()) };
+        let totals = self.calls.settle(&reservation, spent, tx).await?;
+        reservation.warnings(&totals, tx, self.calls.services.clock.now()).await
+    }
+
+    /// Settles the last call in a transaction of its own, and keeps its warnings.
+    pub async fn settle_now(&mut self) -> Result<()> {
+        if self.unsettled.is_some() {
+            let mut tx = self.calls.services.store.write_quickly().await?;
+            let warnings = self.settle(&mut tx).await?;
+            tx.commit().await?;
+            self.warnings.extend(warnings);
         }
+        Ok(())
     }
 
     /// One request, within the caps. `None` if it was cancelled.
@@ -98,40 +105,33 @@ impl<'a> Meter<'a> {
         live: &watch::Sender<String>,
         cancel: &CancellationToken,
     ) -> Result<Option<std::result::Result<Round, ModelError>>> {
-        let Calls { services, calibration, .. } = self.calls;
-        if self.unsettled.is_some() {
-            let mut tx = services.store.write_quickly().await?;
-            let warnings = self.settle(&mut tx).await?;
-            tx.commit().await?;
-            self.warnings.extend(warnings);
-        }
-        if cancel.is_cancelled() {
-            return Ok(None);
-        }
+        self.settle_now().await?;
         let Call { model, info, prompt_tokens, .. } = requester.call();
         let most = Usage {
             prompt: *prompt_tokens as u64,
             output: info.reply_tokens as u64,
             ..Usage::default()
         };
-        let reservation = reserve(services, self.payer, (model.name(), info.prices), most).await?;
+        let model = model.clone();
+        let claim =
+            Claim { billing: self.payer.into(), model: model.name(), prices: info.prices, most };
+        let Some(reservation) = self.calls.reserve(claim, cancel).await? else { return Ok(None) };
         requester.on_sending();
 
-        let Call { model, info, exchange, uncorrected_tokens, .. } = requester.call();
+        let Call { exchange, uncorrected_tokens, .. } = requester.call();
+        let (calibration, server) = (&self.calls.calibration, self.payer.here.server.id);
         let (began, earlier) = (Instant::now(), live.borrow().len());
         let mut show = |delta| live.send_modify(|text| apply(delta, text, earlier));
         let outcome = cancel.run_until_cancelled(exchange.send(&mut show)).await;
         record_stage("model", began);
-        let output = tokens::estimate(&live.borrow()[earlier..]) as u64;
         if let Some(Err(ModelError::Refusal)) = outcome {
             show(Delta::Retract);
         }
         if let (Some(estimated), Some(reported)) = (*uncorrected_tokens, exchange.prompt_tokens()) {
-            calibration.learn(model.name(), self.payer.here.server.id, estimated, reported);
+            calibration.learn(model.name(), server, estimated, reported);
         }
-        // A call that was cut short is billed too, but one that was turned away is not.
-        let was_taken = output > 0 || !matches!(outcome, Some(Err(_)));
-        let spent = spent_on(exchange, info.prices, was_taken.then_some(Usage { output, ..most }));
+        let scale = calibration.scale(model.name(), server).unwrap_or(1.0);
+        let spent = cost::spent(&exchange.take_charges(), claim, scale);
         requester.on_spent(spent);
         self.unsettled = Some((reservation, spent));
         Ok(outcome)
@@ -147,11 +147,4 @@ fn apply(delta: Delta, text: &mut String, earlier: usize) {
         Delta::Text(more) => text.push_str(&more),
         Delta::Retract => text.truncate(earlier),
     }
-}
-
-/// What an exchange's latest call cost, by the provider's word or else by `estimated`.
-fn spent_on(exchange: &Exchange, prices: Option<Prices>, estimated: Option<Usage>) -> Spent {
-    let Some(usage) = exchange.usage().or(estimated) else { return Spent::default() };
-    let cost = exchange.cost().or(prices.map(|prices| prices.of(usage)));
-    Spent { calls: 1, usage, cost: cost.unwrap_or_default() }
 }

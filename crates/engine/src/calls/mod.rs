@@ -1,18 +1,21 @@
-//! Every call to a chat model: its permit, its payer, the caps, the fallback and the settling.
+//! Every call to a model: its permit, its payer, the caps, the fallback and the settling.
 //!
-//! [`Meter::call`] is the only way to send one, so none goes uncounted.
+//! [`Meter::call`] and [`Calls::embed`] are the only ways to send one, so none goes uncounted.
 
 mod calibration;
 mod caps;
+mod cost;
+mod embeddings;
 mod fallback;
 mod limiter;
 mod meter;
+mod reservation;
 
 use std::sync::Arc;
 
 use tabane_domain::{Phrase, Request, Shared, UserId};
 use tabane_llm::{Exchange, Model, ModelInfo};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::Result;
@@ -21,6 +24,8 @@ use crate::services::Services;
 use calibration::Calibration;
 use limiter::CallLimiter;
 
+pub(crate) use caps::Billing;
+pub(crate) use embeddings::{EmbedError, Embedded};
 pub(crate) use fallback::Attempt;
 pub(crate) use limiter::CallPermit;
 pub(crate) use meter::{Meter, Requester};
@@ -29,6 +34,8 @@ pub struct Calls {
     services: Shared<Services>,
     pub(crate) limiter: CallLimiter,
     pub(crate) calibration: Calibration,
+    /// Wakes the calls that wait for room under a cap.
+    settled: Notify,
 }
 
 /// Whose caps a call counts against.
@@ -71,7 +78,7 @@ pub struct Completion {
 impl Calls {
     pub(crate) fn new(services: Shared<Services>) -> Self {
         let limiter = CallLimiter::new(services.policy.concurrent_calls);
-        Self { services, limiter, calibration: Calibration::default() }
+        Self { services, limiter, calibration: Calibration::default(), settled: Notify::new() }
     }
 
     /// One call outside a turn, from the wait for a permit to its settling.

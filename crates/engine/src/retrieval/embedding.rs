@@ -1,18 +1,20 @@
 //! Vectors for stored texts and for queries. Without them, search still works by words.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::text;
+use tabane_domain::{ServerId, text};
 use tabane_llm::Embedder;
 use tabane_store::Store;
 use tabane_store::archive::{Corpus, Unembedded, VectorModel};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::Retrieval;
+use super::{RecallQuery, Retrieval};
 use crate::Result;
+use crate::calls::{Billing, Calls, EmbedError, Embedded, Payer};
 use crate::util::lru;
 
 /// The texts embedded at once. Few, because a query to a local model waits for the running batch.
@@ -23,6 +25,8 @@ const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(30);
 /// How often the store is asked for texts without a vector, which other processes write too.
 const POLL: Duration = Duration::from_secs(2);
+/// The same while a cap keeps some texts waiting.
+const POLL_WHEN_CAPPED: Duration = Duration::from_secs(30);
 const MAX_PAUSE: Duration = Duration::from_secs(300);
 const REMEMBERED_QUERIES: usize = 64;
 
@@ -44,9 +48,16 @@ impl Default for EmbeddingState {
     }
 }
 
+pub(super) enum Backlog {
+    Done,
+    /// Some texts wait for room under a cap.
+    Capped,
+}
+
 pub(super) struct Embedding<'a> {
     store: &'a Store,
     embedder: &'a Embedder,
+    calls: &'a Arc<Calls>,
     state: &'a EmbeddingState,
 }
 
@@ -54,11 +65,17 @@ impl<'a> Embedding<'a> {
     /// `None` if no embedding model is set.
     pub fn of(retrieval: &'a Retrieval) -> Option<Self> {
         let embedder = retrieval.services.embedder.as_ref()?;
-        Some(Self { store: &retrieval.services.store, embedder, state: &retrieval.embeddings })
+        let Retrieval { services, calls, embeddings: state, .. } = retrieval;
+        Some(Self { store: &services.store, embedder, calls, state })
     }
 
-    /// The query's vector. `None` while the model is loading, failing or slow.
-    pub async fn of_query(&self, query: &str) -> Option<(VectorModel, Arc<[f32]>)> {
+    /// The query's vector. `None` while the model is loading, failing or slow, or the asker is
+    /// at a cap.
+    pub async fn of_query(
+        &self,
+        query: &str,
+        asked: &RecallQuery<'_>,
+    ) -> Option<(VectorModel, Arc<[f32]>)> {
         let model = *self.state.model.get()?;
         if let Some(known) = self.state.queries.lock().get(query) {
             return Some((model, known.clone()));
@@ -68,7 +85,12 @@ impl<'a> Embedding<'a> {
         {
             return None;
         }
-        let Ok(Ok(vector)) = timeout(QUERY_TIMEOUT, self.embed_one(query)).await else {
+        let billing = Payer { here: asked.here, user: asked.asker.id }.into();
+        let outcome = timeout(QUERY_TIMEOUT, self.embed_one(billing, query)).await;
+        if let Ok(Err(EmbedError::NoRoom { .. })) = outcome {
+            return None;
+        }
+        let Ok(Ok(vector)) = outcome else {
             tracing::warn!(
                 "the embedding model failed or was slow, so search uses words alone for now"
             );
@@ -86,7 +108,8 @@ impl<'a> Embedding<'a> {
         let mut pause = POLL;
         loop {
             pause = match self.catch_up().await {
-                Ok(()) => POLL,
+                Ok(Backlog::Done) => POLL,
+                Ok(Backlog::Capped) => POLL_WHEN_CAPPED,
                 Err(cause) => {
                     tracing::warn!(%cause, "texts could not be embedded, and are found by their words meanwhile");
                     (pause * 2).min(MAX_PAUSE)
@@ -96,8 +119,17 @@ impl<'a> Embedding<'a> {
         }
     }
 
-    pub async fn catch_up(&self) -> Result<()> {
+    pub async fn catch_up(&self) -> Result<Backlog> {
         let _alone = self.state.indexing.lock().await;
+        match self.embed_backlog().await {
+            Ok(backlog) => Ok(backlog),
+            Err(EmbedError::NoRoom { .. }) => Ok(Backlog::Capped),
+            Err(EmbedError::Model(phrase)) => Err(phrase.into()),
+            Err(EmbedError::Fault(failure)) => Err(failure),
+        }
+    }
+
+    async fn embed_backlog(&self) -> Embedded<Backlog> {
         let model = match self.state.model.get() {
             Some(&model) => model,
             None => {
@@ -106,58 +138,77 @@ impl<'a> Embedding<'a> {
                 *self.state.model.get_or_init(|| model)
             }
         };
+        // A server at its cap is passed over, so that it does not hold up the others.
+        let mut capped = Vec::new();
         loop {
             let mut is_done = true;
             for corpus in Corpus::ALL {
-                let texts = self.store.unembedded(corpus, model, BATCH).await?;
-                if !texts.is_empty() {
-                    is_done = false;
-                    self.store.save_vectors(corpus, model, &self.embed_all(texts).await?).await?;
+                let texts = self.store.unembedded(corpus, model, BATCH, &capped).await?;
+                is_done &= texts.is_empty();
+                for (server, texts) in by_server(texts) {
+                    match self.embed_all(self.billing(server).await?, texts).await {
+                        Err(EmbedError::NoRoom { for_anyone: false }) => capped.push(server),
+                        made => self.store.save_vectors(corpus, model, &made?).await?,
+                    }
                 }
             }
             if is_done {
-                return Ok(());
+                return Ok(if capped.is_empty() { Backlog::Done } else { Backlog::Capped });
             }
         }
     }
 
-    /// Gives the length of the model's vectors, if it works.
-    async fn probe(&self) -> Result<usize> {
-        Ok(self.embed_one("hello").await?.len())
+    async fn billing(&self, server: ServerId) -> Result<Billing> {
+        let records = self.store.records(server).await?;
+        Ok(records.map(|it| Billing::of_server(server, &it.setup.settings)).unwrap_or_default())
     }
 
-    async fn embed_one(&self, said: &str) -> Result<Vec<f32>> {
-        Ok(self
-            .embedder
-            .embed(vec![text::shorten(said, TEXT_CHARS)])
-            .await?
-            .pop()
-            .unwrap_or_default())
+    /// Gives the length of the model's vectors, if it works.
+    async fn probe(&self) -> Embedded<usize> {
+        Ok(self.embed_one(Billing::default(), "hello").await?.len())
+    }
+
+    async fn embed_one(&self, billing: Billing, said: &str) -> Embedded<Vec<f32>> {
+        let texts = vec![text::shorten(said, TEXT_CHARS)];
+        Ok(self.calls.embed(billing, texts).await?.pop().unwrap_or_default())
     }
 
     /// Embeds a batch. A text that the model refuses gets no vector, so that it does not hold up
     /// the others for ever.
     async fn embed_all(
         &self,
+        billing: Billing,
         texts: Vec<Unembedded>,
-    ) -> Result<Vec<(Unembedded, Option<Vec<f32>>)>> {
+    ) -> Embedded<Vec<(Unembedded, Option<Vec<f32>>)>> {
         let (blank, texts): (Vec<_>, Vec<_>) = texts.into_iter().partition(|it| it.text.is_empty());
         let mut made: Vec<_> = blank.into_iter().map(|it| (it, None)).collect();
         let inputs = texts.iter().map(|it| text::shorten(&it.text, TEXT_CHARS)).collect();
-        if let Ok(vectors) = self.embedder.embed(inputs).await {
+        if let Some(vectors) = unless_refused(self.calls.embed(billing, inputs).await)? {
             made.extend(texts.into_iter().zip(vectors.into_iter().map(Some)));
             return Ok(made);
         }
         for each in texts {
-            let vector = match self.embed_one(&each.text).await {
-                Ok(vector) => Some(vector),
-                Err(_) => {
-                    self.probe().await?;
-                    self.embed_one(&each.text).await.ok()
-                }
-            };
+            let mut vector = unless_refused(self.embed_one(billing, &each.text).await)?;
+            if vector.is_none() {
+                self.probe().await?;
+                vector = unless_refused(self.embed_one(billing, &each.text).await)?;
+            }
             made.push((each, vector));
         }
         Ok(made)
     }
+}
+
+/// `None` if the model failed, which may be the text's fault. A cap is never that.
+fn unless_refused<T>(outcome: Embedded<T>) -> Embedded<Option<T>> {
+    match outcome {
+        Err(EmbedError::Model(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+fn by_server(texts: Vec<Unembedded>) -> BTreeMap<ServerId, Vec<Unembedded>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    texts.into_iter().for_each(|text| groups.entry(text.server).or_default().push(text));
+    groups
 }

@@ -17,6 +17,7 @@ use tabane_search::{Corrections, MessageSearch, PassageSearch, QueryInput, Ranke
 use tabane_store::archive::{Library, Scope};
 
 use crate::Result;
+use crate::calls::Calls;
 use crate::context::ChannelContext;
 use crate::services::Services;
 use crate::windows::Windows;
@@ -72,6 +73,7 @@ impl RecallQuery<'_> {
 pub struct Retrieval {
     services: Shared<Services>,
     windows: Arc<Windows>,
+    calls: Arc<Calls>,
     embeddings: EmbeddingState,
     urgent: UrgentQueue,
 }
@@ -80,9 +82,10 @@ impl Retrieval {
     pub(crate) fn new(
         services: Shared<Services>,
         windows: Arc<Windows>,
+        calls: Arc<Calls>,
         urgent: UrgentQueue,
     ) -> Self {
-        Self { services, windows, embeddings: EmbeddingState::default(), urgent }
+        Self { services, windows, calls, embeddings: EmbeddingState::default(), urgent }
     }
 
     /// The recalled messages, best first: enough to fill `tokens` even if all those of
@@ -94,7 +97,7 @@ impl Retrieval {
         tokens: usize,
     ) -> Result<Vec<Scored<Arc<Message>>>> {
         let Some(wanted) = query.read() else { return Ok(Vec::new()) };
-        let mut ranked = self.rank_messages(&wanted, scope, tokens).await?;
+        let mut ranked = self.rank_messages(query, &wanted, scope, tokens).await?;
 
         let mut known: HashMap<_, _> = query.context.iter().map(|it| (it.id, it.clone())).collect();
         // More messages are loaded than fit, because the prompt passes over any that are too long for what is left.
@@ -132,6 +135,7 @@ impl Retrieval {
 
     async fn rank_messages(
         &self,
+        asked: &RecallQuery<'_>,
         query: &tabane_search::Query,
         scope: &Scope,
         tokens: usize,
@@ -145,7 +149,7 @@ impl Retrieval {
             return Ok(Vec::new());
         }
         if let Some(embedding) = Embedding::of(self)
-            && let Some((model, target)) = embedding.of_query(&search.meaning()).await
+            && let Some((model, target)) = embedding.of_query(&search.meaning(), asked).await
         {
             search.add_similar(
                 store.similar_messages(scope, model, &target, SIMILAR_MESSAGES).await?,
@@ -178,7 +182,7 @@ impl Retrieval {
             search.take(&round, store.look_up_passages(&library, &round).await?);
         }
         if let Some(embedding) = Embedding::of(self)
-            && let Some((model, target)) = embedding.of_query(wanted.meaning()).await
+            && let Some((model, target)) = embedding.of_query(wanted.meaning(), query).await
         {
             search.add_similar(
                 store.similar_passages(&library, model, &target, SIMILAR_PASSAGES).await?,
@@ -205,7 +209,7 @@ impl Retrieval {
     /// is no embedding model.
     pub async fn embed_all(&self) -> Result<()> {
         match Embedding::of(self) {
-            Some(embedding) => embedding.catch_up().await,
+            Some(embedding) => embedding.catch_up().await.map(drop),
             None => Ok(()),
         }
     }

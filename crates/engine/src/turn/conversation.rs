@@ -75,6 +75,10 @@ impl<'a> Conversation<'a> {
         cancel: &CancellationToken,
     ) -> Result<Option<Round>> {
         let round = self.meter.call(&mut self.request, text, cancel).await?;
+        // Tools can take long, and other calls should not wait for room under a cap meanwhile.
+        if round.as_ref().is_some_and(|round| !round.calls.is_empty()) {
+            self.meter.settle_now().await?;
+        }
         self.is_cut_off |= round.as_ref().is_some_and(|round| round.cut_off);
         Ok(round)
     }

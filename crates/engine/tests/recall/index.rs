@@ -47,7 +47,7 @@ async fn edits_and_deletions_reach_the_index_and_the_vectors() {
     let archive = Archive::new().await;
     let (store, scope) = (&archive.store, scope(&[1]));
     let model = store.vector_model("a model", 2).await.unwrap();
-    let pending = async || store.unembedded(Corpus::Messages, model, 9).await.unwrap();
+    let pending = async || store.unembedded(Corpus::Messages, model, 9, &[]).await.unwrap();
     let embed = async |texts: Vec<_>| {
         let made: Vec<_> = texts.into_iter().map(|text| (text, Some(vec![0.6, 0.8]))).collect();
         store.save_vectors(Corpus::Messages, model, &made).await.unwrap();
@@ -84,7 +84,7 @@ async fn the_nearest_vectors_are_of_the_current_model_and_within_the_scope() {
     let model = store.vector_model("a model", 8_000).await.unwrap();
     let messages: Vec<_> = (0..300).map(|n| message(n, 1 + n % 2, 7, &n.to_string())).collect();
     archive.save(SERVER, &messages).await;
-    let texts = store.unembedded(Corpus::Messages, model, 300).await.unwrap();
+    let texts = store.unembedded(Corpus::Messages, model, 300, &[]).await.unwrap();
     let angle = |text: &str| (text[5..].parse::<f32>().unwrap() / 10.0).min(3.0);
     let made: Vec<_> =
         texts.into_iter().map(|it| (it.clone(), Some(direction(angle(&it.text))))).collect();
@@ -99,7 +99,7 @@ async fn the_nearest_vectors_are_of_the_current_model_and_within_the_scope() {
     assert!(
         store.similar_messages(&scope(&[2]), other, &direction(0.0), 2).await.unwrap().is_empty()
     );
-    assert_eq!(store.unembedded(Corpus::Messages, other, 999).await.unwrap().len(), 300);
+    assert_eq!(store.unembedded(Corpus::Messages, other, 999, &[]).await.unwrap().len(), 300);
 }
 
 #[tokio::test]

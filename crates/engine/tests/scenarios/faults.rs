@@ -1,5 +1,6 @@
 //! The engine while its database or its model is in trouble.
 
+use serde_json::json;
 use tabane_testkit::provider::{Gate, Script};
 use tabane_testkit::world::World;
 
@@ -46,4 +47,38 @@ async fn a_server_stalled_in_more_channels_than_there_are_places_leaves_room_for
         world.idle(at).await;
         assert_eq!(world.town.replies(at), ["At last."]);
     }
+}
+
+#[tokio::test]
+async fn a_reply_that_was_all_reasoning_is_asked_for_again_if_there_can_be_more_room() {
+    let all_reasoning = || Script::empty().thinking("Let me see").cut_off();
+    for (set, allowances) in [(None, &[2048, 4096][..]), (Some(300), &[300])] {
+        let world = World::with(move |it| it.model.reply_tokens = set).await;
+        world.model().will(all_reasoning());
+        world.member("Ren").says("@bot hi").await;
+        let sent = world.model().requests().into_iter().map(|it| it.json["max_tokens"].clone());
+        assert_eq!(sent.collect::<Vec<_>>(), allowances);
+        assert_eq!(world.town.replies(world.general()).len(), allowances.len() - 1);
+    }
+
+    let world = World::with(|it| it.model.reply_tokens = Some(300)).await;
+    world.model().serve("/api/ps", 200, json!({"models": []}));
+    world.model().will(all_reasoning());
+    world.member("Ren").says("@bot hi").await;
+    let sent = world.model().requests().into_iter().map(|it| it.json["reasoning_effort"].clone());
+    assert_eq!(sent.collect::<Vec<_>>(), [json!(null), json!("none")]);
+    assert_eq!(world.town.notices(world.general()), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_model_whose_thinking_cannot_be_switched_off_is_asked_again_with_it() {
+    let world = World::new().await;
+    let stored = json!({"name": "mock-model", "capabilities": ["thinking"]});
+    world.model().serve("/api/ps", 200, json!({"models": []}));
+    world.model().serve("/api/tags", 200, json!({"models": [stored]}));
+    world.model().will(Script::raw(400, json!({"error": {"message": "invalid think value"}})));
+    world.member("Ren").says("@bot hi").await;
+    let sent = world.model().requests().into_iter().map(|it| it.json["reasoning_effort"].clone());
+    assert_eq!(sent.collect::<Vec<_>>(), [json!("none"), json!(null)]);
+    assert_eq!(world.town.replies(world.general()).len(), 1);
 }

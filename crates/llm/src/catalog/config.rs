@@ -1,5 +1,7 @@
 //! One model, as the operator describes it.
 
+use std::collections::BTreeMap;
+
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Map, Value};
 use tabane_domain::{Phrase, Prices, refuse};
@@ -19,6 +21,8 @@ pub struct ModelConfig {
     pub model: String,
     pub url: Option<String>,
     pub api_key: Option<SecretString>,
+    /// Sent with every request, in place of ours of the same name.
+    pub headers: BTreeMap<String, SecretString>,
     pub context_tokens: Option<usize>,
     pub reply_tokens: Option<usize>,
     pub vision: Option<bool>,

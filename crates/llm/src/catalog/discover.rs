@@ -9,6 +9,7 @@ use tabane_domain::{Prices, text};
 
 use super::config::{MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS};
 use super::info::ReportedInfo;
+use super::ollama;
 use super::providers::Server;
 use crate::dialect::gemini_route;
 use crate::http::endpoint::Endpoint;
@@ -21,16 +22,27 @@ const CHECK_TIMEOUT: Duration = Duration::from_secs(15);
 const UNLOADED_CONTEXT_TOKENS: usize = 4096;
 
 pub(crate) async fn list(endpoint: &Endpoint) -> Result<Vec<String>, ModelError> {
-    let body = listing(endpoint).await?;
+    Ok(usable_ids(&listing(endpoint).await?))
+}
+
+fn usable_ids(listing: &[u8]) -> Vec<String> {
     let can_talk = |entry: &Value| {
         let methods = entry["supportedGenerationMethods"].as_array();
-        methods.is_none_or(|methods| methods.iter().any(|method| method == "generateContent"))
+        !is_retired(entry)
+            && methods
+                .is_none_or(|methods| methods.iter().any(|method| method == "generateContent"))
     };
-    let mut ids: Vec<String> =
-        entries(&body).filter(can_talk).filter_map(|entry| Some(id(&entry)?.to_owned())).collect();
+    let mut ids: Vec<String> = entries(listing)
+        .filter(can_talk)
+        .filter_map(|entry| Some(id(&entry)?.to_owned()))
+        .collect();
     ids.sort_unstable();
     ids.dedup();
-    Ok(ids)
+    ids
+}
+
+fn is_retired(entry: &Value) -> bool {
+    entry["lifecycle"] == "retired"
 }
 
 pub(crate) async fn check(endpoint: &Endpoint, model: &str) -> Result<(), ModelError> {
@@ -40,18 +52,27 @@ pub(crate) async fn check(endpoint: &Endpoint, model: &str) -> Result<(), ModelE
     {
         return Err(ModelError::BadKey);
     }
-    let ids = list(endpoint).await?;
+    let listing = listing(endpoint).await?;
+    let retired = || ModelError::Retired { model: endpoint.quote(model) };
+    if entries(&listing).any(|it| is_retired(&it) && id(&it).is_some_and(|id| is_named(id, model)))
+    {
+        return Err(retired());
+    }
+    let ids = usable_ids(&listing);
     // A server with one model commonly serves it under any name.
     let takes_any_name =
         ids.len() == 1 && matches!(endpoint.server, Server::Other | Server::LlamaCpp);
     let is_preset = model.starts_with('@');
-    if ids.is_empty() || takes_any_name || is_preset || ids.iter().any(|id| is_named(id, model)) {
+    if is_preset || ids.iter().any(|id| is_named(id, model)) {
         return Ok(());
     }
-    // Lists leave out aliases, which the route for one model knows.
-    if endpoint.get(&own_route(endpoint, model), CHECK_TIMEOUT).await.is_ok_and(|body| {
-        serde_json::from_slice::<Value>(&body).is_ok_and(|entry| id(&entry).is_some())
-    }) {
+    // Lists leave out aliases and retired models, which the route for one model knows.
+    let body = endpoint.get(&own_route(endpoint, model), CHECK_TIMEOUT).await.unwrap_or_default();
+    let entry: Value = serde_json::from_slice(&body).unwrap_or_default();
+    if is_retired(&entry) {
+        return Err(retired());
+    }
+    if ids.is_empty() || takes_any_name || id(&entry).is_some() {
         return Ok(());
     }
     let near = text::nearest(model, ids.iter().map(String::as_str)).map(|id| endpoint.quote(id));
@@ -66,6 +87,10 @@ async fn listing(endpoint: &Endpoint) -> Result<bytes::Bytes, ModelError> {
         Dialect::Gemini => "models?pageSize=1000",
     };
     match endpoint.get(route, CHECK_TIMEOUT).await {
+        // Anthropic has a list, so its objection is to the key or the headers.
+        Err(error @ ModelError::Rejected { .. }) if endpoint.server == Server::Anthropic => {
+            Err(error)
+        }
         Err(ModelError::NotFound { .. } | ModelError::Rejected { .. }) => Ok(bytes::Bytes::new()),
         // OpenAI's restricted keys may generate without being allowed to list.
         Err(ModelError::Forbidden { .. }) if endpoint.server == Server::OpenAi => {
@@ -85,19 +110,22 @@ pub(crate) async fn ask(endpoint: &Endpoint, model: &str) -> ReportedInfo {
         let body = if may_be_there { endpoint.get(route, ASK_TIMEOUT).await.ok() } else { None };
         serde_json::from_slice::<Value>(&body?).ok()
     };
-    let (listed, props, ollama, studio) = tokio::join!(
+    let (listed, props, running, studio) = tokio::join!(
         listed(endpoint, model),
         get("/props", Server::LlamaCpp),
         get("/api/ps", Server::Ollama),
         get("/api/v1/models", Server::LmStudio),
     );
-    let own = props
-        .and_then(|props| from_llama_cpp(&props))
-        .or_else(|| from_ollama(&ollama?, model))
-        .or_else(|| from_lm_studio(&studio?, model));
+    let (llama_cpp, running) =
+        (props.and_then(|it| from_llama_cpp(&it)), running.unwrap_or_default());
+    if llama_cpp.is_none() && (server == Server::Ollama || running["models"].is_array()) {
+        let stored = get("/api/tags", Server::Ollama).await.unwrap_or_default();
+        return ollama::report(endpoint, &running, &stored, model);
+    }
+    let own = llama_cpp.or_else(|| from_lm_studio(&studio?, model));
     match (own, listed) {
         (Some(own), _) => ReportedInfo { is_slow: true, ..own },
-        _ if matches!(server, Server::Ollama | Server::LmStudio) => loaded(None),
+        _ if server == Server::LmStudio => loaded(None),
         (None, Ok(reported)) => reported,
         (None, Err(ModelError::NotFound { .. } | ModelError::Rejected { .. })) => {
             ReportedInfo::default()
@@ -154,7 +182,7 @@ fn is_named(id: &str, model: &str) -> bool {
     id.strip_suffix(":latest").unwrap_or(id).eq_ignore_ascii_case(model)
 }
 
-fn size(json: &Value, pointers: &[&str]) -> Option<usize> {
+pub(super) fn size(json: &Value, pointers: &[&str]) -> Option<usize> {
     let plausible = MIN_CONTEXT_TOKENS as f64..=MAX_CONTEXT_TOKENS as f64;
     let sizes = pointers.iter().filter_map(|pointer| json.pointer(pointer)?.as_f64());
     sizes.filter(|size| plausible.contains(size)).map(|size| size as usize).min()
@@ -184,6 +212,7 @@ fn from_entry(entry: &Value) -> ReportedInfo {
             .or(flag("/capabilities/thinking/supported"))
             .or(flag("/thinking")),
         prices: prices(&entry["pricing"]),
+        is_deprecated: entry["lifecycle"] == "deprecated",
         ..ReportedInfo::default()
     }
 }
@@ -210,17 +239,14 @@ fn from_llama_cpp(props: &Value) -> Option<ReportedInfo> {
         vision: props["modalities"]["vision"].as_bool(),
         // A template without tools would drop them without a word.
         tools: props["chat_template_caps"]["supports_tools"].as_bool(),
+        can_skip_reasoning: true,
         ..ReportedInfo::default()
     })
 }
 
-fn named<'a>(list: &'a Value, model: &str) -> Option<Option<&'a Value>> {
+pub(super) fn named<'a>(list: &'a Value, model: &str) -> Option<Option<&'a Value>> {
     let mut entries = list["models"].as_array()?.iter();
     Some(entries.find(|entry| id(entry).is_some_and(|id| is_named(id, model))))
-}
-
-fn from_ollama(running: &Value, model: &str) -> Option<ReportedInfo> {
-    Some(loaded(named(running, model)?.and_then(|entry| size(entry, &["/context_length"]))))
 }
 
 fn from_lm_studio(list: &Value, model: &str) -> Option<ReportedInfo> {
@@ -231,7 +257,7 @@ fn from_lm_studio(list: &Value, model: &str) -> Option<ReportedInfo> {
 
 /// The context size on Ollama and LM Studio, which cut a long prompt silently. It shows only once
 /// the model is loaded, so until then we assume their smallest.
-fn loaded(context_tokens: Option<usize>) -> ReportedInfo {
+pub(super) fn loaded(context_tokens: Option<usize>) -> ReportedInfo {
     ReportedInfo {
         context_tokens: context_tokens.or(Some(UNLOADED_CONTEXT_TOKENS)),
         ceiling: context_tokens,

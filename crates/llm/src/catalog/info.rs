@@ -3,15 +3,27 @@
 
 use std::time::Duration;
 
-use tabane_domain::Prices;
+use tabane_domain::{Money, Phrase, Prices, phrase};
 
 use super::providers::Server;
-use super::table::Row;
+use super::table::{CAUTIOUS_PRICES, Kinship, Row};
 use crate::http::stream::Timeouts;
-use crate::{ModelConfig, ModelError};
+use crate::{Dialect, ModelConfig, ModelError};
 
 const DEFAULT_CONTEXT_TOKENS: usize = 16_384;
 const STARTER_REPLY_TOKENS: usize = 256;
+/// A shorter reply allowance often ends before a model's reasoning does.
+const MIN_REASONING_TOKENS: usize = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PriceSource {
+    /// The settings or the provider.
+    Stated,
+    /// The built-in table, which is as old as [`PRICES_DATE`](crate::PRICES_DATE).
+    Table,
+    /// The price is unknown, and a high one stands in so that caps hold.
+    Assumed,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ModelInfo {
@@ -23,11 +35,24 @@ pub struct ModelInfo {
     pub tools: bool,
     /// Whether the model takes a temperature. If not, a request's is left out.
     pub temperature: bool,
+    /// `None` only for a model of unknown price at a private address.
     pub prices: Option<Prices>,
-    /// The prices are the built-in table's, and so as old as [`PRICES_DATE`](crate::PRICES_DATE).
-    pub prices_are_dated: bool,
+    pub price_source: PriceSource,
+    /// Requests switch its reasoning off, since the reply allowance has no room for it.
+    pub skips_reasoning: bool,
+    /// The provider is going to retire it.
+    pub is_deprecated: bool,
     /// The shortest prefix that the provider caches.
     pub cache_min_tokens: usize,
+}
+
+impl ModelInfo {
+    /// States the price, if it is only assumed.
+    pub fn price_warning(&self, model: &str) -> Option<Phrase> {
+        let prices = self.prices.filter(|_| self.price_source == PriceSource::Assumed)?;
+        let [input, output] = [prices.input, prices.output].map(Money::from_dollars);
+        Some(phrase!("models-price-assumed", model = model, input = input, output = output))
+    }
 }
 
 /// What the provider says of a model.
@@ -42,6 +67,11 @@ pub(crate) struct ReportedInfo {
     pub tools: Option<bool>,
     pub reasons: Option<bool>,
     pub prices: Option<Prices>,
+    /// The server takes `reasoning_effort: "none"` for any model.
+    pub can_skip_reasoning: bool,
+    /// The server only passes requests on to a hosted service.
+    pub is_relayed: bool,
+    pub is_deprecated: bool,
     /// It is one of the servers that people run themselves.
     pub is_slow: bool,
     /// The server was down or the model not loaded, so it is worth asking again.
@@ -56,6 +86,10 @@ pub(crate) struct ObservedInfo {
     no_vision: bool,
     no_temperature: bool,
     reasons: bool,
+    /// A reply has spent its whole allowance before its first word.
+    has_run_out: bool,
+    /// The server has objected to a field about reasoning.
+    no_skipping: bool,
     pub replies: u64,
 }
 
@@ -74,7 +108,10 @@ impl ObservedInfo {
             ModelError::ToolsUnsupported => self.no_tools = true,
             ModelError::VisionUnsupported => self.no_vision = true,
             ModelError::TemperatureUnsupported => self.no_temperature = true,
-            ModelError::AllowanceSpent => self.reasons = true,
+            ModelError::AllowanceSpent => (self.reasons, self.has_run_out) = (true, true),
+            ModelError::Rejected { words } => {
+                self.no_skipping |= ["think", "reasoning"].iter().any(|it| words.contains(it))
+            }
             _ => {}
         }
     }
@@ -86,30 +123,34 @@ pub(crate) struct Sources<'a> {
     pub row: Option<Row>,
     pub observed: ObservedInfo,
     pub server: Server,
+    pub dialect: Dialect,
     pub is_free: bool,
+    pub is_public: bool,
 }
 
 impl Sources<'_> {
     pub fn info(&self) -> ModelInfo {
         let Self { config, reported, row, observed, server, .. } = self;
-        let stated_prices =
-            config.prices.or(self.is_free.then(Prices::default)).or(reported.prices);
-        let prices_are_dated = stated_prices.is_none() && row.is_some();
-        let context_tokens = self.context_tokens(prices_are_dated);
+        let (prices, price_source) = self.prices().unzip();
+        let price_source = price_source.unwrap_or(PriceSource::Stated);
+        let context_tokens = self.context_tokens(price_source);
+        let reply_tokens = self.reply_tokens(context_tokens);
         let vision = config.vision.or(reported.vision).or(row.map(|row| row.vision));
         // The makers' new models all refuse a temperature, and new ones are what the table lacks.
         let temperature = row
             .map_or(!matches!(server, Server::OpenAi | Server::Anthropic), |row| row.temperature);
         ModelInfo {
             context_tokens,
-            reply_tokens: self.reply_tokens(context_tokens),
+            reply_tokens,
             vision: vision.unwrap_or(false) && !observed.no_vision && *server != Server::Starter,
             tools: config.tools.or(reported.tools).unwrap_or(true)
                 && !observed.no_tools
                 && *server != Server::Starter,
             temperature: temperature && !observed.no_temperature,
-            prices: stated_prices.or(row.map(|row| row.prices)),
-            prices_are_dated,
+            prices,
+            price_source,
+            skips_reasoning: self.skips_reasoning(reply_tokens),
+            is_deprecated: reported.is_deprecated,
             cache_min_tokens: match row {
                 Some(row) => row.cache_min_tokens,
                 None if self.is_free || reported.is_slow => 0,
@@ -118,31 +159,69 @@ impl Sources<'_> {
         }
     }
 
-    fn context_tokens(&self, prices_are_dated: bool) -> usize {
+    fn prices(&self) -> Option<(Prices, PriceSource)> {
+        let Self { config, reported, row, .. } = self;
+        let free = (self.is_free && !reported.is_relayed).then(Prices::default);
+        if let Some(stated) = config.prices.or(free).or(reported.prices) {
+            return Some((stated, PriceSource::Stated));
+        }
+        match row.map(|row| (row.kinship, row.prices)) {
+            Some((Kinship::Itself, prices)) => Some((prices, PriceSource::Table)),
+            Some((Kinship::Family, prices)) => Some((prices, PriceSource::Assumed)),
+            _ if self.is_public || reported.is_relayed => {
+                Some((CAUTIOUS_PRICES, PriceSource::Assumed))
+            }
+            _ => None,
+        }
+    }
+
+    fn skips_reasoning(&self, reply_tokens: usize) -> bool {
+        let Self { config, reported, observed, .. } = self;
+        let mut named = config.extra.keys().chain(&config.omit);
+        let is_operators_choice = named.any(|field| field.starts_with("reasoning"));
+        let is_cramped = reported.reasons == Some(true) && reply_tokens < MIN_REASONING_TOKENS;
+        reported.can_skip_reasoning
+            && self.dialect == Dialect::Chat
+            && !is_operators_choice
+            && !observed.no_skipping
+            && (is_cramped || observed.has_run_out)
+    }
+
+    fn context_tokens(&self, price_source: PriceSource) -> usize {
         let Self { config, reported, row, observed, .. } = self;
         let known =
             reported.context_tokens.or(reported.ceiling).or(row.map(|row| row.context_tokens));
         // Past this size the maker charges more than the table says.
-        let flat_until = row.and_then(|row| row.flat_until).filter(|_| prices_are_dated);
+        let flat_until =
+            row.and_then(|row| row.flat_until).filter(|_| price_source != PriceSource::Stated);
         let known = known.into_iter().chain(flat_until).min();
         let size = config.context_tokens.or(known).unwrap_or(DEFAULT_CONTEXT_TOKENS);
         [reported.ceiling, observed.context_tokens].into_iter().flatten().fold(size, usize::min)
     }
 
     fn reply_tokens(&self, context_tokens: usize) -> usize {
-        let Self { config, reported, row, observed, server, .. } = self;
+        let Self { config, reported, server, .. } = self;
         if let Some(set) = config.reply_tokens {
             // A set allowance gives way if the context has turned out too small for it.
             return if set < context_tokens { set } else { context_tokens / 2 };
         }
-        let is_maker = matches!(server, Server::OpenAi | Server::Anthropic | Server::Gemini);
-        let reasons = reported.reasons.or(row.map(|row| row.reasons)).unwrap_or(is_maker);
         let wanted = match server {
             Server::Starter => STARTER_REPLY_TOKENS.min(context_tokens / 4),
-            _ if reasons || observed.reasons => (context_tokens / 4).min(8192),
+            _ if self.reasons() => (context_tokens / 4).min(8192),
             _ => (context_tokens / 8).clamp(64, 2048),
         };
         reported.max_reply_tokens.map_or(wanted, |most| wanted.min(most))
+    }
+
+    fn reasons(&self) -> bool {
+        let is_maker = matches!(self.server, Server::OpenAi | Server::Anthropic | Server::Gemini);
+        let known = self.reported.reasons.or(self.row.map(|row| row.reasons));
+        known.unwrap_or(is_maker) || self.observed.reasons
+    }
+
+    /// Hosted models stream only a summary of their reasoning, or none of it.
+    pub fn hides_reasoning(&self) -> bool {
+        self.reasons() && !self.is_free && !self.reported.is_slow
     }
 
     pub fn timeouts(&self) -> Timeouts {

@@ -2,7 +2,9 @@
 
 pub(crate) mod config;
 pub(crate) mod discover;
+mod family;
 pub(crate) mod info;
 pub(crate) mod models;
+mod ollama;
 pub(crate) mod providers;
 pub(crate) mod table;

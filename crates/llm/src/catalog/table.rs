@@ -2,6 +2,7 @@
 
 use tabane_domain::Prices;
 
+use super::family;
 use super::providers::Server;
 
 /// When the figures of `table.txt` were current.
@@ -9,8 +10,34 @@ pub const PRICES_DATE: &str = "2026-12";
 
 const TABLE: &str = include_str!("table.txt");
 
+/// The price of a hosted model that nothing else prices: above all but the makers' "pro" models.
+pub(crate) const CAUTIOUS_PRICES: Prices =
+    Prices { input: 15.0, output: 75.0, cache_read: 1.5, cache_write: 18.75 };
+
+/// US dollars per million tokens, from the same source as `table.txt`.
+const EMBEDDING_PRICES: [(&str, f64); 6] = [
+    ("text-embedding-3-small", 0.02),
+    ("text-embedding-3-large", 0.13),
+    ("text-embedding-ada-002", 0.1),
+    ("gemini-embedding-001", 0.15),
+    ("gemini-embedding-2", 0.2),
+    ("mistral-embed", 0.1),
+];
+pub(crate) const CAUTIOUS_EMBEDDING_PRICE: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kinship {
+    /// The row is the model's own.
+    Itself,
+    /// It is made from those of the model's family.
+    Family,
+    /// It is made from those of the maker's other families, whose prices say nothing of this one.
+    Maker,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Row {
+    pub kinship: Kinship,
     pub maker: Server,
     pub context_tokens: usize,
     pub flat_until: Option<usize>,
@@ -24,15 +51,28 @@ pub(crate) struct Row {
     pub needs_responses: bool,
 }
 
-/// Finds a model's row, also by a gateway's name for it (`openai/gpt-4o`) and by a dated one.
+/// Finds a model's row, also by a gateway's name for it (`openai/gpt-4o`) and by a dated one. For a
+/// model that is newer than the table, one is made from its relatives'.
 pub(crate) fn find(id: &str) -> Option<Row> {
-    let id = id.rsplit('/').next()?.to_ascii_lowercase();
+    let id = bare(id);
+    let rows = || lines().filter_map(|line| Some((line.split(' ').next()?, parse(line)?)));
+    let own = rows().find(|(name, _)| *name == id).map(|(_, row)| row);
+    own.or_else(|| family::infer(&id, rows()))
+}
+
+pub(crate) fn embedding_price(id: &str) -> Option<f64> {
+    EMBEDDING_PRICES.iter().find(|(name, _)| *name == bare(id)).map(|(_, price)| *price)
+}
+
+/// A name without a gateway's prefix, and without its date.
+fn bare(id: &str) -> String {
+    let id = id.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
     let is_date = |rest: &str| {
         let digits = rest.replace('-', "");
-        rest.starts_with("-20") && digits.len() == 8 && digits.bytes().all(|b| b.is_ascii_digit())
+        digits.len() == 8 && digits.bytes().all(|b| b.is_ascii_digit())
     };
-    let is_it = |name| id.strip_prefix(name).is_some_and(|rest| rest.is_empty() || is_date(rest));
-    lines().find(|line| line.split(' ').next().is_some_and(is_it)).and_then(parse)
+    let date = id.match_indices("-20").map(|(at, _)| at).find(|&at| is_date(&id[at..]));
+    id[..date.unwrap_or(id.len())].to_owned()
 }
 
 fn lines() -> impl Iterator<Item = &'static str> {
@@ -47,6 +87,7 @@ fn parse(line: &str) -> Option<Row> {
     };
     let has = |flag| flags.contains(&flag);
     Some(Row {
+        kinship: Kinship::Itself,
         maker: match id.split('-').next()? {
             "gpt" => Server::OpenAi,
             "claude" => Server::Anthropic,
@@ -81,19 +122,18 @@ mod tests {
         for line in lines() {
             let prices = parse(line).expect(line).prices;
             assert!(
-                prices.cache_read < prices.input && prices.input <= prices.cache_write,
+                prices.cache_read <= prices.input && prices.input <= prices.cache_write,
                 "{line}"
             );
         }
     }
 
     #[test]
-    fn a_model_is_found_by_its_dated_name_but_not_by_a_relative() {
+    fn a_model_is_found_by_its_dated_name() {
         assert_eq!(find("claude-haiku-4-5-20251001"), find("claude-haiku-4-5"));
         assert_eq!(find("openai/GPT-5.5-2026-04-23"), find("gpt-5.5"));
         assert!(find("gpt-5.5").is_some());
         assert_ne!(find("gpt-4o-mini"), find("gpt-4o"));
-        assert_eq!(find("gpt-5.5-turbo"), None);
         assert_eq!(find(""), None);
     }
 
@@ -101,7 +141,7 @@ mod tests {
     fn every_suggested_model_of_a_maker_has_a_price() {
         let makers = crate::providers().iter().filter(|each| each.server != Server::OpenRouter);
         for model in makers.filter_map(|each| each.suggested_model) {
-            assert!(find(model).is_some(), "{model}");
+            assert_eq!(find(model).map(|row| row.kinship), Some(Kinship::Itself), "{model}");
         }
     }
 }

@@ -7,7 +7,7 @@ use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, Usage};
 
 use super::{
     Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, append,
-    base64, blocks, count, list, object, role, text,
+    base64, blocks, count, list, object, role, text, usage,
 };
 
 pub(super) struct Anthropic;
@@ -88,18 +88,24 @@ impl Message {
         if let Some(fields) = block.as_object().filter(|_| self.blocks.len() < MAX_ITEMS) {
             reading.text.push_str(text(&block["text"]));
             reading.has_reasoned |= text(&block["type"]).ends_with("thinking");
+            reading.note_unspoken(&block["thinking"]);
+            reading.note_unspoken(&block["input"]);
             self.blocks.insert(index, fields.clone());
         }
     }
 
-    fn note_usage(&mut self, usage: &Value, reading: &mut ReplyProgress) {
-        self.usage.extend(object(usage.clone()));
+    fn note_usage(&mut self, reported: &Value, reading: &mut ReplyProgress) {
+        // A later zero does not take back an earlier count.
+        self.usage.extend(object(reported.clone()).into_iter().filter(|(_, value)| *value != 0));
         let tokens = |field: &str| self.usage.get(field).map_or(0, count);
+        let by_lifetime = self.usage.get("cache_creation").and_then(Value::as_object);
+        let by_lifetime = by_lifetime.map_or(0, |counts| counts.values().map(count).sum());
         let cache_read = tokens("cache_read_input_tokens");
-        let cache_write = tokens("cache_creation_input_tokens");
+        let cache_write = tokens("cache_creation_input_tokens").max(by_lifetime);
         let prompt = tokens("input_tokens") + cache_read + cache_write;
-        let output = tokens("output_tokens");
-        reading.usage = (prompt > 0).then_some(Usage { prompt, cache_read, cache_write, output });
+        let parts = Usage { prompt, cache_read, cache_write, output: tokens("output_tokens") };
+        usage::note_tokens(parts, count(&reported["total_tokens"]), &mut reading.charge);
+        usage::note_cost(reported, &mut reading.charge);
     }
 }
 
@@ -116,9 +122,16 @@ impl Decoder for Message {
     fn event(&mut self, event: &Value, reading: &mut ReplyProgress) {
         let (index, delta) = (count(&event["index"]), &event["delta"]);
         match text(&event["type"]) {
-            "message_start" => self.note_usage(&event["message"]["usage"], reading),
+            "message_start" => {
+                // The opening count of output is a placeholder.
+                let mut opening = object(event["message"]["usage"].clone());
+                opening.retain(|field, _| field != "output_tokens" && field != "total_tokens");
+                self.note_usage(&opening.into(), reading);
+            }
             "content_block_start" => self.start(index, &event["content_block"], reading),
             "content_block_delta" => {
+                reading.note_unspoken(&delta["thinking"]);
+                reading.note_unspoken(&delta[PARTIAL_JSON]);
                 let Some(block) = self.blocks.get_mut(&index) else { return };
                 reading.text.push_str(text(&delta["text"]));
                 for field in ["text", "thinking", "signature", PARTIAL_JSON] {

@@ -3,8 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{
-    Call, Decoder, Finish, FinishedReply, MAX_ITEMS, ReplyProgress, append, list, openai_usage,
-    text,
+    Call, Decoder, Finish, FinishedReply, MAX_ITEMS, ReplyProgress, append, list, text, usage,
 };
 
 #[derive(Default)]
@@ -55,7 +54,17 @@ impl ChatReply {
         for detail in list(&delta["reasoning_details"]).iter().filter_map(Value::as_object) {
             self.add_detail(detail);
         }
+        // A server may send the same reasoning in several of these places.
+        let thoughts = list(&delta["content"]).iter().flat_map(|part| list(&part["thinking"]));
+        let in_parts = list(&delta["reasoning_details"]).iter().chain(thoughts);
+        let in_parts: String =
+            in_parts.flat_map(|it| [&it["text"], &it["summary"]]).map(text).collect();
+        let copies = [text(&delta["reasoning_content"]), text(&delta["reasoning"]), &in_parts];
+        reading.charge.written.extend(copies.into_iter().max_by_key(|copy| copy.len()));
+        reading.note_unspoken(&delta["refusal"]);
         for piece in list(&delta["tool_calls"]) {
+            reading.note_unspoken(&piece["function"]["name"]);
+            reading.note_unspoken(&piece["function"]["arguments"]);
             self.add_call(piece);
         }
         self.is_refusal |= !text(&delta["refusal"]).is_empty();
@@ -118,7 +127,8 @@ impl ChatReply {
             _ if self.is_refusal => Finish::Refused,
             "content_filter" => Finish::Refused,
             "length" => Finish::CutOff,
-            "error" | "insufficient_system_resource" | "aborted" | "abort" => Finish::Failed,
+            "insufficient_system_resource" => Finish::Overloaded,
+            "error" | "aborted" | "abort" => Finish::Failed,
             _ => Finish::Whole,
         }
     }
@@ -136,7 +146,8 @@ impl Decoder for ChatReply {
         let choice = &event["choices"][0];
         let delta = [&choice["delta"], &choice["message"]].into_iter().find(|d| d.is_object());
         self.add(delta.unwrap_or(&Value::Null), reading);
-        openai_usage(&event["usage"], "prompt", "completion", reading);
+        reading.has_reasoned |=
+            usage::openai(&event["usage"], "prompt", "completion", &mut reading.charge);
         if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
             reading.finish = Some(self.finish(reason));
         }

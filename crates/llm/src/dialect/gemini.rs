@@ -5,8 +5,21 @@ use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, TurnRole, Usage};
 
 use super::{
     Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, base64,
-    blocks, count, list, object, text,
+    blocks, count, list, object, text, usage,
 };
+
+/// The finish reasons that are a filter's, some also with `IMAGE_` in front.
+const BLOCKS: [&str; 9] = [
+    "SAFETY",
+    "RECITATION",
+    "PROHIBITED_CONTENT",
+    "BLOCKLIST",
+    "SPII",
+    "LANGUAGE",
+    "ESCALATION",
+    "PUP_LIMITED_DISABLED",
+    "MODEL_ARMOR",
+];
 
 pub(super) struct Gemini;
 
@@ -85,32 +98,33 @@ impl Decoder for Candidate {
     fn event(&mut self, event: &Value, reading: &mut ReplyProgress) {
         let candidate = &event["candidates"][0];
         for part in list(&candidate["content"]["parts"]) {
-            if part["thought"] != true {
-                reading.text.push_str(text(&part["text"]));
+            match part["thought"] == true {
+                true => reading.note_unspoken(&part["text"]),
+                false => reading.text.push_str(text(&part["text"])),
             }
+            reading.note_unspoken(&part["functionCall"]);
             // A stream's last part is often an empty text, which the API refuses unless signed.
             if part["text"] != "" || part.get("thoughtSignature").is_some() {
                 self.parts.push(part.clone());
             }
         }
         let tokens = |field: &str| count(&event["usageMetadata"][field]);
-        if tokens("promptTokenCount") > 0 {
-            reading.has_reasoned |= tokens("thoughtsTokenCount") > 0;
-            reading.usage = Some(Usage {
-                prompt: tokens("promptTokenCount"),
-                cache_read: tokens("cachedContentTokenCount"),
-                cache_write: 0,
-                output: tokens("candidatesTokenCount") + tokens("thoughtsTokenCount"),
-            });
-        }
+        reading.has_reasoned |= tokens("thoughtsTokenCount") > 0;
+        let parts = Usage {
+            prompt: tokens("promptTokenCount") + tokens("toolUsePromptTokenCount"),
+            cache_read: tokens("cachedContentTokenCount"),
+            cache_write: 0,
+            output: tokens("candidatesTokenCount") + tokens("thoughtsTokenCount"),
+        };
+        usage::note_tokens(parts, tokens("totalTokenCount"), &mut reading.charge);
         reading.finish = Some(match text(&candidate["finishReason"]) {
             _ if event["promptFeedback"]["blockReason"].is_string() => Finish::Refused,
             "" | "FINISH_REASON_UNSPECIFIED" => return,
             "STOP" => Finish::Whole,
-            "MAX_TOKENS" => Finish::CutOff,
-            "MALFORMED_RESPONSE" | "MISSING_THOUGHT_SIGNATURE" => Finish::Failed,
+            "MAX_TOKENS" | "CONTINUATION" => Finish::CutOff,
             reason if reason.contains("_CALL") => Finish::BadCall,
-            _ => Finish::Refused,
+            reason if BLOCKS.iter().any(|block| reason.ends_with(block)) => Finish::Refused,
+            _ => Finish::Failed,
         });
     }
 

@@ -10,10 +10,15 @@ mod gemini;
 mod responses;
 #[cfg(test)]
 mod tests;
+pub(crate) mod usage;
+
+use std::time::Instant;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
-use tabane_domain::{Money, Part, Picture, Request, ToolCall, ToolResult, TurnRole, Usage};
+use tabane_domain::{Part, Picture, Request, ToolCall, ToolResult, TurnRole};
+
+use crate::Charge;
 
 pub(crate) use gemini::model_route as gemini_route;
 
@@ -102,8 +107,9 @@ pub(crate) struct ReplyProgress {
     /// Text that has not yet been passed on.
     pub text: String,
     pub has_reasoned: bool,
-    pub usage: Option<Usage>,
-    pub cost: Option<Money>,
+    pub charge: Charge,
+    /// When the model can have stopped reasoning: at its first word, or at the attempt's end.
+    pub reasoned_until: Option<Instant>,
     pub finish: Option<Finish>,
     /// Nothing more is to come, not even usage.
     pub is_over: bool,
@@ -115,7 +121,19 @@ pub(crate) enum Finish {
     CutOff,
     Refused,
     BadCall,
+    Overloaded,
     Failed,
+}
+
+impl ReplyProgress {
+    /// Notes output that is billed but is no speech: reasoning, or a tool call.
+    fn note_unspoken(&mut self, output: &Value) {
+        match output {
+            Value::Null => {}
+            Value::String(piece) => self.charge.written.push_str(piece),
+            parsed => self.charge.written.push_str(&parsed.to_string()),
+        }
+    }
 }
 
 /// A finished reply, in the form in which it goes back.
@@ -209,26 +227,6 @@ fn openai_cache_fields(request: &Request, style: &Style) -> Map<String, Value> {
         "prompt_cache_key": has_key.then_some(&request.cache_key),
         "prompt_cache_options": is_marked.then(|| json!({"mode": "explicit"})),
     }))
-}
-
-/// The usage of both OpenAI APIs, which differ only in what they call the two sides.
-fn openai_usage(usage: &Value, input: &str, output: &str, reading: &mut ReplyProgress) {
-    let prompt = count(&usage[format!("{input}_tokens")]);
-    // Some servers send zeros for what they did not count.
-    if prompt == 0 {
-        return;
-    }
-    let details = &usage[format!("{input}_tokens_details")];
-    reading.has_reasoned |=
-        count(&usage[format!("{output}_tokens_details")]["reasoning_tokens"]) > 0;
-    reading.usage = Some(Usage {
-        prompt,
-        cache_read: count(&details["cached_tokens"]).max(count(&usage["prompt_cache_hit_tokens"])),
-        cache_write: count(&details["cache_write_tokens"]),
-        output: count(&usage[format!("{output}_tokens")]),
-    });
-    let dollars = usage["cost"].as_f64().filter(|dollars| (0.0..1e4).contains(dollars));
-    reading.cost = dollars.map(Money::from_dollars);
 }
 
 fn role(role: TurnRole) -> &'static str {

@@ -5,7 +5,7 @@ use tabane_domain::{Part, Request, ToolResult, ToolSpec, TurnRole};
 
 use super::{
     Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, blocks,
-    data_url, joined, list, object, openai_cache_fields, openai_usage, result_text, text,
+    data_url, joined, list, object, openai_cache_fields, result_text, text, usage,
 };
 
 pub(super) struct Responses;
@@ -77,12 +77,23 @@ struct Output {
     has_streamed_text: bool,
     /// Text that follows a finished message starts a new paragraph.
     is_between_messages: bool,
+    /// The open item's reasoning or arguments came in pieces, and so are counted already.
+    has_streamed_item: bool,
+}
+
+fn note_item(item: &Value, reading: &mut ReplyProgress) {
+    reading.note_unspoken(&item["arguments"]);
+    if item["type"] == "reasoning" {
+        let parts = list(&item["summary"]).iter().chain(list(&item["content"]));
+        parts.for_each(|part| reading.note_unspoken(&part["text"]));
+    }
 }
 
 impl Output {
     fn close(&mut self, response: &Value, status: &str, reading: &mut ReplyProgress) {
         if self.items.is_empty() {
             self.items = list(&response["output"]).iter().take(MAX_ITEMS).cloned().collect();
+            self.items.iter().for_each(|item| note_item(item, reading));
         }
         let messages = self.items.iter().filter(|item| item["type"] == "message");
         let parts: Vec<&Value> = messages.flat_map(|item| list(&item["content"])).collect();
@@ -90,7 +101,8 @@ impl Output {
             let texts: Vec<&str> = parts.iter().filter_map(|part| part["text"].as_str()).collect();
             reading.text = texts.join("\n\n");
         }
-        openai_usage(&response["usage"], "input", "output", reading);
+        reading.has_reasoned |=
+            usage::openai(&response["usage"], "input", "output", &mut reading.charge);
         reading.is_over = true;
         reading.finish = Some(match (status, text(&response["incomplete_details"]["reason"])) {
             _ if parts.iter().any(|part| part["type"] == "refusal") => Finish::Refused,
@@ -114,7 +126,14 @@ impl Decoder for Output {
             }
             "output_item.done" if event["item"].is_object() && self.items.len() < MAX_ITEMS => {
                 self.is_between_messages |= event["item"]["type"] == "message";
+                if !std::mem::take(&mut self.has_streamed_item) {
+                    note_item(&event["item"], reading);
+                }
                 self.items.push(event["item"].clone());
+            }
+            kind if kind.ends_with(".delta") => {
+                self.has_streamed_item = true;
+                reading.note_unspoken(&event["delta"]);
             }
             status @ ("completed" | "incomplete" | "failed") => {
                 self.close(&event["response"], status, reading);

@@ -8,16 +8,10 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::endpoint::Endpoint;
+use super::retry::Retry;
 use crate::catalog::config::{MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS};
 use crate::catalog::providers::Server;
 use crate::{Dialect, ModelError};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Retry {
-    No,
-    Soon,
-    After(Duration),
-}
 
 #[derive(Debug)]
 pub(crate) struct ErrorBody {
@@ -86,6 +80,7 @@ const NO_VISION: &[&str] = &[
     "image_url is only supported",
     "unknown variant `image_url`",
 ];
+const MALFORMED: &[&str] = &["invalid_request", "invalid_argument", "invalid_prompt"];
 const TEMPLATE: &[&str] =
     &["jinja", "chat template", "roles must alternate", "must be at the begin"];
 
@@ -113,9 +108,8 @@ impl ErrorBody {
     fn new(status: Option<u16>, json: &Value) -> Self {
         let json = json.get(0).unwrap_or(json);
         let error = json.get("error").filter(|error| !error.is_null()).unwrap_or(json);
-        let message =
-            [error, &error["message"], &error["detail"]].into_iter().find_map(Value::as_str);
-        let upstream = error["metadata"]["raw"].as_str();
+        let message = Some(words_of(error)).filter(|words| !words.is_empty());
+        let upstream = error["metadata"]["raw"].as_str().map(str::to_owned);
         let message = message.into_iter().chain(upstream).collect::<Vec<_>>().join(": ");
         let codes = [&error["type"], &error["code"], &error["status"], &error["details"]];
         let codes = codes.into_iter().chain([&error["metadata"]["error_type"]]);
@@ -156,6 +150,14 @@ impl ErrorBody {
             402 => ModelError::NoCredit,
             _ if says(BAD_KEY) => ModelError::BadKey,
             _ if says(NO_CREDIT) => ModelError::NoCredit,
+            400..=404 if says(&["anthropic-workspace-id"]) => ModelError::NeedsWorkspace,
+            403 | 404
+                if endpoint.dialect == Dialect::Anthropic
+                    && says(&["workspace"])
+                    && !says(&["model"]) =>
+            {
+                ModelError::NeedsWorkspace
+            }
             // Anthropic names a wait for every limit that passes by itself.
             429 if endpoint.server == Server::Anthropic && self.wait.is_none() => {
                 ModelError::NoCredit
@@ -177,6 +179,7 @@ impl ErrorBody {
             404 | 405 | 501 => ModelError::NotFound { words },
             // llama.cpp reports a chat template's objection as its own fault.
             500 if says(TEMPLATE) => ModelError::Rejected { words },
+            200 if says(MALFORMED) => ModelError::Rejected { words },
             200 | 408 | 409 | 500.. => ModelError::Unavailable { words },
             _ => ModelError::Rejected { words },
         }
@@ -193,6 +196,30 @@ impl ErrorBody {
         };
         let plausible = MIN_CONTEXT_TOKENS..=MAX_CONTEXT_TOKENS;
         stated.or_else(in_words).filter(|size| plausible.contains(size))
+    }
+}
+
+/// An error's message, however deep it lies. Servers that validate a request, as Mistral does, list
+/// their objections, each with the field's path and its value. The value may be someone's words, so
+/// it is left out.
+fn words_of(error: &Value) -> String {
+    let joined = |items: &[Value], between| {
+        let all = items.iter().map(words_of).filter(|words| !words.is_empty());
+        all.collect::<Vec<_>>().join(between)
+    };
+    match error {
+        Value::String(words) => words.clone(),
+        Value::Array(objections) => joined(objections, "; "),
+        Value::Object(_) => {
+            let fields = ["message", "detail", "msg", "error", "errors", "description", "reason"];
+            let mut found = fields.iter().map(|field| words_of(&error[field]));
+            let words = found.find(|words| !words.is_empty()).unwrap_or_default();
+            match error["loc"].as_array() {
+                Some(path) => format!("{}: {words}", joined(path, ".")),
+                None => words,
+            }
+        }
+        _ => String::new(),
     }
 }
 

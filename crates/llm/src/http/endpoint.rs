@@ -1,5 +1,6 @@
 //! HTTP to one provider: its address, its key, and bounds on what comes back.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -8,11 +9,13 @@ use reqwest::{Client, Method, Response, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use tabane_domain::{Phrase, refuse, text};
 use tokio::sync::OnceCell;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use url::Url;
 
-use super::classify::{ErrorBody, Retry};
-use super::url::{base, parse, tidy};
+use super::classify::ErrorBody;
+use super::headers;
+use super::retry::{Failed, Retry};
+use super::url::{base, is_public, parse, tidy};
 use crate::catalog::providers::Server;
 use crate::{Dialect, ModelError, Provider};
 
@@ -24,11 +27,8 @@ const MAX_COMPLAINT_BYTES: usize = 256 << 10;
 const MAX_KEY_BYTES: usize = 8192;
 const QUOTED_CHARS: usize = 240;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const RETRIES: u32 = 2;
-const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-/// The longest wait before a retry. Told to wait longer, we say so instead of keeping a channel
-/// waiting.
-const MAX_WAIT: Duration = Duration::from_secs(60);
+/// The statuses with which a gateway gives up on a model that may be at work still.
+const GATEWAY_TIMEOUTS: [u16; 2] = [504, 524];
 
 pub(crate) struct Endpoint {
     pub provider: &'static Provider,
@@ -36,6 +36,7 @@ pub(crate) struct Endpoint {
     pub dialect: Dialect,
     base: Url,
     key: Option<SecretString>,
+    headers: HeaderMap,
     /// The HTTP client, built on first use because reading the system's certificates is slow.
     client: OnceCell<Client>,
 }
@@ -57,8 +58,26 @@ impl Endpoint {
             dialect: provider.dialect,
             base: base(url, provider),
             key: key.map(tidy_key).transpose()?.flatten(),
+            headers: HeaderMap::new(),
             client: OnceCell::new(),
         })
+    }
+
+    pub fn with_headers(self, written: &BTreeMap<String, SecretString>) -> Result<Self, Phrase> {
+        Ok(Self { headers: headers::parse(written)?, ..self })
+    }
+
+    pub fn is_public(&self) -> bool {
+        is_public(&self.base)
+    }
+
+    /// Whether the operator says that they run the server themselves.
+    pub fn is_self_hosted(&self) -> bool {
+        self.provider.is_local && !self.is_ollama_cloud()
+    }
+
+    pub fn is_ollama_cloud(&self) -> bool {
+        self.base.domain() == Some("ollama.com")
     }
 
     /// Scheme, host and port: the part of the address that is safe to show.
@@ -83,52 +102,29 @@ impl Endpoint {
 
     pub async fn get(&self, route: &str, timeouts: Duration) -> Result<Bytes, ModelError> {
         let fetch = async {
-            let response = self.call(route, None).await.map_err(|(error, _)| error)?;
+            let response = self.call(route, None).await.map_err(|failed| failed.error)?;
             read(response, MAX_BODY_BYTES).await
         };
         timeout(timeouts, fetch).await.unwrap_or(Err(ModelError::silent(timeouts)))
     }
 
-    /// Gives the response once its head has come, after whatever retries its faults allow.
+    /// One attempt. Gives the response once its head has come.
     pub async fn post(
         &self,
         route: &str,
         body: &Bytes,
-        timeouts: Duration,
-    ) -> Result<Response, ModelError> {
-        let mut retries = 0;
-        loop {
-            let (error, retry) = match timeout(timeouts, self.call(route, Some(body))).await {
-                Ok(Ok(response)) => return Ok(response),
-                Ok(Err(failure)) => failure,
-                Err(_) => return Err(ModelError::silent(timeouts)),
-            };
-            let wait = match retry {
-                Retry::No => return Err(error),
-                Retry::After(wait) => wait,
-                Retry::Soon => {
-                    (FIRST_BACKOFF * (1 << retries)).mul_f64(1.0 - fastrand::f64() / 4.0)
-                }
-            };
-            if retries == RETRIES || wait > MAX_WAIT {
-                return Err(error);
-            }
-            retries += 1;
-            tracing::debug!(origin = self.origin(), ?wait, "retrying a model call");
-            sleep(wait).await;
-        }
+        limit: Duration,
+    ) -> Result<Response, Failed> {
+        let outcome = timeout(limit, self.call(route, Some(body))).await;
+        outcome.unwrap_or_else(|_| Err(ModelError::silent(limit).into()))
     }
 
-    async fn call(
-        &self,
-        route: &str,
-        body: Option<&Bytes>,
-    ) -> Result<Response, (ModelError, Retry)> {
+    async fn call(&self, route: &str, body: Option<&Bytes>) -> Result<Response, Failed> {
         if self.lacks_key() {
             let key_url = self.provider.key_url.unwrap_or_default();
-            return Err((ModelError::NoKey { key_url }, Retry::No));
+            return Err(ModelError::NoKey { key_url }.into());
         }
-        let client = self.client().await.map_err(|error| (error, Retry::No))?;
+        let client = self.client().await?;
         let method = if body.is_some() { Method::POST } else { Method::GET };
         let mut request = client.request(method, self.url(route));
         if let Some(body) = body {
@@ -144,7 +140,12 @@ impl Endpoint {
             request =
                 request.headers(HeaderMap::from_iter([(HeaderName::from_static(name), value)]));
         }
-        let response = request.send().await.map_err(|e| (self.unreachable(e), Retry::Soon))?;
+        let request = request.headers(self.headers.clone());
+        let response = request.send().await.map_err(|error| Failed {
+            may_be_billed: !error.is_connect() && !error.is_builder(),
+            error: self.unreachable(error),
+            retry: Retry::Soon,
+        })?;
         let status = response.status();
         if status.is_success() {
             return Ok(response);
@@ -155,16 +156,23 @@ impl Endpoint {
             let target = location.and_then(|location| self.base.join(location).ok());
             let target = target.unwrap_or_else(|| self.base.clone());
             let to = format!("{}{}", target.origin().ascii_serialization(), target.path());
-            return Err((ModelError::Redirected { to: self.quote(&to) }, Retry::No));
+            return Err(ModelError::Redirected { to: self.quote(&to) }.into());
         }
         let body = read(response, MAX_COMPLAINT_BYTES).await.unwrap_or_default();
-        Err(ErrorBody::of_response(status.as_u16(), &headers, &body).judge(self))
+        let (error, retry) = ErrorBody::of_response(status.as_u16(), &headers, &body).judge(self);
+        Err(Failed { error, retry, may_be_billed: GATEWAY_TIMEOUTS.contains(&status.as_u16()) })
     }
 
     /// Whether a key is needed and missing. A maker's API at another address is someone's own
     /// server, which may want none.
     pub fn lacks_key(&self) -> bool {
-        self.key.is_none() && self.provider.needs_key && self.provider.is_home(&self.base)
+        let in_headers = ["authorization", "x-api-key", "x-goog-api-key"]
+            .iter()
+            .any(|name| self.headers.contains_key(*name));
+        self.key.is_none()
+            && !in_headers
+            && self.provider.needs_key
+            && self.provider.is_home(&self.base)
     }
 
     fn key_header(&self) -> Option<(&'static str, HeaderValue)> {
@@ -207,8 +215,13 @@ impl Endpoint {
         let password = self.base.password().map(str::to_owned);
         let in_path = self.base.path_segments().into_iter().flatten().chain([self.base.username()]);
         let in_path = in_path.filter(|part| part.len() >= MIN_KEY).map(str::to_owned);
-        let secrets: Vec<String> =
-            key.into_iter().chain(password).chain(in_query).chain(in_path).collect();
+        let secrets: Vec<String> = key
+            .into_iter()
+            .chain(password)
+            .chain(in_query)
+            .chain(in_path)
+            .chain(headers::secrets(&self.headers))
+            .collect();
         // Providers also echo a key by its two ends, with the middle masked.
         let ends: Vec<&str> = secrets
             .iter()

@@ -2,5 +2,7 @@
 
 pub(crate) mod classify;
 pub(crate) mod endpoint;
+mod headers;
+pub(crate) mod retry;
 pub(crate) mod stream;
 pub(crate) mod url;

@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::classify::ErrorBody;
 use super::endpoint::{Endpoint, MAX_BODY_BYTES};
+use super::retry::{Failed, Retry};
 use crate::dialect::{Decoder, ReplyProgress};
 use crate::output_filter::OutputFilter;
 use crate::{Delta, ModelError};
@@ -36,12 +37,14 @@ pub(crate) struct Listener<'a> {
     pub reading: &'a mut ReplyProgress,
     pub speech: &'a mut OutputFilter,
     pub on: &'a mut (dyn FnMut(Delta) + Send),
+    /// What an error in the stream allows.
+    pub retry: Retry,
 }
 
 type Chunks = Pin<Box<dyn Stream<Item = Result<Bytes, ModelError>> + Send>>;
 
 impl Listener<'_> {
-    pub async fn listen(&mut self, response: Response) -> Result<(), ModelError> {
+    pub async fn listen(&mut self, response: Response) -> Result<(), Failed> {
         let read = timeout(MAX_REPLY, self.read(bounded(response))).await;
         match read.unwrap_or(Err(ModelError::Endless)) {
             // With its finish marker the reply is whole, whatever became of the usage after it.
@@ -50,8 +53,8 @@ impl Listener<'_> {
             {
                 Ok(())
             }
-            Ok(()) => Err(ModelError::Broken),
-            Err(error) => Err(error),
+            Ok(()) => Err(ModelError::Broken.into()),
+            Err(error) => Err(Failed { retry: self.retry, ..error.into() }),
         }
     }
 
@@ -124,14 +127,20 @@ impl Listener<'_> {
     }
 
     fn pass_on(&mut self, json: &Value) -> Result<(), ModelError> {
+        self.reading.charge.written.push_str(&self.reading.text);
         let json = json.get(0).unwrap_or(json);
         let is_flat = json["type"] == "error" || json["object"] == "error";
         let nested = [json, &json["response"], &json["choices"][0]];
         let holder = nested.into_iter().find(|holder| !holder["error"].is_null());
         if let Some(holder) = holder.or(is_flat.then_some(json)) {
-            return Err(ErrorBody::of_event(holder).judge(self.endpoint).0);
+            let (error, retry) = ErrorBody::of_event(holder).judge(self.endpoint);
+            self.retry = retry;
+            return Err(error);
         }
         self.speech.push(&std::mem::take(&mut self.reading.text), self.on);
+        if !self.speech.text.is_empty() {
+            self.reading.reasoned_until.get_or_insert_with(std::time::Instant::now);
+        }
         if self.speech.text.len() > MAX_SPEECH_BYTES {
             return Err(ModelError::Endless);
         }

@@ -1,8 +1,10 @@
 //! A provider's address, from whatever people paste.
 
+use std::net::Ipv4Addr;
+
 use tabane_domain::{Phrase, phrase, text};
 use unicode_normalization::UnicodeNormalization;
-use url::Url;
+use url::{Host, Url};
 
 use crate::{Dialect, Provider};
 
@@ -37,6 +39,38 @@ pub(crate) fn parse(pasted: &str) -> Result<Url, Phrase> {
     }
     url.set_fragment(None);
     Ok(url)
+}
+
+/// Whether an address is outside this machine and its network. It goes by the address as written:
+/// a look-up could fail or change, and with it a model's price.
+pub(crate) fn is_public(url: &Url) -> bool {
+    const PRIVATE_ENDINGS: [&str; 9] = [
+        ".localhost",
+        ".local",
+        ".localdomain",
+        ".lan",
+        ".home",
+        ".home.arpa",
+        ".internal",
+        ".svc",
+        ".ts.net",
+    ];
+    let is_private = |ip: Ipv4Addr| {
+        let is_shared = matches!(ip.octets(), [100, 64..128, ..]);
+        ip.is_loopback() || ip.is_private() || ip.is_link_local() || is_shared
+    };
+    match url.host() {
+        Some(Host::Domain(name)) => {
+            let name = name.trim_end_matches('.');
+            name.contains('.') && !PRIVATE_ENDINGS.iter().any(|end| name.ends_with(end))
+        }
+        Some(Host::Ipv4(ip)) => !is_private(ip),
+        Some(Host::Ipv6(ip)) => {
+            let is_near = ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local();
+            !is_near && !ip.to_ipv4_mapped().is_some_and(is_private)
+        }
+        None => false,
+    }
 }
 
 /// Whether two pasted addresses have one scheme, host and port.

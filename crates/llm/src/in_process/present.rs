@@ -6,9 +6,9 @@ use bytes::Bytes;
 use tabane_domain::Phrase;
 use tabane_local_models::{GenerateError, Generated};
 
-use crate::ModelError;
 use crate::catalog::info::ReportedInfo;
 use crate::dialect::{Finish, ReplyProgress};
+use crate::{Charge, ModelError};
 
 pub use tabane_local_models::SentenceModel;
 
@@ -38,7 +38,7 @@ impl Starter {
     ) -> Result<ReplyProgress, ModelError> {
         match self.0.generate(body, on_text).await {
             Ok(Generated { usage, cut_off }) => Ok(ReplyProgress {
-                usage: Some(usage),
+                charge: Charge { usage, ..Charge::default() },
                 finish: Some(if cut_off { Finish::CutOff } else { Finish::Whole }),
                 ..ReplyProgress::default()
             }),

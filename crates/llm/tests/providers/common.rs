@@ -1,7 +1,7 @@
 //! Requests to send, and a listener that keeps what it was shown.
 
 use serde_json::json;
-use tabane_domain::{Locale, Part, Picture, Request, ToolResult, ToolSpec, Turn, TurnRole};
+use tabane_domain::{Locale, Part, Picture, Request, ToolResult, ToolSpec, Turn, TurnRole, Usage};
 use tabane_llm::{Delta, Exchange, ModelError, Round};
 use tabane_testkit::provider::{Dialect, MockProvider};
 
@@ -80,4 +80,9 @@ pub async fn failure(exchange: &mut Exchange) -> ModelError {
     }
     assert!(!format!("{error} {error:?}").contains("sk-mock"), "{error:?}");
     error
+}
+
+/// What the provider reported for each attempt of the latest send.
+pub fn reported(exchange: &mut Exchange) -> Vec<Usage> {
+    exchange.take_charges().iter().map(|charge| charge.usage).collect()
 }

@@ -5,7 +5,9 @@ use tabane_domain::{Request, ToolCall, ToolResult, Usage};
 use tabane_llm::{Delta, ModelError, NextRound};
 use tabane_testkit::provider::{API_KEY, Dialect, Gate, MockProvider, Script};
 
-use crate::common::{failure, picture, result, round, talk, talk_with_tools, with_provider};
+use crate::common::{
+    failure, picture, reported, result, round, talk, talk_with_tools, with_provider,
+};
 
 in_every_dialect!(with_provider:
     the_body_is_byte_for_byte_what_the_server_receives,
@@ -172,7 +174,7 @@ async fn usage_counts_the_whole_prompt_and_its_cached_part(provider: &MockProvid
         provider.will(script);
         let mut exchange = provider.model().exchange(&talk()).await;
         round(&mut exchange).await;
-        assert_eq!((exchange.usage(), exchange.cost()), (Some(usage), None));
+        assert_eq!(reported(&mut exchange), [usage]);
     }
 }
 

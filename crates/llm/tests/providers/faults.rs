@@ -7,13 +7,14 @@ use tabane_domain::Usage;
 use tabane_llm::{ModelConfig, ModelError};
 use tabane_testkit::provider::{API_KEY, Dialect, Fault, Gate, MockProvider, Script, model_of};
 
-use crate::common::{failure, round, send, talk, with_provider};
+use crate::common::{failure, reported, round, send, talk, with_provider};
 
 in_every_dialect!(with_provider:
     a_passing_fault_is_retried_with_the_same_bytes,
     retries_end_after_two,
     a_lasting_fault_is_not_retried,
     a_stream_that_fails_is_not_sent_again,
+    an_overload_in_a_stream_is_retried_while_nothing_is_shown,
     keep_alives_do_not_hide_a_stall,
     a_server_that_never_answers_is_given_up_on,
     an_empty_reply_is_retried_once_and_both_are_billed,
@@ -71,6 +72,15 @@ async fn a_stream_that_fails_is_not_sent_again(provider: &MockProvider) {
     }
 }
 
+async fn an_overload_in_a_stream_is_retried_while_nothing_is_shown(provider: &MockProvider) {
+    provider.will(Script::fault(Fault::Overloaded));
+    provider.will(Script::empty().thinking("Let me see").then_error());
+    provider.will_say("At last.");
+    let mut exchange = provider.model().exchange(&talk()).await;
+    assert_eq!(round(&mut exchange).await.text, "At last.");
+    assert_eq!((provider.requests().len(), exchange.take_charges().len()), (3, 2));
+}
+
 async fn keep_alives_do_not_hide_a_stall(provider: &MockProvider) {
     provider.will(Script::say("Well").then_stall());
     let model = model_of(ModelConfig { stall_seconds: Some(0.3), ..provider.config() });
@@ -97,8 +107,8 @@ async fn an_empty_reply_is_retried_once_and_both_are_billed(provider: &MockProvi
     let model = provider.model();
     let mut exchange = model.exchange(&talk()).await;
     assert_eq!(failure(&mut exchange).await, ModelError::Empty);
-    assert_eq!(exchange.usage(), Some(Usage { prompt: 200, output: 4, ..usage }));
     assert_eq!(exchange.prompt_tokens(), Some(100));
+    assert_eq!(reported(&mut exchange), [usage; 2]);
     assert_eq!(round(&mut model.exchange(&talk()).await).await.text, "Hello");
 }
 
@@ -179,7 +189,18 @@ async fn each_server_s_way_of_complaining_is_understood_and_not_retried() {
     let overflow = |size| ModelError::Overflow { context_tokens: size };
     let rejected = |words: &str| ModelError::Rejected { words: words.into() };
     let template = "Conversation roles must alternate";
-    let cases: [(u16, Value, ModelError); 15] = [
+    let objections = json!([{"type": "extra_forbidden", "loc": ["body", "messages", 0, "name"],
+                             "msg": "Extra inputs are not permitted", "input": "private words"}]);
+    let objection = "body.messages.name: Extra inputs are not permitted";
+    let cases: [(u16, Value, ModelError); 19] = [
+        (422, json!({"object": "error", "message": {"detail": objections}}), rejected(objection)),
+        (422, json!({"detail": objections}), rejected(objection)),
+        (400, json!({"error": {"message": {"error": "No."}}}), rejected("No.")),
+        (
+            200,
+            json!({"error": {"type": "invalid_request_error", "message": "No."}}),
+            rejected("No."),
+        ),
         (
             400,
             json!({"error": {"type": "exceed_context_size_error", "n_ctx": 2048}}),
@@ -219,6 +240,33 @@ async fn each_server_s_way_of_complaining_is_understood_and_not_retried() {
     for (status, body, expected) in cases {
         let outcome = failure_after(Dialect::Chat, Script::raw(status, &body)).await;
         assert_eq!(outcome, (expected, 1), "{body}");
+    }
+}
+
+#[tokio::test]
+async fn an_overload_that_is_only_a_finish_reason_is_retried() {
+    let provider = MockProvider::start(Dialect::Chat).await;
+    let choice = json!({"delta": {}, "finish_reason": "insufficient_system_resource"});
+    provider.will(Script::raw(200, format!("data: {}\n\n", json!({"choices": [choice]}))));
+    provider.will_say("At last.");
+    assert_eq!(round(&mut provider.model().exchange(&talk()).await).await.text, "At last.");
+}
+
+#[tokio::test]
+async fn only_a_filter_of_gemini_s_is_a_refusal() {
+    let provider = MockProvider::start(Dialect::Gemini).await;
+    for (reason, expected) in [
+        ("CONTINUATION", Ok(true)),
+        ("OTHER", Err(ModelError::Broken)),
+        ("A_NEW_REASON", Err(ModelError::Broken)),
+        ("SAFETY", Err(ModelError::Refusal)),
+        ("IMAGE_RECITATION", Err(ModelError::Refusal)),
+    ] {
+        let candidate = json!({"content": {"parts": [{"text": "So"}]}, "finishReason": reason});
+        provider
+            .will(Script::raw(200, format!("data: {}\n\n", json!({"candidates": [candidate]}))));
+        let (outcome, _) = send(&mut provider.model().exchange(&talk()).await).await;
+        assert_eq!(outcome.map(|round| round.cut_off), expected, "{reason}");
     }
 }
 
@@ -315,6 +363,6 @@ async fn a_whole_reply_is_kept_however_its_stream_is_dressed() {
         provider.will(Script::raw(200, &body).in_chunks_of(2));
         let mut exchange = provider.model().exchange(&talk()).await;
         assert_eq!(send(&mut exchange).await.0.map(|round| round.text), Ok("Hi".into()), "{body}");
-        assert_eq!(exchange.usage(), None);
+        assert_eq!(reported(&mut exchange), [Usage::default()]);
     }
 }

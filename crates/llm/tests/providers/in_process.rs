@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tabane_domain::Request;
 use tabane_llm::{Embedder, ModelConfig, ModelError, Models};
 
-use crate::common::{failure, round, talk, text};
+use crate::common::{failure, reported, round, talk, text};
 
 fn cache() -> PathBuf {
     let usual = || Path::new(env!("CARGO_TARGET_TMPDIR")).join("models");
@@ -25,7 +25,7 @@ async fn the_starter_answers_and_overflows_like_a_remote_model() {
     request.turns[2].parts = vec![text("What is the capital of France?")];
     let mut exchange = model.exchange(&request).await;
     let reply = round(&mut exchange).await;
-    assert!(reply.text.contains("Paris") && exchange.usage().unwrap().output > 0, "{reply:?}");
+    assert!(reply.text.contains("Paris") && reported(&mut exchange)[0].output > 0, "{reply:?}");
 
     request.turns[2].parts = vec![text(&"word ".repeat(9000))];
     let error = failure(&mut model.exchange(&request).await).await;
@@ -37,6 +37,6 @@ async fn the_starter_answers_and_overflows_like_a_remote_model() {
 async fn a_sentence_model_is_found_by_its_short_name() {
     let chat = ModelConfig::default();
     let embedder = Embedder::new("all-MiniLM-L6-v2", None, None, &chat, cache()).unwrap();
-    let vectors = embedder.embed(vec!["A heron.".into()]).await.unwrap();
+    let vectors = embedder.embed(vec!["A heron.".into()], &mut Vec::new()).await.unwrap();
     assert_eq!(vectors.iter().map(Vec::len).collect::<Vec<_>>(), [384]);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tabane_domain::Prices;
-use tabane_llm::{ModelConfig, ModelError, ModelInfo};
+use tabane_llm::{ModelConfig, ModelError, ModelInfo, PriceSource};
 use tabane_testkit::provider::{Dialect, MODEL, MockProvider, model_of};
 
 use crate::common::{round, talk};
@@ -39,7 +39,7 @@ async fn settings_beat_the_provider_which_beats_the_table() {
         (listed.context_tokens, listed.reply_tokens, listed.vision),
         (1_000_000, 8192, true)
     );
-    assert_eq!((listed.prices, listed.prices_are_dated), (Some(prices), true));
+    assert_eq!((listed.prices, listed.price_source), (Some(prices), PriceSource::Table));
 
     let entry = json!({"max_input_tokens": 200_000, "max_tokens": 4000,
                        "capabilities": {"image_input": {"supported": false}}});
@@ -56,7 +56,7 @@ async fn settings_beat_the_provider_which_beats_the_table() {
     })
     .await;
     assert_eq!((set.context_tokens, set.reply_tokens, set.vision), (8000, 4001, true));
-    assert_eq!((set.prices, set.prices_are_dated), (Some(Prices::default()), false));
+    assert_eq!((set.prices, set.price_source), (Some(Prices::default()), PriceSource::Stated));
 }
 
 #[tokio::test]
@@ -179,4 +179,22 @@ async fn openrouter_s_key_is_tried_although_its_list_is_public() {
     provider.serve("/v1/key", 401, "");
     let model = model_of(ModelConfig { provider: "openrouter".into(), ..provider.config() });
     assert_eq!(model.check().await, Err(ModelError::BadKey));
+}
+
+#[tokio::test]
+async fn a_retired_model_fails_the_check_whether_or_not_it_is_listed() {
+    let entry = |id, lifecycle| json!({"id": id, "lifecycle": lifecycle});
+    let list = json!({"data": [entry("old", "deprecated"), entry("older", "retired")]});
+    let provider = serving(Dialect::Anthropic, "/v1/models", list).await;
+    provider.serve("/v1/models/old", 200, entry("old", "deprecated"));
+    provider.serve("/v1/models/oldest", 200, entry("oldest", "retired"));
+    let model = |id: &str| model_of(ModelConfig { model: id.into(), ..provider.config() });
+    for id in ["older", "oldest"] {
+        assert_eq!(model(id).check().await, Err(ModelError::Retired { model: id.into() }));
+    }
+    assert_eq!(
+        (model("old").check().await, model("old").info().await.is_deprecated),
+        (Ok(()), true)
+    );
+    assert_eq!(model("old").list().await.unwrap(), ["old"]);
 }

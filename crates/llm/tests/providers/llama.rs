@@ -7,7 +7,7 @@ use tabane_domain::{Request, Turn, TurnRole};
 use tabane_llm::{Model, ModelConfig, ModelError, NextRound};
 use tabane_testkit::provider::model_of;
 
-use crate::common::{failure, picture, result, round, send, talk, talk_with_tools, text};
+use crate::common::{failure, picture, reported, result, round, send, talk, talk_with_tools, text};
 
 fn model(provider: &str) -> Arc<Model> {
     model_of(ModelConfig {
@@ -40,7 +40,7 @@ async fn speaks(provider: &str) {
     assert!(reply.text.contains("Paris"), "{reply:?}");
     let mut again = model.exchange(&request).await;
     round(&mut again).await;
-    let (first, again) = (first.usage().unwrap(), again.usage().unwrap());
+    let (first, again) = (reported(&mut first)[0], reported(&mut again)[0]);
     assert!(first.output > 0 && first.prompt == again.prompt, "{first:?} {again:?}");
     assert!(again.cache_read > again.prompt / 2, "{again:?}");
 

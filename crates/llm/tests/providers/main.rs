@@ -17,14 +17,17 @@ macro_rules! in_every_dialect {
     )+};
 }
 
+mod charges;
 mod common;
 mod dialects;
 mod embeddings;
 mod faults;
+mod headers;
 #[cfg(feature = "local-models")]
 mod in_process;
 mod info;
 mod llama;
+mod ollama;
 mod presets;
 mod settings;
 mod turns;

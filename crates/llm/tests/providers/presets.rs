@@ -45,6 +45,10 @@ async fn cache_marks_are_sent_only_where_they_are_needed() {
         (Dialect::Anthropic, "anthropic", "any", 2),
         (Dialect::Chat, "openrouter", "anthropic/claude-haiku-5.5", 2),
         (Dialect::Chat, "openrouter", "deepseek/deepseek-v4-flash", 0),
+        (Dialect::Chat, "openrouter", "openai/gpt-6-luna", 2),
+        (Dialect::Chat, "openrouter", "openai/gpt-6.3-astra:nitro", 2),
+        (Dialect::Chat, "openrouter", "openai/gpt-5.2", 0),
+        (Dialect::Chat, "openrouter", "openai/gpt-oss-120b", 0),
         (Dialect::Chat, "openai", "gpt-6-luna", 2),
         (Dialect::Chat, "openai", "gpt-5.2", 0),
         (Dialect::Responses, "openai-responses", "gpt-6-astra", 2),
@@ -54,7 +58,7 @@ async fn cache_marks_are_sent_only_where_they_are_needed() {
         let request = after_a_call(dialect, name, model).await;
         assert_eq!(request.cache_marks(), marks, "{model}");
         let is_explicit = request.json["prompt_cache_options"]["mode"] == "explicit";
-        assert_eq!(is_explicit, model.starts_with("gpt-6"), "{model}");
+        assert_eq!(is_explicit, model.contains("gpt-6"), "{model}");
     }
 }
 
@@ -86,7 +90,7 @@ async fn a_temperature_is_left_out_where_it_would_be_refused() {
 #[tokio::test]
 async fn a_model_that_refused_a_temperature_is_not_sent_one_again() {
     let provider = MockProvider::start(Dialect::Anthropic).await;
-    let model = model_of(ModelConfig { model: "claude-fable-9".into(), ..provider.config() });
+    let model = model_of(ModelConfig { model: "our-fable".into(), ..provider.config() });
     let request = Request { temperature: Some(0.5), ..talk() };
     let error = failure(&mut model.exchange(&request).await).await;
     assert_eq!(error, ModelError::TemperatureUnsupported);
@@ -115,11 +119,13 @@ async fn a_reported_cost_and_deepseek_s_cache_count_are_read_even_from_a_failed_
     let usage = json!({"prompt_tokens": 90, "prompt_cache_hit_tokens": 64, "cost": 0.00125});
     let event = json!({"choices": [{"delta": {}, "finish_reason": "error"}], "usage": usage,
                        "error": {"code": 502, "message": "Upstream died"}});
-    provider.will(Script::raw(200, format!("data: {event}\n\n")));
+    let words = json!({"choices": [{"delta": {"content": "So"}}]});
+    provider.will(Script::raw(200, format!("data: {words}\n\ndata: {event}\n\n")));
     let mut exchange = provider.model().exchange(&talk()).await;
     let words = "Upstream died".into();
     assert_eq!(failure(&mut exchange).await, ModelError::Unavailable { words });
-    assert_eq!((exchange.cost(), exchange.usage().unwrap().cache_read), (Some(Money(1250)), 64));
+    let charge = exchange.take_charges().remove(0);
+    assert_eq!((charge.cost, charge.usage.cache_read), (Some(Money(1250)), 64));
 }
 
 #[tokio::test]

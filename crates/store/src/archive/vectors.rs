@@ -6,7 +6,7 @@ use tabane_search::{IndexHeader, vector};
 use super::dialect::hash;
 use super::scope::Filter;
 use super::{Corpus, Library, Scope};
-use crate::db::query::{Query, sql};
+use crate::db::query::{Query, list, sql};
 use crate::{Backend, Result, Store};
 
 /// Without pgvector, only the newest vectors that fit in this are compared: about 43,000 of
@@ -38,8 +38,8 @@ pub struct VectorModel {
 #[derive(Clone, Debug)]
 pub struct Unembedded {
     pub text: String,
+    pub server: ServerId,
     id: i64,
-    server: ServerId,
     /// The text's terms as read, to notice an edit made while it was being embedded.
     terms: String,
 }
@@ -72,10 +72,16 @@ impl Store {
         corpus: Corpus,
         model: VectorModel,
         limit: usize,
+        except: &[ServerId],
     ) -> Result<Vec<Unembedded>> {
+        let owner = match corpus {
+            Corpus::Messages => "messages o WHERE o.id = u.id",
+            Corpus::Passages => "documents o WHERE o.id = u.document_id",
+        };
         let pending = |side: &str| {
             format!(
-                "SELECT id, terms FROM (SELECT id, terms FROM {}_terms WHERE model {side} $1
+                "SELECT id, terms FROM (SELECT id, terms FROM {}_terms u WHERE model {side} $1
+                     AND NOT ((SELECT o.server_id FROM {owner}) IN LIST($3))
                      ORDER BY model DESC, id DESC LIMIT $2) side",
                 corpus.prefix()
             )
@@ -95,7 +101,8 @@ impl Store {
             let text = if corpus == Corpus::Messages { spoken(&text) } else { text };
             Unembedded { text, id, server, terms }
         };
-        Ok(self.all(sql!(find, model.tag, limit as i64)).await?.into_iter().map(read).collect())
+        let find = sql!(find, model.tag, limit as i64, list(except.iter().copied()));
+        Ok(self.all(find).await?.into_iter().map(read).collect())
     }
 
     /// Stores vectors. A text that got none is not asked for again, and is found by its words

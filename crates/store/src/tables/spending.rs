@@ -1,4 +1,7 @@
 //! What model calls cost: the record by day, and the tallies that caps are checked against.
+//!
+//! A tally includes what running calls have reserved. Each such call also has a row of its own
+//! among them, a [`Hold`], by which that part is told from what is spent.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -44,6 +47,32 @@ pub struct SpentRow {
     pub user: UserId,
     pub model: String,
     pub spent: Spent,
+}
+
+/// Whose reservation a running call is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hold {
+    pub id: i64,
+    pub day: Date,
+    pub server: ServerId,
+    pub user: UserId,
+}
+
+impl Hold {
+    /// Its row's name. It begins and ends as a member's tally does, so it expires and is erased as
+    /// one.
+    pub fn name(&self) -> String {
+        let Self { id, day, server, user } = self;
+        format!("{day} call {id} server {server} member {user}")
+    }
+
+    fn parse(name: &str) -> Option<Self> {
+        let [day, _, id, _, server, _, user] = name.split(' ').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let (server, user) = (ServerId(server.parse().ok()?), UserId(user.parse().ok()?));
+        Some(Self { id: id.parse().ok()?, day: day.parse().ok()?, server, user })
+    }
 }
 
 type Row = (String, ServerId, UserId, String, i64, i64, i64, i64, i64, i64);
@@ -92,6 +121,25 @@ impl Tx {
             warned_of,
         };
         Ok(rows.into_iter().map(tally).collect())
+    }
+
+    /// The holds that were made or renewed since then, with their amounts.
+    pub async fn holds(&mut self, since: Timestamp) -> Result<Vec<(Hold, Amount)>> {
+        let find = "SELECT name, cost, tokens FROM tallies WHERE touched_at >= $1 AND name LIKE '% call %'";
+        let rows = self.all(sql!(find, since.as_millisecond())).await?;
+        let hold = |(name, cost, tokens): (String, i64, i64)| {
+            Some((Hold::parse(&name)?, Amount { cost: Money(cost), tokens }))
+        };
+        Ok(rows.into_iter().filter_map(hold).collect())
+    }
+
+    pub async fn renew_hold(&mut self, hold: Hold, now: Timestamp) -> Result<()> {
+        let renew = "UPDATE tallies SET touched_at = $2 WHERE name = $1";
+        self.run(sql!(renew, &hold.name(), now.as_millisecond())).await.map(drop)
+    }
+
+    pub async fn release_hold(&mut self, hold: Hold) -> Result<()> {
+        self.run(sql!("DELETE FROM tallies WHERE name = $1", &hold.name())).await.map(drop)
     }
 
     pub async fn note_warning(&mut self, tally: &str, cap: i64) -> Result<()> {

@@ -53,6 +53,7 @@ struct State {
     gets: Vec<String>,
     pages: HashMap<String, (u16, String)>,
     context_tokens: Option<u64>,
+    workspace: Option<&'static str>,
 }
 
 impl MockProvider {
@@ -68,6 +69,7 @@ impl MockProvider {
             gets: Vec::new(),
             pages: HashMap::new(),
             context_tokens: None,
+            workspace: None,
         }));
         let router = server::router(Arc::clone(&state));
         let server = tokio::spawn(async { axum::serve(listener, router).await.unwrap() });
@@ -143,6 +145,12 @@ impl MockProvider {
     /// A larger prompt now gets the dialect's overflow error, and uses up no script.
     pub fn limit_context(&self, tokens: u64) {
         self.state.lock().context_tokens = Some(tokens);
+    }
+
+    /// The key is now one of Anthropic's that belong to no workspace, so every request must name
+    /// this one.
+    pub fn require_workspace(&self, id: &'static str) {
+        self.state.lock().workspace = Some(id);
     }
 
     /// Answers a GET of `path` in place of the usual answer.

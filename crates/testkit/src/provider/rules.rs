@@ -80,7 +80,12 @@ fn openai(request: &Received) -> Verdict {
     }
     let has_breakpoints =
         String::from_utf8_lossy(&request.raw).contains("\"prompt_cache_breakpoint\"");
-    require!(!has_breakpoints || is_gpt(request, &["5.6", "6"]), "this model has no breakpoints");
+    let is_routed =
+        ["openai/gpt-5.6", "openai/gpt-6"].iter().any(|it| text(&body["model"]).starts_with(it));
+    require!(
+        !has_breakpoints || is_routed || is_gpt(request, &["5.6", "6"]),
+        "this model has no breakpoints"
+    );
     for turn in request.turns().iter().filter(|turn| turn["role"] == "assistant") {
         let is_marked =
             list(&turn["content"]).iter().any(|p| p["prompt_cache_breakpoint"].is_object());

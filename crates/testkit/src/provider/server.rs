@@ -62,6 +62,14 @@ impl State {
         if dialect == Dialect::Anthropic && header("anthropic-version").is_none() {
             return Err(self.refuse("anthropic-version: header is required".into()));
         }
+        if self.workspace.is_some() && header("anthropic-workspace-id") != self.workspace {
+            let message = "This key needs a valid anthropic-workspace-id header.";
+            return Err((
+                400,
+                error_body(dialect, 400, "invalid_request_error", message),
+                Vec::new(),
+            ));
+        }
         if method == Method::GET {
             return Ok((Script::empty(), self.get(uri.path())));
         }
@@ -121,6 +129,7 @@ impl State {
             return Err(self.refuse("too many inputs, or one that is empty or too long".into()));
         }
         let vectors: Vec<Vec<f32>> = texts.iter().map(|text| embedding(text)).collect();
+        let used: u64 = texts.iter().map(|text| tokens(text.len())).sum();
         self.embedded.push(texts);
         if self.dialect == Dialect::Gemini {
             let entries: Value = vectors.iter().map(|values| json!({"values": values})).collect();
@@ -128,9 +137,8 @@ impl State {
         }
         // Only `index` promises an order.
         let entries = vectors.iter().enumerate().rev();
-        Ok(
-            json!({"data": entries.map(|(i, v)| json!({"index": i, "embedding": v})).collect::<Value>()}),
-        )
+        let data: Value = entries.map(|(i, v)| json!({"index": i, "embedding": v})).collect();
+        Ok(json!({"data": data, "usage": {"prompt_tokens": used, "total_tokens": used}}))
     }
 
     fn reply(&mut self, request: Received) -> Result<(Script, Response), Failure> {
