@@ -1,7 +1,7 @@
 //! Stopping, retrying, editing and deleting a reply.
 
 use tabane_domain::{Message, MessageId, TurnId};
-use tabane_engine::{Post, TurnRequest, post_identity, unless_gone};
+use tabane_engine::{Caller, Payer, Post, TurnRequest, post_identity, unless_gone};
 use tabane_store::PostRecord;
 
 use crate::prelude::*;
@@ -141,6 +141,10 @@ impl Run for Retry {
         if asker != caller && cx.store().privacy_choices([asker], &[]).await?.is_hidden(asker) {
             refuse!("retry-hidden");
         }
+        // The reply is kept if the caps would leave nothing in its place.
+        let as_asker = Caller { account: request.asker.clone(), ..cx.caller.clone() };
+        let plan = cx.engine.inspector().preview(&as_asker, request.persona, None, None).await?;
+        cx.engine.calls().check_caps(Payer { here: &cx.here, user: asker }, &plan.call).await?;
         cx.admit_call(cx.here.persona(request.persona)?)?;
         remove(cx, turn).await?;
         let hint = self.hint.filter(|hint| !hint.is_empty());

@@ -106,12 +106,8 @@ impl<'a> Meter<'a> {
         cancel: &CancellationToken,
     ) -> Result<Option<std::result::Result<Round, ModelError>>> {
         self.settle_now().await?;
-        let Call { model, info, prompt_tokens, .. } = requester.call();
-        let most = Usage {
-            prompt: *prompt_tokens as u64,
-            output: info.reply_tokens as u64,
-            ..Usage::default()
-        };
+        let most = requester.call().most();
+        let Call { model, info, .. } = requester.call();
         let model = model.clone();
         let claim =
             Claim { billing: self.payer.into(), model: model.name(), prices: info.prices, most };

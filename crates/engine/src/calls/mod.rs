@@ -13,8 +13,9 @@ mod reservation;
 
 use std::sync::Arc;
 
-use tabane_domain::{Phrase, Request, Shared, UserId};
+use tabane_domain::{Phrase, Request, Shared, Usage, UserId};
 use tabane_llm::{Exchange, Model, ModelInfo};
+use tabane_store::Spent;
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
@@ -23,6 +24,7 @@ use crate::context::ChannelContext;
 use crate::services::Services;
 use calibration::Calibration;
 use limiter::CallLimiter;
+use reservation::{Admission, Claim};
 
 pub(crate) use caps::Billing;
 pub(crate) use embeddings::{EmbedError, Embedded};
@@ -66,6 +68,12 @@ impl Call {
         let exchange = model.exchange(request).await;
         Self { model, info, exchange, prompt_tokens, uncorrected_tokens: None }
     }
+
+    /// The prompt and the whole reply allowance.
+    fn most(&self) -> Usage {
+        let (prompt, output) = (self.prompt_tokens as u64, self.info.reply_tokens as u64);
+        Usage { prompt, output, ..Usage::default() }
+    }
 }
 
 /// The result of a call outside a turn.
@@ -79,6 +87,23 @@ impl Calls {
     pub(crate) fn new(services: Shared<Services>) -> Self {
         let limiter = CallLimiter::new(services.policy.concurrent_calls);
         Self { services, limiter, calibration: Calibration::default(), settled: Notify::new() }
+    }
+
+    /// Refuses as the caps would refuse this call now, without sending it.
+    pub async fn check_caps(&self, payer: Payer<'_>, call: &Call) -> Result<()> {
+        let (model, prices) = (call.model.name(), call.info.prices);
+        match self
+            .try_reserve(Claim { billing: payer.into(), model, prices, most: call.most() })
+            .await?
+        {
+            Admission::Capped(scope, cap) => Err(scope.reached(cap).into()),
+            Admission::Crowded => Ok(()),
+            Admission::Reserved(reservation) => {
+                let mut tx = self.services.store.write_quickly().await?;
+                self.settle(&reservation, Spent::default(), &mut tx).await?;
+                tx.commit().await
+            }
+        }
     }
 
     /// One call outside a turn, from the wait for a permit to its settling.

@@ -176,6 +176,11 @@ async fn one_members_cap_costs_nobody_else_their_reply() {
     assert_eq!(world.town.replies(aoi.at).len(), 3);
     assert!(world.town.notices(aoi.at).iter().any(|it| it.contains("daily cap for one member")));
     assert!(world.manager().runs("/server spending").await.text.contains("@aoi"));
+
+    write_at_once(&world, &[(&ren, "me first"), (&aoi, "and the bus?")], None).await;
+    world.manager().runs("/server spending member_daily:0.001").await;
+    assert!(aoi.is_refused("/tool retry").await.contains("daily cap"));
+    assert_eq!(world.town.replies(aoi.at).len(), 5);
 }
 
 #[tokio::test]
