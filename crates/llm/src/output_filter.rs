@@ -24,6 +24,16 @@ impl OutputFilter {
     pub fn push(&mut self, piece: &str, on: &mut dyn FnMut(Delta)) {
         let mut shown = self.text.len();
         for c in piece.chars() {
+            // Outside a tag, most characters need no comparing with each of them.
+            if matches!(self.held.as_bytes(), [] | [b'<' | b'[']) && !self.may_be_in_tag(c) {
+                let opener = self.held.pop();
+                opener.into_iter().for_each(|opener| self.pass(opener));
+                match c {
+                    '<' | '[' => self.held.push(c),
+                    _ => self.pass(c),
+                }
+                continue;
+            }
             self.held.push(c);
             if self.settle() {
                 if shown > 0 {
@@ -42,6 +52,11 @@ impl OutputFilter {
             self.pass(c);
         }
         self.show_from(shown, on);
+    }
+
+    /// Whether `c` may continue the opener that is held. Every tag goes on with one of these.
+    fn may_be_in_tag(&self, c: char) -> bool {
+        !self.held.is_empty() && matches!(c, '/' | 't' | 'T')
     }
 
     fn show_from(&self, start: usize, on: &mut dyn FnMut(Delta)) {
@@ -133,6 +148,18 @@ mod tests {
             ("```\n<think>\n```\n<think>x</think>ok", "```\n<think>\n```\nok"),
         ] {
             assert_eq!(shown([written]), speech, "{written}");
+        }
+    }
+
+    #[test]
+    fn every_tag_is_seen_and_no_run_of_openers_is_held() {
+        for (open, close) in TAGS {
+            assert_eq!(shown([&*format!("a<[{open}b<[{close}c")]), "a<[c", "{open}");
+        }
+        for opener in ["<", "[", "</", "<thin", "[/think"] {
+            let (mut filter, written) = (OutputFilter::default(), opener.repeat(1_000));
+            filter.push(&written, &mut drop);
+            assert_eq!(filter.held, opener);
         }
     }
 

@@ -1,9 +1,12 @@
 //! From what a model wrote to the messages that say it: sprites, mentions, emojis and length.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use tabane_domain::{Account, Expression, ExpressionId, Persona, UserId, markup, text};
 
+use super::markup::MarkupWriter;
 use super::split::split;
 
 /// One message of a reply.
@@ -77,13 +80,13 @@ impl ReplyFormatter<'_> {
         let written = written.replace('\0', "");
         let mut runs: Vec<(Option<String>, String)> = vec![(None, String::new())];
         let mut in_code = false;
+        let sprites = LazyCell::new(|| {
+            let all = self.persona.sprites.iter().rev();
+            all.map(|it| (text::key(&it.name), it.name.clone())).collect::<HashMap<_, _>>()
+        });
         for mut line in written.split('\n') {
             if let Some((asked, rest)) = opening(line, name).filter(|_| !in_code) {
-                let known =
-                    self.persona.sprites.iter().find(|it| {
-                        asked.is_some_and(|asked| text::key(asked) == text::key(&it.name))
-                    });
-                let sprite = known.map(|sprite| sprite.name.clone());
+                let sprite = asked.and_then(|asked| sprites.get(&text::key(asked)).cloned());
                 if runs.last().is_some_and(|(current, _)| *current != sprite) {
                     runs.push((sprite, String::new()));
                 }
@@ -94,8 +97,9 @@ impl ReplyFormatter<'_> {
                 run.extend([line, "\n"]);
             }
         }
+        let writer = MarkupWriter::new(&self.people, self.emojis);
         let parts_of = |(sprite, run): (Option<String>, String)| {
-            split(&self.with_markup(run.trim()), self.message_length).into_iter().map(move |text| {
+            split(&writer.write(run.trim()), self.message_length).into_iter().map(move |text| {
                 let pings = self
                     .people
                     .iter()
@@ -106,72 +110,6 @@ impl ReplyFormatter<'_> {
         };
         runs.into_iter().flat_map(parts_of).collect()
     }
-
-    /// Makes `@handle` and `:emoji:` real, except inside code.
-    fn with_markup(&self, said: &str) -> String {
-        let mut out = String::with_capacity(said.len());
-        let mut rest = said;
-        while let Some(start) = rest.find(['@', ':', '`', '<']) {
-            let (before, from) = rest.split_at(start);
-            out.push_str(before);
-            let follows_word = out.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/');
-            let (tag, length) = match from.as_bytes()[0] {
-                b'`' => code(from),
-                b'<' => tag(from),
-                b'@' if !follows_word => self.mention(&from[1..]).unwrap_or(("@".to_owned(), 1)),
-                b':' => self.emoji(&from[1..]).unwrap_or((":".to_owned(), 1)),
-                _ => ("@".to_owned(), 1),
-            };
-            out.push_str(&tag);
-            rest = &from[length..];
-        }
-        out + rest
-    }
-
-    /// The longest handle or name that follows an `@`. A name that two people share means neither.
-    fn mention(&self, after: &str) -> Option<(String, usize)> {
-        let opens_with = |name: &str| {
-            !name.is_empty()
-                && after
-                    .get(..name.len())
-                    .is_some_and(|it| it.to_lowercase() == name.to_lowercase())
-                && text::is_whole_word(after, &(0..name.len()))
-                && !["everyone", "here"].contains(&name.to_lowercase().as_str())
-        };
-        let is_own = |account: &&Account| {
-            self.people.iter().filter(|it| it.name == account.name).count() == 1
-        };
-        let names = self.people.iter().filter(is_own).map(|it| (&it.name, it.id));
-        let handles = self.people.iter().map(|it| (&it.handle, it.id));
-        let (name, id) = names
-            .chain(handles)
-            .filter(|(name, _)| opens_with(name))
-            .max_by_key(|it| it.0.len())?;
-        Some((markup::mention(id), name.len() + 1))
-    }
-
-    fn emoji(&self, after: &str) -> Option<(String, usize)> {
-        let (name, _) = after.split_once(':')?;
-        let exact = self.emojis.iter().find(|emoji| emoji.name == name);
-        let emoji =
-            exact.or_else(|| self.emojis.iter().find(|it| it.name.eq_ignore_ascii_case(name)))?;
-        Some((markup::emoji(emoji), name.len() + 2))
-    }
-}
-
-/// Markup that the model wrote itself stays as it is, and is not made up a second time.
-fn tag(from: &str) -> (String, usize) {
-    let is_markup = markup::opens_a_tag(from);
-    let length = from.find('>').filter(|&end| is_markup && end < 64).map_or(1, |end| end + 1);
-    (from[..length].to_owned(), length)
-}
-
-/// A code span or block, as it is. A block that is still open runs to the end.
-fn code(from: &str) -> (String, usize) {
-    let fence = &from[..from.len() - from.trim_start_matches('`').len()];
-    let unclosed = if fence.len() >= 3 { from.len() } else { fence.len() };
-    let length = from[fence.len()..].find(fence).map_or(unclosed, |end| end + 2 * fence.len());
-    (from[..length].to_owned(), length)
 }
 
 #[cfg(test)]
@@ -257,5 +195,15 @@ mod tests {
             assert_eq!(formatted(|it| it.parts_so_far(&written[..end])), [], "{}", &written[..end]);
         }
         assert_eq!(parts("Hi")[0].1, "Hi");
+    }
+
+    /// With a pass over the rest for each opener or message, this would run for many minutes.
+    #[test]
+    fn a_vast_reply_of_openers_that_never_close_is_shown_whole() {
+        for (opener, bytes) in [("<", 3_000_000), ("\u{301}", 3_000_000), ("<@:``(", 600_000)] {
+            let written = opener.repeat(bytes / opener.len());
+            let shown: String = parts(&written).into_iter().map(|part| part.1).collect();
+            assert!(shown == written, "{opener}");
+        }
     }
 }

@@ -7,6 +7,7 @@ mod admit;
 mod conversation;
 mod format;
 mod identity;
+mod markup;
 mod outcome;
 mod plan;
 mod post;

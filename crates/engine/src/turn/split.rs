@@ -15,10 +15,10 @@ fn length(text: &str) -> usize {
 /// Cuts `text` into messages, none of them blank or longer than `limit` UTF-16 units.
 pub(super) fn split(text: &str, limit: usize) -> Vec<String> {
     let mut messages = Vec::new();
-    let (mut reopening, mut rest) = (String::new(), text);
-    while !rest.trim().is_empty() {
+    let (mut reopening, mut rest) = (String::new(), text.trim_end());
+    while !rest.is_empty() {
         let room = limit.saturating_sub(length(&reopening));
-        let fits_whole = length(rest) <= room;
+        let fits_whole = first_beyond(rest, room).is_none();
         let (head, tail) = rest.split_at(if fits_whole {
             rest.len()
         } else {
@@ -36,15 +36,21 @@ pub(super) fn split(text: &str, limit: usize) -> Vec<String> {
     messages
 }
 
+/// The first character that does not fit in `room` units, with its offset. Nothing after it is
+/// read, or each message would cost as much as all the rest of the reply.
+fn first_beyond(text: &str, room: usize) -> Option<(usize, char)> {
+    let mut units = 0;
+    text.char_indices().find(|(_, c)| {
+        units += c.len_utf16();
+        units > room
+    })
+}
+
 /// The best place to cut within `room` units: after a paragraph, a line, a sentence or a word.
 fn cut(text: &str, room: usize) -> usize {
-    let mut units = 0;
-    let mut overflows = |piece: &str| {
-        units += length(piece);
-        units > room
-    };
-    let end =
-        text.grapheme_indices(true).find(|(_, it)| overflows(it)).map_or(text.len(), |it| it.0);
+    let Some((at, beyond)) = first_beyond(text, room) else { return text.len() };
+    let reached = &text[..at + beyond.len_utf8()];
+    let end = reached.grapheme_indices(true).next_back().map_or(0, |it| it.0);
     // One character can have any number of marks piled on it.
     let end = if end == 0 { text.floor_char_boundary(room.max(4)) } else { end };
     let breaks: [&[&str]; 4] =
