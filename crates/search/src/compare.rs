@@ -7,11 +7,25 @@ use tabane_domain::text;
 use crate::terms;
 use crate::terms::terms;
 
+const OPENING_BYTES: usize = 24;
+
 /// Whether two memories state one fact. A false yes loses a fact, so only case, punctuation,
 /// articles and polite endings may differ: word order, tense, numbers and negation all count.
 pub fn same_fact(a: &str, b: &str) -> bool {
+    // A new fact is compared with thousands, and nearly all differ in their first words.
+    if opening_words(a).zip(opening_words(b)).any(|(one, other)| one != other) {
+        return false;
+    }
     let (first, second) = (normalized(a), normalized(b));
     if first.is_empty() { text::key(a) == text::key(b) } else { first == second }
+}
+
+/// The words, without signs, up to the first break after a few letters. No rule of [`normalized`]
+/// reaches across such a break, so these are the first words of the whole fact too.
+fn opening_words(fact: &str) -> impl Iterator<Item = String> {
+    let mut breaks = fact.match_indices([' ', '、', '。']).map(|(at, mark)| at + mark.len());
+    let end = breaks.find(|&end| end >= OPENING_BYTES).unwrap_or(fact.len());
+    normalized(&fact[..end]).into_iter().filter(|word| word.starts_with(char::is_alphanumeric))
 }
 
 fn normalized(fact: &str) -> Vec<String> {
@@ -84,6 +98,8 @@ mod tests {
             ("Ren doesn't like tea", "Ren does not like tea!"),
             ("Ren is a vegan", "Ren is vegan"),
             ("レンは猫が好きです。", "レンは、猫が好き"),
+            ("Ren is really also the best - 5 times over", "Ren is best -5 times over."),
+            ("レンは、小さな黒い猫が、とても好き", "レンは小さな黒い猫がとても好きです。"),
         ] {
             assert!(same_fact(a, b), "{a} / {b}");
         }
@@ -104,6 +120,11 @@ mod tests {
         ] {
             assert!(!same_fact(a, b), "{a} / {b}");
         }
+    }
+
+    #[test]
+    fn only_the_opening_of_a_long_fact_is_read_to_tell_it_from_another() {
+        assert_eq!(opening_words(&"quokka ".repeat(280)).count(), 4);
     }
 
     #[test]

@@ -23,7 +23,7 @@ mod version;
 pub use compare::{matches, quotes, same_fact, shared_terms};
 pub use corrections::Corrections;
 pub use entry::{Entry, IndexHeader, index_terms, passage_terms};
-pub use in_memory::InMemoryIndex;
+pub use in_memory::{TextTerms, rank_texts};
 pub use messages::{MessageSearch, Ranked, Shortlist};
 pub use passages::PassageSearch;
 pub use query::{Query, QueryInput};

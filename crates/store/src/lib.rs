@@ -10,6 +10,7 @@
 pub mod archive;
 pub mod backup;
 mod db;
+mod memory_index;
 mod records;
 mod registry;
 mod removal;

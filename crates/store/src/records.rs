@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -14,7 +14,7 @@ use tabane_domain::{
 use tabane_prompt::lore::Lorebook;
 
 use crate::db::query::sql;
-use crate::{ChannelRecord, RefreshMarker, Result, Store, Tx};
+use crate::{ChannelRecord, RefreshMarker, Result, Store, Tx, memory_index};
 
 const CACHED_SERVERS: NonZeroUsize = NonZeroUsize::new(2_500).unwrap();
 
@@ -44,7 +44,8 @@ pub struct State {
     pub memories: Vec<Memory>,
     pub conditioning: Vec<Conditioning>,
     pub blocks: Vec<UserBlock>,
-    memory_index: OnceLock<tabane_search::InMemoryIndex>,
+    /// One for each of `memories`.
+    pub(crate) memory_terms: Vec<tabane_search::TextTerms>,
 }
 
 /// The parts of [`Records`], each with a revision of its own.
@@ -67,12 +68,6 @@ impl Setup {
 }
 
 impl State {
-    /// How well each of `memories` bears on `query`.
-    pub fn relevance(&self, query: &str) -> Vec<f32> {
-        let texts = self.memories.iter().map(|memory| &memory.text);
-        self.memory_index.get_or_init(|| tabane_search::InMemoryIndex::new(texts)).scores(query)
-    }
-
     /// Nothing up to this moment in `channel` may reach a prompt.
     pub fn refreshed_at(&self, channel: ChannelId) -> MessageId {
         self.refreshes
@@ -154,13 +149,15 @@ impl Store {
     }
 
     async fn load_state(&self, server: ServerId) -> Result<State> {
+        let memories = self.memories(server).await?;
+        let former = self.cache().states.0.lock().peek(&server).map(|held| held.1.clone());
         Ok(State {
+            memory_terms: memory_index::carried_over(former, &memories),
+            memories,
             channels: self.channels(server).await?,
             refreshes: self.latest_refreshes(server).await?,
-            memories: self.memories(server).await?,
             conditioning: self.conditioning(server).await?,
             blocks: self.user_blocks(server).await?,
-            memory_index: OnceLock::new(),
         })
     }
 }

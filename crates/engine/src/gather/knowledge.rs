@@ -112,7 +112,7 @@ pub(super) async fn memories(
 
     let state = &here.records.state;
     let scores = match state.memories.iter().any(Memory::is_learned) {
-        true => state.relevance(said),
+        true => state.relevance(said).await?,
         false => Vec::new(),
     };
     let mut reaches = HashMap::new();
