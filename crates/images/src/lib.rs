@@ -1,5 +1,6 @@
-//! Pictures, checked and cut down to size.
+//! Pictures, checked and cut down to size. Decoding blocks, and may wait for other pictures.
 
+mod lanes;
 pub mod png;
 
 use std::io::Cursor;
@@ -16,6 +17,8 @@ const AVATAR_SIDE: u32 = 512;
 /// The largest picture that is decoded. A phone's camera at full size gives 50 megapixels.
 const MEGAPIXELS: u64 = 64;
 const DECODED_BYTES: u64 = 256 * MIB;
+/// As in a JPEG. Decoders hold several rows at once, which must be small beside the whole.
+const MAX_SIDE: u32 = 65_535;
 const JPEG_QUALITY: u8 = 85;
 
 /// A PNG that Discord takes as an avatar: upright, small, and with no metadata. Giving it its own
@@ -44,6 +47,7 @@ fn decode(bytes: &[u8], max_side: u32) -> Result<DynamicImage, Phrase> {
     let format = format.ok_or(phrase!("picture-unknown"))?;
     let mut limits = Limits::default();
     limits.max_alloc = Some(DECODED_BYTES);
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
 
@@ -57,6 +61,7 @@ fn decode(bytes: &[u8], max_side: u32) -> Result<DynamicImage, Phrase> {
         refuse!("picture-damaged");
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let _place = lanes::enter(decoder.total_bytes());
     let mut image = DynamicImage::from_decoder(decoder).map_err(refusal)?;
     // Averaging whole pixels is quick but coarse, so it only does the first part of the way.
     let coarse_side = max_side.saturating_mul(2);

@@ -18,6 +18,7 @@ pub(crate) async fn off_thread<T: Send + 'static>(
 }
 
 pub(crate) async fn read(cx: &Cx<'_>, file: Upload) -> Result<Import> {
+    let _place = cx.engine.pictures().wait_for_uploads(cx.server()).await;
     let bytes = cx.download(file).await?;
     off_thread(move || tabane_cards::read(&bytes)).await
 }

@@ -99,6 +99,7 @@ impl Cx<'_> {
 
     /// An avatar or a sprite, as it is stored.
     pub async fn image(&self, upload: Upload) -> Result<Vec<u8>> {
+        let _place = self.engine.pictures().wait_for_uploads(self.server()).await;
         let bytes = self.download(upload).await?;
         Ok(tokio::task::spawn_blocking(move || tabane_images::avatar(&bytes))
             .await

@@ -4,6 +4,7 @@ mod filter;
 mod knowledge;
 mod people;
 mod pictures;
+mod queues;
 mod short_term;
 
 use std::collections::{BTreeSet, HashMap, HashSet};

@@ -7,12 +7,13 @@ use bytes::Bytes;
 use futures_util::future::join_all;
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{Message, MessageId, Picture, limits};
+use tabane_domain::{Message, MessageId, Picture, ServerId, limits};
 use tabane_prompt::RECENT_MESSAGES;
-use tokio::sync::Semaphore;
+use tokio::sync::OwnedMutexGuard;
 use tokio::time::error::Elapsed;
 
 use super::GatherInput;
+use super::queues::ServerQueues;
 use crate::context::ChannelContext;
 use crate::util::lru;
 
@@ -25,13 +26,13 @@ pub struct Pictures {
     /// Decoded pictures. `None` for one that stalled or could not be decoded, so that it does not
     /// hold up every turn.
     cache: Mutex<LruCache<(MessageId, String), Option<Picture>>>,
-    /// Limits how many pictures are decoded at once, since a photograph takes tens of megabytes.
-    decoding: Semaphore,
+    decoding: ServerQueues,
+    uploads: ServerQueues,
 }
 
 impl Default for Pictures {
     fn default() -> Self {
-        Self { cache: lru(64), decoding: Semaphore::new(2) }
+        Self { cache: lru(64), decoding: ServerQueues::default(), uploads: ServerQueues::default() }
     }
 }
 
@@ -60,7 +61,7 @@ pub(crate) async fn recent(
         }
         let picture = match download(here, &url).await {
             // A download that fails quickly is not cached, since it may work in the next turn.
-            Ok(bytes) => gatherer.pictures.decoded(bytes?, MAX_SIDE).await,
+            Ok(bytes) => gatherer.pictures.decoded(here, bytes?, MAX_SIDE).await,
             Err(Elapsed { .. }) => None,
         };
         cache.lock().put(key, picture.clone());
@@ -82,14 +83,19 @@ impl Pictures {
         url: &str,
         longest_side: u32,
     ) -> Option<Picture> {
-        self.decoded(download(here, url).await.ok()??, longest_side).await
+        self.decoded(here, download(here, url).await.ok()??, longest_side).await
     }
 
-    async fn decoded(&self, bytes: Bytes, longest_side: u32) -> Option<Picture> {
-        let _permit = self.decoding.acquire().await;
-        tokio::task::spawn_blocking(move || tabane_images::picture(&bytes, longest_side))
-            .await
-            .ok()?
-            .ok()
+    /// Waits for the server's earlier avatars, sprites and cards. Whoever takes one in holds this
+    /// from before its download until it is decoded, so that a server has one in memory at a time.
+    pub async fn wait_for_uploads(&self, server: ServerId) -> OwnedMutexGuard<()> {
+        self.uploads.wait(server).await
+    }
+
+    async fn decoded(&self, here: &ChannelContext, bytes: Bytes, side: u32) -> Option<Picture> {
+        // The place goes with the work, which outlives a turn that is stopped.
+        let place = self.decoding.wait(here.server.id).await;
+        let decode = move || (tabane_images::picture(&bytes, side), place).0;
+        tokio::task::spawn_blocking(decode).await.ok()?.ok()
     }
 }
