@@ -78,8 +78,7 @@ pub fn parse(
 fn first_breach(limits: Limits) -> Unreadable {
     let started = Instant::now();
     loop {
-        let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
-        if used as u64 > limits.memory_bytes {
+        if memory_in_use() > limits.memory_bytes {
             return Unreadable::Inflates;
         }
         if started.elapsed() > limits.time {
@@ -89,10 +88,35 @@ fn first_breach(limits: Limits) -> Unreadable {
     }
 }
 
+fn memory_in_use() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
 fn send(report: &Report) {
     let mut output = io::BufWriter::new(io::stdout().lock());
     let written = serde_json::to_writer(&mut output, report).map_err(io::Error::from);
     if written.and_then(|()| writeln!(output)).and_then(|()| output.flush()).is_err() {
         process::exit(1);
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heap_that_grows_while_it_is_measured_is_counted_once() {
+        let mut most = 0;
+        for _ in 0..10 {
+            let grow = || (0..100_000).map(|_| vec![1_u8; 1_000]).collect::<Vec<_>>().len();
+            let parser = thread::spawn(grow);
+            while !parser.is_finished() {
+                most = most.max(memory_in_use());
+            }
+        }
+        let status = fs::read_to_string("/proc/self/status").unwrap();
+        let peak = status.split("VmHWM:").nth(1).and_then(|it| it.split_whitespace().next());
+        let peak = peak.unwrap().parse::<u64>().unwrap() << 10;
+        assert!((peak / 2..peak + peak / 10).contains(&most), "{most} with a peak of {peak}");
     }
 }
