@@ -8,19 +8,7 @@ use super::dialect::{EVERY_TEXT, number, rows};
 use super::{Corpus, dialect};
 use crate::db::query::sql;
 use crate::db::value::Json;
-use crate::{Backend, Result, Store, Tx};
-
-impl Store {
-    /// Leaves no term of a deleted row in the index. The caller then rewrites the file.
-    pub(crate) async fn purge_index(&self) -> Result<()> {
-        if self.backend() == Backend::Sqlite {
-            // FTS5 only marks what is deleted, until it next merges that part of the index.
-            self.run_alone(sql!("INSERT INTO message_index (message_index) VALUES ('optimize')"))
-                .await?;
-        }
-        Ok(())
-    }
-}
+use crate::{Backend, Result, Tx};
 
 /// The terms of some passages, worked out before a transaction begins.
 pub(super) fn passage_entries(document: &str, passages: &[Passage]) -> Vec<(i64, String)> {

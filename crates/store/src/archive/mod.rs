@@ -9,6 +9,7 @@ mod dialect;
 mod documents;
 mod index;
 mod messages;
+mod purge;
 mod reindex;
 mod scope;
 mod vectors;

@@ -166,13 +166,12 @@ impl Store {
         }
     }
 
-    /// Empties SQLite's write-ahead log. False if a long read is still using it.
-    pub(crate) async fn empty_log(&self) -> Result<bool> {
-        if self.backend() == Backend::Postgres {
-            return Ok(true);
+    /// Clears deleted rows from the database's free space. False if a long read was in the way.
+    pub(crate) async fn clear_free_space(&self) -> Result<bool> {
+        match &self.0.driver {
+            Driver::Sqlite(driver) => driver.clear_free_space().await,
+            Driver::Postgres(_) => self.run_alone(sql!("VACUUM")).await.map(|_| true),
         }
-        let is_busy = self.run_alone(sql!("PRAGMA wal_checkpoint(TRUNCATE)")).await?.column()?;
-        Ok(is_busy.first() == Some(&0_i64))
     }
 
     async fn read(&self, query: Query) -> Result<Outcome> {

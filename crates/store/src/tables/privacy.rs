@@ -85,7 +85,7 @@ pub struct PersonalData {
 
 const TO_READ: &str = "SELECT COUNT(*) FROM pg_advisory_xact_lock_shared(hashtext('privacy'))";
 const TO_CHANGE: &str = "SELECT COUNT(*) FROM pg_advisory_xact_lock(hashtext('privacy'))";
-/// A counter that exists from an erase until the files have been rewritten.
+/// A counter that exists from an erase until its scrub is done.
 const SCRUB_DUE: &str = "scrub due";
 
 const THEIR_MEMORIES: &str = "(about_id = $1 OR taught_by = $1)";
@@ -169,14 +169,13 @@ impl Store {
             .await
     }
 
-    /// After an erase, rewrites the database's files so that nothing lingers in their free space.
+    /// After an erase, clears what lingers in the index and in the database's free space.
     /// It stays due until it has worked, through a crash or a full disk too.
     pub async fn scrub(&self) -> Result<()> {
         let due = sql!("SELECT value FROM counters WHERE name = $1", SCRUB_DUE);
         let Some((erasures,)): Option<(i64,)> = self.first(due).await? else { return Ok(()) };
         self.purge_index().await?;
-        self.run_alone(sql!("VACUUM")).await?;
-        if self.empty_log().await? {
+        if self.clear_free_space().await? {
             let mut tx = self.write().await?;
             tx.run(sql!(
                 "DELETE FROM counters WHERE name = $1 AND value = $2",

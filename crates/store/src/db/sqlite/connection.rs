@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
 use rusqlite::types::{FromSqlError, ToSqlOutput, ValueRef};
-use rusqlite::{Error, OpenFlags, Result};
+use rusqlite::{Error, ErrorCode, OpenFlags, Result};
 
 use crate::db::query::{Outcome, Statement};
 use crate::db::value::Value;
@@ -49,7 +49,9 @@ impl Connection {
             Role::Reader => "PRAGMA query_only = ON; PRAGMA cache_size = -512",
         };
         let mut connection = Self { inner: connection, deadline, purpose: None };
-        connection.waiting_for_locks(|connection| connection.run_script(pragmas))?;
+        // Without `fullfsync`, macOS leaves a write in the disk's own cache.
+        let pragmas = format!("PRAGMA fullfsync = ON; {pragmas}");
+        connection.waiting_for_locks(|connection| connection.run_script(&pragmas))?;
         Ok(connection)
     }
 
@@ -102,6 +104,35 @@ impl Connection {
     pub fn uncopied_pages(&self) -> Result<i64> {
         let mut look = self.inner.prepare_cached("PRAGMA wal_checkpoint(NOOP)")?;
         look.query_one([], |row| Ok(row.get::<_, i64>(1)? - row.get::<_, i64>(2)?))
+    }
+
+    /// Copies what it can of the log into the database, without waiting. True if that was all.
+    pub fn copy_log(&self) -> Result<bool> {
+        self.checkpoint("PRAGMA wal_checkpoint(PASSIVE)")
+    }
+
+    /// Copies the log and cuts it to nothing. False if it is in use.
+    pub fn empty_log(&self) -> Result<bool> {
+        self.checkpoint("PRAGMA wal_checkpoint(TRUNCATE)")
+    }
+
+    fn checkpoint(&self, pragma: &str) -> Result<bool> {
+        let (is_busy, logged, copied): (bool, i64, i64) =
+            self.inner.query_one(pragma, [], |row| row.try_into())?;
+        Ok(!is_busy && logged == copied)
+    }
+
+    /// Begins a write. False if another connection is writing.
+    pub fn try_to_lock(&self) -> Result<bool> {
+        match self.run_plain("BEGIN IMMEDIATE") {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(false),
+            begun => begun.map(|()| true),
+        }
+    }
+
+    pub fn page_size(&mut self) -> Result<usize> {
+        let ask = |it: &mut Self| it.inner.query_one("PRAGMA page_size", [], |row| row.get(0));
+        self.waiting_for_locks(ask).map(|size: u32| size as usize)
     }
 
     pub fn run_script(&self, script: &str) -> Result<()> {

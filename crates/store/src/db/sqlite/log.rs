@@ -28,9 +28,7 @@ impl WriteAheadLog {
         {
             let database = self.database.clone();
             tokio::task::spawn_blocking(move || {
-                let copy = |connection: Connection| {
-                    connection.run_script("PRAGMA wal_checkpoint(PASSIVE)")
-                };
+                let copy = |connection: Connection| connection.copy_log();
                 if let Err(error) = Connection::open(&database, Role::Reader).and_then(copy) {
                     tracing::debug!(%error, "copying the database's log failed");
                 }
@@ -42,5 +40,10 @@ impl WriteAheadLog {
     /// Waits for a copy that is under way, and holds off the next.
     pub async fn hold(&self) -> MutexGuard<'_, ()> {
         self.copying.lock().await
+    }
+
+    /// [`Self::hold`], for a blocking thread.
+    pub fn hold_blocking(&self) -> MutexGuard<'_, ()> {
+        self.copying.blocking_lock()
     }
 }

@@ -5,6 +5,7 @@
 //! the disk to confirm a write. All else runs aside, on a blocking thread.
 
 mod connection;
+mod free_space;
 mod log;
 
 use std::path::{Path, PathBuf};
@@ -34,6 +35,7 @@ pub(super) struct Sqlite {
     writer: Slot,
     readers: [Slot; READERS],
     log: Arc<WriteAheadLog>,
+    handle: Arc<Mutex<free_space::Handle>>,
     is_closed: AtomicBool,
 }
 
@@ -49,9 +51,9 @@ pub(super) struct Session {
 
 impl Sqlite {
     pub fn new(file: &Path) -> Self {
-        let (writer, readers, is_closed) = Default::default();
+        let (writer, readers, handle, is_closed) = Default::default();
         let log = Arc::new(WriteAheadLog::new(file.to_owned()));
-        Self { file: file.to_owned(), writer, readers, log, is_closed }
+        Self { file: file.to_owned(), writer, readers, log, handle, is_closed }
     }
 
     pub async fn read(&self, statement: Statement) -> Result<Outcome> {
@@ -257,5 +259,7 @@ mod tests {
         };
         assert_eq!(level(store.write_quickly().await).await, [1]);
         assert_eq!(level(store.write().await).await, [2]);
+        let mut tx = store.write().await.unwrap();
+        assert_eq!(tx.column::<i64>(sql!("PRAGMA fullfsync")).await.unwrap(), [1]);
     }
 }
