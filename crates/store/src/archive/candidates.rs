@@ -11,6 +11,12 @@ use crate::db::query::{Query, list, sql};
 use crate::db::value::Json;
 use crate::{Backend, Result, Store};
 
+/// On PostgreSQL a lookup counts as common with this many matches among so many texts.
+const COMMON_MATCHES: usize = 3;
+const SAMPLED_TEXTS: usize = 256;
+/// How far the texts are read for a common lookup, which may have been only a passing topic.
+const MAX_TEXTS_PER_MATCH: usize = 128;
+
 impl Store {
     /// For each lookup, the newest messages that fit it and the scope.
     pub async fn look_up_messages(
@@ -37,16 +43,10 @@ impl Store {
         read: fn(&str) -> Option<T>,
     ) -> Result<Vec<Vec<T>>> {
         let mut found: Vec<Vec<T>> = round.lookups.iter().map(|_| Vec::new()).collect();
-        let within = filter.ids();
-        if found.is_empty() || within.is_empty() {
+        if found.is_empty() || filter.ids().is_empty() {
             return Ok(found);
         }
-        let lookups = round.lookups.iter().enumerate().map(|(index, lookup)| {
-            let expression = dialect::expression(self.backend(), filter.server(), lookup);
-            (index, expression, lookup.ids.start.max(within.start), lookup.ids.end.min(within.end))
-        });
-        let query = filter.bind(Query::new(lookup_sql(filter, self.backend())));
-        let query = query.bind(Json(lookups.collect::<Vec<_>>())).bind(round.limit as i64);
+        let query = lookup_query(filter, round, self.backend());
         for joined in self.column::<Option<String>>(query).await?.iter().flatten() {
             for (index, matches) in joined.split('|').filter_map(|it| it.split_once(';')) {
                 if let Some(slot) = index.parse().ok().and_then(|index: usize| found.get_mut(index))
@@ -85,34 +85,89 @@ impl Store {
     }
 }
 
+fn lookup_query(filter: &impl Filter, round: &Round, backend: Backend) -> Query {
+    let within = filter.ids();
+    let area = format!("{:04x}", dialect::area(filter.server()));
+    let lookups = round.lookups.iter().enumerate().map(|(index, lookup)| {
+        let expression = dialect::expression(backend, filter.server(), lookup);
+        let ids = &lookup.ids;
+        (index, expression, ids.start.max(within.start), ids.end.min(within.end), &area)
+    });
+    let query = filter.bind(Query::new(lookup_sql(filter, backend)));
+    query.bind(Json(lookups.collect::<Vec<_>>())).bind(round.limit as i64)
+}
+
 /// The statement for a round of lookups. It gives `index;match;match|index;match…`.
 fn lookup_sql<F: Filter>(filter: &F, backend: Backend) -> String {
-    let (corpus, found, (with, allowed)) = (F::CORPUS.prefix(), F::MATCH, filter.sql(backend));
-    let (lookups, limit) = (rows(backend, &format!("${}", F::NEXT)), F::NEXT + 1);
-    let newest_first = match backend {
-        Backend::Sqlite => format!(
-            "SELECT {found} AS found FROM {corpus}_index(q.expression) i
-             CROSS JOIN {corpus}_terms t ON t.id = i.rowid
-             WHERE i.rowid >= q.first AND i.rowid < q.beyond AND {allowed} ORDER BY i.rowid DESC"
-        ),
-        // `+ 0` and `OFFSET 0` hold the planner to this: use the GIN index, sort, then read only
-        // as many rows as it takes. Left alone, it may read a whole table to find a rare term.
-        Backend::Postgres => format!(
-            "SELECT found FROM
-               (SELECT rowid FROM {corpus}_index WHERE keys @@ CAST(q.expression AS TSQUERY)
-                AND rowid + 0 BETWEEN q.first AND q.beyond - 1 ORDER BY rowid + 0 DESC OFFSET 0) i,
-               LATERAL (SELECT {found} AS found FROM {corpus}_terms t
-                        WHERE t.id = i.rowid AND {allowed} OFFSET 0) admitted"
-        ),
+    let (with, allowed) = filter.sql(backend);
+    let (lookups, limit) = (rows(backend, &format!("${}", F::NEXT)), format!("${}", F::NEXT + 1));
+    let (expression, matches) = match backend {
+        Backend::Sqlite => ("value->>1", sqlite_matches::<F>(&allowed, &limit)),
+        Backend::Postgres => {
+            ("CAST(value->>1 AS TSQUERY)", postgres_matches::<F>(&allowed, &limit))
+        }
     };
     format!(
-        "{with} SELECT string_agg(q.position || ';' ||
-           (SELECT string_agg(found, ';') FROM ({newest_first} LIMIT ${limit}) matches), '|')
+        "{with} SELECT string_agg(q.position || ';' || {matches}, '|')
          FROM (WITH once AS MATERIALIZED (
-                 SELECT value->>0 AS position, value->>1 AS expression, {} AS first, {} AS beyond
+                 SELECT value->>0 AS position, {expression} AS expression, {} AS first,
+                   {} AS beyond, value->>4 AS area
                  FROM {lookups}) SELECT * FROM once) q",
         number(2),
         number(3)
+    )
+}
+
+/// The newest matches of the lookup `q`, as `match;match…`.
+fn sqlite_matches<F: Filter>(allowed: &str, limit: &str) -> String {
+    let (corpus, found) = (F::CORPUS.prefix(), F::MATCH);
+    format!(
+        "(SELECT string_agg(found, ';') FROM
+           (SELECT {found} AS found FROM {corpus}_index(q.expression) i
+            CROSS JOIN {corpus}_terms t ON t.id = i.rowid
+            WHERE i.rowid >= q.first AND i.rowid < q.beyond AND {allowed}
+            ORDER BY i.rowid DESC LIMIT {limit}) matches)"
+    )
+}
+
+/// The same on PostgreSQL, whose GIN index has no order: to give the newest matches, it reads them
+/// all. So a lookup that is common among the server's newest texts is answered by reading on through
+/// those. GIN answers the rest, and any for which that falls short. Both ways give the same.
+///
+/// `+ 0`, `OFFSET 0` and a limit that it cannot foresee hold the planner to these two ways. Left
+/// alone, it may read a whole table to find a rare term.
+fn postgres_matches<F: Filter>(allowed: &str, limit: &str) -> String {
+    let (corpus, found) = (F::CORPUS.prefix(), F::MATCH);
+    let among_newest = |texts: &str| {
+        format!(
+            "SELECT rowid FROM
+               (SELECT rowid, keys FROM {corpus}_index
+                WHERE left((tsvector_to_array(keys))[1], 4) = q.area
+                AND -rowid > -q.beyond AND -rowid <= -q.first
+                ORDER BY -rowid LIMIT (SELECT {texts})) newest
+             WHERE keys @@ q.expression"
+        )
+    };
+    let by_key = format!(
+        "SELECT rowid FROM {corpus}_index WHERE keys @@ q.expression
+         AND rowid + 0 BETWEEN q.first AND q.beyond - 1 ORDER BY rowid + 0 DESC"
+    );
+    let joined = |ids: &str| {
+        format!(
+            "SELECT string_agg(found, ';') FROM (SELECT found FROM ({ids} OFFSET 0) i,
+               LATERAL (SELECT {found} AS found FROM {corpus}_terms t
+                        WHERE t.id = i.rowid AND {allowed} OFFSET 0) admitted
+             LIMIT {limit}) matches"
+        )
+    };
+    let sample = among_newest(&SAMPLED_TEXTS.to_string());
+    let in_order = joined(&among_newest(&format!("{limit} * {MAX_TEXTS_PER_MATCH}")));
+    format!(
+        "COALESCE(
+           CASE WHEN (SELECT COUNT(*) FROM ({sample} LIMIT {COMMON_MATCHES}) s) = {COMMON_MATCHES}
+             THEN ({in_order} HAVING COUNT(*) = {limit}) END,
+           ({}))",
+        joined(&by_key)
     )
 }
 
@@ -146,3 +201,7 @@ fn entries_sql(backend: Backend) -> String {
         rows(backend, "$2")
     )
 }
+
+#[cfg(test)]
+#[path = "candidates_tests.rs"]
+mod tests;

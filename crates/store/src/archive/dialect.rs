@@ -48,8 +48,12 @@ pub(super) const EVERY_TEXT: &str = "*";
 /// texts, and nothing that anyone typed is ever part of a search expression. A server's keys
 /// begin alike, which keeps them together on disk.
 fn push_key(out: &mut String, server: ServerId, term: &str) {
-    let (area, own) = (hash(server.0, "") & 0xffff, hash(server.0, term) & 0xff_ffff_ffff);
-    let _ = write!(out, "{area:04x}{own:010x}");
+    let _ = write!(out, "{:04x}{:010x}", area(server), hash(server.0, term) & 0xff_ffff_ffff);
+}
+
+/// What a server's keys begin with, as four hexadecimal digits.
+pub(super) fn area(server: ServerId) -> u64 {
+    hash(server.0, "") & 0xffff
 }
 
 pub(super) fn keys(server: ServerId, terms: impl IntoIterator<Item = String>) -> String {

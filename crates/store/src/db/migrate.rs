@@ -24,6 +24,11 @@ const MIGRATIONS: &[Migration] = &[
         postgres: include_str!("migrations/0002_archive.postgres.sql"),
     },
     Migration { shared: include_str!("migrations/0003_withdrawals.sql"), sqlite: "", postgres: "" },
+    Migration {
+        shared: "",
+        sqlite: "",
+        postgres: include_str!("migrations/0004_newest_texts.postgres.sql"),
+    },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

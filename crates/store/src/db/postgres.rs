@@ -43,6 +43,11 @@ impl Postgres {
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
             .acquire_timeout(TIMEOUT)
+            // The planner's guess at a search's cost grows with the archive. Past a point it would
+            // compile the statement at each run, which takes far longer than running it.
+            .after_connect(|connection, _| {
+                Box::pin(async move { connection.execute("SET jit = off").await.map(drop) })
+            })
             .test_before_acquire(false)
             .before_acquire(|connection, seen| {
                 Box::pin(async move {
