@@ -29,7 +29,9 @@ template-idle-days = { $count }日
 
 lore-too-many-entries = ロアエントリーはサーバーごとに{ $limit }件までです。ファイルから減らすか、`/persona lore remove` で削除してください。
 lore-too-many-keys = ロアのキーはサーバーごとに{ $limit }個、合計{ $megabytes } MBまでです。キーかエントリーを減らしてください。
-lore-too-much-text = ロアの本文はサーバーごとに合計{ $megabytes } MBまでです。`/persona lore remove` で減らしてください。
+lore-too-much-text = ロア、ペルソナ、プロンプトはサーバーごとに合計{ $megabytes } MBまでで、これを加えると超えてしまいます。`/persona lore remove` で空きを作るか、もっと小さいファイルを使ってください。
+server-prompts-full = ペルソナ、プロンプト、ノートはサーバーごとに合計{ $megabytes } MBまでで、これを加えると超えてしまいます。`/persona attribute remove`、`/persona sample-dialogue remove`、`/persona remove` で空きを作るか、長い文章は `/memory document add` で追加してください。
+server-files-full = アバター、スプライト、インポートしたカードはサーバーごとに合計{ $megabytes } MBまでで、これを加えると超えてしまいます。`/persona sprites remove` か `/persona remove` で空きを作ってください。
 lore-pattern-invalid = パターン `{ $pattern }` は正しくないか、未対応の先読み・後読み・後方参照を使っています。書き直すか、通常のキーを使ってください。
 lore-pattern-too-large = パターン `{ $pattern }` が大きすぎます。短くするか、繰り返しの回数を減らしてください。
 lore-patterns-full = パターンが多すぎるため `{ $pattern }` を追加できません。できるだけ通常のキーを使ってください。

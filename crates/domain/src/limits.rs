@@ -20,6 +20,12 @@ pub const SAMPLES: usize = 200;
 pub const SAMPLE_CHARS: usize = 20_000;
 pub const SPRITES: usize = 100;
 pub(crate) const LORE_ENTRIES: usize = 20_000;
+/// All of a server's personas, prompts and notes, as stored. A turn may go through most of them.
+pub const SERVER_PROMPT_BYTES: u64 = 4 * MIB;
+/// Those and its lore together, all of which is held in memory.
+pub const SERVER_TEXT_BYTES: u64 = 16 * MIB;
+/// All of a server's avatars and sprites, and the cards kept for export.
+pub const SERVER_FILE_BYTES: u64 = 1024 * MIB;
 pub const IMAGE_BYTES: u64 = 25 * MIB;
 /// The largest file given in place of a text option.
 pub const TEXT_FILE_BYTES: u64 = MIB;

@@ -7,7 +7,7 @@ use crate::{LoreId, PersonaId, Phrase, limits, named_enum, refuse, text};
 /// Bounds on a server's entries together, which keep its compiled book small.
 const LORE_KEYS: usize = 200_000;
 const LORE_KEY_BYTES: usize = 4 << 20;
-const LORE_TEXT_BYTES: usize = 32 << 20;
+const LORE_TEXT_BYTES: usize = limits::SERVER_TEXT_BYTES as usize;
 
 named_enum! {
     /// How many of an entry's secondary keys must occur. In the order of SillyTavern's numbers.

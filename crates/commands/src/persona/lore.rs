@@ -134,9 +134,14 @@ impl Run for EditLore {
         let mut tx = cx.write().await?;
         let mut entries = tx.lore(cx.server()).await?;
         let index = position(&entries, id)?;
+        let key_bytes = |entry: &LoreEntry| entry.all_keys().map(String::len).sum::<usize>();
+        let former_key_bytes = key_bytes(&entries[index]);
         self.apply(cx, &mut entries[index])?;
         set(&mut entries[index].text, text);
-        check_size(&entries)?;
+        // Lore that is already over a limit can still be shortened. The store checks the text.
+        if key_bytes(&entries[index]) > former_key_bytes {
+            check_size(&entries)?;
+        }
         tx.replace_lore(cx.server(), &entries[index]).await?;
         tx.commit().await?;
         saved(cx, &entries[index])

@@ -15,6 +15,7 @@ mod privacy;
 mod real_model;
 mod removal;
 mod reply_actions;
+mod room;
 mod talking;
 mod tools;
 mod why;

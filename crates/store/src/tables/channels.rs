@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use tabane_domain::{Channel, ChannelId, ChannelSettings, MessageId, ServerId, Thread, UserId};
 
+use super::room::Texts;
 use crate::db::query::{list, sql};
 use crate::db::value::Json;
 use crate::{Part, Result, Store, Tx};
@@ -90,6 +91,7 @@ impl Tx {
         if let Some((is_stored, Json(settings))) = self.first::<(i64, _)>(find).await? {
             (record.is_stored, record.settings) = (is_stored != 0, settings);
         }
+        let former_bytes = record.settings.text_bytes();
         change(&mut record);
         let save = sql!(
             "INSERT INTO channels (id, server_id, name, parent_id, is_private, is_stored, settings)
@@ -101,9 +103,13 @@ impl Tx {
             channel.thread.map(|thread| thread.parent),
             i64::from(channel.thread.is_some_and(|thread| thread.private)),
             i64::from(record.is_stored),
-            Json(record.settings),
+            Json(&record.settings),
         );
-        self.run(save).await.map(drop)
+        self.run(save).await?;
+        if record.settings.text_bytes() > former_bytes {
+            self.check_room_for_prompts(server).await?;
+        }
+        Ok(())
     }
 
     pub async fn save_refresh(

@@ -2,6 +2,7 @@
 
 use tabane_domain::{LoreEntry, LoreId, ServerId};
 
+use super::room::Texts;
 use crate::db::query::{list, sql};
 use crate::db::value::Json;
 use crate::{Part, Result, Store, Tx};
@@ -39,13 +40,18 @@ impl Tx {
             }
             self.run(insert).await?;
         }
-        Ok(())
+        self.check_room_for_lore(server).await
     }
 
     pub async fn replace_lore(&mut self, server: ServerId, entry: &LoreEntry) -> Result<()> {
         self.revise(server, Part::Setup).await?;
+        let former = self.first(sql!("SELECT body FROM lore WHERE id = $1", entry.id)).await?;
         let update = "UPDATE lore SET persona_id = $3, body = $4 WHERE server_id = $1 AND id = $2";
-        self.run(sql!(update, server.home(), entry.id, entry.persona, Json(entry))).await.map(drop)
+        self.run(sql!(update, server.home(), entry.id, entry.persona, Json(entry))).await?;
+        if former.is_some_and(|(Json::<LoreEntry>(it),)| entry.text_bytes() > it.text_bytes()) {
+            self.check_room_for_lore(server).await?;
+        }
+        Ok(())
     }
 
     pub async fn remove_lore(&mut self, server: ServerId, ids: &[LoreId]) -> Result<()> {

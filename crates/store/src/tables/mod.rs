@@ -9,6 +9,7 @@ pub(crate) mod people;
 pub(crate) mod personas;
 pub(crate) mod posts;
 pub(crate) mod privacy;
+mod room;
 pub(crate) mod servers;
 pub(crate) mod short_term;
 pub(crate) mod spending;

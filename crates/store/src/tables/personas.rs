@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use tabane_domain::{ImageId, Persona, PersonaId, ServerId, phrase};
 
+use super::room::Texts;
 use crate::db::query::sql;
 use crate::db::value::Json;
 use crate::{Part, Result, Store, Tx};
@@ -43,6 +44,7 @@ impl Tx {
         let persona = Persona { id: PersonaId(self.next_ids("personas", 1).await?), ..persona };
         let add = "INSERT INTO personas (id, server_id, body) VALUES ($1, $2, $3)";
         self.run(sql!(add, persona.id, server.home(), Json(&persona))).await?;
+        self.check_room_for_prompts(server).await?;
         Ok(persona)
     }
 
@@ -56,8 +58,12 @@ impl Tx {
     ) -> Result<T> {
         let (mut persona, others) = self.single_out(server, id).await?;
         let former_images: Vec<_> = persona.images().cloned().collect();
+        let former_bytes = persona.text_bytes();
         let outcome = change(&mut persona, &others)?;
         self.run(sql!("UPDATE personas SET body = $2 WHERE id = $1", id, Json(&persona))).await?;
+        if persona.text_bytes() > former_bytes {
+            self.check_room_for_prompts(server).await?;
+        }
         let remaining: Vec<_> = others.into_iter().chain([persona]).collect();
         self.release_images(server, &former_images, &remaining).await?;
         Ok(outcome)
@@ -83,14 +89,18 @@ impl Tx {
     }
 
     pub async fn save_card(&mut self, persona: PersonaId, card: &str) -> Result<()> {
-        self.run(sql!("UPDATE personas SET card = $2 WHERE id = $1", persona, card)).await.map(drop)
+        let save = "UPDATE personas SET card = $2 WHERE id = $1 RETURNING server_id";
+        let Some((server,)) = self.first(sql!(save, persona, card)).await? else { return Ok(()) };
+        self.check_room_for_files(server).await
     }
 
     pub async fn add_image(&mut self, server: ServerId, bytes: Vec<u8>) -> Result<ImageId> {
         let id = ImageId::of(&bytes);
         let add = "INSERT INTO images (server_id, id, bytes) VALUES ($1, $2, $3)
                    ON CONFLICT (server_id, id) DO NOTHING";
-        self.run(sql!(add, server.home(), &id.0, bytes)).await?;
+        if self.run(sql!(add, server.home(), &id.0, bytes)).await? > 0 {
+            self.check_room_for_files(server).await?;
+        }
         Ok(id)
     }
 

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use tabane_domain::{ExpressionId, Locale, Persona, Server, ServerId, Settings};
 
+use super::room::Texts;
 use crate::db::query::{Query, list, sql};
 use crate::db::value::Json;
 use crate::{Part, Result, Store, Tx};
@@ -77,9 +78,13 @@ impl Tx {
         self.revise(server, Part::Setup).await?;
         let row = self.first(sql!(SETTINGS, server.home())).await?;
         let mut settings = row.map_or_else(Settings::default, |(Json(settings),)| settings);
+        let former_bytes = settings.text_bytes();
         let outcome = change(&mut settings);
         let save = "UPDATE servers SET settings = $2 WHERE id = $1";
-        self.run(sql!(save, server.home(), Json(settings))).await?;
+        self.run(sql!(save, server.home(), Json(&settings))).await?;
+        if settings.text_bytes() > former_bytes {
+            self.check_room_for_prompts(server).await?;
+        }
         Ok(outcome)
     }
 
