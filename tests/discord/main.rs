@@ -5,6 +5,7 @@ mod checks;
 mod commands;
 mod delivery;
 mod gateway;
+mod oddities;
 mod personas;
 mod privacy;
 mod processes;

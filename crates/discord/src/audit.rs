@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tabane_domain::{Phrase, ServerId, phrase, refuse};
+use tabane_domain::{Phrase, ServerId, phrase};
 use tokio_util::sync::CancellationToken;
 use twilight_gateway::ShardId;
 use twilight_http::routing::Route;
@@ -64,11 +64,12 @@ async fn load_servers(
         }
     });
     let end = tokio::time::timeout(TIMEOUT, done.run_until_cancelled(listening)).await;
+    let problem = connection.problem();
     connection.hang_up().await;
     match (end, servers) {
         (Ok(Some(End::Fatal(remedy))), _) => Err(remedy),
         (_, Some(servers)) => Ok(servers),
-        (_, None) => refuse!("discord-unreachable", reason = url),
+        (_, None) => Err(problem),
     }
 }
 
@@ -85,7 +86,7 @@ fn findings(guild: &Guild) -> Vec<Phrase> {
         let needed = Permissions::SEND_MESSAGES | guild.needed_to_read(channel.id);
         let missing = needed - held - in_server;
         (is_for_talk && !held.is_empty() && !missing.is_empty()).then(|| {
-            let name = channel.name.as_deref().unwrap_or_default();
+            let name = wire::channel_label(channel.id, channel.name.as_deref());
             let channel = format!("{name} ({server})");
             phrase!(
                 "discord-missing-in-channel",

@@ -12,6 +12,7 @@ mod delivery;
 mod front;
 mod gateway;
 mod interactions;
+mod listed;
 mod permissions;
 mod quotes;
 mod rest;

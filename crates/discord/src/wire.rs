@@ -1,13 +1,19 @@
 //! The parts of Discord's JSON that we read.
 //!
 //! Nearly every field may be absent, and all others are skipped, so that a partial object or a
-//! field that Discord adds or changes never costs us a whole event.
+//! field that Discord adds or changes never costs us a whole event. Nor does an item of a
+//! list that cannot be read.
 
 use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use tabane_domain::{Account, ChannelId, ExpressionId, MessageId, RoleId, ServerId, UserId};
 use twilight_model::guild::Permissions;
+
+use crate::listed::{Listed, readable};
+
+/// What Discord gives as the name of a channel that the bot cannot view.
+const HIDDEN_NAME: &str = "___hidden___";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -63,11 +69,17 @@ pub struct Guild {
     pub name: String,
     pub description: Option<String>,
     pub preferred_locale: Option<String>,
-    pub roles: Vec<Role>,
+    /// Without all of them, we cannot tell who reads what.
+    pub roles: Listed<Role>,
+    #[serde(deserialize_with = "readable")]
     pub emojis: Vec<Emoji>,
+    #[serde(deserialize_with = "readable")]
     pub stickers: Vec<Sticker>,
+    #[serde(deserialize_with = "readable")]
     pub members: Vec<Member>,
+    #[serde(deserialize_with = "readable")]
     pub channels: Vec<Channel>,
+    #[serde(deserialize_with = "readable")]
     pub threads: Vec<Channel>,
 }
 
@@ -92,6 +104,7 @@ pub struct Channel {
     pub guild_id: Option<ServerId>,
     #[serde(rename = "type")]
     pub kind: u32,
+    #[serde(deserialize_with = "unless_hidden")]
     pub name: Option<String>,
     pub topic: Option<String>,
     pub nsfw: Option<bool>,
@@ -99,6 +112,16 @@ pub struct Channel {
     /// `None` in the partial channels of interactions.
     pub permission_overwrites: Option<Vec<Overwrite>>,
     pub thread_metadata: Option<ThreadMetadata>,
+}
+
+fn unless_hidden<'de, D: Deserializer<'de>>(name: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<String>::deserialize(name)?.filter(|name| name != HIDDEN_NAME))
+}
+
+/// A channel for people to read. One whose name we lack is a link, which Discord shows by name to
+/// whoever may see it.
+pub fn channel_label(id: ChannelId, name: Option<&str>) -> String {
+    name.map_or_else(|| format!("<#{id}>"), |name| format!("#{name}"))
 }
 
 impl Channel {
@@ -193,14 +216,18 @@ pub struct Message {
     pub content: Option<String>,
     /// In UTC and of one form, so that the texts sort as the times do.
     pub edited_timestamp: Option<String>,
+    #[serde(deserialize_with = "readable")]
     pub mentions: Vec<User>,
     pub embeds: Option<Vec<Value>>,
     pub components: Option<Vec<Value>>,
     pub poll: Option<Value>,
+    #[serde(deserialize_with = "readable")]
     pub attachments: Vec<Attachment>,
+    #[serde(deserialize_with = "readable")]
     pub sticker_items: Vec<Sticker>,
     pub message_reference: Option<Reference>,
     pub referenced_message: Option<Box<Message>>,
+    #[serde(deserialize_with = "readable")]
     pub message_snapshots: Vec<Snapshot>,
     /// The thread that this message started.
     pub thread: Option<Channel>,
@@ -281,7 +308,13 @@ pub struct SessionStartLimit {
 
 #[derive(Deserialize)]
 pub struct Ready {
-    guilds: Vec<Guild>,
+    guilds: Vec<ReadyGuild>,
+}
+
+/// Only the id is read, since a server that is left out here counts as one that removed the bot.
+#[derive(Deserialize)]
+struct ReadyGuild {
+    id: ServerId,
 }
 
 impl Ready {

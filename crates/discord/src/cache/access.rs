@@ -9,8 +9,8 @@ use tabane_engine::{FrontError, FrontResult};
 use twilight_model::guild::Permissions;
 
 use super::{Cache, bounded};
-use crate::permissions;
 use crate::rest::{RestError, code};
+use crate::{permissions, wire};
 
 const CHANNELS: usize = 5_000;
 /// How long a refusal that the roles did not foretell stands, such as one for a time-out.
@@ -106,6 +106,6 @@ fn remedy(cache: &Cache, at: ChannelRef, missing: Permissions) -> Phrase {
     // A thread has no permissions of its own.
     let channel = cache.thread_parent(at).unwrap_or(at.channel);
     let name = cache.read(at.server, |guild| guild.channels.get(&channel)?.name.clone());
-    let name = name.flatten().unwrap_or_else(|| channel.to_string());
+    let name = wire::channel_label(channel, name.flatten().as_deref());
     phrase!("discord-missing-in-channel", permissions = permissions::names(missing), channel = name)
 }

@@ -54,6 +54,7 @@ impl Guild {
     }
 
     pub fn describe(&mut self, guild: wire::Guild) {
+        self.has_unknown_audiences |= guild.roles.has_gaps;
         self.name = guild.name;
         self.owner = guild.owner_id;
         self.description = guild.description.filter(|text| !text.is_empty());
@@ -150,7 +151,7 @@ impl Guild {
         let roles = self.roles.iter().filter(|role| Some(role.id) != managed);
         let convert = |channel: &wire::Channel| Channel {
             id: channel.id,
-            name: channel.name.clone().unwrap_or_default(),
+            name: channel.name.clone().unwrap_or_else(|| channel.id.to_string()),
             topic: channel.topic.clone().filter(|topic| !topic.is_empty()),
             thread: (channel.thread_parent())
                 .map(|parent| Thread { parent, private: channel.is_private_thread() }),

@@ -6,6 +6,7 @@ use tabane_engine::Event;
 
 use super::guild::Guild;
 use crate::front::Discord;
+use crate::listed::Listed;
 use crate::wire;
 
 /// The fields of all the events that carry a part of a server.
@@ -16,9 +17,9 @@ struct Part {
     role_id: Option<RoleId>,
     user: Option<wire::User>,
     roles: Option<Vec<RoleId>>,
-    emojis: Option<Vec<wire::Emoji>>,
-    stickers: Option<Vec<wire::Sticker>>,
-    threads: Option<Vec<wire::Channel>>,
+    emojis: Option<Listed<wire::Emoji>>,
+    stickers: Option<Listed<wire::Sticker>>,
+    threads: Option<Listed<wire::Channel>>,
     channel_id: Option<ChannelId>,
 }
 
@@ -63,10 +64,10 @@ impl Discord {
             "GUILD_EMOJIS_UPDATE" | "GUILD_STICKERS_UPDATE" | "THREAD_LIST_SYNC" => {
                 let Part { guild_id, emojis, stickers, threads, .. } = serde_json::from_str(json)?;
                 self.cache.change(guild_id, |guild| {
-                    guild.emojis = emojis.unwrap_or_else(|| std::mem::take(&mut guild.emojis));
-                    guild.stickers =
-                        stickers.unwrap_or_else(|| std::mem::take(&mut guild.stickers));
-                    guild.channels.extend(threads.into_iter().flatten().map(|it| (it.id, it)));
+                    emojis.into_iter().for_each(|all| guild.emojis = all.items);
+                    stickers.into_iter().for_each(|all| guild.stickers = all.items);
+                    let threads = threads.unwrap_or_default().items;
+                    guild.channels.extend(threads.into_iter().map(|it| (it.id, it)));
                 });
                 None
             }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use tabane_domain::{Phrase, UserId, phrase, refuse};
 use tokio::sync::oneshot;
+use twilight_gateway::error::ReceiveMessageErrorType;
 use twilight_gateway::queue::Queue;
 use twilight_gateway::{
     CloseFrame, Config, ConfigBuilder, Intents, Message, Session, Shard, ShardId, ShardState,
@@ -25,6 +26,10 @@ const INTENTS: Intents = Intents::GUILDS
     .union(Intents::DIRECT_MESSAGES)
     .union(Intents::MESSAGE_CONTENT);
 const HELLO: u8 = 10;
+/// What the WebSocket standard calls a close that has no code.
+const NO_CODE: u16 = 1005;
+/// REST calls follow these, but twilight's WebSocket does not.
+const PROXY_VARIABLES: [&str; 4] = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 /// How long the gateway may take to say hello. Until the first heartbeat is due, nothing else would
 /// notice its silence.
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
@@ -62,6 +67,8 @@ pub enum End {
 pub struct Connection {
     shard: Shard<NoQueue>,
     application: UserId,
+    /// Why it ended, where that is known.
+    cause: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +103,7 @@ impl Dialer {
         Connection {
             shard: Shard::with_config(shard, config.build()),
             application: self.application,
+            cause: None,
         }
     }
 }
@@ -113,7 +121,15 @@ impl Connection {
             };
             let text = match next {
                 Some(Ok(Message::Text(text))) => text,
-                Some(Ok(Message::Close(frame))) => return self.closed(frame.map(|it| it.code)),
+                Some(Ok(Message::Close(frame))) => {
+                    let code = frame.map(|it| it.code);
+                    self.cause = Some(format!("closed with code {}", code.unwrap_or(NO_CODE)));
+                    return self.closed(code);
+                }
+                Some(Err(error)) if matches!(error.kind(), ReceiveMessageErrorType::Reconnect) => {
+                    self.cause = Some(tabane_net::root_cause(&error));
+                    return self.closed(None);
+                }
                 // The error is not logged, since twilight's words quote the event, with its text.
                 Some(Err(_)) if !self.is_over() => {
                     tracing::warn!("the gateway sent something unreadable");
@@ -130,6 +146,18 @@ impl Connection {
                 _ if self.is_over() => return self.closed(None),
                 _ => {}
             }
+        }
+    }
+
+    /// Why the connection never became ready, and what to look at.
+    pub fn problem(&self) -> Phrase {
+        let reason = self.cause.as_ref().map_or(phrase!("discord-gateway-silent"), |cause| {
+            phrase!("discord-gateway-failed", cause = cause)
+        });
+        let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        match PROXY_VARIABLES.into_iter().find(is_set) {
+            Some(name) => phrase!("discord-gateway-no-proxy", reason = reason, variable = name),
+            None => phrase!("discord-gateway-unreachable", reason = reason),
         }
     }
 

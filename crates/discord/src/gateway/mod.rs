@@ -157,9 +157,10 @@ impl ShardRunner {
             };
             metrics::counter!("tabane_discord_reconnects_total").increment(1);
             if connected_at.is_none() {
+                let problem = connection.problem().text(Locale::English);
                 tracing::warn!(
                     shard = shard.number(),
-                    "cannot reach Discord's gateway; trying again"
+                    "cannot reach Discord's gateway; trying again. {problem}"
                 );
             }
         }

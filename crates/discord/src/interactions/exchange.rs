@@ -1,6 +1,7 @@
 //! Answers one interaction, by whichever call its stage allows.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -9,10 +10,11 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tabane_commands::{Answer, File, Responder};
 use tabane_domain::{ChannelRef, Locale, MessageId, text};
-use tabane_engine::{Caller, FrontResult, Post};
+use tabane_engine::{Caller, Front, FrontError, FrontResult, Post};
 use twilight_http::routing::Route;
 
 use super::input::Interaction;
+use super::late::LateAnswers;
 use super::pages::{Page, paginate};
 use crate::cache::access::Need;
 use crate::delivery::payload;
@@ -67,6 +69,8 @@ pub struct Exchange {
     file_limit: usize,
     stage: tokio::sync::Mutex<Stage>,
     last_progress: parking_lot::Mutex<Option<Instant>>,
+    /// Discord has refused the token. Trying it again and again would get our address banned.
+    has_expired: AtomicBool,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +100,7 @@ impl Exchange {
             file_limit: interaction.attachment_size_limit.unwrap_or(USUAL_FILE_LIMIT),
             stage: tokio::sync::Mutex::new(Stage::Unanswered),
             last_progress: parking_lot::Mutex::default(),
+            has_expired: AtomicBool::new(false),
         }
     }
 
@@ -138,6 +143,27 @@ impl Exchange {
         if has_failed { Ok(()) } else { self.clear_public_buttons().await }
     }
 
+    /// Answers, or offers the answer in the channel if the token has run out.
+    pub async fn answer_or_offer(
+        &self,
+        answer: Answer,
+        caller: &Caller,
+        late: &LateAnswers,
+    ) -> Result<(), RestError> {
+        if !self.has_expired.load(Ordering::Relaxed) {
+            match self.answer(answer.clone()).await {
+                Err(error) if error.is_dead_token() => {}
+                outcome => return outcome,
+            }
+        }
+        let notice = late.offer(answer, caller);
+        if let Err(FrontError::Refused(reason)) = self.discord.post(self.at, &notice).await {
+            let (channel, reason) = (self.at.channel.0, reason.key());
+            tracing::warn!(channel, reason, "a command's late answer could not be offered");
+        }
+        Ok(())
+    }
+
     /// Ends an exchange whose answer was for everyone.
     pub async fn conclude(&self) -> Result<(), RestError> {
         let stage = *self.stage.lock().await;
@@ -146,7 +172,10 @@ impl Exchange {
             Stage::Deferred => {
                 let (application_id, interaction_token) = self.credentials();
                 let route = Route::DeleteInteractionOriginal { application_id, interaction_token };
-                let _: IgnoredAny = self.discord.rest.send(route, Body::Empty).await?;
+                match self.discord.rest.send::<IgnoredAny>(route, Body::Empty).await {
+                    Err(error) if !error.is_dead_token() => return Err(error),
+                    _ => {}
+                }
             }
             Stage::Answered => {}
         }
@@ -266,7 +295,8 @@ impl Responder for Exchange {
     async fn progress(&self, line: String) {
         {
             let mut last = self.last_progress.lock();
-            if last.is_some_and(|last| last.elapsed() < PROGRESS_INTERVAL) {
+            let is_too_soon = last.is_some_and(|last| last.elapsed() < PROGRESS_INTERVAL);
+            if is_too_soon || self.has_expired.load(Ordering::Relaxed) {
                 return;
             }
             *last = Some(Instant::now());
@@ -274,7 +304,8 @@ impl Responder for Exchange {
         // A progress line that is lost harms nothing, and the answer reports what is wrong.
         if self.defer().await.is_ok() && *self.stage.lock().await == Stage::Deferred {
             let line = text::shorten(&line, payload::MESSAGE_LENGTH / 2);
-            let _ = self.replace(&payload::message(&line, &[], &[]), None).await;
+            let shown = self.replace(&payload::message(&line, &[], &[]), None).await;
+            self.has_expired.store(shown.is_err_and(|it| it.is_dead_token()), Ordering::Relaxed);
         }
     }
 

@@ -3,6 +3,7 @@
 mod exchange;
 mod forms;
 mod input;
+mod late;
 mod pages;
 pub(crate) mod registration;
 
@@ -21,6 +22,7 @@ use crate::rest::RestError;
 use exchange::{Callback, Exchange};
 use forms::Forms;
 use input::{Interaction, Request};
+use late::LateAnswers;
 
 /// How long a command may take before its answer is deferred. Discord waits three seconds for a
 /// first answer, the way there and back included.
@@ -33,6 +35,7 @@ pub struct Interactions {
     dispatcher: Dispatcher,
     invite_url: String,
     forms: Forms,
+    late: LateAnswers,
 }
 
 impl Interactions {
@@ -43,6 +46,7 @@ impl Interactions {
             engine,
             invite_url,
             forms: Forms::default(),
+            late: LateAnswers::default(),
         })
     }
 
@@ -117,13 +121,15 @@ impl Interactions {
             Request::Run { path, values } => {
                 self.dispatcher.run(caller, path, values.clone(), &*exchange).await
             }
-            Request::Resume { token, values } => match self.forms.reopen(token, caller.locale) {
-                Some(reply) => reply,
-                None => self.dispatcher.resume(caller, token, values.clone(), &*exchange).await,
-            },
+            Request::Resume { token, values } => {
+                match self.forms.reopen(token, caller.locale).or(self.late.reopen(token, caller)) {
+                    Some(reply) => reply,
+                    None => self.dispatcher.resume(caller, token, values.clone(), &*exchange).await,
+                }
+            }
         };
         match reply {
-            Reply::Answer(answer) => exchange.answer(answer).await,
+            Reply::Answer(answer) => exchange.answer_or_offer(answer, caller, &self.late).await,
             Reply::Announced => exchange.conclude().await,
             Reply::Form(form) => {
                 if let Some(answer) = forms::as_file(&form, request.path(), caller.locale) {

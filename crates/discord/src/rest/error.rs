@@ -46,6 +46,11 @@ impl RestError {
         }
     }
 
+    /// Whether the token of an interaction or a webhook no longer works.
+    pub fn is_dead_token(&self) -> bool {
+        matches!(self.code(), Some(code::BAD_WEBHOOK_TOKEN | code::UNKNOWN_WEBHOOK))
+    }
+
     pub fn phrase(&self) -> Phrase {
         match self {
             Self::Refused { status: 401, code: 0, .. } => phrase!("discord-wrong-token"),

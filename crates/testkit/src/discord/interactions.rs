@@ -13,6 +13,7 @@ const COMMAND: u8 = 2;
 const BUTTON: u8 = 3;
 const AUTOCOMPLETE: u8 = 4;
 const FORM: u8 = 5;
+const TOKEN_LIFE: Duration = Duration::from_mins(15);
 
 pub struct Interaction {
     kind: u8,
@@ -203,6 +204,7 @@ impl World {
             return self.call_back(key, input);
         }
         ensure(it.callback.is_some(), (404, 10_015))?;
+        ensure(it.at.elapsed() < self.token_life.unwrap_or(TOKEN_LIFE), (401, 50_027))?;
         let (channel, original) = (it.channel, it.original.unwrap_or(0));
         let is_loading = self.message(channel, original).is_ok_and(|it| it.flags & LOADING != 0);
         match &*input.route {

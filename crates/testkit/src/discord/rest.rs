@@ -144,7 +144,7 @@ impl World {
                 "interactions_endpoint_url": null,
             })),
             "GET gateway/bot" => Ok(json!({
-                "url": format!("ws://{}/gateway", self.origin),
+                "url": self.gateway_url.clone().unwrap_or(format!("ws://{}/gateway", self.origin)),
                 "shards": self.recommended_shards,
                 "session_start_limit": {"total": 1_000, "remaining": self.identifies_left, "reset_after": 72_000_000, "max_concurrency": 1},
             })),

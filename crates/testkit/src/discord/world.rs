@@ -154,6 +154,10 @@ pub struct World {
     pub send_limit: Option<(u32, Duration)>,
     /// For a test that is not about the three seconds in which an interaction must be answered.
     pub callback_time: Option<Duration>,
+    /// For a test that cannot wait the 15 minutes for which an interaction's token lasts.
+    pub token_life: Option<Duration>,
+    /// Where the bot is sent for the gateway, if not here.
+    pub gateway_url: Option<String>,
     pub calls: Vec<Call>,
     pub(super) faults: Vec<(&'static str, Fault)>,
     pub(super) send_windows: HashMap<Id, (Instant, u32)>,
