@@ -20,19 +20,28 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, since a binary needs the glibc that built it or a newer one.
-          - { runner: ubuntu-22.04, system: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, system: linux-arm64 }
+          # A binary needs the glibc that built it or a newer one. This image has 2.28, and stays
+          # on offer when GitHub retires a runner.
+          - { runner: ubuntu-24.04, system: linux-x86_64, container: "almalinux:8" }
+          - { runner: ubuntu-24.04-arm, system: linux-arm64, container: "almalinux:8" }
           - { runner: macos-15, system: macos-arm64 }
           - { runner: macos-15-intel, system: macos-x86_64 }
           # Linked statically, so that it starts without the Visual C++ runtime.
           - { runner: windows-2025, system: windows-x86_64, rustflags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     env:
       NAME: tabane-${{ matrix.system }}
       RUSTFLAGS: ${{ matrix.rustflags }}
     steps:
+      - name: Install what a runner has and the container lacks
+        if: matrix.container
+        run: |
+          dnf install --assumeyes gcc gcc-c++ git-core gzip make tar
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs |
+            sh -s -- -y --default-toolchain none --no-modify-path
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
