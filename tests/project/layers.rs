@@ -32,7 +32,7 @@ const ENGINE: &[&[&str]] = &[
     &["calls", "turn_log", "notices"],
     &["context", "windows"],
     &["services"],
-    &["front", "request", "policy", "clock", "tasks", "util"],
+    &["front", "request", "policy", "clock", "heavy", "tasks", "util"],
 ];
 
 fn without_tests((path, text): (PathBuf, String)) -> (PathBuf, String) {

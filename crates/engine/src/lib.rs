@@ -13,6 +13,7 @@ mod context;
 mod engine;
 mod front;
 mod gather;
+mod heavy;
 mod inspection;
 mod jobs;
 mod local;

@@ -33,6 +33,7 @@ pub struct Setup {
     pub lore: Lorebook,
     pub documents: Vec<Document>,
     pub descriptions: HashMap<ExpressionId, String>,
+    pub(crate) revision: i64,
 }
 
 /// What has come of the conversation.
@@ -130,19 +131,20 @@ impl Store {
         };
         let cache = self.cache();
         Ok(Some(Records {
-            setup: cache.setups.get(home, setup, self.load_setup(home)).await?,
+            setup: cache.setups.get(home, setup, self.load_setup(home, setup)).await?,
             state: cache.states.get(server, state, self.load_state(server)).await?,
             people: cache.rosters.get(server, people, self.roster(server)).await?,
         }))
     }
 
-    async fn load_setup(&self, server: ServerId) -> Result<Setup> {
+    async fn load_setup(&self, server: ServerId, revision: i64) -> Result<Setup> {
         let descriptions =
             sql!("SELECT id, description FROM expressions WHERE server_id = $1", server);
         Ok(Setup {
             settings: self.settings(server).await?,
             personas: self.personas(server).await?,
-            lore: Lorebook::new(self.lore(server).await?),
+            lore: self.lorebook(server).await?,
+            revision,
             documents: self.documents(server).await?,
             descriptions: self.all(descriptions).await?.into_iter().collect(),
         })

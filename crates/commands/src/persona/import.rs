@@ -68,6 +68,7 @@ async fn import_card(cx: &Cx<'_>, card: Card, name: String) -> Outcome {
     }
 
     let mut tx = cx.write().await?;
+    let held = tx.lore(cx.server(), &cx.here.records.setup).await?;
     let others = tx.personas(cx.server()).await?;
     if others.iter().any(|other| text::key(&other.name) == text::key(&persona.name)) {
         refuse!("import-name-taken", name = &persona.name);
@@ -81,7 +82,7 @@ async fn import_card(cx: &Cx<'_>, card: Card, name: String) -> Outcome {
         tx.save_card(persona.id, original).await?;
     }
     if !lore.is_empty() {
-        check_size(tx.lore(cx.server()).await?.iter().chain(&lore))?;
+        check_size(held.iter().chain(&lore))?;
         lore.iter_mut().for_each(|entry| entry.persona = Some(persona.id));
         tx.add_lore(cx.server(), &mut lore).await?;
     }

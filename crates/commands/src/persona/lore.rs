@@ -114,7 +114,7 @@ impl Run for AddLore {
         self.apply(cx, &mut entry)?;
         entry.text = cx.template(self.text, self.file, "").await?;
         let mut tx = cx.write().await?;
-        check_size(tx.lore(cx.server()).await?.iter().chain([&entry]))?;
+        check_size(tx.lore(cx.server(), &cx.here.records.setup).await?.iter().chain([&entry]))?;
         tx.add_lore(cx.server(), std::slice::from_mut(&mut entry)).await?;
         tx.commit().await?;
         saved(cx, &entry)
@@ -132,19 +132,18 @@ impl Run for EditLore {
             None
         };
         let mut tx = cx.write().await?;
-        let mut entries = tx.lore(cx.server()).await?;
-        let index = position(&entries, id)?;
-        let key_bytes = |entry: &LoreEntry| entry.all_keys().map(String::len).sum::<usize>();
-        let former_key_bytes = key_bytes(&entries[index]);
-        self.apply(cx, &mut entries[index])?;
-        set(&mut entries[index].text, text);
+        let entries = tx.lore(cx.server(), &cx.here.records.setup).await?;
+        let former = &entries[position(&entries, id)?];
+        let mut entry = former.clone();
+        self.apply(cx, &mut entry)?;
+        set(&mut entry.text, text);
         // Lore that is already over a limit can still be shortened. The store checks the text.
-        if key_bytes(&entries[index]) > former_key_bytes {
-            check_size(&entries)?;
+        if !entry.all_keys().eq(former.all_keys()) {
+            check_size(entries.iter().filter(|it| it.id != id).chain([&entry]))?;
         }
-        tx.replace_lore(cx.server(), &entries[index]).await?;
+        tx.replace_lore(cx.server(), &entry).await?;
         tx.commit().await?;
-        saved(cx, &entries[index])
+        saved(cx, &entry)
     }
 }
 

@@ -50,12 +50,12 @@ pub(crate) async fn import(
         entry.book.clone_from(&name);
     }
     let mut tx = cx.write().await?;
+    let held = tx.lore(cx.server(), &cx.here.records.setup).await?;
     if let Some(persona) = owner
         && !tx.personas(cx.server()).await?.iter().any(|each| each.id == persona)
     {
         refuse!("persona-gone");
     }
-    let held = tx.lore(cx.server()).await?;
     let known: HashSet<_> = held.iter().map(|it| (it.persona, &it.keys, &it.text)).collect();
     let offered = entries.len();
     entries.retain(|it| !known.contains(&(it.persona, &it.keys, &it.text)));

@@ -8,6 +8,7 @@ use tabane_domain::{Account, Expression, ExpressionId, Persona, UserId, markup, 
 
 use super::markup::MarkupWriter;
 use super::split::split;
+use crate::heavy;
 
 /// One message of a reply.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,6 +77,10 @@ impl ReplyFormatter<'_> {
     }
 
     pub fn parts(&self, written: &str) -> Vec<Part> {
+        heavy::run(written.len(), || self.format(written))
+    }
+
+    fn format(&self, written: &str) -> Vec<Part> {
         let name = &self.persona.name;
         let written = written.replace('\0', "");
         let mut runs: Vec<(Option<String>, String)> = vec![(None, String::new())];

@@ -58,7 +58,7 @@ impl<'a> MarkupWriter<'a> {
     }
 
     fn emoji(&self, after: &str) -> Option<(Option<String>, usize)> {
-        let name = &after[..find_near(after, b':').filter(|&end| end > 0)?];
+        let name = &after[..find_near(after, ':').filter(|&end| end > 0)?];
         let emojis = self.emojis_by_lowercase_name.get_or_init(|| {
             let mut all: HashMap<_, Vec<_>> = HashMap::new();
             for emoji in self.emojis {
@@ -93,13 +93,13 @@ fn lowercase(text: &str) -> impl Iterator<Item = char> {
     text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase)
 }
 
-fn find_near(text: &str, closer: u8) -> Option<usize> {
-    text.bytes().take(MAX_TAG_BYTES).position(|it| it == closer)
+fn find_near(text: &str, closer: char) -> Option<usize> {
+    text[..text.floor_char_boundary(MAX_TAG_BYTES)].find(closer)
 }
 
 /// Markup that the model wrote itself stays as it is, and is not made up a second time.
 fn tag_length(from: &str) -> usize {
-    markup::opens_a_tag(from).then(|| find_near(from, b'>')).flatten().map_or(1, |end| end + 1)
+    markup::opens_a_tag(from).then(|| find_near(from, '>')).flatten().map_or(1, |end| end + 1)
 }
 
 /// The length of a code span or block. A block that is still open runs to the end.

@@ -25,6 +25,7 @@ use tokio_util::sync::CancellationToken;
 use crate::Result;
 use crate::calls::CallPermit;
 use crate::gather::Gathered;
+use crate::heavy;
 use conversation::Conversation;
 use state::Turn;
 
@@ -80,7 +81,8 @@ impl Planner {
         let Gathered { scene, provenance, is_private } = self.gather(input, &target).await?;
 
         // Assemble: a pure function, from the scene to the prompt and the report of its pieces.
-        let prompt = assemble(&scene).map_err(|too_large| too_large.phrase())?;
+        let prompt = heavy::run(heavy::scene_bytes(&scene), || assemble(&scene))
+            .map_err(|too_large| too_large.phrase())?;
 
         // Encode: the very bytes that the model's API gets.
         let call = target.encode(&scene, &prompt).await;

@@ -174,7 +174,7 @@ impl Store {
         }
     }
 
-    async fn read(&self, query: Query) -> Result<Outcome> {
+    pub(crate) async fn read(&self, query: Query) -> Result<Outcome> {
         let statement = query.prepare(self.backend())?;
         match &self.0.driver {
             Driver::Sqlite(driver) => boxed(driver.read(statement)).await,

@@ -1,27 +1,48 @@
 //! Lorebook entries, each one JSON document.
 
-use tabane_domain::{LoreEntry, LoreId, ServerId};
+use std::borrow::Cow;
+
+use tabane_domain::{Failure, LoreEntry, LoreId, ServerId};
+use tabane_prompt::lore::Lorebook;
 
 use super::room::Texts;
 use crate::db::query::{list, sql};
 use crate::db::value::Json;
-use crate::{Part, Result, Store, Tx};
+use crate::{Part, Result, Setup, Store, Tx};
 
 const LORE: &str = "SELECT body FROM lore WHERE server_id = $1 ORDER BY id";
 const ROWS_PER_INSERT: usize = 200;
 
 impl Store {
-    pub(crate) async fn lore(&self, server: ServerId) -> Result<Vec<LoreEntry>> {
-        Ok(self.column(sql!(LORE, server)).await?.into_iter().map(|Json(entry)| entry).collect())
+    pub(crate) async fn lorebook(&self, server: ServerId) -> Result<Lorebook> {
+        let rows = self.read(sql!(LORE, server)).await?;
+        if rows.rows.is_empty() {
+            return Ok(Lorebook::new(Vec::new()));
+        }
+        // Megabytes of lore would keep an async thread too long.
+        let build = move || Ok(Lorebook::new(entries(rows.column()?)));
+        tokio::task::spawn_blocking(build).await.map_err(Failure::fault)?
     }
 }
 
+fn entries(rows: Vec<Json<LoreEntry>>) -> Vec<LoreEntry> {
+    rows.into_iter().map(|Json(entry)| entry).collect()
+}
+
 impl Tx {
-    /// The server's entries, which nobody else can change until this transaction ends.
-    pub async fn lore(&mut self, server: ServerId) -> Result<Vec<LoreEntry>> {
-        self.revise(server, Part::Setup).await?;
-        let rows = self.column(sql!(LORE, server.home())).await?;
-        Ok(rows.into_iter().map(|Json(entry)| entry).collect())
+    /// The server's entries, which nobody else can change until this transaction ends. Other writers
+    /// wait meanwhile, so they are read only if `known` is out of date.
+    pub async fn lore<'a>(
+        &mut self,
+        server: ServerId,
+        known: &'a Setup,
+    ) -> Result<Cow<'a, [LoreEntry]>> {
+        let lock = "UPDATE servers SET setup_revision = setup_revision WHERE id = $1
+                    RETURNING setup_revision";
+        if self.first(sql!(lock, server.home())).await? == Some((known.revision,)) {
+            return Ok(known.lore.entries().into());
+        }
+        Ok(entries(self.column(sql!(LORE, server.home())).await?).into())
     }
 
     /// Adds entries, and gives each its id.
@@ -58,5 +79,27 @@ impl Tx {
         self.revise(server, Part::Setup).await?;
         let remove = "DELETE FROM lore WHERE server_id = $1 AND id IN LIST($2)";
         self.run(sql!(remove, server.home(), list(ids.iter().copied()))).await.map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabane_domain::{Persona, Server};
+
+    use super::*;
+    use crate::Location;
+
+    #[tokio::test]
+    async fn a_write_reads_the_lore_again_only_if_it_has_changed() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&Location::File(folder.path().join("tabane.db"))).await.unwrap();
+        let server = Server { id: ServerId(1), ..Server::default() };
+        store.add_server(&server, Persona::default()).await.unwrap();
+        let known = store.records(server.id).await.unwrap().unwrap().setup;
+
+        let mut tx = store.write().await.unwrap();
+        assert!(matches!(tx.lore(server.id, &known).await.unwrap(), Cow::Borrowed([])));
+        tx.add_lore(server.id, &mut [LoreEntry::default()]).await.unwrap();
+        assert_eq!(tx.lore(server.id, &known).await.unwrap().len(), 1);
     }
 }
