@@ -9,7 +9,9 @@ use crate::png::{Chunk, SIGNATURE};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage, imageops,
+};
 use tabane_domain::limits::{IMAGE_BYTES, MIB};
 use tabane_domain::{Phrase, Picture, phrase, refuse};
 
@@ -66,13 +68,26 @@ fn decode(bytes: &[u8], max_side: u32) -> Result<DynamicImage, Phrase> {
     // Averaging whole pixels is quick but coarse, so it only does the first part of the way.
     let coarse_side = max_side.saturating_mul(2);
     if width.max(height) > coarse_side {
-        image = image.thumbnail(coarse_side, coarse_side);
+        image = thumbnail(&image, coarse_side);
     }
     if width.max(height) > max_side {
-        image = image.resize(max_side, max_side, image::imageops::FilterType::CatmullRom);
+        image = image.resize(max_side, max_side, imageops::FilterType::CatmullRom);
     }
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+/// The usual kinds of pixel are named, so that the loop over them is compiled with this crate, which
+/// every build optimises.
+fn thumbnail(image: &DynamicImage, longest_side: u32) -> DynamicImage {
+    let longest = f64::from(image.width().max(image.height()));
+    let [width, height] = [image.width(), image.height()]
+        .map(|side| (f64::from(side) * f64::from(longest_side) / longest).round().max(1.0) as u32);
+    match image {
+        DynamicImage::ImageRgb8(pixels) => imageops::thumbnail(pixels, width, height).into(),
+        DynamicImage::ImageRgba8(pixels) => imageops::thumbnail(pixels, width, height).into(),
+        other => other.thumbnail_exact(width, height),
+    }
 }
 
 /// Whether a JPEG is cut short. The decoder paints the missing part grey, and reports nothing.
