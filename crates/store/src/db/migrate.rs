@@ -25,9 +25,9 @@ const MIGRATIONS: &[Migration] = &[
     },
     Migration { shared: include_str!("migrations/0003_withdrawals.sql"), sqlite: "", postgres: "" },
     Migration {
-        shared: "",
+        shared: include_str!("migrations/0004_lookups.sql"),
         sqlite: "",
-        postgres: include_str!("migrations/0004_newest_texts.postgres.sql"),
+        postgres: include_str!("migrations/0004_lookups.postgres.sql"),
     },
 ];
 
