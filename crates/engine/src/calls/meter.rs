@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use tabane_domain::{Phrase, Usage};
+use tabane_domain::Phrase;
 use tabane_llm::{Delta, ModelError, Round};
 use tabane_store::{Spent, Tx};
 use tokio::sync::watch;

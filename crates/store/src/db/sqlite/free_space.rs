@@ -31,6 +31,8 @@ use crate::db::{Purpose, TIMEOUT};
 const PAGES_PER_LOCK: usize = 128;
 /// From this many pages on, a page number can begin like the header of a page of rows.
 const MAX_PAGES: u64 = 1 << 25;
+/// The file header's field that is zero unless `auto_vacuum` is on.
+const AUTO_VACUUM_OFFSET: u64 = 52;
 /// The page at this offset holds only locks, and Windows refuses to read it.
 const LOCK_PAGE_OFFSET: u64 = 1 << 30;
 /// Time for others to take the lock, since another process's wait for it is no queue.
@@ -85,7 +87,7 @@ impl<'a> Clearing<'a> {
             return Ok(false);
         }
         let pages = self.file.metadata().map_err(of_file)?.len() / self.page.len() as u64;
-        if pages >= MAX_PAGES {
+        if pages >= MAX_PAGES || self.has_pointer_maps().map_err(of_file)? {
             let _turn = self.turn();
             self.locker.waiting_for_locks(|it| it.run_script("VACUUM")).map_err(of_sqlite)?;
         } else {
@@ -98,6 +100,14 @@ impl<'a> Clearing<'a> {
             }
         }
         self.patiently(Self::empty_log)
+    }
+
+    /// Whether someone has switched `auto_vacuum` on, whose pages can also pass for pages of rows.
+    fn has_pointer_maps(&mut self) -> io::Result<bool> {
+        let mut largest_root_page = [0; 4];
+        self.file.seek(SeekFrom::Start(AUTO_VACUUM_OFFSET))?;
+        self.file.read_exact(&mut largest_root_page)?;
+        Ok(largest_root_page != [0; 4])
     }
 
     /// Tries `step` in our turn until it works. No one waits for us while we wait for a reader.
@@ -248,6 +258,18 @@ mod tests {
         assert_eq!(secrets_on_disk(&folder), 0);
         assert_eq!(store.column::<String>(sql!("PRAGMA integrity_check")).await.unwrap(), ["ok"]);
         assert!(store.all::<(i64, String)>(kept()).await.unwrap() == before);
+    }
+
+    #[tokio::test]
+    async fn a_file_with_auto_vacuum_is_rewritten_instead() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = with_deleted_secrets(&folder).await;
+        let file = rusqlite::Connection::open(folder.path().join("tabane.db")).unwrap();
+        file.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; VACUUM").unwrap();
+        run(&store, "DELETE FROM memories WHERE id % 2 = 0".into()).await;
+        assert!(store.clear_free_space().await.unwrap());
+        assert_eq!(store.column::<i64>(sql!("PRAGMA freelist_count")).await.unwrap(), [0]);
+        assert_eq!(store.column::<String>(sql!("PRAGMA integrity_check")).await.unwrap(), ["ok"]);
     }
 
     #[tokio::test]
