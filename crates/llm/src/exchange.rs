@@ -85,10 +85,12 @@ impl Exchange {
     /// are given once, so that a send which never began is not charged with those of the one before.
     pub fn take_charges(&mut self) -> Vec<Charge> {
         let charge = |(began, reading): (Instant, ReplyProgress)| {
-            let reasoned = reading.reasoned_until.unwrap_or_else(Instant::now) - began;
+            let spoke = reading.spoke.map(|it| it.end - it.start).unwrap_or_default();
+            let silent =
+                (reading.ended_at.unwrap_or_else(Instant::now) - began).saturating_sub(spoke);
             Charge {
-                is_final: reading.finish.is_some() && reading.charge.usage.output > 0,
-                unseen: if self.hides_reasoning { reasoned } else { Default::default() },
+                is_final: reading.finish.is_some() && reading.charge.is_final,
+                unseen: if self.hides_reasoning { silent } else { Default::default() },
                 ..reading.charge
             }
         };
@@ -160,7 +162,7 @@ impl Exchange {
         let said = self.call(&mut speech, on).await;
         let mut outcome = said.and_then(|said| self.conclude(said, &mut speech, on));
         if let Some((_, reading)) = self.readings.last_mut() {
-            reading.reasoned_until.get_or_insert_with(Instant::now);
+            reading.ended_at = Some(Instant::now());
         }
         if let Err(failed) = &mut outcome {
             self.readings.pop_if(|(_, it)| {

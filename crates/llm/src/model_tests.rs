@@ -113,6 +113,8 @@ fn an_unknown_price_is_a_cautious_one_at_a_public_address_alone() {
     for url in private.split(' ') {
         assert_eq!(prices(url), None, "{url}");
     }
+    let pro = info(&model("openai", "vendor/o9-pro", Some("llm.example"))).prices.unwrap();
+    assert_eq!((pro.input, pro.output), (30.0, 180.0));
     assert_eq!(info(&model("ollama", "m", Some("ollama.com"))).prices, Some(CAUTIOUS_PRICES));
 }
 

@@ -66,7 +66,7 @@ impl<'a> Meter<'a> {
     ) -> Result<Option<Round>> {
         let mut attempt = Attempt::default();
         loop {
-            let error = match self.send(requester, live, cancel).await?.transpose() {
+            let error = match self.send(requester, &attempt, live, cancel).await?.transpose() {
                 Ok(round) => return Ok(round),
                 Err(error) => error,
             };
@@ -102,6 +102,7 @@ impl<'a> Meter<'a> {
     async fn send(
         &mut self,
         requester: &mut impl Requester,
+        attempt: &Attempt,
         live: &watch::Sender<String>,
         cancel: &CancellationToken,
     ) -> Result<Option<std::result::Result<Round, ModelError>>> {
@@ -112,6 +113,14 @@ impl<'a> Meter<'a> {
         let claim =
             Claim { billing: self.payer.into(), model: model.name(), prices: info.prices, most };
         let Some(reservation) = self.calls.reserve(claim, cancel).await? else { return Ok(None) };
+        // Words may have been taken back during the wait.
+        if reservation.was_delayed
+            && requester.may_start_over()
+            && let Err(failure) = requester.start_over(attempt).await
+        {
+            self.unsettled = Some((reservation, Spent::default()));
+            return Err(failure);
+        }
         requester.on_sending();
 
         let Call { exchange, uncorrected_tokens, .. } = requester.call();

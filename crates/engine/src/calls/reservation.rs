@@ -53,6 +53,8 @@ pub(super) struct Reservation {
     caps: Vec<(CapScope, Cap)>,
     reserved: Amount,
     _renewal: Option<DropGuard>,
+    /// Other calls had to settle first.
+    pub was_delayed: bool,
 }
 
 /// A cap with its tally, in the cap's own unit.
@@ -72,13 +74,15 @@ impl Calls {
         claim: Claim<'_>,
         cancel: &CancellationToken,
     ) -> Result<Option<Reservation>> {
+        let mut was_delayed = false;
         while !cancel.is_cancelled() {
             let settled = self.settled.notified();
             match self.try_reserve(claim).await? {
-                Admission::Reserved(reservation) => return Ok(Some(reservation)),
+                Admission::Reserved(it) => return Ok(Some(Reservation { was_delayed, ..it })),
                 Admission::Capped(scope, cap) => return Err(scope.reached(cap).into()),
                 Admission::Crowded => cancel.run_until_cancelled(timeout(POLL, settled)).await,
             };
+            was_delayed = true;
         }
         Ok(None)
     }
@@ -98,7 +102,8 @@ impl Calls {
         };
         let caps: Vec<_> = SCOPES.into_iter().filter_map(binding).collect();
         let (model, reserved) = (model.to_owned(), Amount::default());
-        let mut reservation = Reservation { hold, model, caps, reserved, _renewal: None };
+        let mut reservation =
+            Reservation { hold, model, caps, reserved, _renewal: None, was_delayed: false };
         if reservation.caps.is_empty() {
             return Ok(Admission::Reserved(reservation));
         }

@@ -78,7 +78,11 @@ impl Turn<'_> {
             return Ok(None);
         }
         let attempt = Attempt::default();
-        let Some(plan) = self.cancel.run_until_cancelled(self.plan(&attempt)).await.transpose()?
+        let Some(plan) = self
+            .cancel
+            .run_until_cancelled(self.plan(&attempt, self.window.clone()))
+            .await
+            .transpose()?
         else {
             return Ok(None);
         };
@@ -91,8 +95,17 @@ impl Turn<'_> {
         self.here.blocks(request.persona, now).any(|block| block.user == request.asker.id)
     }
 
-    pub(super) async fn plan(&self, attempt: &Attempt) -> Result<Plan> {
-        let (here, request, window) = (&self.here, self.request, self.window.clone());
+    /// Another plan, without what has been deleted or edited away since the first.
+    pub(super) async fn plan_again(&self, attempt: &Attempt) -> Result<Plan> {
+        let newest = self.window.last().map(|message| message.id);
+        let mut window =
+            self.turns.windows.get(self.here.channel.id).unwrap_or(self.window.clone());
+        window.retain(|message| Some(message.id) <= newest);
+        self.plan(attempt, window).await
+    }
+
+    async fn plan(&self, attempt: &Attempt, window: Window) -> Result<Plan> {
+        let (here, request) = (&self.here, self.request);
         self.turns.planner.plan(PlanInput { here, request, window, attempt, layout: None }).await
     }
 }

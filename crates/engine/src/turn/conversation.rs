@@ -164,7 +164,7 @@ impl Requester for GrowingRequest<'_> {
     }
 
     async fn start_over(&mut self, attempt: &Attempt) -> Result<()> {
-        self.plan = self.turn.plan(attempt).await?;
+        self.plan = self.turn.plan_again(attempt).await?;
         self.begin_log();
         Ok(())
     }

@@ -361,3 +361,24 @@ async fn outside_the_operators_lists_nothing_is_answered_or_stored() {
     );
     ren.runs("/personal export").await;
 }
+
+#[tokio::test]
+async fn a_turn_that_waited_under_a_cap_does_not_send_what_was_deleted_meanwhile() {
+    let (world, gate) = (World::with(dear_replies).await, Gate::new());
+    let (ren, manager) = (world.member("Ren"), world.manager());
+    manager.runs("/server spending member_daily:0.20").await;
+    world.model().will(writing(10).held_by(&gate));
+    ren.visiting(world.town.channel("games")).posts("@bot slowly", |_| {});
+    gate.reached().await;
+    let secret = ren.says("my password is ZQ41").await;
+    ren.posts("@bot hello", |_| {});
+    let log = async || world.engine().turn_log().entries(SERVER).await.unwrap();
+    world.until(async || log().await.len() == 2).await;
+    world.town.remove(ren.at, secret);
+    world.notify(tabane_engine::Event::Deleted(ren.at, vec![secret]));
+    manager.snapshot("").await;
+    gate.release();
+    world.idle(ren.at).await;
+    let sent = world.model().last_request().text();
+    assert!(sent.contains("hello") && !sent.contains("ZQ41"), "{sent}");
+}

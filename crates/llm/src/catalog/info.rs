@@ -6,7 +6,7 @@ use std::time::Duration;
 use tabane_domain::{Money, Phrase, Prices, phrase};
 
 use super::providers::Server;
-use super::table::{CAUTIOUS_PRICES, Kinship, Row};
+use super::table::{CAUTIOUS_PRICES, CAUTIOUS_PRO_PRICES, Kinship, Row};
 use crate::http::stream::Timeouts;
 use crate::{Dialect, ModelConfig, ModelError};
 
@@ -169,7 +169,12 @@ impl Sources<'_> {
             Some((Kinship::Itself, prices)) => Some((prices, PriceSource::Table)),
             Some((Kinship::Family, prices)) => Some((prices, PriceSource::Assumed)),
             _ if self.is_public || reported.is_relayed => {
-                Some((CAUTIOUS_PRICES, PriceSource::Assumed))
+                let mut words = config.model.split(|c: char| !c.is_alphanumeric());
+                let is_pro = words.any(|word| word.eq_ignore_ascii_case("pro"));
+                Some((
+                    if is_pro { CAUTIOUS_PRO_PRICES } else { CAUTIOUS_PRICES },
+                    PriceSource::Assumed,
+                ))
             }
             _ => None,
         }
@@ -200,13 +205,17 @@ impl Sources<'_> {
     }
 
     fn reply_tokens(&self, context_tokens: usize) -> usize {
-        let Self { config, reported, server, .. } = self;
+        let Self { config, reported, server, observed, .. } = self;
         if let Some(set) = config.reply_tokens {
             // A set allowance gives way if the context has turned out too small for it.
             return if set < context_tokens { set } else { context_tokens / 2 };
         }
         let wanted = match server {
             Server::Starter => STARTER_REPLY_TOKENS.min(context_tokens / 4),
+            // Some models think however they are asked, so a small context gives up to half.
+            _ if observed.has_run_out && context_tokens / 4 < MIN_REASONING_TOKENS => {
+                (context_tokens / 2).min(MIN_REASONING_TOKENS)
+            }
             _ if self.reasons() => (context_tokens / 4).min(8192),
             _ => (context_tokens / 8).clamp(64, 2048),
         };
@@ -219,9 +228,11 @@ impl Sources<'_> {
         known.unwrap_or(is_maker) || self.observed.reasons
     }
 
-    /// Hosted models stream only a summary of their reasoning, or none of it.
+    /// Hosted models stream only a summary of their reasoning, or none of it. One that we know
+    /// nothing of may be such a model.
     pub fn hides_reasoning(&self) -> bool {
-        self.reasons() && !self.is_free && !self.reported.is_slow
+        let is_unknown = self.is_public && self.reported.reasons.is_none() && self.row.is_none();
+        (self.reasons() || is_unknown) && !self.is_free && !self.reported.is_slow
     }
 
     pub fn timeouts(&self) -> Timeouts {

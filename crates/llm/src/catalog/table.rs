@@ -14,6 +14,10 @@ const TABLE: &str = include_str!("table.txt");
 pub(crate) const CAUTIOUS_PRICES: Prices =
     Prices { input: 15.0, output: 75.0, cache_read: 1.5, cache_write: 18.75 };
 
+/// The same for one with "pro" in its name.
+pub(crate) const CAUTIOUS_PRO_PRICES: Prices =
+    Prices { input: 30.0, output: 180.0, cache_read: 30.0, cache_write: 30.0 };
+
 /// US dollars per million tokens, from the same source as `table.txt`.
 const EMBEDDING_PRICES: [(&str, f64); 6] = [
     ("text-embedding-3-small", 0.02),

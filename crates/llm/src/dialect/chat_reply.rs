@@ -127,8 +127,9 @@ impl ChatReply {
             _ if self.is_refusal => Finish::Refused,
             "content_filter" => Finish::Refused,
             "length" => Finish::CutOff,
-            "insufficient_system_resource" => Finish::Overloaded,
-            "error" | "aborted" | "abort" => Finish::Failed,
+            // A router says only "error" when its provider has dropped out.
+            "insufficient_system_resource" | "error" => Finish::Overloaded,
+            "aborted" | "abort" => Finish::Failed,
             _ => Finish::Whole,
         }
     }
@@ -146,8 +147,10 @@ impl Decoder for ChatReply {
         let choice = &event["choices"][0];
         let delta = [&choice["delta"], &choice["message"]].into_iter().find(|d| d.is_object());
         self.add(delta.unwrap_or(&Value::Null), reading);
-        reading.has_reasoned |=
-            usage::openai(&event["usage"], "prompt", "completion", &mut reading.charge);
+        for holder in [&event["x_groq"], choice, event] {
+            reading.has_reasoned |=
+                usage::openai(&holder["usage"], "prompt", "completion", &mut reading.charge);
+        }
         if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
             reading.finish = Some(self.finish(reason));
         }

@@ -12,6 +12,7 @@ mod responses;
 mod tests;
 pub(crate) mod usage;
 
+use std::ops::Range;
 use std::time::Instant;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -108,8 +109,9 @@ pub(crate) struct ReplyProgress {
     pub text: String,
     pub has_reasoned: bool,
     pub charge: Charge,
-    /// When the model can have stopped reasoning: at its first word, or at the attempt's end.
-    pub reasoned_until: Option<Instant>,
+    /// From its first word to its latest. Before and after, it may have been reasoning.
+    pub spoke: Option<Range<Instant>>,
+    pub ended_at: Option<Instant>,
     pub finish: Option<Finish>,
     /// Nothing more is to come, not even usage.
     pub is_over: bool,

@@ -36,9 +36,10 @@ pub(super) fn note_tokens(mut usage: Usage, total: u64, charge: &mut Charge) {
     usage.prompt = including(usage.prompt, usage.cache_read + usage.cache_write);
     let rest = total.saturating_sub(usage.tokens());
     *(if usage.prompt == 0 { &mut usage.prompt } else { &mut usage.output }) += rest;
-    // Some servers send zeros for what they did not count.
+    // Some servers send zeros for what they did not count, or leave out what they have sent before.
     if usage.tokens() > 0 {
-        charge.usage = usage;
+        charge.is_final |= usage.output > 0;
+        charge.usage = Usage { output: usage.output.max(charge.usage.output), ..usage };
     }
 }
 
@@ -55,7 +56,10 @@ pub(super) fn note_cost(usage: &Value, charge: &mut Charge) {
     let sides = sides.filter(|(name, _)| *name != "upstream_inference_cost");
     let sides = sides.filter_map(|(_, value)| money(value)).reduce(|sum, side| sum + side);
     let upstream = money(&details["upstream_inference_cost"]).or(sides);
-    let (own, is_own_key) = (money(&usage["cost"]), usage["is_byok"].as_bool());
+    let (cost, is_own_key) = (&usage["cost"], usage["is_byok"].as_bool());
+    // Zero is what some servers send for unknown, but from a router that names the key it means free.
+    let free = (cost.as_f64() == Some(0.0) && is_own_key == Some(false)).then(Money::default);
+    let own = money(cost).or(money(&cost["total_cost"])).or(free);
     match (upstream, is_own_key.unwrap_or(upstream > own)) {
         (Some(upstream), true) => charge.cost = Some(upstream + own.unwrap_or_default()),
         (None, true) => charge.fee = own.unwrap_or(charge.fee),
@@ -111,6 +115,8 @@ mod tests {
             (json!({"cost": "0.3", "cost_details": upstream}), Some(0.3), 0.0),
             (json!({"cost": 0.01, "is_byok": true}), None, 0.01),
             (json!({"cost": 0}), None, 0.0),
+            (json!({"cost": 0, "is_byok": false}), Some(0.0), 0.0),
+            (json!({"cost": {"total_cost": 0.3}}), Some(0.3), 0.0),
             (json!({"cost": -1}), None, 0.0),
         ] {
             let expected = (cost.map(Money::from_dollars), Money::from_dollars(fee));

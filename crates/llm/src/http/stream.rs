@@ -109,7 +109,13 @@ impl Listener<'_> {
                 data if data.is_empty() || event.event.as_deref() == Some("ping") => continue,
                 "[DONE]" => self.decoder.done(self.reading),
                 data => {
-                    let json: Value = serde_json::from_str(data).map_err(|_| ModelError::Broken)?;
+                    let mut json: Value =
+                        serde_json::from_str(data).map_err(|_| ModelError::Broken)?;
+                    if let (Some("error"), Some(fields)) =
+                        (event.event.as_deref(), json.as_object_mut())
+                    {
+                        fields.insert("object".into(), "error".into());
+                    }
                     self.decoder.event(&json, self.reading);
                     self.pass_on(&json)?;
                 }
@@ -137,9 +143,13 @@ impl Listener<'_> {
             self.retry = retry;
             return Err(error);
         }
+        // A report that comes before the reply's end is only of what has been written so far.
+        self.reading.charge.is_final &= self.reading.finish.is_some();
+        let spoken = self.speech.text.len();
         self.speech.push(&std::mem::take(&mut self.reading.text), self.on);
-        if !self.speech.text.is_empty() {
-            self.reading.reasoned_until.get_or_insert_with(std::time::Instant::now);
+        if self.speech.text.len() > spoken {
+            let now = std::time::Instant::now();
+            self.reading.spoke.get_or_insert(now..now).end = now;
         }
         if self.speech.text.len() > MAX_SPEECH_BYTES {
             return Err(ModelError::Endless);

@@ -38,7 +38,7 @@ impl Starter {
     ) -> Result<ReplyProgress, ModelError> {
         match self.0.generate(body, on_text).await {
             Ok(Generated { usage, cut_off }) => Ok(ReplyProgress {
-                charge: Charge { usage, ..Charge::default() },
+                charge: Charge { usage, is_final: true, ..Charge::default() },
                 finish: Some(if cut_off { Finish::CutOff } else { Finish::Whole }),
                 ..ReplyProgress::default()
             }),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde_json::Value::{self, Null};
 use serde_json::json;
 use tabane_domain::Usage;
 use tabane_llm::ModelConfig;
@@ -77,5 +78,47 @@ async fn a_total_beyond_its_parts_is_output_in_every_dialect() {
         round(&mut exchange).await;
         let usage = Usage { prompt: 100, output: 800, ..Usage::default() };
         assert_eq!(reported(&mut exchange), [usage], "{dialect:?}");
+    }
+}
+
+/// A stream in Chat Completions that is made of these events.
+fn stream(events: &[String]) -> Script {
+    Script::raw(200, events.iter().map(|event| format!("{event}\n\n")).collect::<String>())
+}
+
+fn data(choice: Value, usage: Value) -> String {
+    format!("data: {}", json!({"choices": [choice], "usage": usage}))
+}
+
+#[tokio::test]
+async fn only_a_report_at_the_end_is_final_and_a_later_one_takes_nothing_away() {
+    let report = |output: u64| json!({"prompt_tokens": 10, "completion_tokens": output});
+    let (words, stop) = (json!({"delta": {"content": "Hello"}}), json!({"finish_reason": "stop"}));
+    let in_choice = json!({"finish_reason": "stop", "usage": report(5000)});
+    for (first, last, expected) in [
+        (report(1), data(stop.clone(), Null), (1, false)),
+        (report(1), data(stop.clone(), report(9)), (9, true)),
+        (report(5000), data(stop, report(0)), (5000, false)),
+        (Null, data(in_choice, Null), (5000, true)),
+    ] {
+        let provider = MockProvider::start(Dialect::Chat).await;
+        provider.will(stream(&[data(words.clone(), first), last]));
+        let mut exchange = provider.model().exchange(&talk()).await;
+        round(&mut exchange).await;
+        let charge = exchange.take_charges().remove(0);
+        assert_eq!((charge.usage.output, charge.is_final), expected);
+    }
+}
+
+#[tokio::test]
+async fn an_overload_is_retried_however_a_stream_words_it() {
+    let named = r#"event: error
+data: {"message": "Overloaded", "code": 503}"#;
+    let bare = data(json!({"finish_reason": "error"}), Null);
+    for event in [named.to_owned(), bare] {
+        let provider = MockProvider::start(Dialect::Chat).await;
+        provider.will(stream(&[event]));
+        provider.will_say("At last.");
+        assert_eq!(round(&mut provider.model().exchange(&talk()).await).await.text, "At last.");
     }
 }

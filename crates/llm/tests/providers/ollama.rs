@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use tabane_llm::{ModelConfig, PriceSource};
-use tabane_testkit::provider::{Dialect, MockProvider, model_of};
+use tabane_testkit::provider::{Dialect, MockProvider, Script, model_of};
 
-use crate::common::{round, talk};
+use crate::common::{failure, round, talk};
 
 async fn ollama(running: Value, stored: Value) -> MockProvider {
     let provider = MockProvider::start(Dialect::Chat).await;
@@ -62,4 +62,16 @@ async fn a_cloud_model_is_neither_small_nor_free() {
             "{id}"
         );
     }
+}
+
+#[tokio::test]
+async fn a_model_that_thinks_all_the_same_gets_more_room() {
+    let running = json!([{"name": "mock-model", "context_length": 4096}]);
+    let provider =
+        ollama(running, json!([{"name": "mock-model", "capabilities": ["thinking"]}])).await;
+    provider.will(Script::empty().thinking("Let me see").cut_off());
+    let model = provider.model();
+    assert_eq!(model.info().await.reply_tokens, 1024);
+    failure(&mut model.exchange(&talk()).await).await;
+    assert_eq!(model.info().await.reply_tokens, 2048);
 }
