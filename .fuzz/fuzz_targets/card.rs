@@ -2,10 +2,10 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use tabane_domain::{LoreEntry, PersonaId};
 use tabane_cards::{Card, Import};
-use tabane_prompt::lore::{Lorebook, Scan};
+use tabane_domain::{LoreEntry, PersonaId};
 use tabane_locales as _;
+use tabane_prompt::lore::{Lorebook, Scan};
 
 fuzz_target!(|file: &[u8]| {
     let entries = match tabane_cards::read(file) {
@@ -24,7 +24,8 @@ fuzz_target!(|file: &[u8]| {
 });
 
 fn survive_export(card: Card) -> Vec<LoreEntry> {
-    let file = tabane_cards::export(&card.persona, &card.lore, &card.images, card.original.as_deref());
+    let file =
+        tabane_cards::export(&card.persona, &card.lore, &card.images, card.original.as_deref());
     let Ok(Import::Card(back)) = file.and_then(|file| tabane_cards::read(&file)) else {
         panic!("the export cannot be imported");
     };

@@ -4,9 +4,9 @@
 use jiff::SignedDuration;
 use libfuzzer_sys::fuzz_target;
 use tabane_domain::{Locale, Settings};
+use tabane_locales as _;
 use tabane_prompt::template;
 use tabane_prompt::template::{Context, MAX_ADDED_BYTES};
-use tabane_locales as _;
 
 fuzz_target!(|text: &str| {
     let context = Context {
