@@ -28,7 +28,7 @@ const ASK_AGAIN: Duration = Duration::from_secs(60);
 const ASKS_AFTER_REPLIES: u64 = 5;
 
 pub(crate) enum Link {
-    Remote(Endpoint),
+    Remote(Box<Endpoint>),
     Starter(Starter),
 }
 
@@ -77,7 +77,7 @@ impl Model {
             if endpoint.server == Server::LlamaCpp && config.model.is_empty() {
                 config.model = "default".into();
             }
-            Link::Remote(endpoint)
+            Link::Remote(Box::new(endpoint))
         };
         let names = [config.name.trim(), &config.model, provider.name];
         let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
