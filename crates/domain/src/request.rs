@@ -16,6 +16,16 @@ pub struct Request {
     pub temperature: Option<f64>,
     /// The same for all requests that are likely to share a prefix. It reveals no id.
     pub cache_key: String,
+    /// Asks for JSON in place of speech. Not every server holds a model to it, so the prompt must
+    /// describe the answer too.
+    pub schema: Option<AnswerSchema>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AnswerSchema {
+    pub name: &'static str,
+    /// A JSON Schema whose objects require all their properties and allow no others.
+    pub schema: Arc<serde_json::Value>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

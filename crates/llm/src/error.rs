@@ -130,6 +130,19 @@ impl ModelError {
         }
     }
 
+    /// Whether this may be how a server refuses a schema. They word that in too many ways to list,
+    /// and some serve a schema by way of a tool.
+    pub(crate) fn may_be_about_schema(&self) -> bool {
+        match self {
+            Self::Rejected { .. } | Self::NotFound { .. } | Self::ToolsUnsupported => true,
+            Self::Unavailable { words } => {
+                let words = words.to_lowercase();
+                ["schema", "grammar", "response_format"].iter().any(|it| words.contains(it))
+            }
+            _ => false,
+        }
+    }
+
     /// Whether another model should get the turn. Not when a changed prompt would cure the fault,
     /// and not to get round a refusal.
     pub fn may_fall_back(&self) -> bool {

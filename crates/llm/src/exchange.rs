@@ -40,6 +40,15 @@ pub enum NextRound {
     WordsOnly,
 }
 
+/// What a request asks for.
+pub(crate) enum Answer {
+    Speech,
+    Json {
+        /// The fields to send if the server refuses the schema.
+        without_schema: Option<Map<String, Value>>,
+    },
+}
+
 pub struct Exchange {
     model: Arc<Model>,
     timeouts: Timeouts,
@@ -47,6 +56,7 @@ pub struct Exchange {
     hides_reasoning: bool,
     fields: Map<String, Value>,
     body: Bytes,
+    answer: Answer,
     /// The latest reply, until its calls are answered.
     said: FinishedReply,
     has_spoken: bool,
@@ -62,6 +72,7 @@ impl Exchange {
         timeouts: Timeouts,
         hides_reasoning: bool,
         fields: Map<String, Value>,
+        answer: Answer,
     ) -> Self {
         Self {
             model,
@@ -69,6 +80,7 @@ impl Exchange {
             hides_reasoning,
             body: serialise(&fields),
             fields,
+            answer,
             said: FinishedReply::default(),
             has_spoken: false,
             is_last: false,
@@ -76,7 +88,8 @@ impl Exchange {
         }
     }
 
-    /// Exactly what the next [`send`](Self::send) sends, retries included.
+    /// Exactly what the next [`send`](Self::send) sends, retries included, unless the server
+    /// refuses its schema.
     pub fn body(&self) -> Bytes {
         self.body.clone()
     }
@@ -110,15 +123,26 @@ impl Exchange {
         Box::pin(async move {
             self.readings.clear();
             let (mut retries, mut was_empty) = (Retries::default(), false);
+            let mut has_dropped_schema = false;
             loop {
                 let Failed { error, retry, .. } = match self.attempt(on).await {
-                    Ok(round) => return Ok(round),
+                    Ok(round) => {
+                        // Only this proves that the schema was what the server objected to.
+                        if has_dropped_schema {
+                            self.model.note_schema_refusal();
+                        }
+                        return Ok(round);
+                    }
                     Err(failed) => failed,
                 };
+                if error.may_be_about_schema() && self.drop_schema() {
+                    has_dropped_schema = true;
+                    continue;
+                }
                 let is_first_empty =
                     error == ModelError::Empty && !std::mem::replace(&mut was_empty, true);
                 if !is_first_empty && !retries.wait(retry).await {
-                    self.model.learn_from(&error);
+                    self.model.learn_from(&error, &self.answer);
                     return Err(error);
                 }
             }
@@ -155,9 +179,20 @@ impl Exchange {
         self.body = serialise(&self.fields);
     }
 
+    /// False if the request has no schema to drop.
+    fn drop_schema(&mut self) -> bool {
+        let Answer::Json { without_schema } = &mut self.answer else { return false };
+        let Some(fields) = without_schema.take() else { return false };
+        (self.body, self.fields) = (serialise(&fields), fields);
+        true
+    }
+
     /// One request. Its reading is kept unless it was turned away.
     async fn attempt(&mut self, on: &mut (dyn FnMut(Delta) + Send)) -> Result<Round, Failed> {
-        let mut speech = OutputFilter::default();
+        let mut speech = match self.answer {
+            Answer::Speech => OutputFilter::default(),
+            Answer::Json { .. } => OutputFilter::for_json(),
+        };
         self.said = FinishedReply::default();
         let said = self.call(&mut speech, on).await;
         let mut outcome = said.and_then(|said| self.conclude(said, &mut speech, on));

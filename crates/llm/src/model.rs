@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
-use tabane_domain::{Phrase, Request, Shared, refuse, text};
+use tabane_domain::{AnswerSchema, Phrase, Request, Shared, refuse, text};
 
 use crate::catalog::discover;
 use crate::catalog::info::{ObservedInfo, ReportedInfo, Sources};
 use crate::catalog::providers::Server;
 use crate::catalog::table::{self, Kinship, Row};
 use crate::dialect::{Marks, Style, merge};
+use crate::exchange::Answer;
 use crate::http::endpoint::Endpoint;
 use crate::http::url::tidy;
 use crate::in_process::Starter;
@@ -41,6 +42,9 @@ pub struct Model {
     /// ask once.
     reported: Arc<tokio::sync::Mutex<Option<(ReportedInfo, Instant)>>>,
     observed: Mutex<ObservedInfo>,
+    /// What the failures of requests for JSON have shown. It is kept apart because the schema or
+    /// the task may be their cause, and then a reply would lose its tools or reasoning for nothing.
+    observed_of_json: Mutex<ObservedInfo>,
 }
 
 impl Model {
@@ -89,7 +93,23 @@ impl Model {
             row,
             reported: Arc::default(),
             observed: Mutex::default(),
+            observed_of_json: Mutex::default(),
         })
+    }
+
+    /// Another model of the same server, reached in the same way.
+    pub(crate) fn sibling(&self, id: &str) -> Result<Self, Phrase> {
+        let config = ModelConfig {
+            name: String::new(),
+            model: id.into(),
+            context_tokens: None,
+            reply_tokens: None,
+            vision: None,
+            tools: None,
+            prices: None,
+            ..self.config.clone()
+        };
+        Self::new(config, Path::new(""))
     }
 
     /// The operator's name for it.
@@ -108,6 +128,20 @@ impl Model {
 
     pub fn is_starter(&self) -> bool {
         self.provider.is_starter()
+    }
+
+    /// Whether a request to this model may have to wait for one to `other`: a server on someone's
+    /// own computer often answers one at a time.
+    pub fn queues_behind(&self, other: &Self) -> bool {
+        match (self.link(), other.link()) {
+            (Link::Remote(ours), Link::Remote(theirs)) => {
+                ours.is_self_hosted()
+                    && ours.server != Server::Vllm
+                    && ours.origin() == theirs.origin()
+            }
+            (Link::Starter(_), Link::Starter(_)) => true,
+            _ => false,
+        }
     }
 
     /// What the model can do and costs. Waits for the provider only the first time, and briefly.
@@ -135,12 +169,40 @@ impl Model {
     /// Encodes `request`. The same request and the same [`ModelInfo`] give the same bytes.
     pub async fn exchange(self: &Arc<Self>, request: &Request) -> Exchange {
         let reported = self.reported().await;
-        let sources = self.sources(&reported);
+        let mut sources = self.sources(&reported);
+        if request.schema.is_some() {
+            sources.observed = sources.observed.and(*self.observed_of_json.lock());
+        }
+        let info = sources.info();
+        let plain = self.fields(request, None, &info);
+        let (fields, answer) = match &request.schema {
+            None => (plain, Answer::Speech),
+            Some(_) if sources.observed.no_schema || self.is_starter() => {
+                (plain, Answer::Json { without_schema: None })
+            }
+            Some(schema) => {
+                let fields = self.fields(request, Some(schema), &info);
+                let without_schema = (plain != fields).then_some(plain);
+                (fields, Answer::Json { without_schema })
+            }
+        };
+        let (timeouts, hides_reasoning) = (sources.timeouts(), sources.hides_reasoning());
+        Exchange::new(Arc::clone(self), timeouts, hides_reasoning, fields, answer)
+    }
+
+    fn fields(
+        &self,
+        request: &Request,
+        schema: Option<&AnswerSchema>,
+        info: &ModelInfo,
+    ) -> Map<String, Value> {
         let codec = self.dialect().codec();
         let mut fields = codec.encode(request, &self.style());
         merge(&mut fields, serde_json::from_str(self.provider.extra).unwrap_or_default());
         merge(&mut fields, self.config.extra.clone());
-        let info = sources.info();
+        if let Some(schema) = schema {
+            merge(&mut fields, codec.schema(schema));
+        }
         if info.skips_reasoning {
             fields.insert("reasoning_effort".into(), "none".into());
         }
@@ -151,7 +213,7 @@ impl Model {
         if fields.get("stream") != Some(&Value::Bool(true)) {
             fields.shift_remove("stream_options");
         }
-        Exchange::new(Arc::clone(self), sources.timeouts(), sources.hides_reasoning(), fields)
+        fields
     }
 
     fn style(&self) -> Style<'_> {
@@ -253,8 +315,18 @@ impl Model {
         fields.retain(|field, _| !self.config.omit.contains(field));
     }
 
-    pub(crate) fn learn_from(&self, error: &ModelError) {
-        self.observed.lock().learn_from(error);
+    pub(crate) fn learn_from(&self, error: &ModelError, answer: &Answer) {
+        let observed = match (answer, error) {
+            // The size of the context is the same for every request.
+            (Answer::Speech, _) | (_, ModelError::Overflow { .. }) => &self.observed,
+            (Answer::Json { .. }, _) => &self.observed_of_json,
+        };
+        observed.lock().learn_from(error);
+    }
+
+    pub(crate) fn note_schema_refusal(&self) {
+        tracing::info!(model = self.name(), "structured output was refused; asking in words");
+        self.observed_of_json.lock().no_schema = true;
     }
 
     /// Notes that the model has replied. After a reply the server is up and the model loaded, so

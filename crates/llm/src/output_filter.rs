@@ -18,9 +18,35 @@ pub(crate) struct OutputFilter {
     closing: Option<&'static str>,
     backticks: usize,
     is_in_fence: bool,
+    /// `None` unless the answer is JSON, whose strings may quote a tag.
+    json: Option<JsonPlace>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum JsonPlace {
+    Before,
+    BetweenStrings,
+    InString,
+    AfterBackslash,
+}
+
+impl JsonPlace {
+    fn after(self, c: char) -> Self {
+        match (self, c) {
+            // No string holds a line break, so a stray quote in reasoning misleads for a line at most.
+            (Self::Before, '{') | (Self::InString, '"' | '\n') => Self::BetweenStrings,
+            (Self::BetweenStrings, '"') | (Self::AfterBackslash, _) => Self::InString,
+            (Self::InString, '\\') => Self::AfterBackslash,
+            _ => self,
+        }
+    }
 }
 
 impl OutputFilter {
+    pub fn for_json() -> Self {
+        Self { json: Some(JsonPlace::Before), ..Self::default() }
+    }
+
     pub fn push(&mut self, piece: &str, on: &mut dyn FnMut(Delta)) {
         let mut shown = self.text.len();
         for c in piece.chars() {
@@ -68,7 +94,8 @@ impl OutputFilter {
     /// Passes on what cannot be a tag. True if all the text so far turned out to be reasoning.
     fn settle(&mut self) -> bool {
         while !self.held.is_empty() {
-            let is_code = self.is_in_fence || self.backticks > 0;
+            let is_quoted = matches!(self.json, Some(JsonPlace::InString));
+            let is_code = self.is_in_fence || self.backticks > 0 || is_quoted;
             let could_be = |tag: &&str| {
                 let is_awaited = self.closing.map_or(!is_code, |closing| closing == *tag);
                 let start = tag.get(..self.held.len());
@@ -97,6 +124,7 @@ impl OutputFilter {
         self.has_reasoned = true;
         if is_lone_end {
             self.text.clear();
+            self.json = self.json.and(Some(JsonPlace::Before));
         }
         is_lone_end
     }
@@ -107,6 +135,7 @@ impl OutputFilter {
         }
         self.backticks = if c == '`' { self.backticks + 1 } else { 0 };
         self.is_in_fence ^= self.backticks == 3;
+        self.json = self.json.map(|place| place.after(c));
         self.text.push(c);
     }
 }

@@ -131,6 +131,7 @@ pub(crate) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
         reply_tokens: capacity.reply_tokens,
         temperature: scene.temperature,
         cache_key: ImageId::of(identity.as_bytes()).0,
+        schema: None,
     };
     let report = Report {
         layout: scene.layout,

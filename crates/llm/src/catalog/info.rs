@@ -90,6 +90,8 @@ pub(crate) struct ObservedInfo {
     has_run_out: bool,
     /// The server has objected to a field about reasoning.
     no_skipping: bool,
+    /// The server has refused a request with a schema, and answered the same one without.
+    pub no_schema: bool,
     pub replies: u64,
 }
 
@@ -98,6 +100,21 @@ impl ObservedInfo {
         self.reasons |= has_reasoned;
         self.replies += 1;
         self.replies
+    }
+
+    /// All that either has shown.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            context_tokens: self.context_tokens.or(other.context_tokens),
+            no_tools: self.no_tools || other.no_tools,
+            no_vision: self.no_vision || other.no_vision,
+            no_temperature: self.no_temperature || other.no_temperature,
+            reasons: self.reasons || other.reasons,
+            has_run_out: self.has_run_out || other.has_run_out,
+            no_skipping: self.no_skipping || other.no_skipping,
+            no_schema: self.no_schema || other.no_schema,
+            replies: self.replies + other.replies,
+        }
     }
 
     pub fn learn_from(&mut self, error: &ModelError) {

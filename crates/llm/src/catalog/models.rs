@@ -1,4 +1,4 @@
-//! The operator's models: the default one, the named ones and the fallback.
+//! The operator's models: the default one, the named ones, the fallback and the one for notes.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tabane_domain::{Phrase, phrase, refuse, text};
 
 use crate::ModelConfig;
+use crate::http::url::tidy;
 use crate::model::{MAX_NAME_CHARS, Model};
 
 #[derive(Clone)]
@@ -14,6 +15,8 @@ pub struct Models {
     /// Every model, the default one first.
     all: Vec<Arc<Model>>,
     fallback: Option<Arc<Model>>,
+    /// Not among `all` unless the operator has described it, so that no server can choose it.
+    notes: Option<Arc<Model>>,
 }
 
 impl Models {
@@ -31,7 +34,8 @@ impl Models {
             default.rename("default");
         }
         let default = Arc::new(default);
-        let mut models = Self { all: vec![Arc::clone(&default)], default, fallback: None };
+        let mut models =
+            Self { all: vec![Arc::clone(&default)], default, fallback: None, notes: None };
         for config in named {
             let name = text::excerpt(&config.name, MAX_NAME_CHARS);
             let model = Model::new(config, &cache_dir)
@@ -52,6 +56,19 @@ impl Models {
         Ok(models)
     }
 
+    /// Chooses the model for notes: one of these by its name, or else a model of the default one's
+    /// provider by its id.
+    pub fn with_notes_model(self, name: Option<&str>) -> Result<Self, Phrase> {
+        let Some(name) = name.map(tidy).filter(|name| !name.is_empty()) else { return Ok(self) };
+        let model = match self.find(&name) {
+            Some(named) => Arc::clone(named),
+            None if name == self.default.id() => Arc::clone(&self.default),
+            None if self.default.is_starter() => refuse!("models-notes-no-provider"),
+            None => Arc::new(self.default.sibling(&name)?),
+        };
+        Ok(Self { notes: Some(model), ..self })
+    }
+
     /// Finds a model by the operator's name for it, in any case or width.
     pub fn find(&self, name: &str) -> Option<&Arc<Model>> {
         let wanted = text::key(name);
@@ -69,5 +86,10 @@ impl Models {
 
     pub fn fallback(&self) -> Option<&Arc<Model>> {
         self.fallback.as_ref()
+    }
+
+    /// The model that the operator has chosen for notes, if they have.
+    pub fn for_notes(&self) -> Option<&Arc<Model>> {
+        self.notes.as_ref()
     }
 }

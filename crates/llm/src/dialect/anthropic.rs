@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
-use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, Usage};
+use tabane_domain::{AnswerSchema, Part, Request, ToolResult, ToolSpec, Turn, Usage};
 
 use super::{
     Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, append,
@@ -28,6 +28,10 @@ impl Codec for Anthropic {
             "max_tokens": request.reply_tokens,
             "stream": true,
         }))
+    }
+
+    fn schema(&self, AnswerSchema { schema, .. }: &AnswerSchema) -> Map<String, Value> {
+        object(json!({"output_config": {"format": {"type": "json_schema", "schema": schema}}}))
     }
 
     fn turns_field(&self) -> &'static str {

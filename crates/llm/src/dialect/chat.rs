@@ -1,7 +1,7 @@
 //! Requests in OpenAI's Chat Completions API.
 
 use serde_json::{Map, Value, json};
-use tabane_domain::{Part, Request, ToolResult, ToolSpec, TurnRole};
+use tabane_domain::{AnswerSchema, Part, Request, ToolResult, ToolSpec, TurnRole};
 
 use super::chat_reply::ChatReply;
 use super::{
@@ -45,6 +45,11 @@ impl Codec for Chat {
         })));
         fields.extend(openai_cache_fields(request, style));
         fields
+    }
+
+    fn schema(&self, AnswerSchema { name, schema }: &AnswerSchema) -> Map<String, Value> {
+        let format = json!({"name": name, "strict": true, "schema": schema});
+        object(json!({"response_format": {"type": "json_schema", "json_schema": format}}))
     }
 
     fn turns_field(&self) -> &'static str {

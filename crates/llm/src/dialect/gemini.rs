@@ -1,7 +1,7 @@
 //! Google's generateContent API.
 
 use serde_json::{Map, Value, json};
-use tabane_domain::{Part, Request, ToolResult, ToolSpec, Turn, TurnRole, Usage};
+use tabane_domain::{AnswerSchema, Part, Request, ToolResult, ToolSpec, Turn, TurnRole, Usage};
 
 use super::{
     Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, base64,
@@ -47,6 +47,12 @@ impl Codec for Gemini {
             "contents": request.turns.iter().map(content).collect::<Value>(),
             "generationConfig": {"maxOutputTokens": request.reply_tokens},
         }))
+    }
+
+    fn schema(&self, AnswerSchema { schema, .. }: &AnswerSchema) -> Map<String, Value> {
+        // The older `responseSchema` takes neither a list of types nor `additionalProperties`.
+        let config = json!({"responseMimeType": "application/json", "responseJsonSchema": schema});
+        object(json!({"generationConfig": config}))
     }
 
     fn turns_field(&self) -> &'static str {

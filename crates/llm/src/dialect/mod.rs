@@ -17,7 +17,7 @@ use std::time::Instant;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
-use tabane_domain::{Part, Picture, Request, ToolCall, ToolResult, TurnRole};
+use tabane_domain::{AnswerSchema, Part, Picture, Request, ToolCall, ToolResult, TurnRole};
 
 use crate::Charge;
 
@@ -49,8 +49,10 @@ impl Dialect {
 pub(crate) trait Codec: Sync {
     /// The route of a request, under the API's base address.
     fn route(&self, model: &str) -> String;
-    /// The request's fields, all but the temperature.
+    /// The request's fields, all but the temperature and the schema.
     fn encode(&self, request: &Request, style: &Style) -> Map<String, Value>;
+    /// The fields that ask for structured output.
+    fn schema(&self, answer: &AnswerSchema) -> Map<String, Value>;
     /// The array to which the tool loop appends.
     fn turns_field(&self) -> &'static str;
     fn decoder(&self, turns: &[Value]) -> Box<dyn Decoder>;

@@ -1,7 +1,7 @@
 //! OpenAI's Responses API, without state on the server.
 
 use serde_json::{Map, Value, json};
-use tabane_domain::{Part, Request, ToolResult, ToolSpec, TurnRole};
+use tabane_domain::{AnswerSchema, Part, Request, ToolResult, ToolSpec, TurnRole};
 
 use super::{
     Call, Codec, Decoder, Finish, FinishedReply, MAX_ITEMS, Marks, ReplyProgress, Style, blocks,
@@ -39,6 +39,11 @@ impl Codec for Responses {
         }));
         fields.extend(openai_cache_fields(request, style));
         fields
+    }
+
+    fn schema(&self, AnswerSchema { name, schema }: &AnswerSchema) -> Map<String, Value> {
+        let format = json!({"type": "json_schema", "name": name, "strict": true, "schema": schema});
+        object(json!({"text": {"format": format}}))
     }
 
     fn turns_field(&self) -> &'static str {

@@ -9,6 +9,7 @@
 //! assert_eq!(provider.refused(), [""; 0]);
 //! ```
 
+mod background;
 mod faults;
 mod received;
 mod rules;
@@ -28,6 +29,7 @@ use tokio::task::JoinHandle;
 
 pub use tabane_llm::Dialect;
 
+use background::Background;
 pub use faults::Fault;
 pub use received::Received;
 pub use script::{Gate, Script};
@@ -48,6 +50,7 @@ struct State {
     dialect: Dialect,
     scripts: VecDeque<Script>,
     requests: Vec<Received>,
+    background: Background,
     refused: Vec<String>,
     embedded: Vec<Vec<String>>,
     gets: Vec<String>,
@@ -64,6 +67,7 @@ impl MockProvider {
             dialect,
             scripts: VecDeque::new(),
             requests: Vec::new(),
+            background: Background::default(),
             refused: Vec::new(),
             embedded: Vec::new(),
             gets: Vec::new(),
@@ -158,7 +162,8 @@ impl MockProvider {
         self.state.lock().pages.insert(path.into(), (status, body.to_string()));
     }
 
-    /// Every request for a reply that bore the right key, oldest first.
+    /// Every request for a reply that bore the right key, oldest first. Those for notes are in
+    /// [`Self::background`].
     pub fn requests(&self) -> Vec<Received> {
         self.state.lock().requests.clone()
     }

@@ -80,6 +80,28 @@ impl Received {
         self.json["temperature"].as_f64().or(self.json["generationConfig"]["temperature"].as_f64())
     }
 
+    /// The name of the answer's schema. Where the dialect has no names, its properties tell.
+    pub fn schema(&self) -> Option<String> {
+        let (format, schema) = (self.format(), self.json_schema()?);
+        let inferred = if schema["properties"]["notes"].is_object() { "notes" } else { "chapter" };
+        Some(format["name"].as_str().unwrap_or(inferred).to_owned())
+    }
+
+    pub fn json_schema(&self) -> Option<&Value> {
+        let field = if self.dialect == Dialect::Gemini { "responseJsonSchema" } else { "schema" };
+        self.format().get(field)
+    }
+
+    /// The object that holds the answer's schema.
+    pub(super) fn format(&self) -> &Value {
+        match self.dialect {
+            Dialect::Chat => &self.json["response_format"]["json_schema"],
+            Dialect::Responses => &self.json["text"]["format"],
+            Dialect::Anthropic => &self.json["output_config"]["format"],
+            Dialect::Gemini => &self.json["generationConfig"],
+        }
+    }
+
     /// What the mock reports: a token for every three and a half bytes, which is no real
     /// tokenizer's rate, and a little for each turn and picture.
     pub fn prompt_tokens(&self) -> u64 {

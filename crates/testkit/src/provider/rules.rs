@@ -42,12 +42,50 @@ pub(super) fn check(request: &Received) -> Verdict {
     let has_tools = !request.tools().is_empty();
     require!(has_tools || request.json.get("tools").is_none(), "tools is empty");
     require!(has_tools || !request.forbids_tools(), "a tool choice needs tools");
+    if let Some(schema) = request.json_schema() {
+        structured_output(request, schema)?;
+    }
     match request.dialect {
         Dialect::Chat => openai(request).and(chat(request)),
         Dialect::Responses => openai(request).and(responses(request)),
         Dialect::Anthropic => anthropic(request),
         Dialect::Gemini => gemini(request),
     }
+}
+
+fn structured_output(request: &Received, schema: &Value) -> Verdict {
+    let format = request.format();
+    let (kind, expected) = match request.dialect {
+        Dialect::Chat => (&request.json["response_format"]["type"], "json_schema"),
+        Dialect::Responses | Dialect::Anthropic => (&format["type"], "json_schema"),
+        Dialect::Gemini => (&format["responseMimeType"], "application/json"),
+    };
+    require!(kind == expected, "a schema needs the type {expected}");
+    let is_named = matches!(request.dialect, Dialect::Chat | Dialect::Responses);
+    require!(
+        format["name"].is_string() == is_named,
+        "a schema's name is missing, or not permitted"
+    );
+    require!(schema["type"] == "object", "the root of a schema is no object");
+    if format["strict"] == true || request.dialect == Dialect::Anthropic {
+        closed(schema)?;
+    }
+    Ok(())
+}
+
+/// Strict mode's rule for every object of a schema.
+fn closed(schema: &Value) -> Verdict {
+    if let Some(properties) = schema["properties"].as_object() {
+        require!(schema["additionalProperties"] == false, "additionalProperties must be false");
+        for (name, property) in properties {
+            require!(
+                list(&schema["required"]).iter().any(|it| it == name),
+                "{name} is not required"
+            );
+            closed(property)?;
+        }
+    }
+    schema.get("items").map_or(Ok(()), closed)
 }
 
 fn alternates<'a>(roles: impl IntoIterator<Item = &'a str>, assistant: &str) -> Verdict {

@@ -142,13 +142,19 @@ impl State {
     }
 
     fn reply(&mut self, request: Received) -> Result<(Script, Response), Failure> {
-        self.requests.push(request.clone());
+        let is_background = self.background.owns(&request);
+        let kept = if is_background { &mut self.background.requests } else { &mut self.requests };
+        kept.push(request.clone());
+        let number = kept.len();
         rules::check(&request).map_err(|why| self.refuse(why))?;
         let prompt = request.prompt_tokens();
         if let Some(context_tokens) = self.context_tokens.filter(|&limit| prompt > limit) {
             return Err(Fault::Overflow { context_tokens }.failure(self.dialect));
         }
-        let script = self.scripts.pop_front().unwrap_or_else(|| Script::say(DEFAULT_REPLY));
+        let script = match is_background {
+            true => self.background.answer(&request)?,
+            false => self.scripts.pop_front().unwrap_or_else(|| Script::say(DEFAULT_REPLY)),
+        };
         let response = if let Some(fault) = script.fault {
             plain(fault.failure(self.dialect))
         } else if let Some((status, body)) = &script.raw {
@@ -158,7 +164,7 @@ impl State {
             let output = 1 + tokens(script.text().len() + arguments);
             let reply = Reply {
                 script: &script,
-                number: self.requests.len(),
+                number,
                 signature: rules::signature(&request, request.turns().len()),
                 usage: script.usage.unwrap_or(Usage { prompt, output, ..Usage::default() }),
             };

@@ -24,6 +24,7 @@ pub struct Operator {
     pub model: ModelConfig,
     pub named_models: Vec<ModelConfig>,
     pub fallback: Option<String>,
+    pub notes_model: Option<String>,
     pub embedder: Option<Embedder>,
     pub mcp: tabane_mcp::Servers,
     pub allowed_private: Vec<String>,
@@ -100,18 +101,21 @@ impl World {
             model: self.model.config(),
             named_models: Vec::new(),
             fallback: None,
+            notes_model: None,
             embedder: None,
             mcp: tabane_mcp::Servers::default(),
             allowed_private: Vec::new(),
             policy: Policy::default(),
         };
         (self.adjust)(&mut operator);
-        let Operator { model, named_models, fallback, embedder, mcp, allowed_private, policy } =
-            operator;
+        let Operator {
+            model, named_models, fallback, embedder, mcp, allowed_private, policy, ..
+        } = operator;
         let reader = binary::program().map_or_else(Reader::in_process, Reader::new);
         let engine = Engine::start(Services {
             store: self.database.open().await,
             models: Models::new(model, named_models, fallback, self.database.path("models"))
+                .and_then(|models| models.with_notes_model(operator.notes_model.as_deref()))
                 .unwrap(),
             fetcher: tabane_documents::Fetcher::new(reader.clone(), &allowed_private).unwrap(),
             embedder,
