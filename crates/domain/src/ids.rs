@@ -89,6 +89,11 @@ impl ServerId {
     }
 }
 
+impl UserId {
+    /// Whom the cost of taking notes is put down to. No account has a negative id.
+    pub const NOTES: Self = Self(-1);
+}
+
 const SNOWFLAKE_EPOCH_MS: i64 = 1_420_070_400_000;
 const SNOWFLAKE_SERIAL_BITS: u32 = 22;
 

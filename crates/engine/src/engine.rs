@@ -50,7 +50,7 @@ impl Engine {
         let (windows, pictures) = (Arc::new(Windows::default()), Arc::new(Pictures::default()));
         let directory = Arc::new(Directory::new(services.store.clone(), services.policy.language));
         let notices = Arc::new(Notices::new(directory.clone(), tasks.clone()));
-        let calls = Arc::new(Calls::new(services.clone()));
+        let calls = Arc::new(Calls::new(services.clone(), tasks.clone()));
         let turn_log = Arc::new(TurnLog::new(services.store.clone(), services.clock.clone()));
         let (urgent, wanted) = tokio::sync::mpsc::unbounded_channel();
         let retrieval =

@@ -15,10 +15,24 @@ pub(super) enum CapScope {
     Member,
     /// One person in all servers.
     Person,
+    /// The part of the operator's budget that notes may take.
+    OperatorNotes,
+    /// The part of a server's cap that its notes may take.
+    ServerNotes,
 }
 
-pub(super) const SCOPES: [CapScope; 4] =
-    [CapScope::Operator, CapScope::Server, CapScope::Member, CapScope::Person];
+pub(super) const SCOPES: [CapScope; 6] = [
+    CapScope::Operator,
+    CapScope::Server,
+    CapScope::Member,
+    CapScope::Person,
+    CapScope::OperatorNotes,
+    CapScope::ServerNotes,
+];
+
+const NOTES_SHARE_PERCENT: i64 = 25;
+/// What is left of a cap beyond this is kept for replies.
+const NOTES_STOP_AT_PERCENT: i64 = 90;
 
 impl CapScope {
     /// The name of the tally. `None` for work that has no server, or no person, to count against.
@@ -26,14 +40,36 @@ impl CapScope {
         let month = day.strftime("%Y-%m");
         match self {
             Self::Operator => Some(month.to_string()),
+            Self::OperatorNotes | Self::ServerNotes if user != UserId::NOTES => None,
+            Self::OperatorNotes => Some(format!("{month} notes")),
             _ if server == ServerId::default() => None,
             Self::Server => Some(format!("{month} server {server}")),
+            Self::ServerNotes => Some(format!("{month} server {server} notes")),
             // A server's indexing has a day's share as a person does, or one stranger's uploads could
             // use up the budget.
             Self::Person if user == UserId::default() => Some(format!("{day} indexing {server}")),
-            _ if user == UserId::default() => None,
+            _ if user == UserId::default() || user == UserId::NOTES => None,
             Self::Member => Some(format!("{day} server {server} member {user}")),
             Self::Person => Some(format!("{day} person {user}")),
+        }
+    }
+
+    /// How far `user`'s calls may take the tally, under a cap of `whole`.
+    pub fn limit(self, whole: i64, user: UserId) -> i64 {
+        let percent = match self {
+            Self::OperatorNotes | Self::ServerNotes => NOTES_SHARE_PERCENT,
+            _ if user == UserId::NOTES => NOTES_STOP_AT_PERCENT,
+            _ => return whole,
+        };
+        whole.saturating_mul(percent) / 100
+    }
+
+    /// Why notes have stopped.
+    pub fn reached_by_notes(self, cap: Cap) -> Phrase {
+        match self {
+            Self::Operator => phrase!("cap-notes-headroom-operator", cap = cap),
+            Self::Server => phrase!("cap-notes-headroom-server", cap = cap),
+            _ => self.reached(cap),
         }
     }
 
@@ -43,13 +79,15 @@ impl CapScope {
             Self::Server => phrase!("cap-reached-server", cap = cap),
             Self::Member => phrase!("cap-reached-member", cap = cap),
             Self::Person => phrase!("cap-reached-person", cap = cap),
+            Self::OperatorNotes => phrase!("cap-notes-share-operator", cap = cap),
+            Self::ServerNotes => phrase!("cap-notes-share-server", cap = cap),
         }
     }
 
     pub fn near(self, cap: Cap) -> Phrase {
         match self {
-            Self::Operator => phrase!("cap-near-operator", cap = cap),
-            Self::Server => phrase!("cap-near-server", cap = cap),
+            Self::Operator | Self::OperatorNotes => phrase!("cap-near-operator", cap = cap),
+            Self::Server | Self::ServerNotes => phrase!("cap-near-server", cap = cap),
             Self::Member | Self::Person => phrase!("cap-near-daily", cap = cap),
         }
     }
@@ -78,10 +116,14 @@ impl Billing {
         Self { server, monthly_cap: settings.monthly_cap, ..Self::default() }
     }
 
+    pub(super) fn of_notes(server: ServerId, settings: &Settings) -> Self {
+        Self { user: UserId::NOTES, ..Self::of_server(server, settings) }
+    }
+
     pub(super) fn cap(&self, scope: CapScope, policy: &Policy) -> Option<Cap> {
         match scope {
-            CapScope::Operator => Some(policy.budget()),
-            CapScope::Server => self.monthly_cap,
+            CapScope::Operator | CapScope::OperatorNotes => Some(policy.budget()),
+            CapScope::Server | CapScope::ServerNotes => self.monthly_cap,
             CapScope::Member => self.member_daily_cap,
             // The daily share is for strangers. Whoever is at the terminal is the operator.
             CapScope::Person => (!self.server.is_local()).then(|| policy.daily_share()),

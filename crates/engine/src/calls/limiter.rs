@@ -1,15 +1,27 @@
-//! The limit on model calls at once, shared fairly among servers.
+//! The limit on model calls at once, shared fairly among servers. Background work gets only the
+//! places that they leave, and loses them as soon as they are wanted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use parking_lot::Mutex;
 use tabane_domain::ServerId;
 use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
 
 pub(crate) struct CallLimiter {
     limit: usize,
-    held: Mutex<HashMap<ServerId, usize>>,
+    places: Mutex<Places>,
     freed: Notify,
+}
+
+#[derive(Default)]
+struct Places {
+    held: HashMap<ServerId, usize>,
+    /// How many wait for a [`CallPermit`].
+    waiting: usize,
+    /// The spare permits that still have a place, oldest first.
+    spare: BTreeMap<u64, CancellationToken>,
+    last_spare_id: u64,
 }
 
 pub(crate) struct CallPermit<'a> {
@@ -17,39 +29,100 @@ pub(crate) struct CallPermit<'a> {
     server: ServerId,
 }
 
+/// A place that no turn wants just now. Once it is taken back, it is good for no further call.
+pub(crate) struct SparePermit<'a> {
+    limiter: &'a CallLimiter,
+    id: u64,
+    pub(super) taken_back: CancellationToken,
+}
+
+/// Counts one waiter for as long as it lives, since a wait can be cancelled.
+struct Waiter<'a>(&'a CallLimiter);
+
 impl CallLimiter {
     pub fn new(limit: usize) -> Self {
-        Self { limit: limit.max(1), held: Mutex::default(), freed: Notify::new() }
+        Self { limit: limit.max(1), places: Mutex::default(), freed: Notify::new() }
     }
 
     pub async fn acquire(&self, server: ServerId) -> CallPermit<'_> {
-        loop {
-            let freed = self.freed.notified();
-            if let Some(permit) = self.try_acquire(server) {
-                return permit;
-            }
-            freed.await;
-        }
+        let _waiter = Waiter::new(self);
+        self.wait_for(|| self.try_acquire(server)).await
     }
 
     /// A server gets a permit only while more are free than it holds, so that however busy or
     /// stalled it is, it leaves room for the others.
     pub fn try_acquire(&self, server: ServerId) -> Option<CallPermit<'_>> {
-        let mut held = self.held.lock();
-        let free = self.limit - held.values().sum::<usize>();
-        (held.get(&server).copied().unwrap_or(0) < free).then(|| {
-            *held.entry(server).or_default() += 1;
-            CallPermit { limiter: self, server }
+        let mut places = self.places.lock();
+        let free = self.limit - places.held.values().sum::<usize>();
+        if places.held.get(&server).copied().unwrap_or(0) >= free {
+            return None;
+        }
+        *places.held.entry(server).or_default() += 1;
+        // The newest has the least work to lose.
+        if places.spare.len() >= free
+            && let Some((_, taken_back)) = places.spare.pop_last()
+        {
+            taken_back.cancel();
+        }
+        Some(CallPermit { limiter: self, server })
+    }
+
+    pub(super) async fn acquire_spare(&self) -> SparePermit<'_> {
+        self.wait_for(|| self.try_acquire_spare()).await
+    }
+
+    fn try_acquire_spare(&self) -> Option<SparePermit<'_>> {
+        let mut places = self.places.lock();
+        let taken = places.held.values().sum::<usize>() + places.spare.len();
+        (places.waiting == 0 && taken < self.limit).then(|| {
+            places.last_spare_id += 1;
+            let (id, taken_back) = (places.last_spare_id, CancellationToken::new());
+            places.spare.insert(id, taken_back.clone());
+            SparePermit { limiter: self, id, taken_back }
         })
+    }
+
+    async fn wait_for<T>(&self, attempt: impl Fn() -> Option<T>) -> T {
+        loop {
+            let freed = self.freed.notified();
+            if let Some(permit) = attempt() {
+                return permit;
+            }
+            freed.await;
+        }
     }
 }
 
 impl Drop for CallPermit<'_> {
     fn drop(&mut self) {
-        let mut held = self.limiter.held.lock();
+        let held = &mut self.limiter.places.lock().held;
         held.entry(self.server).and_modify(|count| *count -= 1);
         held.retain(|_, count| *count > 0);
         self.limiter.freed.notify_waiters();
+    }
+}
+
+impl Drop for SparePermit<'_> {
+    fn drop(&mut self) {
+        self.limiter.places.lock().spare.remove(&self.id);
+        self.limiter.freed.notify_waiters();
+    }
+}
+
+impl<'a> Waiter<'a> {
+    fn new(limiter: &'a CallLimiter) -> Self {
+        limiter.places.lock().waiting += 1;
+        Self(limiter)
+    }
+}
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        let mut places = self.0.places.lock();
+        places.waiting -= 1;
+        if places.waiting == 0 {
+            self.0.freed.notify_waiters();
+        }
     }
 }
 

@@ -123,23 +123,37 @@ impl<'a> Meter<'a> {
         }
         requester.on_sending();
 
-        let Call { exchange, uncorrected_tokens, .. } = requester.call();
-        let (calibration, server) = (&self.calls.calibration, self.payer.here.server.id);
-        let (began, earlier) = (Instant::now(), live.borrow().len());
+        self.calls.notes_calls.free_server_of(&model);
+        let began = Instant::now();
+        let (outcome, spent) = self.calls.send(requester.call(), claim, live, cancel).await;
+        record_stage("model", began);
+        requester.on_spent(spent);
+        self.unsettled = Some((reservation, spent));
+        Ok(outcome)
+    }
+}
+
+impl Calls {
+    /// Sends a call for which `claim` is reserved, and gives what it must be settled at. The
+    /// outcome is `None` if it was cancelled.
+    pub(super) async fn send(
+        &self,
+        Call { model, exchange, uncorrected_tokens, .. }: &mut Call,
+        claim: Claim<'_>,
+        live: &watch::Sender<String>,
+        cancel: &CancellationToken,
+    ) -> (Option<std::result::Result<Round, ModelError>>, Spent) {
+        let (server, earlier) = (claim.billing.server, live.borrow().len());
         let mut show = |delta| live.send_modify(|text| apply(delta, text, earlier));
         let outcome = cancel.run_until_cancelled(exchange.send(&mut show)).await;
-        record_stage("model", began);
         if let Some(Err(ModelError::Refusal)) = outcome {
             show(Delta::Retract);
         }
         if let (Some(estimated), Some(reported)) = (*uncorrected_tokens, exchange.prompt_tokens()) {
-            calibration.learn(model.name(), server, estimated, reported);
+            self.calibration.learn(model.name(), server, estimated, reported);
         }
-        let scale = calibration.scale(model.name(), server).unwrap_or(1.0);
-        let spent = cost::spent(&exchange.take_charges(), claim, scale);
-        requester.on_spent(spent);
-        self.unsettled = Some((reservation, spent));
-        Ok(outcome)
+        let scale = self.calibration.scale(model.name(), server).unwrap_or(1.0);
+        (outcome, cost::spent(&exchange.take_charges(), claim, scale))
     }
 }
 

@@ -1,7 +1,10 @@
 //! Every call to a model: its permit, its payer, the caps, the fallback and the settling.
 //!
-//! [`Meter::call`] and [`Calls::embed`] are the only ways to send one, so none goes uncounted.
+//! [`Meter::call`], [`Calls::call_for_notes`] and [`Calls::embed`] are the only ways to send one, so
+//! none goes uncounted.
+#![allow(dead_code, unused_imports)]
 
+mod background;
 mod calibration;
 mod caps;
 mod cost;
@@ -22,22 +25,27 @@ use tokio_util::sync::CancellationToken;
 use crate::Result;
 use crate::context::ChannelContext;
 use crate::services::Services;
+use crate::tasks::Tasks;
+use background::NotesCalls;
 use calibration::Calibration;
 use limiter::CallLimiter;
 use reservation::{Admission, Claim};
 
+pub(crate) use background::Unanswered;
 pub(crate) use caps::Billing;
 pub(crate) use embeddings::{EmbedError, Embedded};
 pub(crate) use fallback::Attempt;
-pub(crate) use limiter::CallPermit;
+pub(crate) use limiter::{CallPermit, SparePermit};
 pub(crate) use meter::{Meter, Requester};
 
 pub struct Calls {
     services: Shared<Services>,
+    tasks: Tasks,
     pub(crate) limiter: CallLimiter,
     pub(crate) calibration: Calibration,
     /// Wakes the calls that wait for room under a cap.
     settled: Notify,
+    notes_calls: NotesCalls,
 }
 
 /// Whose caps a call counts against.
@@ -84,9 +92,16 @@ pub struct Completion {
 }
 
 impl Calls {
-    pub(crate) fn new(services: Shared<Services>) -> Self {
+    pub(crate) fn new(services: Shared<Services>, tasks: Tasks) -> Self {
         let limiter = CallLimiter::new(services.policy.concurrent_calls);
-        Self { services, limiter, calibration: Calibration::default(), settled: Notify::new() }
+        Self {
+            services,
+            tasks,
+            limiter,
+            calibration: Calibration::default(),
+            settled: Notify::new(),
+            notes_calls: NotesCalls::default(),
+        }
     }
 
     /// Refuses as the caps would refuse this call now, without sending it.
@@ -97,7 +112,7 @@ impl Calls {
             .await?
         {
             Admission::Capped(scope, cap) => Err(scope.reached(cap).into()),
-            Admission::Crowded => Ok(()),
+            Admission::Crowded { .. } => Ok(()),
             Admission::Reserved(reservation) => {
                 let mut tx = self.services.store.write_quickly().await?;
                 self.settle(&reservation, Spent::default(), &mut tx).await?;

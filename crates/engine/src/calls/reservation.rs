@@ -8,7 +8,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tabane_domain::{Cap, Phrase, Prices, Shared, Usage};
+use tabane_domain::{Cap, Phrase, Prices, Shared, Usage, UserId};
 use tabane_store::{Amount, Hold, Spent, SpentRow, Tally, Tx};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -41,7 +41,9 @@ pub(super) struct Claim<'a> {
 pub(super) enum Admission {
     Reserved(Reservation),
     /// Only what other calls have reserved is in the way.
-    Crowded,
+    Crowded {
+        by: Vec<Hold>,
+    },
     /// What is spent leaves no room under this cap.
     Capped(CapScope, Cap),
 }
@@ -80,8 +82,9 @@ impl Calls {
             match self.try_reserve(claim).await? {
                 Admission::Reserved(it) => return Ok(Some(Reservation { was_delayed, ..it })),
                 Admission::Capped(scope, cap) => return Err(scope.reached(cap).into()),
-                Admission::Crowded => cancel.run_until_cancelled(timeout(POLL, settled)).await,
-            };
+                Admission::Crowded { by } => self.notes_calls.free_holds(&by),
+            }
+            cancel.run_until_cancelled(timeout(POLL, settled)).await;
             was_delayed = true;
         }
         Ok(None)
@@ -109,18 +112,26 @@ impl Calls {
         }
 
         reservation.reserved = amount(most);
-        let usual = amount(Usage { output: most.output.min(USUAL_REPLY_TOKENS), ..most });
+        let needed = match billing.user {
+            // Notes can wait, so they never risk what is kept for replies.
+            UserId::NOTES => reservation.reserved,
+            _ => amount(Usage { output: most.output.min(USUAL_REPLY_TOKENS), ..most }),
+        };
         let names = [reservation.tallies(), vec![hold.name()]].concat();
         let mut tx = services.store.write_quickly().await?;
         let now = services.clock.now();
         let totals = tx.add_to_tallies(&names, reservation.reserved, now).await?;
-        let fits = |taken: i64, it: &Standing| taken + measure(usual, it.cap).0 <= it.limit;
+        let fits = |taken: i64, it: &Standing| taken + measure(needed, it.cap).0 <= it.limit;
         let mut tight = reservation.standings(&totals);
         tight.retain(|it| !fits(it.total - measure(reservation.reserved, it.cap).0, it));
         if !tight.is_empty() {
             let holds = live_holds(&mut tx, now).await?;
-            let reached = tight.iter().find(|it| !fits(it.spent(&holds), it));
-            return Ok(reached.map_or(Admission::Crowded, |it| Admission::Capped(it.scope, it.cap)));
+            if let Some(reached) = tight.iter().find(|it| !fits(it.spent(&holds), it)) {
+                return Ok(Admission::Capped(reached.scope, reached.cap));
+            }
+            let in_the_way = |held: &Hold| tight.iter().any(|it| it.counts(*held));
+            let by = holds.iter().map(|(held, _)| *held).filter(in_the_way).collect();
+            return Ok(Admission::Crowded { by });
         }
         tx.commit().await?;
         reservation._renewal = Some(keep_renewing(services.clone(), hold));
@@ -187,18 +198,21 @@ impl Reservation {
         let standing = |&(scope, cap): &(CapScope, Cap)| {
             let name = tally_of(scope, self.hold)?;
             let tally = totals.iter().find(|it| it.name == name)?;
-            let (total, limit) = measure(tally.total, cap);
-            Some(Standing { scope, cap, tally, total, limit })
+            let (total, whole) = measure(tally.total, cap);
+            Some(Standing { scope, cap, tally, total, limit: scope.limit(whole, self.hold.user) })
         };
         self.caps.iter().filter_map(standing).collect()
     }
 }
 
 impl Standing<'_> {
+    fn counts(&self, hold: Hold) -> bool {
+        tally_of(self.scope, hold).is_some_and(|name| name == self.tally.name)
+    }
+
     /// The total without what running calls have reserved.
     fn spent(&self, holds: &[(Hold, Amount)]) -> i64 {
-        let counts = |hold| tally_of(self.scope, hold).is_some_and(|name| name == self.tally.name);
-        let held = holds.iter().filter(|(hold, _)| counts(*hold));
+        let held = holds.iter().filter(|(hold, _)| self.counts(*hold));
         self.total - held.map(|(_, amount)| measure(*amount, self.cap).0).sum::<i64>()
     }
 }
