@@ -2,8 +2,8 @@
 //! `docs/recall.md` gives the method and the figures.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod conversations;
 mod jsquad;
-mod locomo;
 mod scale;
 mod server;
 mod small_talk;
@@ -24,11 +24,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Measure {
     /// The share of LoCoMo's evidence messages that reach the prompt.
-    Locomo {
-        file: PathBuf,
-        #[arg(long, value_delimiter = ',', default_value = "1000,2000")]
-        tokens: Vec<usize>,
-    },
+    Locomo(conversations::Set),
+    /// The same for Japanese group chat, by kind of question.
+    Mpchat(conversations::Set),
+    /// The share of PrefEval's requests for advice that bring back the asker's preference.
+    Prefeval(conversations::Set),
     /// The share of JSQuAD's questions whose passage reaches the prompt.
     Jsquad { file: PathBuf },
     /// The share of greetings that bring back nothing, with both sets stored.
@@ -48,7 +48,9 @@ enum Measure {
 async fn main() {
     let Arguments { measure, setting } = Arguments::parse();
     match measure {
-        Measure::Locomo { file, tokens } => locomo::measure(&setting, &file, &tokens).await,
+        Measure::Locomo(set) => conversations::measure(&setting, "LoCoMo", &set).await,
+        Measure::Mpchat(set) => conversations::measure(&setting, "Group chat", &set).await,
+        Measure::Prefeval(set) => conversations::measure(&setting, "PrefEval", &set).await,
         Measure::Jsquad { file } => jsquad::measure(&setting, &file).await,
         Measure::SmallTalk { locomo, jsquad } => {
             small_talk::measure(&setting, &locomo, &jsquad).await

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::locomo::Conversation;
+use crate::conversations::Conversation;
 use crate::stage::{Setting, Stage};
 
 pub async fn measure(setting: &Setting, locomo: &Path, jsquad: &Path) {
