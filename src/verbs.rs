@@ -24,7 +24,7 @@ pub async fn perform(
     route_notices(&sources, screen.clone());
     let has_token = |sources: &Sources| sources.origin("discord_token").is_some();
     if matches!(verb, Verb::Setup) || matches!(verb, Verb::Welcome) && !has_token(&sources) {
-        setup::setup(&sources, screen.clone()).await?;
+        setup::setup(&sources, screen.clone(), matches!(verb, Verb::Welcome)).await?;
         sources = Sources::of_process()?;
     }
     let settings = sources.settings()?;

@@ -32,19 +32,14 @@ pub struct EngineBuilder {
 impl EngineBuilder {
     pub fn new(settings: &Settings) -> Result<Self, Failure> {
         let general = &settings.general;
-        let mut named: Vec<_> =
-            settings.models.iter().map(|(name, it)| model_config(name, it)).collect();
+        let mut named = named_models(settings);
         let default = take_default(&settings.model, &mut named);
-        let embedder = general.embedding_model.as_ref().map(|model| {
-            let (url, key) = (general.embedding_url.clone(), general.embedding_api_key.clone());
-            Embedder::new(&model.0, url, key, &default, settings.model_cache())
-        });
+        let embedder =
+            general.embedding_model.as_ref().map(|name| embedder(&name.0, settings, &default));
         let reader = Reader::new(std::env::current_exe().map_err(Failure::fault)?);
         Ok(Self {
             models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?,
-            embedder: embedder
-                .transpose()?
-                .map(|it| it.priced(general.embedding_price.map(|price| price.0))),
+            embedder: embedder.transpose()?,
             mcp: mcp_servers(settings)?,
             fetcher: Fetcher::new(
                 reader.clone(),
@@ -81,6 +76,22 @@ fn take_default(top: &ModelSettings, named: &mut Vec<ModelConfig>) -> ModelConfi
         Some(index) if top.provider.is_none() && top.url.is_none() => named.remove(index),
         _ => model_config("", top),
     }
+}
+
+fn named_models(settings: &Settings) -> Vec<ModelConfig> {
+    settings.models.iter().map(|(name, it)| model_config(name, it)).collect()
+}
+
+pub fn default_model(settings: &Settings) -> ModelConfig {
+    take_default(&settings.model, &mut named_models(settings))
+}
+
+/// The embedding model of this name, at the address and price that the settings give.
+pub fn embedder(name: &str, settings: &Settings, chat: &ModelConfig) -> Result<Embedder, Phrase> {
+    let general = &settings.general;
+    let (url, key) = (general.embedding_url.clone(), general.embedding_api_key.clone());
+    let embedder = Embedder::new(name, url, key, chat, settings.model_cache())?;
+    Ok(embedder.priced(general.embedding_price.map(|price| price.0)))
 }
 
 pub fn model_config(name: &str, settings: &ModelSettings) -> ModelConfig {

@@ -64,11 +64,12 @@ expected-variable = It refers to the variable `{ $name }`, which is not set. Set
 
 setup-language = Language / 言語
 setup-welcome =
-    Welcome to tabane. Three short steps connect a model and Discord.
+    Welcome to tabane. Four short steps connect a model and Discord.
     Enter takes the answer in [brackets]. You can stop with Ctrl-C, and run `tabane setup` again at any time.
-setup-step-model = Step 1 of 3: the model
-setup-step-budget = Step 2 of 3: the budget
-setup-step-discord = Step 3 of 3: Discord
+setup-step-model = Step 1 of 4: the model
+setup-step-budget = Step 2 of 4: the budget
+setup-step-discord = Step 3 of 4: Discord
+setup-step-meaning = Step 4 of 4: search by meaning (optional)
 setup-provider-help = Who should run the AI model? If you are unsure, OpenRouter offers many models with one key.
 setup-provider-local = { $label } (on your own computer)
 setup-provider = Provider
@@ -107,6 +108,20 @@ setup-discord-help =
 setup-token = Bot token
 setup-token-refused = Discord does not accept this token. On the Bot page, press Reset Token and copy the new one. The Client Secret and the Public Key are not the token.
 setup-token-works = The token works. It belongs to { $name }.
+setup-meaning-help =
+    The bot finds older messages and documents by their words. With an embedding model it also finds those that say the same in other words.
+    A provider's model is sent every stored message and document.
+setup-meaning-current = Keep { $model }
+setup-meaning-none = Search by words alone (free)
+setup-meaning-provider = { $model }, at your provider ({ $price } per million tokens, or about 50,000 short messages)
+setup-meaning-unnamed = An embedding model on the chat model's server (you type its name)
+setup-meaning-multilingual = { $model }, on this computer (free, many languages, a download of 480 MB)
+setup-meaning-english = { $model }, on this computer (free, English only, a download of 91 MB)
+setup-meaning-model = Embedding model
+setup-meaning-model-needed = Type the name that the server gives its embedding model, such as `nomic-embed-text`.
+setup-meaning-price = It costs { $price } per million tokens, which counts against the monthly budget.
+setup-meaning-free = It costs nothing to use.
+setup-meaning-unpriced = Its price is unknown. If it has one, set TABANE_EMBEDDING_PRICE so that the budget counts it.
 setup-enter-keeps = Enter keeps the current one
 setup-enter-skips = Enter skips Discord for now
 setup-enter-for-none = Enter if it needs none

@@ -64,11 +64,12 @@ expected-variable = 参照している変数 `{ $name }` が設定されてい�
 
 setup-language = Language / 言語
 setup-welcome =
-    tabane へようこそ。3 つのステップで、モデルと Discord をつなぎます。
+    tabane へようこそ。4 つのステップで、モデルと Discord をつなぎます。
     Enter だけを押すと [ ] の中の答えになります。Ctrl-C でいつでも中断でき、`tabane setup` でやり直せます。
-setup-step-model = ステップ 1/3: モデル
-setup-step-budget = ステップ 2/3: 予算
-setup-step-discord = ステップ 3/3: Discord
+setup-step-model = ステップ 1/4: モデル
+setup-step-budget = ステップ 2/4: 予算
+setup-step-discord = ステップ 3/4: Discord
+setup-step-meaning = ステップ 4/4: 意味での検索（任意）
 setup-provider-help = AI モデルをどこで動かしますか？ 迷ったら、1 つのキーで多くのモデルを使える OpenRouter が手軽です。
 setup-provider-local = { $label }（自分のパソコンで動かす）
 setup-provider = プロバイダー
@@ -107,6 +108,20 @@ setup-discord-help =
 setup-token = ボットのトークン
 setup-token-refused = このトークンは Discord に受け付けられませんでした。Bot のページで Reset Token を押し、新しいトークンをコピーしてください。Client Secret や Public Key はトークンではありません。
 setup-token-works = トークンを確認しました。ボットの名前は { $name } です。
+setup-meaning-help =
+    ボットは、過去の発言や資料を単語で探します。埋め込みモデルを使うと、言い回しが違っていても見つけられるようになります。
+    プロバイダーのモデルを選ぶと、保存されている発言と資料はすべてそのプロバイダーに送られます。
+setup-meaning-current = { $model } をそのまま使う
+setup-meaning-none = 単語だけで検索する（無料）
+setup-meaning-provider = プロバイダーの { $model }（100 万トークンあたり { $price }。短い発言で約 5 万件分）
+setup-meaning-unnamed = チャット用モデルと同じサーバーの埋め込みモデル（名前を入力します）
+setup-meaning-multilingual = このパソコンで { $model } を動かす（無料、日本語対応、480 MB をダウンロード）
+setup-meaning-english = このパソコンで { $model } を動かす（無料、英語のみ、91 MB をダウンロード）
+setup-meaning-model = 埋め込みモデル
+setup-meaning-model-needed = サーバーにある埋め込みモデルの名前を入力してください（例: `nomic-embed-text`）。
+setup-meaning-price = 料金は 100 万トークンあたり { $price } で、月の予算から使われます。
+setup-meaning-free = 料金はかかりません。
+setup-meaning-unpriced = このモデルは料金がわかりません。有料の場合は、予算に計上されるよう TABANE_EMBEDDING_PRICE を設定してください。
 setup-enter-keeps = Enter で今のまま
 setup-enter-skips = Enter で Discord は後回し
 setup-enter-for-none = 不要なら Enter

@@ -18,6 +18,10 @@ impl Dialogue {
         Self { input: Input::new(screen.clone()), screen }
     }
 
+    pub fn is_keyboard(&self) -> bool {
+        self.input.is_keyboard()
+    }
+
     pub fn heading(&self, heading: &Phrase) {
         self.screen.blank_line();
         self.screen.say(Style::Persona, heading);
@@ -99,6 +103,17 @@ impl Dialogue {
         let unlisted = || phrase!("setup-pick-a-number", last = choices.len());
         let read = |typed: &str| numbered(typed, choices).map(|it| it.0).ok_or_else(unlisted);
         self.ask(&phrase!("setup-choice"), "1", read).await
+    }
+
+    /// [`Self::choose`], or `None` if a script has no answer left.
+    pub async fn choose_unless_ended<T: Copy>(
+        &self,
+        choices: &[(T, Phrase)],
+    ) -> Result<Option<T>, Phrase> {
+        match self.choose(choices).await {
+            Err(stop) if stop == phrase!("setup-stopped") && !self.is_keyboard() => Ok(None),
+            chosen => chosen.map(Some),
+        }
     }
 
     pub async fn language(&self) -> Result<Locale, Phrase> {

@@ -1,8 +1,9 @@
-//! `tabane setup`: three steps, each tried and then saved, so that stopping loses nothing.
+//! `tabane setup`: four steps, each tried and then saved, so that stopping loses nothing.
 
 mod budget;
 mod dialogue;
 mod discord;
+mod meaning;
 mod model;
 
 use std::sync::Arc;
@@ -15,7 +16,8 @@ use crate::settings::{Change, Origin, Sources, shown, variable};
 use crate::wiring::prepare_data_dir;
 use dialogue::Dialogue;
 
-pub async fn setup(sources: &Sources, screen: Arc<Screen>) -> Result<(), Phrase> {
+/// `goes_on` tells whether the bot or a chat starts afterwards.
+pub async fn setup(sources: &Sources, screen: Arc<Screen>, goes_on: bool) -> Result<(), Phrase> {
     let settings = sources.sound_settings()?;
     prepare_data_dir(&settings.data_dir)?;
     let wizard = Wizard { dialogue: Dialogue::new(screen.clone()), sources };
@@ -37,6 +39,13 @@ pub async fn setup(sources: &Sources, screen: Arc<Screen>) -> Result<(), Phrase>
 
     dialogue.heading(&phrase!("setup-step-discord"));
     wizard.save(&discord::connect(dialogue, &settings.general).await?)?;
+
+    // A script's next line would be meant for the chat, or never come.
+    if dialogue.is_keyboard() || !goes_on {
+        dialogue.heading(&phrase!("setup-step-meaning"));
+        let saved = Sources::of_process()?.sound_settings()?;
+        wizard.save(&meaning::choose(dialogue, &saved).await?)?;
+    }
 
     screen.blank_line();
     screen.say(Style::Good, &phrase!("setup-saved", path = shown(&sources.settings_file())));

@@ -119,7 +119,7 @@ async fn a_missing_intent_is_explained_and_tried_again() {
 async fn it_speaks_japanese_and_keeps_the_finished_steps_when_stopped() {
     let tabane = Tabane::new().without("TABANE_LANGUAGE");
     let output = tabane.run(&["setup"], "２\nstarter\n").await.failure();
-    assert_holds(&output, &["ステップ 3/3", "中断しました"]);
+    assert_holds(&output, &["ステップ 3/4", "中断しました"]);
     assert_eq!(saved(&tabane), "language = \"ja\"\nprovider = \"starter\"\n");
 }
 
@@ -129,6 +129,59 @@ async fn it_says_when_the_environment_overrules_an_answer() {
     let output = tabane.run(&["setup"], "starter\n\n").await.success();
     assert_holds(&output, &["`TABANE_PROVIDER` is also set in the environment"]);
     assert!(!saved(&tabane).contains(API_KEY));
+}
+
+/// Enter for each question before the last step, when [`saved_model`] has written the settings.
+const UP_TO_MEANING: &str = "\n\n\n\n\n\n\n";
+
+async fn saved_model(provider: &str, more: &str) -> (Tabane, MockProvider, Discord) {
+    let (tabane, model, discord) = fresh().await;
+    let settings = format!(
+        "provider = '{provider}'\nurl = '{}'\nmodel = '{MODEL}'\napi_key = '{API_KEY}'\n{more}",
+        model.url()
+    );
+    tabane.write(tabane.data().join("tabane.toml"), settings);
+    (tabane, model, discord)
+}
+
+#[tokio::test]
+async fn the_providers_embedding_model_is_offered_with_its_price_tried_and_saved() {
+    let earlier = "embedding_model = 'old'\nembedding_url = 'http://127.0.0.1:1/v1'\n";
+    let (tabane, model, _discord) = saved_model("openai", earlier).await;
+
+    let output = tabane.run(&["setup"], format!("{UP_TO_MEANING}3\n")).await.success();
+
+    assert_holds(&output, &["at your provider ($0.02 per million", "3-small` is ready"]);
+    assert_eq!(model.embedded(), [["hello"]]);
+    assert_holds(&saved(&tabane), &["text-embedding-3-small"]);
+    assert!(!saved(&tabane).contains("embedding_url"));
+}
+
+#[tokio::test]
+async fn an_embedding_model_is_named_then_kept_by_enter_or_an_older_script_then_removed() {
+    let (tabane, model, _discord) = saved_model("custom", "").await;
+    for (answers, trials, is_set) in
+        [("\n", 0, false), ("2\n\nnomic\n", 1, true), ("\n", 2, true), ("", 2, true), ("2\n", 2, false)]
+    {
+        tabane.run(&["setup"], format!("{UP_TO_MEANING}{answers}")).await.success();
+        assert_eq!(model.embedded().len(), trials, "{answers:?}");
+        assert_eq!(saved(&tabane).contains("embedding_model = \"nomic\""), is_set, "{answers:?}");
+    }
+}
+
+#[cfg(feature = "local-models")]
+#[tokio::test]
+async fn a_local_embedding_model_that_cannot_be_had_is_saved_only_if_insisted_on() {
+    let (tabane, empty_hub, _discord) = fresh().await;
+    let tabane = tabane.with("HF_ENDPOINT", empty_hub.origin()).with("TABANE_MODEL_CACHE", "models");
+
+    let output = tabane.run(&["setup"], "starter\n\n3\n1\n1\n").await.success();
+    assert_holds(&output, &["91 MB", "would not give us"]);
+    assert!(!output.contains("chat model's server"), "the starter makes no embeddings: {output}");
+    assert!(!saved(&tabane).contains("embedding"));
+
+    tabane.run(&["setup"], "\n\n3\n3\n").await.success();
+    assert_holds(&saved(&tabane), &["embedding_model = \"all-MiniLM-L6-v2\""]);
 }
 
 #[tokio::test]
