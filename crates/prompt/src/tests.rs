@@ -296,6 +296,20 @@ fn the_oldest_history_gives_way_first_and_can_then_be_recalled() {
 }
 
 #[test]
+fn recalled_lines_of_different_moments_are_parted() {
+    let mut scene = scene();
+    say(&mut scene, &account(1, "Ren"), "who is coming?");
+    for (time, text) in [("10:00:20", "me"), ("15:00:00", "not me"), ("10:00:00", "who's in?")] {
+        let id = MessageId::first_at(format!("2026-03-01T{time}Z").parse().unwrap());
+        let (author, channel) = (account(2, "Aoi"), scene.channel.id);
+        let message = Message { id, channel, author, text: text.into(), ..Message::default() };
+        scene.recalled.push(Scored { item: Arc::new(message), score: 1.0 });
+    }
+    let text = search_results(&scene).unwrap().text();
+    assert!(text.ends_with("[2026-03-01]\nAoi: who's in?\nAoi: me\n…\nAoi: not me"), "{text}");
+}
+
+#[test]
 fn long_recent_messages_are_shortened_before_any_is_dropped() {
     let mut scene = scene();
     let cat = say(&mut scene, &account(1, "Ren"), "my cat is grey");
