@@ -147,6 +147,7 @@ spending-month = **This month** (UTC)
 spending-by-model = **By model**
 spending-by-member = **By member**
 spending-others = others
+spending-on-notes = of which taking notes
 spending-line = - { $name }: { $cost }, { $calls } { $calls ->
         [one] call
        *[other] calls

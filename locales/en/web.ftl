@@ -130,6 +130,7 @@ web-page =
     .member-cap = A member's daily cap
     .nothing-spent = No model has been called in the last 31 days.
     .spending-notes = Days and months are those of UTC. A model whose price is unknown counts in tokens only. Set a server's caps with /server spending.
+    .spent-on-notes = Spent on notes
     .block-tools = Tools
     .block-system = System prompt
     .block-channel_prompt = Channel prompt

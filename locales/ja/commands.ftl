@@ -145,6 +145,7 @@ spending-month = **今月**（UTC）
 spending-by-model = **モデル別**
 spending-by-member = **メンバー別**
 spending-others = その他
+spending-on-notes = うちノートの作成
 spending-line = - { $name }: { $cost }、{ $calls } 回、{ $tokens } トークン、キャッシュ率 { $cached }%
 spending-no-cap = なし
 spending-caps = このサーバーの月の上限: { $monthly }。メンバー 1 人の 1 日の上限: { $daily }。

@@ -129,6 +129,7 @@ web-page =
     .member-cap = メンバーの 1 日の上限
     .nothing-spent = 過去 31 日間、モデルは呼び出されていません。
     .spending-notes = 日付と月は UTC です。料金が不明なモデルはトークン数だけを集計します。サーバーの上限は /server spending で設定できます。
+    .spent-on-notes = ノートの作成分
     .block-tools = ツール
     .block-system = システムプロンプト
     .block-channel_prompt = チャンネルプロンプト

@@ -54,7 +54,7 @@ function gauge({ month, monthly_cap: cap }) {
 
 /** @param {Ledger} ledger */
 function show(ledger) {
-  const { total } = ledger;
+  const { total, notes } = ledger;
   const { usage, cost, calls } = total.month;
   const measure = shown.measure || (total.by_day.some((day) => day.cost > 0) ? "cost" : "tokens");
   const lines = shown.grouping === "by_server" ? ledger.by_server : ledger.by_model;
@@ -85,6 +85,13 @@ function show(ledger) {
         h("span.label", {}, t("budget")),
         gauge(total),
         h("small", {}, t("daily-share", { cap: capText(total.daily_cap) })),
+      ),
+      h(
+        "div.figure",
+        {},
+        h("span.label", {}, t("spent-on-notes")),
+        gauge(notes),
+        h("small", {}, `${money(notes.month.cost)} · ${t("calls", { count: notes.month.calls })}`),
       ),
     ),
     h(

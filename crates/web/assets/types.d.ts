@@ -148,6 +148,7 @@ interface LedgerLine {
 interface Ledger {
   days: string[];
   total: LedgerLine;
+  notes: LedgerLine;
   by_server: LedgerLine[];
   by_model: LedgerLine[];
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tabane_domain::{Cap, Money, text};
+use tabane_domain::{Cap, Money, UserId, text};
 use tabane_store::{Spent, SpentRow};
 
 use crate::prelude::*;
@@ -78,9 +78,11 @@ async fn usage(cx: &Cx<'_>) -> Outcome<Vec<Phrase>> {
             cached = cached
         )
     };
-    let largest = |name: &dyn Fn(&SpentRow) -> String| {
+    let largest = |name: &dyn Fn(&SpentRow) -> Option<String>| {
         let mut sums = BTreeMap::<String, Spent>::new();
-        rows.iter().for_each(|row| *sums.entry(name(row)).or_default() += row.spent);
+        for (name, row) in rows.iter().filter_map(|row| Some((name(row)?, row))) {
+            *sums.entry(name).or_default() += row.spent;
+        }
         let mut sums: Vec<_> = sums.into_iter().collect();
         sums.sort_by_key(|(_, spent)| std::cmp::Reverse((spent.cost, spent.usage.tokens())));
         sums.into_iter().take(LISTED).map(|(name, spent)| line(name, spent)).collect::<Vec<_>>()
@@ -92,13 +94,17 @@ async fn usage(cx: &Cx<'_>) -> Outcome<Vec<Phrase>> {
         Some(person) => format!("@{}", person.account.handle),
         None => cx.say(phrase!("spending-others")),
     };
+    let is_notes = |row: &SpentRow| row.user == UserId::NOTES;
+    let whole = largest(&|_| Some(cx.say(phrase!("whole-server"))));
+    let notes = largest(&|row| is_notes(row).then(|| cx.say(phrase!("spending-on-notes"))));
     let sections = [
-        (phrase!("spending-month"), largest(&|_| cx.say(phrase!("whole-server")))),
-        (phrase!("spending-by-model"), largest(&|row| row.model.clone())),
-        (phrase!("spending-by-member"), largest(&member)),
+        (phrase!("spending-month"), [whole, notes].concat()),
+        (phrase!("spending-by-model"), largest(&|row| Some(row.model.clone()))),
+        (phrase!("spending-by-member"), largest(&|row| (!is_notes(row)).then(|| member(row)))),
     ];
     Ok(sections
         .into_iter()
+        .filter(|(_, lines)| !lines.is_empty())
         .flat_map(|(heading, lines)| [heading].into_iter().chain(lines))
         .collect())
 }

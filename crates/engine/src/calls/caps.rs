@@ -30,7 +30,8 @@ pub(super) const SCOPES: [CapScope; 6] = [
     CapScope::ServerNotes,
 ];
 
-const NOTES_SHARE_PERCENT: i64 = 25;
+/// Notes may take one of this many parts of a monthly cap.
+const NOTES_SHARES: u32 = 4;
 /// What is left of a cap beyond this is kept for replies.
 const NOTES_STOP_AT_PERCENT: i64 = 90;
 
@@ -56,12 +57,11 @@ impl CapScope {
 
     /// How far `user`'s calls may take the tally, under a cap of `whole`.
     pub fn limit(self, whole: i64, user: UserId) -> i64 {
-        let percent = match self {
-            Self::OperatorNotes | Self::ServerNotes => NOTES_SHARE_PERCENT,
-            _ if user == UserId::NOTES => NOTES_STOP_AT_PERCENT,
-            _ => return whole,
-        };
-        whole.saturating_mul(percent) / 100
+        match self {
+            Self::OperatorNotes | Self::ServerNotes => whole / i64::from(NOTES_SHARES),
+            _ if user == UserId::NOTES => whole.saturating_mul(NOTES_STOP_AT_PERCENT) / 100,
+            _ => whole,
+        }
     }
 
     /// Why notes have stopped.
@@ -91,6 +91,11 @@ impl CapScope {
             Self::Member | Self::Person => phrase!("cap-near-daily", cap = cap),
         }
     }
+}
+
+/// The most that notes may take of a monthly cap.
+pub(crate) fn notes_share(cap: Cap) -> Cap {
+    cap.divided_by(NOTES_SHARES)
 }
 
 /// How much of `cap` an amount uses, and the cap itself, in the cap's own unit.

@@ -32,7 +32,7 @@ use limiter::CallLimiter;
 use reservation::{Admission, Claim};
 
 pub(crate) use background::Unanswered;
-pub(crate) use caps::Billing;
+pub(crate) use caps::{Billing, notes_share};
 pub(crate) use embeddings::{EmbedError, Embedded};
 pub(crate) use fallback::Attempt;
 pub(crate) use limiter::{CallPermit, SparePermit};

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::Serialize;
-use tabane_domain::{Cap, Locale, ServerId, phrase};
+use tabane_domain::{Cap, Locale, ServerId, UserId, phrase};
 use tabane_store::{ServerRecord, Spent, SpentRow};
 
 use super::Inspector;
 use crate::Result;
+use crate::calls::notes_share;
 
 /// The days that the ledger covers: enough to hold the whole of this month.
 const DAYS: usize = 31;
@@ -21,6 +22,8 @@ pub struct Ledger {
     /// All spending together. Its caps are the operator's: the budget, and one person's daily
     /// share.
     pub total: Line,
+    /// The part of that which went on notes, with their share of the budget.
+    pub notes: Line,
     pub by_server: Vec<Line>,
     pub by_model: Vec<Line>,
 }
@@ -70,6 +73,10 @@ impl Inspector {
                 monthly_cap: Some(policy.budget()),
                 daily_cap: Some(policy.daily_share()),
                 ..line(rows.iter(), &days)
+            },
+            notes: Line {
+                monthly_cap: Some(notes_share(policy.budget())),
+                ..line(rows.iter().filter(|row| row.user == UserId::NOTES), &days)
             },
             by_server,
             by_model: by_model.into_iter().map(|(name, line)| Line { name, ..line }).collect(),
