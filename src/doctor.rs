@@ -5,7 +5,7 @@ use tabane_domain::{Failure, Phrase, phrase, refuse};
 use tabane_llm::ModelError;
 use tabane_store::Backend;
 
-use crate::report::Report;
+use crate::report::{Report, model_failure, notes_disclosure};
 use crate::settings::{General, Settings, Sources, shown};
 use crate::wiring::{EngineBuilder, discord_config, open_store};
 
@@ -47,20 +47,16 @@ async fn database(settings: &Settings) -> Result<Phrase, Failure> {
 }
 
 async fn models(builder: &EngineBuilder, general: &General, report: &Report) {
-    let checks = builder.models.all().iter().map(async |model| match model.check().await {
+    let models = &builder.models;
+    let checks = models.in_use().map(async |model| match model.check().await {
         Ok(()) => report.working_model(model, general).await,
         Err(error @ ModelError::UnknownModel { .. }) => {
-            report.unlisted_model(model, &error, general).await
+            report.unlisted_model(model, &model_failure(models, model, &error), general).await
         }
-        Err(error) => {
-            report.problem(&phrase!(
-                "check-model-failed",
-                model = model.name(),
-                problem = error.phrase()
-            ));
-        }
+        Err(error) => report.problem(&model_failure(models, model, &error)),
     });
     join_all(checks).await;
+    report.fine(&notes_disclosure(models));
     if let Some(embedder) = &builder.embedder
         && report.accept(embedder.embed(vec!["hello".to_owned()], &mut Vec::new()).await).is_some()
     {

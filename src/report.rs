@@ -4,11 +4,29 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tabane_domain::{Cap, Money, Phrase, Prices, phrase};
-use tabane_llm::{Embedder, Model, ModelError};
+use tabane_llm::{Embedder, Model, ModelError, Models};
 use tabane_terminal::{Screen, Style};
 
 use crate::settings::General;
 use crate::wiring::policy;
+
+/// What is sent for notes, and to which model. Nobody asks for those requests, so each start says.
+pub fn notes_disclosure(models: &Models) -> Phrase {
+    match (models.for_notes(), models.get(None)) {
+        (Some(model), _) => phrase!("check-notes-model", model = model.name()),
+        (None, default) if default.is_starter() => phrase!("check-notes-none"),
+        (None, default) => phrase!("check-notes-reply-model", model = default.name()),
+    }
+}
+
+/// A model's failure, which says so if it is the one chosen for notes.
+pub fn model_failure(models: &Models, model: &Arc<Model>, error: &ModelError) -> Phrase {
+    let (name, problem) = (model.name(), error.phrase());
+    match models.for_notes().is_some_and(|notes| Arc::ptr_eq(notes, model)) {
+        true => phrase!("check-notes-model-failed", model = name, problem = problem),
+        false => phrase!("check-model-failed", model = name, problem = problem),
+    }
+}
 
 #[derive(Clone)]
 pub struct Report {
@@ -60,12 +78,8 @@ impl Report {
     }
 
     /// A model that the provider does not list, but may serve all the same.
-    pub async fn unlisted_model(&self, model: &Model, error: &ModelError, general: &General) {
-        self.warning(&phrase!(
-            "check-model-failed",
-            model = model.name(),
-            problem = error.phrase()
-        ));
+    pub async fn unlisted_model(&self, model: &Model, failure: &Phrase, general: &General) {
+        self.warning(failure);
         self.budget(model, general).await;
     }
 

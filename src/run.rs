@@ -10,7 +10,7 @@ use tabane_store::Store;
 use tabane_terminal::Style;
 use tokio::time::{sleep, timeout};
 
-use crate::report::Report;
+use crate::report::{Report, model_failure, notes_disclosure};
 use crate::settings::{General, Settings};
 use crate::wiring::{EngineBuilder, discord_config, open_store};
 use crate::{monitor, stop};
@@ -55,6 +55,7 @@ pub async fn run(settings: &Settings, fronts: Fronts, report: &Report) -> Result
     report.screen.say(Style::Plain, &phrase!("check-invite", url = &application.invite_url));
 
     report.embedding_price(builder.embedder.as_ref());
+    report.fine(&notes_disclosure(&builder.models));
 
     let status = Status::default();
     if let Some(address) = general.metrics_address {
@@ -82,6 +83,7 @@ pub async fn web(settings: &Settings, report: &Report) -> Result<(), Failure> {
     let builder = EngineBuilder::new(settings)?;
     let listener = tabane_web::bind(settings.general.web_address).await?;
     let engine = builder.start(open_store(settings).await?);
+    report.fine(&notes_disclosure(&engine.services().models));
     report.fine(&phrase!("run-playground", url = listener.link()));
     // Inspecting and editing need no model, so here even a mistake only warns.
     let checking = async {
@@ -103,18 +105,16 @@ async fn check_models(models: &Models, general: &General, report: &Report) -> Re
     let default = models.get(None);
     let check = |model: &Arc<Model>| {
         let (model, general, report) = (model.clone(), general.clone(), report.clone());
+        let models = models.clone();
         async move {
             match model.check().await {
                 Ok(()) => report.working_model(&model, &general).await,
                 Err(error @ ModelError::UnknownModel { .. }) => {
-                    report.unlisted_model(&model, &error, &general).await
+                    let failure = model_failure(&models, &model, &error);
+                    report.unlisted_model(&model, &failure, &general).await
                 }
                 Err(error) => {
-                    let problem = phrase!(
-                        "check-model-failed",
-                        model = model.name(),
-                        problem = error.phrase()
-                    );
+                    let problem = model_failure(&models, &model, &error);
                     if is_mistake(&error) {
                         return Err(problem);
                     }
@@ -130,7 +130,7 @@ async fn check_models(models: &Models, general: &General, report: &Report) -> Re
         tokio::spawn(async move { checking.await.unwrap_or_else(|it| report.warning(&it)) });
     };
     // A starter model that nobody has chosen yet is not worth its download.
-    let others = models.all().iter().filter(|it| !Arc::ptr_eq(it, default) && !it.is_starter());
+    let others = models.in_use().filter(|it| !Arc::ptr_eq(it, default) && !it.is_starter());
     others.for_each(|model| in_background(Box::pin(check(model))));
     let mut checking = Box::pin(check(default));
     match timeout(MODEL_TIMEOUT, &mut checking).await {

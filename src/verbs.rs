@@ -10,7 +10,7 @@ use tabane_store::backup::ExistingData;
 use tabane_terminal::{Screen, Style};
 
 use crate::arguments::Verb;
-use crate::report::Report;
+use crate::report::{Report, notes_disclosure};
 use crate::run::Fronts;
 use crate::settings::{LogFormat, LogLevel, Settings, Sources};
 use crate::wiring::{EngineBuilder, open_existing_store, open_store};
@@ -83,6 +83,12 @@ async fn chat(settings: &Settings, screen: Arc<Screen>) -> Result<(), Failure> {
     let model = builder.models.get(None);
     if model.is_starter() && io::stdin().is_terminal() {
         model.check().await.map_err(|error| error.phrase())?;
+    }
+    // A script's output is the conversation and nothing else.
+    let disclosure = notes_disclosure(&builder.models);
+    match io::stdin().is_terminal() {
+        true => screen.say(Style::Plain, &disclosure),
+        false => tracing::info!("{}", disclosure.text(screen.locale())),
     }
     let engine = builder.start(store);
     let outcome = tabane_terminal::chat(&engine, screen).await;

@@ -41,7 +41,8 @@ impl EngineBuilder {
         });
         let reader = Reader::new(std::env::current_exe().map_err(Failure::fault)?);
         Ok(Self {
-            models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?,
+            models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?
+                .with_notes_model(general.notes_model.as_ref().map(|name| name.0.as_str()))?,
             embedder: embedder
                 .transpose()?
                 .map(|it| it.priced(general.embedding_price.map(|price| price.0))),

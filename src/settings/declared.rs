@@ -43,6 +43,9 @@ declare! {
         layout: Layout,
         /// The name of a `[models.NAME]` table, whose model answers when another one fails.
         fallback: String,
+        /// A cheaper model for taking notes: the name of a `[models.NAME]` table, or else a model of
+        /// the default model's provider. Unset: the model that replies, but never the starter model.
+        notes_model: Verbatim,
         /// How many model calls run at once, over all servers.
         concurrent_calls: Count<1, 10_000> = Policy::default().concurrent_calls,
         /// A model for search by meaning, such as `openai:text-embedding-3-small` or

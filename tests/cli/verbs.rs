@@ -63,6 +63,31 @@ async fn a_backup_of_the_wrong_place_is_not_a_backup_of_nothing() {
 }
 
 #[tokio::test]
+async fn the_doctor_checks_the_model_for_notes_and_says_what_it_is_sent() {
+    let (tabane, model) = with_model().await;
+    let output = tabane.run(&["doctor"], "").await.failure();
+    assert_holds(&output, &["not addressed", &format!("the model that replies (`{MODEL}`")]);
+
+    model.serve("/v1/models", 200, serde_json::json!({"data": [{"id": MODEL}, {"id": "tiny"}]}));
+    let tabane = tabane.with("TABANE_NOTES_MODEL", "tiny");
+    let output = tabane.run(&["doctor"], "").await.failure();
+    assert_holds(&output, &["in batches to `tiny`", "The model `tiny` is ready"]);
+
+    let output = tabane.with("TABANE_NOTES_MODEL", "tinny").run(&["doctor"], "").await.failure();
+    assert_holds(&output, &["`tinny`, which TABANE_NOTES_MODEL chooses"]);
+}
+
+#[tokio::test]
+async fn a_start_says_once_what_is_sent_for_notes() {
+    let (tabane, _model) = with_model().await;
+    let tabane = tabane.with("TABANE_LOG_LEVEL", "info").with("TABANE_WEB_ADDRESS", "0");
+    assert_eq!(tabane.run(&["chat"], "/quit").await.stderr.matches("For notes").count(), 1);
+    let web = tabane.start(&["web"]);
+    web.wait_for("For notes").await;
+    web.kill().await;
+}
+
+#[tokio::test]
 async fn the_tables_give_the_default_model_and_its_fallback() {
     let (first, second) =
         (MockProvider::start(Dialect::Chat).await, MockProvider::start(Dialect::Anthropic).await);

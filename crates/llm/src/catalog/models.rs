@@ -84,6 +84,12 @@ impl Models {
         &self.all
     }
 
+    /// Every model that may be called: [`Self::all`], and the one for notes.
+    pub fn in_use(&self) -> impl Iterator<Item = &Arc<Model>> {
+        let is_apart = |notes: &&Arc<Model>| !self.all.iter().any(|it| Arc::ptr_eq(it, notes));
+        self.all.iter().chain(self.notes.iter().filter(is_apart))
+    }
+
     pub fn fallback(&self) -> Option<&Arc<Model>> {
         self.fallback.as_ref()
     }
