@@ -158,3 +158,7 @@ impl Calls {
         outcome.ok_or(Unanswered::Yielded)?.map_err(Unanswered::Model)
     }
 }
+
+#[cfg(test)]
+#[path = "background_tests.rs"]
+mod tests;

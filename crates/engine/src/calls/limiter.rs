@@ -128,7 +128,37 @@ impl Drop for Waiter<'_> {
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
+
     use super::*;
+
+    #[test]
+    fn a_spare_permit_costs_no_turn_its_place_and_the_newest_goes_first() {
+        let limiter = CallLimiter::new(3);
+        let spares = [(); 3].map(|()| limiter.try_acquire_spare().unwrap());
+        assert!(limiter.try_acquire_spare().is_none());
+        let taken_back = || spares.each_ref().map(|it| it.taken_back.is_cancelled());
+        let first = limiter.try_acquire(ServerId(1)).unwrap();
+        assert_eq!(taken_back(), [false, false, true]);
+        drop(first);
+        let _turns = [1, 1].map(|id| limiter.try_acquire(ServerId(id)));
+        assert_eq!(taken_back(), [false, true, true]);
+        assert!(limiter.try_acquire_spare().is_none());
+        drop(spares);
+        assert!(limiter.try_acquire_spare().is_some());
+    }
+
+    #[test]
+    fn no_place_is_spare_while_a_turn_waits() {
+        let limiter = CallLimiter::new(2);
+        let _running = limiter.try_acquire(ServerId(1)).unwrap();
+        let mut waiting = Box::pin(limiter.acquire(ServerId(1)));
+        assert!(waiting.as_mut().now_or_never().is_none());
+        let mut spare = Box::pin(limiter.acquire_spare());
+        assert!(spare.as_mut().now_or_never().is_none());
+        drop(waiting);
+        assert!(spare.now_or_never().is_some());
+    }
 
     #[test]
     fn busy_servers_leave_room_for_a_newcomer() {

@@ -29,5 +29,6 @@ mod info;
 mod llama;
 mod ollama;
 mod presets;
+mod schemas;
 mod settings;
 mod turns;

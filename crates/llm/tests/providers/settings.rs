@@ -4,6 +4,8 @@ use tabane_domain::{Locale, Phrase, Prices};
 use tabane_llm::{ModelConfig, Models, Provider, providers};
 use tabane_testkit::provider::{API_KEY, Dialect, MockProvider, model_of};
 
+use crate::common::{round, talk};
+
 fn ollama(name: &str) -> ModelConfig {
     let (provider, model) = ("ollama".into(), "qwen3".into());
     ModelConfig { name: name.into(), provider, model, ..ModelConfig::default() }
@@ -66,6 +68,36 @@ fn models_are_found_by_name_and_the_default_stands_in() {
     let names = [None, Some("big"), Some("gone")].map(|name| models.get(name).name());
     assert_eq!(names, ["qwen3", "Big", "qwen3"]);
     assert_eq!((models.all().len(), models.fallback().unwrap().name()), (2, "Big"));
+}
+
+#[tokio::test]
+async fn the_model_for_notes_is_a_named_one_or_else_one_of_the_default_provider() {
+    let provider = MockProvider::start(Dialect::Chat).await;
+    let prices = Some(Prices { input: 9.0, ..Prices::default() });
+    let default = ModelConfig { prices, context_tokens: Some(999), ..provider.config() };
+    let small = ModelConfig { name: "Small".into(), model: "other".into(), ..provider.config() };
+    let models = Models::new(default, vec![small], None, "unused".into()).unwrap();
+    let choosing = |name| models.clone().with_notes_model(Some(name)).unwrap();
+    assert!(choosing(" ").for_notes().is_none());
+    let named = choosing("small");
+    assert_eq!((named.for_notes().unwrap().id(), named.in_use().count()), ("other", 2));
+
+    let models = choosing("tiny");
+    assert!(models.find("tiny").is_none());
+    assert_eq!((models.all().len(), models.in_use().count()), (2, 3));
+    let tiny = models.for_notes().unwrap();
+    let info = tiny.info().await;
+    assert_eq!((info.prices, info.context_tokens), (None, 16_384));
+    round(&mut tiny.exchange(&talk()).await).await;
+    assert_eq!(provider.only_request().json["model"], "tiny");
+}
+
+#[cfg(feature = "local-models")]
+#[test]
+fn the_starter_model_has_no_provider_to_ask_for_a_notes_model() {
+    let models = Models::new(ModelConfig::default(), Vec::new(), None, "unused".into()).unwrap();
+    let complaint = models.with_notes_model(Some("tiny")).err().unwrap();
+    assert_eq!(complaint.key(), "models-notes-no-provider");
 }
 
 #[test]
