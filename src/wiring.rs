@@ -38,7 +38,8 @@ impl EngineBuilder {
             general.embedding_model.as_ref().map(|name| embedder(&name.0, settings, &default));
         let reader = Reader::new(std::env::current_exe().map_err(Failure::fault)?);
         Ok(Self {
-            models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?,
+            models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?
+                .with_notes_model(general.notes_model.as_ref().map(|name| name.0.as_str()))?,
             embedder: embedder.transpose()?,
             mcp: mcp_servers(settings)?,
             fetcher: Fetcher::new(
