@@ -154,15 +154,19 @@ async fn the_providers_embedding_model_is_offered_with_its_price_tried_and_saved
     assert_holds(&output, &["at your provider ($0.02 per million", "3-small` is ready"]);
     assert_eq!(model.embedded(), [["hello"]]);
     assert_holds(&saved(&tabane), &["text-embedding-3-small"]);
-    assert!(!saved(&tabane).contains("embedding_url"));
+    assert!(!saved(&tabane).contains("127.0.0.1:1/"), "the address was the earlier model's");
 }
 
 #[tokio::test]
 async fn an_embedding_model_is_named_then_kept_by_enter_or_an_older_script_then_removed() {
     let (tabane, model, _discord) = saved_model("custom", "").await;
-    for (answers, trials, is_set) in
-        [("\n", 0, false), ("2\n\nnomic\n", 1, true), ("\n", 2, true), ("", 2, true), ("2\n", 2, false)]
-    {
+    for (answers, trials, is_set) in [
+        ("\n", 0, false),
+        ("2\n\nnomic\n", 1, true),
+        ("\n", 2, true),
+        ("", 2, true),
+        ("2\n", 2, false),
+    ] {
         tabane.run(&["setup"], format!("{UP_TO_MEANING}{answers}")).await.success();
         assert_eq!(model.embedded().len(), trials, "{answers:?}");
         assert_eq!(saved(&tabane).contains("embedding_model = \"nomic\""), is_set, "{answers:?}");
@@ -173,7 +177,8 @@ async fn an_embedding_model_is_named_then_kept_by_enter_or_an_older_script_then_
 #[tokio::test]
 async fn a_local_embedding_model_that_cannot_be_had_is_saved_only_if_insisted_on() {
     let (tabane, empty_hub, _discord) = fresh().await;
-    let tabane = tabane.with("HF_ENDPOINT", empty_hub.origin()).with("TABANE_MODEL_CACHE", "models");
+    let tabane =
+        tabane.with("HF_ENDPOINT", empty_hub.origin()).with("TABANE_MODEL_CACHE", "models");
 
     let output = tabane.run(&["setup"], "starter\n\n3\n1\n1\n").await.success();
     assert_holds(&output, &["91 MB", "would not give us"]);
