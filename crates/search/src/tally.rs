@@ -7,11 +7,13 @@
 use std::ops::Range;
 
 use crate::query::{MAX_TERMS, Query};
-use crate::terms;
+use crate::{stems, terms};
 
 /// How much an instance ("dog") counts for a general word ("pet"), and a slip for its word.
 const INSTANCE: f32 = 0.6;
 const SLIP: f32 = 0.7;
+/// The same for a stem, which may be that of a language the word is not in.
+const STEM: f32 = 0.85;
 /// A term with no more matches than this may be mistyped, here or where it was said.
 const SCARCE: usize = 2;
 const DOUBTED_TERMS: usize = 4;
@@ -180,7 +182,9 @@ impl<'q> Tally<'q> {
     }
 
     pub fn together(&self, indices: &[usize]) -> Lookup {
-        let all_of = indices.iter().map(|&index| vec![self.query.terms[index].text.clone()]);
+        let terms = indices.iter().map(|&index| &self.query.terms[index]);
+        let all_of =
+            terms.map(|term| [&term.text].into_iter().chain(&term.stems).cloned().collect());
         Lookup::new(all_of.collect(), indices.iter().map(|&index| (index, Proof::Term)).collect())
     }
 
@@ -210,11 +214,20 @@ impl<'q> Tally<'q> {
     /// Where a text's stored terms match: the position, the query's term, and how closely. Also
     /// the number of its terms.
     pub fn matches_in(&self, stored: &str) -> (Vec<(usize, usize, f32)>, usize) {
-        let (mut matches, mut length) = (Vec::new(), 0);
-        for (position, held) in stored.split_ascii_whitespace().enumerate() {
-            length += 1;
+        let (mut matches, mut length) = (Vec::new(), 0_usize);
+        for held in stored.split_ascii_whitespace() {
+            let is_stem = stems::is_stem(held);
+            length += usize::from(!is_stem);
+            let position = length.saturating_sub(1);
             for (index, term) in self.query.terms.iter().enumerate() {
-                if term.text == held {
+                if is_stem {
+                    let here = matches.iter().rev().take_while(|it: &&(_, _, _)| it.0 == position);
+                    if term.stems.iter().any(|it| it == held)
+                        && here.clone().all(|it| it.1 != index)
+                    {
+                        matches.push((position, index, STEM));
+                    }
+                } else if term.text == held {
                     matches.push((position, index, 1.0));
                 } else if term.instances.iter().any(|it| it == held) {
                     matches.push((position, index, self.instance_share[index]));
