@@ -154,7 +154,7 @@ async fn the_providers_embedding_model_is_offered_with_its_price_tried_and_saved
     assert_holds(&output, &["at your provider ($0.02 per million", "3-small` is ready"]);
     assert_eq!(model.embedded(), [["hello"]]);
     assert_holds(&saved(&tabane), &["text-embedding-3-small"]);
-    assert!(!saved(&tabane).contains("embedding_url"));
+    assert!(!saved(&tabane).contains("127.0.0.1:1/"), "the address was the earlier model's");
 }
 
 #[tokio::test]
