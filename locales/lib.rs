@@ -9,8 +9,8 @@ macro_rules! texts {
     ($locale:ident in $folder:literal) => {
         texts!($locale in $folder,
             messages: "backup" "cards" "cli" "commands" "common" "discord" "documents" "help"
-                "local-models" "models" "prompt" "recall" "turn" "web",
-            prompts: "default" "companion" "narrator" "helper" "tools");
+                "local-models" "models" "notes" "prompt" "recall" "turn" "web",
+            prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest");
     };
     ($locale:ident in $folder:literal, messages: $($area:literal)+, prompts: $($prompt:literal)+) => {
         inventory::submit!(Texts {

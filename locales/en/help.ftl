@@ -116,6 +116,7 @@ command-capabilities-manage-shorttermmemory = Personas keep summaries, and glimp
 command-capabilities-manage-selfteaching = Personas save and correct memories by themselves
 command-capabilities-manage-recall = Personas recall older messages
 command-capabilities-manage-urlfetch = Personas read public web pages and the manual
+command-capabilities-manage-notes = Notes and a story are kept of the conversation
 command-capabilities-manage-conditioning = Personas can be rewarded and punished
 
 ## /persona
@@ -174,6 +175,8 @@ command-memory-personal-edit = Change a memory about you
 command-memory-personal-remove = Remove a memory about you
 command-memory-personal-list = List the memories about you that hold here
     .persona = Only those that this persona has
+command-memory-notes = Notes that are taken from the conversation
+command-memory-notes-update = Take this channel's due notes now, imported history included
 command-memory-history = Past conversation
 command-memory-history-import = Read this channel's past, so that personas can recall it
     .messages = How many of the newest. Default: 5000

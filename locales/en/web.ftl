@@ -143,6 +143,7 @@ web-page =
     .block-stickers = Stickers
     .block-sprites = Sprites
     .block-participants = People
+    .block-story = The story
     .block-short_term = Short-term memory
     .block-recall = Recall
     .block-documents = Documents

@@ -116,6 +116,7 @@ command-capabilities-manage-shorttermmemory = ペルソナが要約を持ち、�
 command-capabilities-manage-selfteaching = ペルソナが自分で記憶を保存・修正する
 command-capabilities-manage-recall = ペルソナが過去の発言を思い出す
 command-capabilities-manage-urlfetch = ペルソナが公開ページとマニュアルを読む
+command-capabilities-manage-notes = 会話からノートとあらすじを作る
 command-capabilities-manage-conditioning = ペルソナにごほうびやおしおきができる
 
 ## /persona
@@ -174,6 +175,8 @@ command-memory-personal-edit = 自分についての記憶を書き直す
 command-memory-personal-remove = 自分についての記憶を消す
 command-memory-personal-list = ここで有効な、自分についての記憶を一覧する
     .persona = このペルソナが持つ記憶だけ
+command-memory-notes = 会話から自動で取ったノート
+command-memory-notes-update = 取り込んだ過去ログも含め、このチャンネルのノートを今すぐ取る
 command-memory-history = 過去の会話
 command-memory-history-import = このチャンネルの過去ログを読み込み、思い出せるようにする
     .messages = 新しいほうから何件読むか。初期値は 5000

@@ -142,6 +142,7 @@ web-page =
     .block-stickers = スタンプ
     .block-sprites = 表情
     .block-participants = 参加者
+    .block-story = あらすじ
     .block-short_term = 短期記憶
     .block-recall = 過去の発言
     .block-documents = 文書

@@ -24,6 +24,7 @@ const ENGINE: &[&[&str]] = &[
     &["local"],
     &["engine"],
     &["inspection", "jobs"],
+    &["notes"],
     &["channel"],
     &["turn"],
     &["tools"],
@@ -31,7 +32,7 @@ const ENGINE: &[&[&str]] = &[
     &["retrieval"],
     &["calls", "turn_log", "notices"],
     &["context", "windows"],
-    &["services"],
+    &["services", "leases"],
     &["front", "request", "policy", "clock", "heavy", "tasks", "util"],
 ];
 

@@ -60,6 +60,8 @@ ids! {
     DocumentId,
     PassageId,
     ConditioningId,
+    NoteId,
+    ChapterId,
     /// The snowflake of the moment at which a turn began.
     TurnId,
 }

@@ -12,6 +12,7 @@ pub mod markup;
 mod memory;
 mod message;
 mod named;
+mod notes;
 mod people;
 mod persona;
 mod provenance;
@@ -31,7 +32,7 @@ pub use lore::*;
 pub use memory::*;
 pub use message::*;
 pub use named::Named;
-
+pub use notes::*;
 pub use people::*;
 pub use persona::*;
 pub use provenance::*;

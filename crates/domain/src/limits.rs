@@ -37,6 +37,10 @@ pub const SERVER_MEMORIES: usize = 200;
 pub const PERSONAL_MEMORIES: usize = 100;
 pub const LEARNED_MEMORIES: usize = 5_000;
 pub const SUMMARY_CHARS: usize = 1_500;
+/// The longest of the note-taker's notes. `NOTE_CHARS` is for a context note.
+pub const TAKEN_NOTE_CHARS: usize = 500;
+pub const CHAPTER_CHARS: usize = 4_000;
+pub const STORY_TOKENS: usize = 8_000;
 
 pub const NICKNAME_CHARS: usize = 32;
 pub const ALIASES: usize = 10;

@@ -74,6 +74,8 @@ pub struct ShortTerm {
     pub summary: Option<String>,
     /// The newest message when the summary was written.
     pub summarised_at: MessageId,
+    /// A manager wrote the summary.
+    pub is_managers: bool,
     /// The persona's latest message there.
     pub spoke_at: MessageId,
     /// Where the `cached` layout's window began in that turn.

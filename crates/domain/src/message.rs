@@ -106,6 +106,11 @@ impl Message {
         self.texts().any(|old| !edit.texts().any(|new| new.contains(old)))
     }
 
+    /// Whether `edit` may mean something else. Words that its author adds can, unlike a link's preview.
+    pub fn is_reworded_in(&self, edit: &Self) -> bool {
+        self.text != edit.text || self.loses_words_in(edit)
+    }
+
     /// Every text in the message that someone could later look for.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let files = self.attachments.iter().map(|file| &file.name);

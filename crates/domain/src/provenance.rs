@@ -14,6 +14,11 @@ pub enum Origin {
     Channel(ChannelId),
     Person(UserId),
     Message(MessageId),
+    /// The messages that a chapter tells of, which are too many to list.
+    Span {
+        first: MessageId,
+        last: MessageId,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,7 +41,12 @@ impl Provenance {
     }
 
     pub fn contains(&self, origin: &Origin) -> bool {
-        self.0.contains(origin)
+        let spans = |held: &Origin| match (*held, origin) {
+            (Origin::Span { first, last }, Origin::Message(id)) => (first..=last).contains(id),
+            _ => false,
+        };
+        let least = Origin::Span { first: MessageId(i64::MIN), last: MessageId(i64::MIN) };
+        self.0.contains(origin) || self.0.range(least..).any(spans)
     }
 
     pub fn origins(&self) -> impl Iterator<Item = Origin> {
@@ -94,6 +104,12 @@ impl Traced for UserBlock {
 impl<T: Traced> Traced for Arc<T> {
     fn trace(&self, provenance: &mut Provenance) {
         T::trace(self, provenance);
+    }
+}
+
+impl<T: Traced> Traced for Option<T> {
+    fn trace(&self, provenance: &mut Provenance) {
+        self.iter().for_each(|item| item.trace(provenance));
     }
 }
 

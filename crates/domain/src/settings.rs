@@ -19,6 +19,7 @@ named_enum! {
         Recall = "recall",
         UrlFetch = "urlfetch",
         Conditioning = "conditioning",
+        Notes = "notes",
     }
 }
 
@@ -46,6 +47,7 @@ pub struct Settings {
     /// `None`: the operator's default.
     pub layout: Option<Layout>,
     pub recall_tokens: usize,
+    pub story_tokens: usize,
     pub model: Option<ModelChoice>,
     pub zone: Zone,
     /// 0: no messages are stored.
@@ -65,6 +67,9 @@ pub struct Settings {
     /// The language of the first manager's own Discord, or in a DM that of its person's.
     pub client_language: Option<Locale>,
     pub switched_off: BTreeSet<Capability>,
+    /// A manager has switched notes on. Until then they follow `selfteaching`, since whoever switched
+    /// that off did not want anything learned.
+    pub asked_for_notes: bool,
     /// The operator's MCP servers that a manager has switched on.
     pub mcp_servers: BTreeSet<String>,
 }
@@ -80,6 +85,7 @@ impl Default for Settings {
             reunion_depth: 1,
             layout: None,
             recall_tokens: 1000,
+            story_tokens: 800,
             model: None,
             zone: Zone::default(),
             retention_days: 365,
@@ -94,6 +100,7 @@ impl Default for Settings {
             language: None,
             client_language: None,
             switched_off: BTreeSet::new(),
+            asked_for_notes: false,
             mcp_servers: BTreeSet::new(),
         }
     }
@@ -101,7 +108,14 @@ impl Default for Settings {
 
 impl Settings {
     pub fn allows(&self, capability: Capability) -> bool {
+        let follows_teaching = capability == Capability::Notes && !self.asked_for_notes;
         !self.switched_off.contains(&capability)
+            && (!follows_teaching || self.allows(Capability::SelfTeaching))
+    }
+
+    pub fn switch_on(&mut self, capability: Capability) {
+        self.switched_off.remove(&capability);
+        self.asked_for_notes |= capability == Capability::Notes;
     }
 
     /// The first message that retention still covers.

@@ -14,7 +14,8 @@ use crate::context::{ChannelContext, Directory};
 use crate::front::{Event, Front};
 use crate::gather::{Gatherer, Pictures};
 use crate::inspection::Inspector;
-use crate::jobs::{Upkeep, keep_indexed};
+use crate::jobs::{Runner, Upkeep, keep_indexed};
+use crate::notes::NoteTaker;
 use crate::notices::Notices;
 use crate::retrieval::Retrieval;
 use crate::services::Services;
@@ -41,6 +42,8 @@ struct Modules {
     pictures: Arc<Pictures>,
     channels: Arc<Channels>,
     upkeep: Arc<Upkeep>,
+    note_taker: Arc<NoteTaker>,
+    jobs: Arc<Runner>,
     inspector: Inspector,
 }
 
@@ -96,6 +99,7 @@ impl Engine {
             cooldowns: Default::default(),
             last_reposts: Default::default(),
             lately: Default::default(),
+            unnoted: Default::default(),
         });
         let upkeep = Arc::new(Upkeep {
             services: services.clone(),
@@ -105,6 +109,21 @@ impl Engine {
             channels: channels.clone(),
             arrivals: Default::default(),
         });
+        let note_taker = Arc::new(NoteTaker {
+            services: services.clone(),
+            tasks: tasks.clone(),
+            directory: directory.clone(),
+            retrieval: retrieval.clone(),
+            channels: channels.clone(),
+            calls: calls.clone(),
+        });
+        let jobs = Arc::new(Runner {
+            services: services.clone(),
+            tasks: tasks.clone(),
+            directory: directory.clone(),
+            upkeep: upkeep.clone(),
+            note_taker: note_taker.clone(),
+        });
         let inspector = Inspector {
             services: services.clone(),
             directory: directory.clone(),
@@ -113,6 +132,7 @@ impl Engine {
             planner,
         };
         services.mcp.start();
+        jobs.start();
         tasks.spawn_background(upkeep.clone().run(wanted));
         tasks.spawn_background(keep_indexed(services.store.clone(), retrieval.clone()));
         Self(Shared::new(Modules {
@@ -126,6 +146,8 @@ impl Engine {
             pictures,
             channels,
             upkeep,
+            note_taker,
+            jobs,
             inspector,
         }))
     }
@@ -213,6 +235,14 @@ impl Engine {
 
     pub fn upkeep(&self) -> &Arc<Upkeep> {
         &self.0.upkeep
+    }
+
+    pub fn note_taker(&self) -> &NoteTaker {
+        &self.0.note_taker
+    }
+
+    pub fn jobs(&self) -> &Runner {
+        &self.0.jobs
     }
 
     pub fn inspector(&self) -> &Inspector {

@@ -16,7 +16,9 @@ mod gather;
 mod heavy;
 mod inspection;
 mod jobs;
+mod leases;
 mod local;
+mod notes;
 mod notices;
 mod policy;
 mod request;
@@ -35,7 +37,9 @@ use tabane_locales as _;
 pub use calls::{Call, Payer};
 pub use channel::{Addressing, Intake};
 pub use clock::Clock;
-pub use context::{ChannelContext, access_line, capability_line, capability_lines, on_or_off};
+pub use context::{
+    ChannelContext, HeardNotes, access_line, capability_line, capability_lines, on_or_off,
+};
 pub use engine::Engine;
 pub use front::{
     Button, ComponentToken, Event, Front, FrontError, FrontResult, Pace, Post, PostIdentity,
@@ -43,6 +47,7 @@ pub use front::{
 };
 pub use inspection::{Inspection, Ledger};
 pub use local::{LocalEvent, LocalServer};
+pub use notes::{Backlog, Digest, Progress};
 pub use policy::Policy;
 pub use request::{Caller, TurnRequest};
 pub use services::{Manual, Services};

@@ -1,5 +1,6 @@
 //! The engine's running work, which a shutdown ends or waits for.
 
+use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -8,6 +9,8 @@ use tokio_util::task::TaskTracker;
 pub(crate) struct Tasks {
     tracker: TaskTracker,
     pub stopping: CancellationToken,
+    /// Changes when a job has become due or has ended, so that this process need not wait to notice.
+    pub jobs: watch::Sender<()>,
 }
 
 impl Tasks {

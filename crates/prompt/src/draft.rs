@@ -20,6 +20,8 @@ pub(crate) enum Tier {
     Recall,
     Documents,
     Lore,
+    Story,
+    LastingNotes,
     LearnedMemories,
     /// The tools go before anything from here on.
     Surroundings,

@@ -10,6 +10,7 @@ mod layout;
 pub mod lore;
 mod markup;
 mod names;
+pub mod note_taking;
 pub mod presets;
 mod report;
 mod scene;

@@ -108,6 +108,20 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// [`Self::speaker`], whoever else is present.
+    pub fn speaker_as_written(&self, message: &Message) -> String {
+        let name = plain_name(&message.author.name);
+        match message.speaker {
+            Speaker::Member | Speaker::Event
+                if reserved(self.scene).any(|it| it == text::key(&name)) =>
+            {
+                with_handle(&name, &message.author)
+            }
+            Speaker::Member | Speaker::Event => label(name, &message.author),
+            _ => self.speaker(message),
+        }
+    }
+
     fn persona(&self, id: PersonaId) -> Option<String> {
         self.scene.personas.iter().find(|it| it.id == id).map(|it| it.name.clone())
     }

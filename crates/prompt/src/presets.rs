@@ -12,6 +12,14 @@ impl Preset {
         let texts = [self.name(), "tools"].into_iter().filter_map(|name| locale.prompt(name));
         texts.collect::<String>().trim_end().to_owned()
     }
+
+    /// Whether a prompt begins with this preset's first sentence, in any language.
+    pub(crate) fn opens(self, prompt: &str) -> bool {
+        let texts = [Locale::English, Locale::Japanese]
+            .into_iter()
+            .filter_map(|locale| locale.prompt(self.name()));
+        texts.filter_map(|text| text.split(['.', '。']).next()).any(|it| prompt.starts_with(it))
+    }
 }
 
 /// Who answers in a server that nobody has set up.

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
-    Action, ChannelId, ExpressionId, Layout, LoreId, MemoryId, MessageId, Named, PassageId, Phrase,
-    ToolSpec, TurnRole, UserId, named_enum,
+    Action, ChannelId, ChapterId, ExpressionId, Layout, LoreId, MemoryId, MessageId, Named, NoteId,
+    PassageId, Phrase, ToolSpec, TurnRole, UserId, named_enum,
 };
 
 use crate::BlockId;
@@ -21,6 +21,8 @@ pub enum Source {
     Expression(ExpressionId),
     Person(UserId),
     Summary(ChannelId),
+    Note(NoteId),
+    Chapter(ChapterId),
     Message(MessageId),
     /// A picture attached to this message.
     Picture(MessageId),

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use tabane_domain::{
-    Account, Channel, ChannelId, ChannelPrompt, Conditioning, ContextNote, ExpressionId, Layout,
-    Locale, Memory, Message, MessageId, Origin, Passage, Person, Persona, Picture, Provenance,
-    Roster, Server, Settings, ToolSpec, Traced, UserBlock, UserId,
+    Account, Channel, ChannelId, ChannelPrompt, Chapter, Conditioning, ContextNote, ExpressionId,
+    Layout, Locale, Memory, Message, MessageId, Note, Origin, Passage, Person, Persona, Picture,
+    Provenance, Roster, Server, Settings, ToolSpec, Traced, UserBlock, UserId,
 };
 
 use crate::lore::Firing;
@@ -48,12 +48,17 @@ pub struct Scene {
     pub memories: Vec<Scored<Memory>>,
     pub descriptions: HashMap<ExpressionId, String>,
     pub participants: Vec<Participant>,
+    /// The lasting notes about the participants. One that bears on the turn has a score above 0.
+    pub lasting: Vec<Scored<Note>>,
+    pub story: Story,
     pub summary: Option<String>,
     pub wants_summary: bool,
     pub other_channels: Vec<OtherChannel>,
     /// The recalled messages, best first. Some may be in the history too, and count if the budget
     /// drops them there.
     pub recalled: Vec<Scored<Arc<Message>>>,
+    /// The recalled notes, best first.
+    pub notes: Vec<Scored<Note>>,
     /// The passages, best first, each with its document's name.
     pub passages: Vec<Scored<(String, Passage)>>,
     pub lore: Firing,
@@ -103,7 +108,16 @@ impl Traced for Participant {
 impl Traced for OtherChannel {
     fn trace(&self, provenance: &mut Provenance) {
         provenance.add(Origin::Channel(self.channel));
+        self.chapter.trace(provenance);
         self.messages.trace(provenance);
+    }
+}
+
+impl Traced for Story {
+    fn trace(&self, provenance: &mut Provenance) {
+        self.chapters.trace(provenance);
+        self.threads.trace(provenance);
+        self.missed.iter().for_each(|missed| missed.chapters.trace(provenance));
     }
 }
 
@@ -144,5 +158,24 @@ pub struct Participant {
 pub struct OtherChannel {
     pub channel: ChannelId,
     pub summary: Option<String>,
+    /// Its latest chapter, if it has no summary.
+    pub chapter: Option<Chapter>,
     pub messages: Vec<Arc<Message>>,
+}
+
+/// What the note-taker has made of this channel. Each list is oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct Story {
+    pub chapters: Vec<Chapter>,
+    /// The notes that are still open.
+    pub threads: Vec<Note>,
+    /// Set if the asker wants to know what they missed.
+    pub missed: Option<Missed>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Missed {
+    pub since: MessageId,
+    /// The chapters of single batches from then on, oldest first.
+    pub chapters: Vec<Chapter>,
 }

@@ -328,7 +328,8 @@ fn a_message_dropped_from_short_term_can_then_be_recalled() {
     let (id, channel, text) = (MessageId(1), ChannelId(7), "The picnic moved to Sunday".into());
     let picnic = Arc::new(Message { id, channel, text, ..Message::default() });
     let summary = Some("filler ".repeat(200));
-    scene.other_channels = vec![OtherChannel { channel, summary, messages: vec![picnic.clone()] }];
+    scene.other_channels =
+        vec![OtherChannel { channel, summary, chapter: None, messages: vec![picnic.clone()] }];
     scene.recalled = vec![Scored { item: picnic, score: 1.0 }];
     let roomy = assemble(&scene).unwrap().report;
     assert_eq!(roomy.find(&Source::Message(id)).unwrap().0, BlockId::ShortTerm);

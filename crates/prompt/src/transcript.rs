@@ -4,7 +4,7 @@
 //! indented behind a bar. So nothing that they type can pass for a speaker, a note or a heading.
 
 use jiff::civil::Date;
-use tabane_domain::{Locale, Message, Speaker, phrase, text};
+use tabane_domain::{Locale, Message, MessageId, Speaker, phrase, text};
 
 use crate::markup;
 use crate::writer::Writer;
@@ -49,7 +49,11 @@ pub fn unindented(text: &str) -> String {
 }
 
 pub(crate) fn day_of(writer: &Writer, message: &Message) -> Date {
-    writer.zone.to_datetime(message.id.sent_at()).date()
+    day_at(writer, message.id)
+}
+
+pub(crate) fn day_at(writer: &Writer, moment: MessageId) -> Date {
+    writer.zone.to_datetime(moment.sent_at()).date()
 }
 
 pub(crate) fn weekday(writer: &Writer, day: Date) -> String {

@@ -6,11 +6,14 @@
 
 mod compare;
 mod corrections;
+mod earlier_notes;
 mod entry;
 mod in_memory;
 mod intent;
 mod lexicon;
 mod messages;
+mod missed;
+mod notes;
 mod passages;
 mod period;
 mod query;
@@ -24,9 +27,12 @@ mod version;
 
 pub use compare::{matches, quotes, same_fact, shared_terms};
 pub use corrections::Corrections;
+pub use earlier_notes::BatchTerms;
 pub use entry::{Entry, IndexHeader, index_terms, passage_terms};
 pub use in_memory::{TextTerms, rank_texts};
 pub use messages::{MessageSearch, Ranked, Shortlist};
+pub use missed::{asks_what_was_missed, start_named_in};
+pub use notes::{NoteEntry, NoteSearch, note_terms};
 pub use passages::PassageSearch;
 pub use query::{Query, QueryInput};
 pub use tally::{Lookup, Round};

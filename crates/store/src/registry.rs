@@ -237,6 +237,41 @@ pub(crate) const TABLES: &[Table] = &[
         by_channel: DeleteInBatches("channel_id IN LIST($2)"),
         by_person: Delete("author_id = $1"),
     },
+    Table {
+        name: "jobs",
+        // Each is scheduled anew by what it is for.
+        backup: Backup::Untouched,
+        holds_messages: false,
+        by_server: IN_SERVER,
+        by_channel: Delete("server_id = $1 AND kind = 'notes' AND subject_id IN LIST($2)"),
+        by_person: Unrelated,
+    },
+    Table {
+        name: "note_cursors",
+        backup: Backup::Saved,
+        holds_messages: true,
+        by_server: IN_SERVER,
+        by_channel: IN_CHANNEL,
+        // A provider's error can quote what it was sent.
+        by_person: Update("failure = NULL WHERE server_id IN LIST($2) AND failure IS NOT NULL"),
+    },
+    Table {
+        name: "chapters",
+        backup: Backup::Saved,
+        holds_messages: true,
+        by_server: IN_SERVER,
+        by_channel: IN_CHANNEL,
+        by_person: Custom(|tx, of| Box::pin(tx.clear_chapters_of(&of.servers, of.user))),
+    },
+    Table {
+        name: "notes",
+        backup: Backup::Saved,
+        holds_messages: true,
+        by_server: IN_SERVER,
+        by_channel: Custom(|tx, of| Box::pin(delete_notes_of_channels(tx, of))),
+        by_person: Custom(|tx, of| Box::pin(tx.delete_notes_from("person", [of.user.0]))),
+    },
+    Table { backup: Backup::Saved, ..index("note_origins", "notes") },
     Table { by_channel: Delete("channel_id IN LIST($2)"), ..setup("documents", Backup::Saved) },
     Table {
         name: "passages",
@@ -269,9 +304,17 @@ pub(crate) const TABLES: &[Table] = &[
     index("passage_terms", "passages"),
     index("passage_index", "passage_terms"),
     index("passage_vectors", "passage_terms"),
+    index("note_terms", "notes"),
+    index("note_index", "note_terms"),
+    index("note_vectors", "note_terms"),
     unrelated("migrations", Backup::Untouched),
     unrelated("identifies", Backup::Untouched),
 ];
+
+async fn delete_notes_of_channels(tx: &mut Tx, of: &OfChannels) -> Result<u64> {
+    let channels: Vec<_> = of.channels.iter().map(|channel| channel.0).collect();
+    tx.delete_notes_from("channel", channels).await
+}
 
 async fn drop_logs_of_channels(tx: &mut Tx, of: &OfChannels) -> Result<u64> {
     let channels: Vec<_> = of.channels.iter().copied().map(Origin::Channel).collect();

@@ -71,6 +71,9 @@ impl Store {
     pub async fn apply_retention(&self, server: ServerId, now: Timestamp) -> Result<()> {
         let settings = self.settings(server).await?;
         let (days, oldest) = (settings.retention_days, settings.oldest_retained(now));
+        let mut tx = self.write_in_bulk().await?;
+        tx.expire_notes(server, oldest).await?;
+        tx.commit().await?;
         let expired = "SELECT id FROM messages WHERE id < $2 AND channel_id IN
                        (SELECT id FROM channels WHERE server_id = $1) LIMIT $3";
         self.delete_in_batches("messages", || sql!(expired, server, oldest, BATCH)).await?;
@@ -228,9 +231,9 @@ impl Tx {
         ids: &[MessageId],
     ) -> Result<()> {
         let all = self.with_copies(ids).await?;
+        self.lift_refreshes(server, channel, ids).await?;
         self.delete_messages(&all).await?;
         self.run(sql!("DELETE FROM posts WHERE id IN LIST($1)", list(ids.iter().copied()))).await?;
-        self.lift_refreshes(server, channel, ids).await?;
         let origins: Vec<_> = ids.iter().copied().map(Origin::Message).collect();
         self.drop_turn_logs_from(server, &origins).await
     }

@@ -6,6 +6,7 @@ pub mod binary;
 pub mod database;
 pub mod discord;
 pub mod files;
+pub mod note_taker;
 pub mod provider;
 pub mod world;
 

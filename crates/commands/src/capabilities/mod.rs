@@ -21,8 +21,8 @@ impl Run for Manage {
             .ok_or(phrase!("command-unknown", path = cx.spec.path))?;
         if let Some(enabled) = self.enabled {
             cx.change_settings(|settings| match enabled {
-                true => settings.switched_off.remove(&capability),
-                false => settings.switched_off.insert(capability),
+                true => settings.switch_on(capability),
+                false => drop(settings.switched_off.insert(capability)),
             })
             .await?;
         }

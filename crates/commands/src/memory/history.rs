@@ -43,6 +43,9 @@ impl Run for Import {
                 .progress(cx.say(phrase!("import-progress", read = read, wanted = wanted)))
                 .await;
         }
+        let (at, mut tx) = (cx.here.at(), cx.write().await?);
+        tx.begin_notes_after(at, cx.caller.moment).await?;
+        tx.commit().await?;
         let Intake { added, known, expired, private, notices } = intake;
         cx.done_lines([
             Some(phrase!("import-done", read = read, added = added)),
@@ -51,6 +54,8 @@ impl Run for Import {
             (private > 0).then(|| phrase!("import-private", count = private)),
             (notices > 0).then(|| phrase!("import-notices", count = notices)),
             cx.here.hides_past().then(|| phrase!("channel-hides-past")),
+            (added > 0 && cx.here.notes_model(&cx.engine.services().models).is_ok())
+                .then(|| phrase!("import-notes-next")),
             cx.gate_reminder(Capability::Recall),
         ])
     }

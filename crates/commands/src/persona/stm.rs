@@ -53,6 +53,7 @@ impl Run for Edit {
             persona: persona.id,
             summary: Some(summary),
             summarised_at,
+            is_managers: true,
             ..ShortTerm::default()
         };
         let mut tx = cx.write().await?;

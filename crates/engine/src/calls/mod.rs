@@ -2,7 +2,6 @@
 //!
 //! [`Meter::call`], [`Calls::call_for_notes`] and [`Calls::embed`] are the only ways to send one, so
 //! none goes uncounted.
-#![allow(dead_code, unused_imports)]
 
 mod background;
 mod calibration;

@@ -78,6 +78,10 @@ impl Channels {
         }
         if !retained.is_empty() {
             tx.save_messages(here.server.id, &retained).await?;
+            if self.unnoted.add(here.channel.id, retained.len()) {
+                tx.hurry_notes(&[here.channel.id]).await?;
+                self.tasks.jobs.send_replace(());
+            }
         }
         let (added, expired) = (retained.len(), expired.len());
         Ok(Intake {

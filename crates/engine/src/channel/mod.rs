@@ -12,6 +12,7 @@ mod proxy;
 mod queue;
 mod sync;
 mod trigger;
+mod unnoted;
 mod unrecorded;
 mod worker;
 
@@ -44,6 +45,7 @@ use proxy::LastReposts;
 use queue::WhichTurns;
 use sync::HistoryPage;
 use trigger::AutoReplies;
+use unnoted::Unnoted;
 use worker::Worker;
 
 pub use archive::Intake;
@@ -66,6 +68,7 @@ pub struct Channels {
     pub(crate) cooldowns: Cooldowns,
     pub(crate) last_reposts: LastReposts,
     pub(crate) lately: Lately,
+    pub(crate) unnoted: Unnoted,
 }
 
 pub(crate) struct Inbox {

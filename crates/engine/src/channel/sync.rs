@@ -261,6 +261,13 @@ impl Channels {
         }
         let mut tx = self.services.store.write_quickly().await?;
         page.intake += self.archive(here, &mut tx, &new).await?;
+        if page.intake.added > 0 {
+            let choices = tx.privacy_choices(&new).await?;
+            let is_stored =
+                |it: &&&Message| !choices.is_removed(it) && !choices.is_hidden(it.author.id);
+            let late: Vec<_> = new.iter().filter(is_stored).map(|it| (it.channel, it.id)).collect();
+            tx.reopen_batches(&late).await?;
+        }
         self.archive(here, &mut tx, &edited).await?;
         let shortened = edited.iter().filter(|it| stored[&it.id].loses_words_in(it));
         let shortened: Vec<_> = shortened.map(|message| message.id).collect();

@@ -81,6 +81,8 @@ pub async fn capability_lines(
         (mode != ChannelMode::Normal).then(|| phrase!("capabilities-channel", mode = mode.name())),
     );
     lines.extend(here.hides_past().then(|| phrase!("channel-hides-past")));
+    let is_starter = |reason: &Phrase| reason.key() == "notes-starter";
+    lines.extend(here.notes_model(&services.models).err().filter(is_starter));
     lines.extend(call_limit_lines(here));
     lines.extend(services.mcp.names().into_iter().map(|name| {
         phrase!(

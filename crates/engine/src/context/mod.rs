@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod directory;
+mod notes;
 
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ use crate::front::Front;
 
 pub use capabilities::{access_line, capability_line, capability_lines, on_or_off};
 pub use directory::Directory;
+pub use notes::HeardNotes;
+pub(crate) use notes::{QUIET, SPOKE_LATELY};
 
 /// Named `here` wherever it is the channel of the turn or the command at hand.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tabane_domain::{
-    Capability, ChannelId, Memory, Message, MessageId, Passage, Persona, Provenance, Reach, Traced,
+    Capability, Memory, Message, MessageId, Passage, Persona, Provenance, Reach, Traced,
 };
 use tabane_prompt::lore::{Firing, Scan};
 use tabane_prompt::{Participant, Scored};
@@ -13,48 +13,24 @@ use tabane_store::archive::Scope;
 use super::filter::PrivacyFilter;
 use super::{GatherInput, Gatherer};
 use crate::Result;
-use crate::context::ChannelContext;
-use crate::retrieval::RecallQuery;
-
-/// The stored channels that may be heard here, this one among them, or none if it hides its past.
-/// Sorted.
-pub(super) fn audible_channels(here: &ChannelContext) -> Vec<ChannelId> {
-    let stored = here.records.state.channels.iter().filter(|(_, record)| record.is_stored);
-    let stored = stored.take(if here.hides_past() { 0 } else { usize::MAX });
-    let mut channels: Vec<_> = stored.map(|(&id, _)| id).filter(|&id| here.may_hear(id)).collect();
-    channels.sort_unstable();
-    channels
-}
+use crate::retrieval::{RecallQuery, Recalled};
 
 pub(crate) fn recall_scope(query: &RecallQuery, before: MessageId) -> Scope {
-    scope(query, &audible_channels(query.here), before)
-}
-
-fn scope(query: &RecallQuery, audible: &[ChannelId], before: MessageId) -> Scope {
     let RecallQuery { here, persona, now, .. } = *query;
-    let expired = MessageId(here.oldest_retained(now).0 - 1);
-    let bounded = audible
-        .iter()
-        .map(|&channel| (channel, here.records.state.refreshed_at(channel).max(expired)));
-    Scope {
-        server: here.server.id,
-        channels: bounded.collect(),
-        without: here.blocked(persona.id, now),
-        before,
-    }
+    Scope { before, ..here.scope(&here.audible_channels(), here.blocked(persona.id, now), now) }
 }
 
+/// The older messages and the notes that bear on the query, each best first.
 pub(super) async fn recalled(
     gatherer: &Gatherer,
     query: &RecallQuery<'_>,
-    audible: &[ChannelId],
-    before: MessageId,
-) -> Result<Vec<Scored<Arc<Message>>>> {
+    scope: &Scope,
+) -> Result<Recalled> {
     let tokens = query.here.settings().recall_tokens;
-    if !query.here.allows(Capability::Recall) || tokens == 0 || audible.is_empty() {
-        return Ok(Vec::new());
+    if !query.here.allows(Capability::Recall) || tokens == 0 || scope.channels.is_empty() {
+        return Ok(Recalled::default());
     }
-    gatherer.retrieval.messages(query, &scope(query, audible, before), tokens).await
+    gatherer.retrieval.recall(query, scope, tokens).await
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 mod filter;
 mod knowledge;
+mod notes;
 mod people;
 mod pictures;
 mod queues;
@@ -18,16 +19,18 @@ use tabane_domain::{
 use tabane_llm::ModelInfo;
 use tabane_prompt::{Capacity, Scene};
 use tabane_store::Store;
+use tabane_store::archive::Scope;
 
 use crate::Result;
 use crate::clock::Clock;
 use crate::context::ChannelContext;
 use crate::request::TurnRequest;
-use crate::retrieval::{RecallQuery, Retrieval};
+use crate::retrieval::{RecallQuery, Recalled, Retrieval};
 use crate::windows::{Window, Windows};
 use filter::PrivacyFilter;
 
 pub(crate) use knowledge::recall_scope;
+pub(crate) use notes::{Away, OPEN_THREADS, missed};
 pub use pictures::Pictures;
 
 pub(crate) struct Gatherer {
@@ -45,6 +48,8 @@ pub(crate) struct GatherInput<'a> {
     pub request: &'a TurnRequest,
     pub info: &'a ModelInfo,
     pub layout: Layout,
+    /// The note-taker keeps this channel's story, so no persona is asked for a summary.
+    pub keeps_story: bool,
 }
 
 pub(crate) struct Gathered {
@@ -57,12 +62,12 @@ pub(crate) struct Gathered {
 }
 
 pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Result<Gathered> {
-    let GatherInput { gatherer, here, request, info, layout } = *input;
+    let GatherInput { gatherer, here, request, info, layout, keeps_story } = *input;
     let (now, setup) = (gatherer.clock.now(), &here.records.setup);
     let (persona, asker) = (here.persona(request.persona)?, &request.asker);
-    let audible = knowledge::audible_channels(here);
+    let scope = here.scope(&here.audible_channels(), here.blocked(persona.id, now), now);
     let (short_terms, mut answered) =
-        tokio::try_join!(short_term::read(input, &audible, now), answered(gatherer, &window))?;
+        tokio::try_join!(short_term::read(input, &scope, now), answered(gatherer, &window))?;
 
     let named = people::named_in(here, &window);
     let filter = {
@@ -86,17 +91,23 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
     let seed = seed(here, context.last().map(|message| message.id), &said);
 
     let participants = people::participants(input, &filter, &history, &named);
-    let (recalled, passages, memories, days_away, pictures) = tokio::join!(
-        knowledge::recalled(gatherer, &query, &audible, before),
+    let scope = Scope { before, ..scope };
+    let window_start = notes::window_start(layout, &history, short_terms.window_start());
+    let (recalled, standing, passages, memories, days_away, pictures) = tokio::join!(
+        knowledge::recalled(gatherer, &query, &scope),
+        notes::standing(gatherer, &query, &scope, &participants, window_start),
         knowledge::passages(gatherer, &query),
         knowledge::memories(input, &filter, &participants, &said),
         people::days_away(input, &window, now),
         pictures::recent(input, &history),
     );
-    let recalled = recalled?;
+    let Recalled { messages: recalled, notes } = recalled?;
+    let (story, lasting) = standing?;
+    let lasting = notes::with_relevance(here, lasting, &notes, &participants);
     let is_private = filter.choices.is_hidden(asker.id);
     let short_term = short_terms.show(&filter, &window);
     let channels = recalled.iter().map(|it| it.item.channel);
+    let channels = channels.chain(notes.iter().map(|it| it.item.channel));
     let channels: BTreeSet<_> =
         channels.chain(short_term.other_channels.iter().map(|it| it.channel)).collect();
     let note = here.setting(|it| it.note.as_ref()).or(persona.note.as_ref());
@@ -123,7 +134,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         hint: request.hint.clone(),
         descriptions: setup.descriptions.clone(),
         summary: short_term.summary,
-        wants_summary: short_term.is_summary_due && !is_private,
+        wants_summary: short_term.is_summary_due && !is_private && !keeps_story,
         window_start: short_terms.window_start(),
         channel_names: channels.into_iter().map(|id| (id, here.channel_name(id))).collect(),
         lore: knowledge::lore(input, persona, &history, seed),
@@ -132,6 +143,9 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         participants: provenance.traced(participants),
         other_channels: provenance.traced(short_term.other_channels),
         recalled: provenance.traced(recalled),
+        notes: provenance.traced(notes),
+        lasting: provenance.traced(lasting),
+        story: provenance.traced(story),
         passages: provenance.traced(passages?).found,
         conditioning: provenance.traced(conditioning(&filter, persona)),
         history: provenance.traced(history),

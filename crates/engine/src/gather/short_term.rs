@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use tabane_domain::{Capability, ChannelId, Message, MessageId, ShortTerm};
+use tabane_domain::{Capability, Chapter, Message, MessageId, ShortTerm};
 use tabane_prompt::OtherChannel;
+use tabane_store::archive::Scope;
 
 use super::GatherInput;
 use super::filter::PrivacyFilter;
@@ -21,7 +22,7 @@ const STALE_AFTER: usize = 20;
 pub(super) struct ShortTerms {
     is_on: bool,
     own: Option<ShortTerm>,
-    other_channels: Vec<(ShortTerm, Window)>,
+    other_channels: Vec<(ShortTerm, Option<Chapter>, Window)>,
 }
 
 #[derive(Default)]
@@ -33,15 +34,15 @@ pub(super) struct Shown {
 
 pub(super) async fn read(
     input: &GatherInput<'_>,
-    audible: &[ChannelId],
+    scope: &Scope,
     now: Timestamp,
 ) -> Result<ShortTerms> {
     let GatherInput { gatherer, here, request, .. } = *input;
     let is_on = here.allows(Capability::ShortTermMemory) && !here.hides_past();
-    let among = if is_on { audible } else { &[] };
+    let among: Vec<_> = scope.channels.keys().copied().filter(|_| is_on).collect();
     let (at, since) = ((here.server.id, here.channel.id), MessageId::first_at(now - RECENT));
     let mut read = ShortTerms { is_on, own: None, other_channels: Vec::new() };
-    let entries = gatherer.store.short_terms(at, request.persona, among, since, OTHER_CHANNELS);
+    let entries = gatherer.store.short_terms(at, request.persona, &among, since, OTHER_CHANNELS);
     let entries = entries.await?;
     let behind = gatherer.retrieval.catch_up(here, entries.iter().map(|it| it.channel)).await;
     for entry in entries.into_iter().filter(|it| !behind.contains(&it.channel)) {
@@ -59,14 +60,23 @@ pub(super) async fn read(
                 stored.await?.into_iter().map(Arc::new).collect()
             }
         };
-        read.other_channels.push((entry, messages));
+        let floor = scope.floor(entry.channel);
+        let mut chapter = None;
+        let has_summary =
+            entry.summary_after(here.records.state.refreshed_at(entry.channel)).is_some();
+        if here.allows(Capability::Notes) && !has_summary {
+            let latest =
+                gatherer.store.chapters_between(entry.channel, floor, MessageId(i64::MAX), 1);
+            chapter = latest.await?.pop().filter(|it| scope.admits_chapter(it));
+        }
+        read.other_channels.push((entry, chapter, messages));
     }
     Ok(read)
 }
 
 impl ShortTerms {
     pub fn messages(&self) -> impl Iterator<Item = &Arc<Message>> {
-        self.other_channels.iter().flat_map(|(_, messages)| messages)
+        self.other_channels.iter().flat_map(|(_, _, messages)| messages)
     }
 
     pub fn window_start(&self) -> MessageId {
@@ -81,11 +91,16 @@ impl ShortTerms {
         let summary = |entry: &ShortTerm| {
             entry.summary_after(state.refreshed_at(entry.channel)).map(str::to_owned)
         };
-        let other_channels = self.other_channels.iter().map(|(entry, messages)| {
+        let other_channels = self.other_channels.iter().map(|(entry, chapter, messages)| {
             let shown: Vec<_> =
                 messages.iter().filter(|message| filter.shows(message)).cloned().collect();
             let messages = shown[shown.len().saturating_sub(LAST_MESSAGES)..].to_vec();
-            OtherChannel { channel: entry.channel, summary: summary(entry), messages }
+            OtherChannel {
+                channel: entry.channel,
+                summary: summary(entry),
+                chapter: chapter.clone(),
+                messages,
+            }
         });
         let own = self.own.as_ref().and_then(summary);
         let written = self.own.as_ref().map(|entry| entry.summarised_at).unwrap_or_default();

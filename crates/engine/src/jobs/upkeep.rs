@@ -1,18 +1,19 @@
 //! Background work: catching up on what was missed, and letting old data go.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use tabane_domain::{ChannelRef, ServerId, Shared};
-use tabane_store::ServerRecord;
+use tabane_store::{Job, ServerRecord};
 use tokio::sync::{Notify, mpsc};
 
 use crate::Result;
 use crate::channel::Channels;
 use crate::context::Directory;
+use crate::leases::Next;
 use crate::retrieval::Urgent;
 use crate::services::Services;
 use crate::tasks::Tasks;
@@ -21,13 +22,13 @@ use crate::util::log_failure;
 
 /// The pause between two channels that catch up: a tenth of Discord's global rate limit.
 const CATCH_UP_PACE: Duration = Duration::from_millis(200);
-const FIRST_SWEEP: Duration = Duration::from_secs(120);
-const SWEEP_EVERY: Duration = Duration::from_secs(3600);
+const SWEEP_EVERY: SignedDuration = SignedDuration::from_hours(1);
+const RETRY_AFTER: Duration = Duration::from_secs(3);
 
-/// The servers whose stored channels have yet to be compared with the front's.
+/// The servers that have become available, until their catch-up is scheduled.
 #[derive(Default)]
 pub(crate) struct Arrivals {
-    waiting: Mutex<VecDeque<ServerId>>,
+    waiting: Mutex<BTreeSet<ServerId>>,
     added: Notify,
 }
 
@@ -43,14 +44,13 @@ pub struct Upkeep {
 impl Upkeep {
     pub(crate) async fn run(self: Arc<Self>, mut urgent: mpsc::UnboundedReceiver<Urgent>) {
         let arrivals = &self.arrivals;
-        let catching_up = async {
+        let scheduling = async {
             loop {
-                let next = arrivals.waiting.lock().pop_front();
-                match next {
-                    Some(server) => {
-                        log_failure("catching up", self.catch_up(server).await);
-                    }
-                    None => arrivals.added.notified().await,
+                arrivals.added.notified().await;
+                let servers = std::mem::take(&mut *arrivals.waiting.lock());
+                while log_failure("scheduling a catch-up", self.schedule(&servers).await).is_none()
+                {
+                    tokio::time::sleep(RETRY_AFTER).await;
                 }
             }
         };
@@ -64,24 +64,30 @@ impl Upkeep {
                 });
             }
         };
-        let sweeping = async {
-            // The first sweep waits until the gateway has said which servers the bot is in.
-            tokio::time::sleep(FIRST_SWEEP).await;
+        // Only one process sweeps the store, and each has logged turns in memory.
+        let forgetting = async {
             loop {
-                log_failure("removing old data", self.sweep(self.services.clock.now()).await);
-                tokio::time::sleep(SWEEP_EVERY).await;
+                tokio::time::sleep(SWEEP_EVERY.unsigned_abs()).await;
+                self.drop_old_turns().await;
             }
         };
-        tokio::join!(catching_up, hurrying, sweeping);
+        tokio::join!(scheduling, hurrying, forgetting);
     }
 
     pub(crate) fn on_arrival(&self, server: ServerId) {
         self.channels.mark_gap(server);
-        let mut waiting = self.arrivals.waiting.lock();
-        if !waiting.contains(&server) {
-            waiting.push_back(server);
-        }
+        self.arrivals.waiting.lock().insert(server);
         self.arrivals.added.notify_one();
+    }
+
+    async fn schedule(&self, servers: &BTreeSet<ServerId>) -> Result<()> {
+        let mut tx = self.services.store.write_in_bulk().await?;
+        for &server in servers {
+            tx.schedule(Job::catch_up(server), self.services.clock.now()).await?;
+        }
+        tx.commit().await?;
+        self.tasks.jobs.send_replace(());
+        Ok(())
     }
 
     pub(crate) fn on_removal(self: &Arc<Self>, server: ServerId) {
@@ -120,7 +126,8 @@ impl Upkeep {
         tx.commit().await
     }
 
-    async fn catch_up(&self, id: ServerId) -> Result<()> {
+    /// Compares a server's stored channels with the front's.
+    pub(super) async fn catch_up(&self, id: ServerId) -> Result<()> {
         let (Some(record), Some((_, server))) =
             (self.services.store.server(id).await?, self.directory.front_of(id))
         else {
@@ -147,10 +154,20 @@ impl Upkeep {
         Ok(())
     }
 
-    /// Removes what retention and the other time limits no longer cover at `now`.
-    pub async fn sweep(&self, now: Timestamp) -> Result<()> {
+    async fn drop_old_turns(&self) {
         self.turn_log.drop_expired();
         log_failure("dropping withdrawn requests", self.turn_log.drop_withdrawn().await);
+    }
+
+    pub(super) async fn sweep_hourly(&self) -> Result<Next> {
+        let now = self.services.clock.now();
+        log_failure("removing old data", self.sweep(now).await);
+        Ok(Next::At(now + SWEEP_EVERY))
+    }
+
+    /// Removes what retention and the other time limits no longer cover at `now`.
+    pub async fn sweep(&self, now: Timestamp) -> Result<()> {
+        self.drop_old_turns().await;
         // One step that keeps failing must not hold up the others for good.
         log_failure("removing what has expired", self.services.store.sweep(now).await);
         for server in self.services.store.servers().await? {

@@ -27,15 +27,7 @@ impl Retrieval {
         channels: impl IntoIterator<Item = ChannelId>,
     ) -> BTreeSet<ChannelId> {
         let at = |channel| ChannelRef { server: here.server.id, channel };
-        let keeps_history = here.front().is_ok_and(|front| front.keeps_history());
-        let is_stored = |id| here.records.state.channels.get(&id).is_some_and(|it| it.is_stored);
-        // This channel's own worker has seen to it before the turn began.
-        let is_behind = |&channel: &ChannelId| {
-            keeps_history
-                && is_stored(channel)
-                && channel != here.channel.id
-                && !self.windows.is_synced(at(channel))
-        };
+        let is_behind = |&channel: &ChannelId| self.is_behind(here, channel);
         let mut behind: BTreeSet<_> = channels.into_iter().filter(is_behind).collect();
         if !behind.is_empty() {
             let ask = |&channel: &ChannelId| {
@@ -48,5 +40,13 @@ impl Retrieval {
             behind.retain(is_behind);
         }
         behind
+    }
+
+    pub(super) fn is_behind(&self, here: &ChannelContext, channel: ChannelId) -> bool {
+        // This channel's own worker has seen to it before the turn began.
+        channel != here.channel.id
+            && here.front().is_ok_and(|front| front.keeps_history())
+            && here.records.state.channels.get(&channel).is_some_and(|it| it.is_stored)
+            && !self.windows.is_synced(ChannelRef { server: here.server.id, channel })
     }
 }

@@ -6,6 +6,7 @@
 mod catch_up;
 mod embedding;
 mod find;
+mod notes;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use catch_up::UrgentQueue;
 use embedding::{Embedding, EmbeddingState};
 
 pub(crate) use catch_up::Urgent;
+pub(crate) use notes::Recalled;
 
 const MAX_PASSAGES: usize = 5;
 const SIMILAR_MESSAGES: usize = 400;

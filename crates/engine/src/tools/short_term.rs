@@ -25,6 +25,11 @@ async fn update(cx: ToolContext<'_>) -> Outcome {
         return Err("This person's messages are private, so leave the summary as it is.".into());
     }
     let before = store.short_term(at.channel, persona).await?.unwrap_or_default();
+    let (here, models) = (cx.turn.here, &cx.tools.services.models);
+    let stands = before.summary_after(here.records.state.refreshed_at(at.channel)).is_some();
+    if before.is_managers && stands && here.keeps_story(models) {
+        return Err("A manager wrote this summary, so leave it as it is.".into());
+    }
     let newest = cx.turn.scene.history.last().map(|message| message.id).unwrap_or_default();
     let summarised_at = newest.max(cx.turn.here.records.state.refreshed_at(at.channel).next());
     let entry = ShortTerm {

@@ -73,7 +73,9 @@ impl Planner {
             true => Layout::Classic,
             false => here.settings().layout.unwrap_or(self.services.policy.layout),
         });
-        let input = GatherInput { gatherer: &self.gatherer, here, request, info, layout };
+        let keeps_story = here.keeps_story(&self.services.models);
+        let input =
+            GatherInput { gatherer: &self.gatherer, here, request, info, layout, keeps_story };
         let (gathered, tools) =
             tokio::join!(gather(&input, window), self.tools.offered(here, info));
         let mut gathered = gathered?;

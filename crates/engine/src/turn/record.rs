@@ -1,11 +1,12 @@
 //! What a turn leaves in the store, in one transaction.
 
 use tabane_domain::{Message, MessageId, Phrase, ShortTerm, Speaker};
-use tabane_store::{PostRecord, PrivacyChoices};
+use tabane_store::{Job, PostRecord, PrivacyChoices};
 
 use super::conversation::Conversation;
 use super::state::Turn;
 use crate::Result;
+use crate::context::{QUIET, SPOKE_LATELY};
 use crate::util::log_failure;
 
 impl Turn<'_> {
@@ -43,6 +44,12 @@ impl Turn<'_> {
                 ShortTerm { channel, persona, spoke_at, window_start, ..ShortTerm::default() };
             tx.note_speech(at.server, &entry).await?;
             tx.note_askers(at.server, &[request.asker.id], self.id).await?;
+            if self.here.notes_model(&self.turns.services.models).is_ok() {
+                let now = self.turns.services.clock.now();
+                let lately = MessageId::first_at(now - SPOKE_LATELY);
+                tx.follow_speech(at, spoke_at, window_start, lately).await?;
+                tx.schedule(Job::notes(at), now + QUIET).await?;
+            }
         }
         // A reply to several people goes when any of them erases their data.
         for other in standing {

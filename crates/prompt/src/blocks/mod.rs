@@ -7,10 +7,12 @@ pub(crate) mod history;
 mod instructions;
 mod lore;
 mod memories;
+pub(crate) mod notes;
 mod participants;
 pub(crate) mod recall;
 mod samples;
 mod short_term;
+pub(crate) mod story;
 mod surroundings;
 
 use tabane_domain::named_enum;
@@ -50,6 +52,7 @@ blocks! {
     Stickers = "stickers", expressions::stickers, "server expressions initialize";
     Sprites = "sprites", expressions::sprites, "persona sprites";
     Participants = "participants", participants::participants, "memory personal";
+    Story = "story", story::story, "memory story";
     ShortTerm = "short_term", short_term::short_term, "persona stm";
     Recall = "recall", recall::recall, "config recall";
     Documents = "documents", documents::documents, "memory document";

@@ -12,6 +12,7 @@ use crate::{BlockId, Participant, Source};
 pub fn participants(writer: &Writer) -> Block {
     let scene = writer.scene;
     let mut items = Vec::new();
+    let mut lasting = super::notes::lasting(writer);
     for participant in &scene.participants {
         let account = &participant.person.account;
         let worth = u8::from(participant.wrote) + u8::from(account.id == scene.asker.id);
@@ -23,6 +24,7 @@ pub fn participants(writer: &Writer) -> Block {
             let around = ["  ", &hearsay_mark(writer, &it.item)];
             memory_item(writer, it, &called, Position::Changing, around)
         }));
+        items.extend(lasting.extract_if(.., |(about, _)| *about == account.id).map(|it| it.1));
     }
     items.push(Item::new(Source::Text, Tier::People, footer(writer)).worth(1.5));
     let items = items.into_iter().map(|item| item.volatile());

@@ -2,12 +2,14 @@
 
 use tabane_domain::{phrase, text, tool_name};
 
+use super::notes::chapter_line;
 use crate::draft::{Block, Item, Tier};
 use crate::transcript::inline;
 use crate::writer::Writer;
 use crate::{BlockId, Source, transcript};
 
 pub const LINE_CHARS: usize = 300;
+const CHAPTER_CHARS: usize = 800;
 
 pub fn short_term(writer: &Writer) -> Block {
     let scene = writer.scene;
@@ -31,6 +33,10 @@ pub fn short_term(writer: &Writer) -> Block {
             .summary
             .iter()
             .map(|it| (Source::Summary(other_channels.channel), summary_line(it)));
+        let chapter = other_channels.chapter.iter();
+        let summary = summary.chain(chapter.map(|it| {
+            (Source::Chapter(it.id), text::shorten(&chapter_line(writer, it), CHAPTER_CHARS))
+        }));
         let messages = other_channels.messages.iter().map(|message| {
             let line = transcript::line(writer, message, None);
             (Source::Message(message.id), text::shorten(&line, LINE_CHARS))

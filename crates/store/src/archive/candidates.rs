@@ -36,7 +36,7 @@ impl Store {
         self.look_up(library, round, |id| id.parse().ok().map(PassageId)).await
     }
 
-    async fn look_up<F: Filter, T>(
+    pub(super) async fn look_up<F: Filter, T>(
         &self,
         filter: &F,
         round: &Round,

@@ -8,7 +8,7 @@ use tabane_search::Lookup;
 use crate::Backend;
 
 /// A table over a JSON array of arrays. Its one column is `value`, and `value->>0` is a field.
-pub(super) fn rows(backend: Backend, parameter: &str) -> String {
+pub(crate) fn rows(backend: Backend, parameter: &str) -> String {
     match backend {
         Backend::Sqlite => format!("jsonb_each({parameter})"),
         Backend::Postgres => format!("jsonb_array_elements(CAST({parameter} AS JSONB))"),
@@ -16,7 +16,7 @@ pub(super) fn rows(backend: Backend, parameter: &str) -> String {
 }
 
 /// A field of [`rows`] that holds a number.
-pub(super) fn number(field: usize) -> String {
+pub(crate) fn number(field: usize) -> String {
     format!("CAST(value->>{field} AS BIGINT)")
 }
 

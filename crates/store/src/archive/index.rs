@@ -71,7 +71,11 @@ impl Tx {
         self.add_keys(Corpus::Passages, keys.collect()).await
     }
 
-    async fn add_keys(&mut self, corpus: Corpus, keys: Vec<(i64, String)>) -> Result<()> {
+    pub(super) async fn add_keys(
+        &mut self,
+        corpus: Corpus,
+        keys: Vec<(i64, String)>,
+    ) -> Result<()> {
         let value = match self.backend() {
             Backend::Sqlite => "value->>1",
             Backend::Postgres => "CAST(value->>1 AS TSVECTOR)",

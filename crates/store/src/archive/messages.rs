@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tabane_domain::{ChannelId, Failure, Message, MessageId, ServerId};
+use tabane_domain::{ChannelId, ChannelRef, Failure, Message, MessageId, ServerId, UserId};
 
 use super::dialect::{number, rows};
 use crate::db::query::{Query, list, sql};
@@ -35,6 +35,18 @@ impl Store {
         Ok(messages)
     }
 
+    /// The last message that someone wrote in a channel before `before`.
+    pub async fn last_message_by(
+        &self,
+        at: ChannelRef,
+        user: UserId,
+        before: MessageId,
+    ) -> Result<Option<MessageId>> {
+        let find = "SELECT id FROM messages WHERE author_id = $1 AND server_id = $2 AND id < $4
+                    AND channel_id + 0 = $3 ORDER BY id DESC LIMIT 1";
+        Ok(self.column(sql!(find, user, at.server, at.channel, before)).await?.pop())
+    }
+
     pub async fn oldest_message(&self, channel: ChannelId) -> Result<Option<MessageId>> {
         let find = "SELECT id FROM messages WHERE channel_id = $1 ORDER BY id LIMIT 1";
         Ok(self.column(sql!(find, channel)).await?.pop())
@@ -61,6 +73,13 @@ impl Tx {
     /// Adds messages, or replaces those with the same id. They may be older than what is stored.
     pub async fn save_messages(&mut self, server: ServerId, messages: &[&Message]) -> Result<()> {
         let latest: BTreeMap<_, _> = messages.iter().map(|&it| (it.id, it)).collect();
+        let find =
+            sql!("SELECT body FROM messages WHERE id IN LIST($1)", list(latest.keys().copied()));
+        let former: Vec<Json<Message>> = self.column(find).await?;
+        let reworded = former.iter().filter_map(|Json(it)| {
+            it.is_reworded_in(latest.get(&it.id)?).then_some((it.channel, it.id))
+        });
+        let reworded: Vec<_> = reworded.collect();
         let row =
             |it: &&Message| Ok((it.id.0, it.channel.0, it.author.id.0, serde_json::to_string(it)?));
         let values: serde_json::Result<Vec<_>> = latest.values().map(row).collect();
@@ -77,6 +96,7 @@ impl Tx {
         if changed.is_empty() {
             return Ok(());
         }
+        self.withdraw_notes(&reworded).await?;
         changed.sort_unstable();
         self.run(sql!(
             "DELETE FROM message_terms WHERE id IN LIST($1)",
@@ -87,10 +107,11 @@ impl Tx {
         self.index_messages(server, &changed).await
     }
 
-    /// Deletes any number of messages, stored or not, with their index entries and vectors.
+    /// Deletes any number of messages, stored or not, with their index entries and vectors, and the
+    /// notes and chapters that rest on them.
     pub async fn delete_messages(&mut self, ids: &[MessageId]) -> Result<()> {
-        self.run(sql!("DELETE FROM messages WHERE id IN LIST($1)", list(ids.iter().copied())))
-            .await
-            .map(drop)
+        let delete = "DELETE FROM messages WHERE id IN LIST($1) RETURNING channel_id, id";
+        let deleted = self.all(sql!(delete, list(ids.iter().copied()))).await?;
+        self.withdraw_notes(&deleted).await
     }
 }

@@ -56,6 +56,7 @@ impl Tx {
         for statement in [
             "DELETE FROM message_terms",
             "DELETE FROM passage_terms",
+            "DELETE FROM note_terms",
             "DELETE FROM document_drafts",
             "DELETE FROM passages WHERE document_id NOT IN (SELECT id FROM documents)",
         ] {
@@ -92,6 +93,10 @@ impl Tx {
             let oldest = match corpus {
                 Corpus::Messages => self.reindex_messages(below).await?,
                 Corpus::Passages => self.reindex_passages(below).await?,
+                Corpus::Notes => {
+                    let ids = self.take_batch(corpus, below).await?;
+                    self.reindex_notes(&ids).await.map(|()| ids.first().copied())?
+                }
             };
             match oldest {
                 Some(oldest) => self.set_counter(&name, oldest).await?,
@@ -109,6 +114,7 @@ impl Tx {
         let lock = if self.backend() == Backend::Postgres { "FOR SHARE NOWAIT" } else { "" };
         let texts = match corpus {
             Corpus::Messages => "messages WHERE",
+            Corpus::Notes => "notes WHERE",
             // A draft's passages are being indexed by whoever is adding them.
             Corpus::Passages => "passages WHERE document_id IN (SELECT id FROM documents) AND",
         };

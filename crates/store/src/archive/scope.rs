@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tabane_domain::{ChannelId, DocumentId, MessageId, ServerId, UserId};
+use tabane_domain::{ChannelId, Chapter, DocumentId, MessageId, Note, ServerId, UserId};
 use tabane_search::IndexHeader;
 
 use super::Corpus;
@@ -30,8 +30,45 @@ impl Scope {
         all.filter(move |refresh| refresh.1 >= first)
     }
 
+    /// [`Filter::sql`] for the channels and their refreshes alone. `moment` is when a text was said.
+    pub(super) fn channels_sql(&self, backend: Backend, moment: &str) -> (String, String) {
+        let condition = format!("t.channel_id IN ({})", numbers(backend, "$1"));
+        // Most searches leave out no refreshed stretch, and need not test each match.
+        if self.refreshes().next().is_none() {
+            return (String::new(), condition);
+        }
+        let (channel, refreshed_at, refreshes) = (number(0), number(1), rows(backend, "$2"));
+        let with = format!(
+            "WITH refreshed AS MATERIALIZED
+             (SELECT {channel} AS channel_id, {refreshed_at} AS moment FROM {refreshes})"
+        );
+        let refreshed = "SELECT 1 FROM refreshed r WHERE r.channel_id = t.channel_id";
+        (with, format!("{condition} AND NOT EXISTS ({refreshed} AND r.moment >= {moment})"))
+    }
+
+    /// Whether every message that a note rests on is within the scope, however new it is.
+    pub fn admits_note(&self, note: &Note) -> bool {
+        note.citations()
+            .all(|it| self.covers(it.channel, it.message) && !self.without.contains(&it.author))
+    }
+
+    /// The same for a chapter.
+    pub fn admits_chapter(&self, chapter: &Chapter) -> bool {
+        self.covers(chapter.channel, chapter.first)
+            && !self.without.iter().any(|user| chapter.authors.contains(user))
+    }
+
+    /// The moment up to which nothing in a channel counts.
+    pub fn floor(&self, channel: ChannelId) -> MessageId {
+        self.channels.get(&channel).copied().unwrap_or(MessageId(i64::MAX))
+    }
+
+    fn covers(&self, channel: ChannelId, message: MessageId) -> bool {
+        self.floor(channel) < message
+    }
+
     pub(super) fn admits(&self, header: &IndexHeader) -> bool {
-        self.channels.get(&header.channel).is_some_and(|&after| after < header.id)
+        self.covers(header.channel, header.id)
             && header.id < self.before
             && !self.without.contains(&header.author)
     }
@@ -76,18 +113,7 @@ impl Filter for Scope {
     }
 
     fn sql(&self, backend: Backend) -> (String, String) {
-        // Most searches leave out no author and no refreshed stretch, and need not test each match.
-        let mut with = String::new();
-        let mut condition = format!("t.channel_id IN ({})", numbers(backend, "$1"));
-        if self.refreshes().next().is_some() {
-            let (channel, moment, refreshes) = (number(0), number(1), rows(backend, "$2"));
-            with = format!(
-                "WITH refreshed AS MATERIALIZED
-                 (SELECT {channel} AS channel_id, {moment} AS moment FROM {refreshes})"
-            );
-            condition += " AND NOT EXISTS
-                (SELECT 1 FROM refreshed r WHERE r.channel_id = t.channel_id AND r.moment >= t.id)";
-        }
+        let (with, mut condition) = self.channels_sql(backend, "t.id");
         if !self.without.is_empty() {
             condition += &format!(" AND t.author_id NOT IN ({})", numbers(backend, "$3"));
         }

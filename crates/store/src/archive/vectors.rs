@@ -1,6 +1,6 @@
 //! Embeddings: which texts still need one, and which lie nearest to a query's.
 
-use tabane_domain::{Message, PassageId, ServerId};
+use tabane_domain::{Message, Note, PassageId, ServerId};
 use tabane_search::{IndexHeader, vector};
 
 use super::dialect::hash;
@@ -21,6 +21,8 @@ const USE_PGVECTOR: &str = "
     RETURN CAST(ARRAY(SELECT get_byte(bytes, at) - 128
                       FROM generate_series(0, length(bytes) - 1) at ORDER BY at) AS vector);
     ALTER TABLE message_vectors
+        ADD COLUMN IF NOT EXISTS point vector GENERATED ALWAYS AS (as_point(vector)) STORED;
+    ALTER TABLE note_vectors
         ADD COLUMN IF NOT EXISTS point vector GENERATED ALWAYS AS (as_point(vector)) STORED;
     ALTER TABLE passage_vectors
         ADD COLUMN IF NOT EXISTS point vector GENERATED ALWAYS AS (as_point(vector)) STORED";
@@ -56,7 +58,7 @@ impl Store {
 
     async fn set_up_pgvector(&self) -> Result<bool> {
         let state = "SELECT COUNT(to_regtype('vector')), (SELECT COUNT(*) FROM pg_attribute
-                     WHERE attrelid = to_regclass('passage_vectors') AND attname = 'point')";
+                     WHERE attrelid = to_regclass('note_vectors') AND attname = 'point')";
         let (installed, set_up): (i64, i64) = self.first(sql!(state)).await?.unwrap_or_default();
         if installed > set_up {
             let mut tx = self.write().await?;
@@ -77,6 +79,7 @@ impl Store {
         let owner = match corpus {
             Corpus::Messages => "messages o WHERE o.id = u.id",
             Corpus::Passages => "documents o WHERE o.id = u.document_id",
+            Corpus::Notes => "notes o WHERE o.id = u.id",
         };
         let pending = |side: &str| {
             format!(
@@ -89,6 +92,7 @@ impl Store {
         let pending = format!("({} UNION ALL {}) t", pending("<"), pending(">"));
         let (text, source) = match corpus {
             Corpus::Messages => ("m.body", "JOIN messages m ON m.id = t.id"),
+            Corpus::Notes => ("m.body", "JOIN notes m ON m.id = t.id"),
             Corpus::Passages => (
                 "m.name || ' ' || COALESCE(p.heading || ' ', '') || p.body",
                 "JOIN passages p ON p.id = t.id JOIN documents m ON m.id = p.document_id",
@@ -98,7 +102,11 @@ impl Store {
             "SELECT t.id, m.server_id, t.terms, {text} FROM {pending} {source} ORDER BY t.id DESC LIMIT $2"
         );
         let read = |(id, server, terms, text): (i64, ServerId, String, String)| {
-            let text = if corpus == Corpus::Messages { spoken(&text) } else { text };
+            let text = match corpus {
+                Corpus::Messages => spoken(&text),
+                Corpus::Notes => with_cues(&text),
+                Corpus::Passages => text,
+            };
             Unembedded { text, id, server, terms }
         };
         let find = sql!(find, model.tag, limit as i64, list(except.iter().copied()));
@@ -161,7 +169,7 @@ impl Store {
             .collect())
     }
 
-    async fn nearest<F: Filter>(
+    pub(super) async fn nearest<F: Filter>(
         &self,
         filter: &F,
         model: VectorModel,
@@ -225,4 +233,10 @@ fn spoken(body: &str) -> String {
     let message: Message = serde_json::from_str(body).unwrap_or_default();
     let said = message.said();
     if said.is_empty() { said } else { format!("{}: {said}", message.author.name) }
+}
+
+/// A stored note as a model should read it.
+fn with_cues(body: &str) -> String {
+    let Note { text, cues, .. } = serde_json::from_str(body).unwrap_or_default();
+    format!("{text} {}", cues.join(", "))
 }

@@ -29,6 +29,11 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: "",
         postgres: include_str!("migrations/0004_lookups.postgres.sql"),
     },
+    Migration {
+        shared: include_str!("migrations/0005_notes.sql"),
+        sqlite: include_str!("migrations/0005_notes.sqlite.sql"),
+        postgres: include_str!("migrations/0005_notes.postgres.sql"),
+    },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

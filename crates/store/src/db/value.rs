@@ -5,8 +5,8 @@ use std::convert::identity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tabane_domain::{
-    ChannelId, ConditioningId, DocumentId, ExpressionId, Failure, LoreId, MemoryId, MessageId,
-    PassageId, PersonaId, ServerId, TurnId, UserId,
+    ChannelId, ChapterId, ConditioningId, DocumentId, ExpressionId, Failure, LoreId, MemoryId,
+    MessageId, NoteId, PassageId, PersonaId, ServerId, TurnId, UserId,
 };
 
 use crate::Result;
@@ -110,7 +110,7 @@ values!(Integer: i64 => i64: identity);
 values!(Text: String, &str, &String => String: identity);
 values!(Bytes: Vec<u8>, &[u8] => Vec<u8>: identity);
 values!(ServerId, ChannelId, UserId, MessageId, ExpressionId, PersonaId, MemoryId, LoreId);
-values!(DocumentId, PassageId, ConditioningId, TurnId);
+values!(DocumentId, PassageId, ConditioningId, TurnId, NoteId, ChapterId);
 
 impl FromRow for Vec<Value> {
     fn from_row(row: Vec<Value>) -> Result<Self> {

@@ -3,6 +3,7 @@
 pub(crate) mod channels;
 pub(crate) mod conditioning;
 pub(crate) mod identifies;
+pub(crate) mod jobs;
 pub(crate) mod lore;
 pub(crate) mod memories;
 pub(crate) mod people;

@@ -195,6 +195,13 @@ impl Tx {
         self.all(PrivacyChoices::query([], messages)).await.map(PrivacyChoices::read)
     }
 
+    pub(crate) async fn choices_of(
+        &mut self,
+        people: impl IntoIterator<Item = UserId>,
+    ) -> Result<PrivacyChoices> {
+        self.all(PrivacyChoices::query(people, &[])).await.map(PrivacyChoices::read)
+    }
+
     /// Hiding also removes the messages stored so far, and what was made from them. Neither those
     /// nor what is said while hidden comes back afterwards. Gives the servers that it removed from.
     pub async fn set_visibility(
@@ -205,8 +212,7 @@ impl Tx {
     ) -> Result<Vec<ServerId>> {
         let hidden = visibility == Visibility::Hidden;
         self.lock_choices(TO_CHANGE).await?;
-        let was_hidden = PrivacyChoices::read(self.all(PrivacyChoices::query([user], &[])).await?)
-            .is_hidden(user);
+        let was_hidden = self.choices_of([user]).await?.is_hidden(user);
         let save = "INSERT INTO privacy (user_id, is_hidden) VALUES ($1, $2)
                     ON CONFLICT (user_id) DO UPDATE SET is_hidden = $2,
                       erased_at = CASE WHEN privacy.is_hidden > $2 THEN $3 ELSE privacy.erased_at END";
@@ -302,6 +308,8 @@ impl Tx {
              UNION SELECT server_id FROM posts WHERE asker_id = $1
              UNION SELECT server_id FROM conditioning WHERE user_id = $1
              UNION SELECT server_id FROM people WHERE user_id = $1
+             UNION SELECT server_id FROM notes WHERE id IN
+               (SELECT note_id FROM note_origins WHERE kind = 'person' AND origin_id = $1)
              UNION SELECT server_id FROM memories WHERE server_id <> 0 AND {THEIR_MEMORIES}
              ORDER BY server_id"
         );

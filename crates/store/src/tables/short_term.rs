@@ -5,9 +5,10 @@ use tabane_domain::{ChannelId, MessageId, PersonaId, ServerId, ShortTerm, UserId
 use crate::db::query::{Query, list, sql};
 use crate::{Result, Store, Tx};
 
-type ShortTermRow = (ChannelId, PersonaId, Option<String>, MessageId, MessageId, MessageId);
+type ShortTermRow = (ChannelId, PersonaId, Option<String>, MessageId, i64, MessageId, MessageId);
 
-const COLUMNS: &str = "channel_id, persona_id, summary, summarised_at, spoke_at, window_start";
+const COLUMNS: &str =
+    "channel_id, persona_id, summary, summarised_at, is_managers, spoke_at, window_start";
 
 impl Store {
     pub async fn short_term(
@@ -43,6 +44,12 @@ impl Store {
         self.read_short_terms(sql!(find, at.0, at.1, persona, among, since, others as i64)).await
     }
 
+    /// The latest point at which any persona's history of a channel has begun.
+    pub async fn window_start(&self, channel: ChannelId) -> Result<MessageId> {
+        let find = "SELECT COALESCE(MAX(window_start), 0) FROM short_term WHERE channel_id = $1";
+        Ok(self.column(sql!(find, channel)).await?.pop().unwrap_or_default())
+    }
+
     pub async fn all_short_terms(&self, server: ServerId) -> Result<Vec<ShortTerm>> {
         let find =
             format!("SELECT {COLUMNS} FROM short_term WHERE server_id = $1 ORDER BY spoke_at DESC");
@@ -50,10 +57,20 @@ impl Store {
     }
 
     async fn read_short_terms(&self, query: Query) -> Result<Vec<ShortTerm>> {
-        let entry =
-            |(channel, persona, summary, summarised_at, spoke_at, window_start): ShortTermRow| {
-                ShortTerm { channel, persona, summary, summarised_at, spoke_at, window_start }
-            };
+        let entry = |row: ShortTermRow| {
+            let (channel, persona, summary, summarised_at, by_manager, spoke_at, window_start) =
+                row;
+            let is_managers = by_manager != 0;
+            ShortTerm {
+                channel,
+                persona,
+                summary,
+                summarised_at,
+                is_managers,
+                spoke_at,
+                window_start,
+            }
+        };
         Ok(self.all(query).await?.into_iter().map(entry).collect())
     }
 }
@@ -62,14 +79,15 @@ impl Tx {
     /// Writes the entry's summary and leaves the rest.
     pub async fn save_summary(&mut self, server: ServerId, entry: &ShortTerm) -> Result<()> {
         let save = sql!(
-            "INSERT INTO short_term (channel_id, persona_id, server_id, summary, summarised_at)
-             VALUES ($1, $2, $3, $4, $5) ON CONFLICT (channel_id, persona_id)
-             DO UPDATE SET summary = $4, summarised_at = $5",
+            "INSERT INTO short_term (channel_id, persona_id, server_id, summary, summarised_at, is_managers)
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (channel_id, persona_id)
+             DO UPDATE SET summary = $4, summarised_at = $5, is_managers = $6",
             entry.channel,
             entry.persona,
             server,
             entry.summary.as_deref(),
             entry.summarised_at,
+            i64::from(entry.is_managers),
         );
         self.run(save).await.map(drop)
     }

@@ -34,7 +34,7 @@ fn stored_id(origin: Origin) -> i64 {
         Origin::Server(id) => id.0,
         Origin::Channel(id) => id.0,
         Origin::Person(id) => id.0,
-        Origin::Message(id) => id.0,
+        Origin::Message(id) | Origin::Span { first: id, .. } => id.0,
     }
 }
 

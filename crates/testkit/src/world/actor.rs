@@ -66,6 +66,12 @@ impl<'a> Actor<'a> {
         self.sends(text, |_| {}).await
     }
 
+    /// Says so many things of no importance.
+    pub async fn chatters(&self, count: usize) {
+        (1..=count).for_each(|number| _ = self.posts(&format!("blah {number}"), |_| {}));
+        self.world.idle(self.at).await;
+    }
+
     pub async fn sends(&self, text: &str, change: impl FnOnce(&mut Message)) -> MessageId {
         let id = self.posts(text, change);
         self.world.idle(self.at).await;

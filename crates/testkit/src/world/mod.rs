@@ -11,10 +11,11 @@ use tabane_documents::Reader;
 use tabane_domain::{ChannelRef, MessageId};
 use tabane_engine::{Engine, Event, Policy, Services};
 use tabane_llm::{Embedder, ModelConfig, Models};
+use tabane_store::JobKind;
 
-use crate::binary;
 use crate::database::Database;
 use crate::provider::{Dialect, MockProvider};
+use crate::{binary, note_taker};
 
 pub use actor::Actor;
 pub use town::{BOT, SERVER, STAFF, Town};
@@ -88,6 +89,28 @@ impl World {
         world.manager().runs(&format!("/persona create name:{name}")).await;
         world.manager().runs(&format!("/persona main persona:{name}")).await;
         world
+    }
+
+    /// With the model taking notes as [`note_taker`] describes.
+    pub async fn with_notes() -> Self {
+        let world = Self::new().await;
+        world.model.takes_notes(note_taker::script);
+        world
+    }
+
+    /// Has a manager get every message of a channel noted, and gives the answer.
+    pub async fn update_notes(&self, at: ChannelRef) -> String {
+        let manager = self.manager().visiting(at);
+        let answer = manager.runs("/memory notes update").await;
+        match answer.buttons.first() {
+            Some(confirmation) => manager.presses(confirmation).await.text,
+            None => answer.text,
+        }
+    }
+
+    /// Waits until the note-taker has done what is due of its own accord.
+    pub async fn finish_notes(&self) {
+        self.engine().jobs().run_due(JobKind::Notes).await.unwrap();
     }
 
     pub async fn start(&self) {

@@ -1,0 +1,111 @@
+//! Finding the notes that bear on a turn.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use tabane_domain::{Capability, Message, Note, NoteId};
+use tabane_prompt::Scored;
+use tabane_search::NoteSearch;
+use tabane_store::archive::Scope;
+
+use super::embedding::Embedding;
+use super::{RecallQuery, Retrieval};
+use crate::Result;
+use crate::context::{ChannelContext, HeardNotes};
+
+const SIMILAR_NOTES: usize = 100;
+/// About what a note takes in a prompt, were all of recall's tokens theirs.
+const NOTE_TOKENS: usize = 30;
+
+/// Each best first.
+#[derive(Default)]
+pub(crate) struct Recalled {
+    pub messages: Vec<Scored<Arc<Message>>>,
+    pub notes: Vec<Scored<Note>>,
+}
+
+impl Retrieval {
+    /// Enough messages and notes to fill `tokens`. A note that has been replaced gives its place to its
+    /// replacement, which also comes with any message that it has outdated.
+    pub(crate) async fn recall(
+        &self,
+        query: &RecallQuery<'_>,
+        scope: &Scope,
+        tokens: usize,
+    ) -> Result<Recalled> {
+        let (messages, ranked) = tokio::try_join!(
+            self.messages(query, scope, tokens),
+            self.rank_notes(query, scope, tokens)
+        )?;
+        if !query.here.allows(Capability::Notes) || messages.is_empty() && ranked.is_empty() {
+            return Ok(Recalled { messages, notes: Vec::new() });
+        }
+        let ids: Vec<_> = ranked.iter().map(|it| it.0).collect();
+        let quoted: Vec<_> = messages.iter().map(|it| it.item.id).collect();
+        let heard = self
+            .heard_notes(query.here, scope, || self.services.store.notes(&ids, &quoted))
+            .await?;
+
+        let best = ranked.first().map_or(1.0, |it| it.1);
+        let outdating = heard.all().filter_map(|note| {
+            let place =
+                quoted.iter().position(|&id| note.inherited.iter().any(|it| it.message == id))?;
+            Some((note.id, best * (1.0 - 0.5 * place as f32 / quoted.len() as f32)))
+        });
+        let mut scored: Vec<_> = outdating.chain(ranked.iter().copied()).collect();
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut seen = BTreeSet::new();
+        let notes = scored.into_iter().filter_map(|(id, score)| {
+            let note = heard.latest(id).filter(|note| seen.insert(note.id))?;
+            Some(Scored { item: note.clone(), score })
+        });
+        Ok(Recalled { notes: notes.collect(), messages })
+    }
+
+    /// The notes that fit a query, with scores, best first. They have yet to be checked one by one.
+    async fn rank_notes(
+        &self,
+        query: &RecallQuery<'_>,
+        scope: &Scope,
+        tokens: usize,
+    ) -> Result<Vec<(NoteId, f32)>> {
+        let wanted = query.here.allows(Capability::Notes).then(|| query.read()).flatten();
+        let (Some(wanted), store) = (wanted, &self.services.store) else { return Ok(Vec::new()) };
+        if !store.has_notes(scope.server).await? {
+            return Ok(Vec::new());
+        }
+        let mut search = NoteSearch::new(&wanted);
+        while let Some(round) = search.next_round() {
+            search.take(&round, store.look_up_notes(scope, &round).await?);
+        }
+        if let Some(embedding) = Embedding::of(self)
+            && let Some((model, target)) = embedding.of_query(wanted.meaning(), query).await
+        {
+            search.add_similar(store.similar_notes(scope, model, &target, SIMILAR_NOTES).await?);
+        }
+        let entries = store.note_entries(&search.shortlist()).await?;
+        Ok(search.rank(&entries, query.asker.id, tokens.div_ceil(NOTE_TOKENS)))
+    }
+
+    /// Those of the notes that `read` gives which may be heard, once their channels are caught up on.
+    pub async fn heard_notes<F: Future<Output = Result<Vec<Note>>>>(
+        &self,
+        here: &ChannelContext,
+        scope: &Scope,
+        read: impl Fn() -> F,
+    ) -> Result<HeardNotes> {
+        let mut notes = read().await?;
+        let channels: BTreeSet<_> =
+            notes.iter().flat_map(Note::citations).map(|it| it.channel).collect();
+        let is_wanted =
+            |&channel: &_| scope.channels.contains_key(&channel) && self.is_behind(here, channel);
+        let behind: Vec<_> = channels.into_iter().filter(is_wanted).collect();
+        if !behind.is_empty() {
+            self.catch_up(here, behind).await;
+            // Catching up may have removed their sources.
+            notes = read().await?;
+            notes.retain(|note| !note.citations().any(|it| self.is_behind(here, it.channel)));
+        }
+        Ok(HeardNotes::new(here, scope, notes))
+    }
+}

@@ -1,0 +1,80 @@
+//! This channel's chapters, and the threads that are still open.
+
+use tabane_domain::{Chapter, phrase};
+
+use super::notes::{chapter_line, dated};
+use crate::draft::{Block, Item, Tier, cut_to, line_tokens};
+use crate::writer::Writer;
+use crate::{BlockId, DropReason, Missed, Source};
+
+/// The most of the story's tokens that open threads take, in hundredths.
+const THREADS_PERCENT: usize = 40;
+/// The most tokens for the chapters that someone has missed and asks about.
+const MISSED_SHARE: usize = 1_200;
+
+pub fn story(writer: &Writer) -> Block {
+    let story = &writer.scene.story;
+    let mut items = newest_within(writer, &story.chapters, room_for_chapters(writer));
+    let missed = story.missed.as_ref().map(|it| missed(writer, it, &items)).unwrap_or_default();
+    items.extend(threads(writer).into_iter().chain(missed));
+    Block::new(BlockId::Story, Some(heading(writer)), items)
+}
+
+fn heading(writer: &Writer) -> String {
+    writer.say(phrase!("heading-story"))
+}
+
+fn allowance(writer: &Writer) -> usize {
+    // A small context has to hold the conversation as well.
+    writer.scene.settings.story_tokens.min(2 * writer.share(usize::MAX))
+}
+
+/// What the heading and the open threads leave of the story's tokens.
+pub fn room_for_chapters(writer: &Writer) -> usize {
+    let threads: Vec<_> = threads(writer).into_iter().filter(Item::is_live).collect();
+    let label = threads.first().and_then(|it| it.piece.label.as_deref()).map_or(0, line_tokens);
+    let taken = label + threads.iter().map(|item| item.piece.tokens).sum::<usize>();
+    allowance(writer).saturating_sub(taken + line_tokens(&heading(writer)))
+}
+
+pub fn threads(writer: &Writer) -> Vec<Item> {
+    let label = writer.say(phrase!("prompt-threads"));
+    let items = writer.scene.story.threads.iter().zip(0..).map(|(note, place)| {
+        let item = Item::new(Source::Note(note.id), Tier::Story, dated(writer, note));
+        item.worth(place.into()).under(&label)
+    });
+    let mut block = Block::new(BlockId::Story, None, items);
+    block.hold_to_share(Tier::Story, allowance(writer) * THREADS_PERCENT / 100);
+    block.items
+}
+
+/// The chapters, of which the oldest are dropped until the rest fit. The newest is cut to fit.
+fn newest_within(writer: &Writer, chapters: &[Chapter], room: usize) -> Vec<Item> {
+    let mut left = Some(room);
+    let item = |(chapter, age): (&Chapter, u32)| {
+        let whole = chapter_line(writer, chapter);
+        let line = if age == 0 { cut_to(&whole, room) } else { whole.clone() };
+        let item = Item::new(Source::Chapter(chapter.id), Tier::Story, line).worth(-f64::from(age));
+        left = left.and_then(|left| left.checked_sub(item.piece.tokens));
+        let tokens_cut = line_tokens(&whole).saturating_sub(item.piece.tokens);
+        Item { dropped: left.is_none().then_some(DropReason::OverShare), tokens_cut, ..item }
+    };
+    let mut items: Vec<_> = chapters.iter().rev().zip(0..).map(item).collect();
+    items.reverse();
+    items
+}
+
+/// From when the asker has missed things, and the chapters since then that the story has only in a
+/// condensed form.
+fn missed(writer: &Writer, missed: &Missed, story: &[Item]) -> Vec<Item> {
+    let time = missed.since.sent_at().to_zoned_datetime(writer.zone.clone());
+    let name = writer.names.person(&writer.scene.asker);
+    let line = phrase!("prompt-missed", name = name, time = time.strftime("%F %H:%M").to_string());
+    let is_told = |chapter: &Chapter| {
+        story.iter().any(|it| it.is_live() && it.piece.source == Source::Chapter(chapter.id))
+    };
+    let untold: Vec<_> = missed.chapters.iter().filter(|it| !is_told(it)).cloned().collect();
+    let chapters = newest_within(writer, &untold, writer.share(MISSED_SHARE));
+    let opening = Item::new(Source::Text, Tier::Story, writer.say(line)).worth(f64::MAX);
+    [opening].into_iter().chain(chapters).map(Item::volatile).collect()
+}
