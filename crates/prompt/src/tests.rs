@@ -1,9 +1,10 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use tabane_domain::{
-    Account, Attachment, ChannelId, ContextNote, Layout, Memory, MemoryId, Message, MessageId,
-    Named, Numbered, Part, Passage, PassageId, Person, Persona, PersonaId, Sample, Speaker,
-    TurnRole, UserId,
+    Account, Attachment, ChannelId, Chapter, ChapterId, Citation, ContextNote, Layout, Memory,
+    MemoryId, Message, MessageId, Named, Note, NoteId, NoteKind, Numbered, Part, Passage,
+    PassageId, Person, Persona, PersonaId, Sample, Speaker, TurnRole, UserId,
 };
 
 use crate::*;
@@ -203,6 +204,18 @@ fn random_scene(random: &mut fastrand::Rng) -> Scene {
     };
     scene.passages =
         (0..random.i64(0..5)).map(passage).map(|item| Scored { item, score: 1.0 }).collect();
+    let mut note = |id: i64, kind: NoteKind| {
+        let source = Citation { message: MessageId(id), channel: ChannelId(0), author: UserId(1) };
+        let (about, sources) = (Some(UserId(1)), vec![source]);
+        Note { id: NoteId(id), text: words(25), kind, about, sources, ..Note::default() }
+    };
+    let scored = |item| Scored { item, score: 1.0 };
+    scene.lasting = (0..random.i64(0..25)).map(|id| scored(note(id, NoteKind::Lasting))).collect();
+    scene.story.threads = (30..random.i64(30..45)).map(|id| note(id, NoteKind::Open)).collect();
+    scene.notes = (50..random.i64(50..70)).map(|id| scored(note(id, NoteKind::Fact))).collect();
+    scene.notes.extend(scene.lasting.iter().take(3).cloned());
+    let chapter = |id| Chapter { id: ChapterId(id), text: words(80), ..Chapter::default() };
+    scene.story.chapters = (0..random.i64(0..15)).map(chapter).collect();
     scene.participants = vec![Participant {
         person: Person { account: account(1, "Ren"), ..Person::default() },
         wrote: true,
@@ -258,6 +271,17 @@ fn any_scene_fits_its_context_or_names_the_block_that_does_not() {
             report.find(&Source::Message(id)).is_some_and(|it| it.0 == BlockId::History)
         }));
         let messages = scene.history.iter().map(|it| Source::Message(it.id));
+        let notes: Vec<_> =
+            report.pieces().filter(|it| matches!(it.1.source, Source::Note(_))).collect();
+        let distinct: HashSet<_> = notes.iter().map(|it| &it.1.source).collect();
+        assert_eq!(distinct.len(), notes.len(), "a note is in the prompt twice");
+        assert!(
+            report.tokens_of(BlockId::Story)
+                <= scene.capacity.corrected(scene.settings.story_tokens)
+        );
+        let chapters = scene.story.chapters.iter().map(|it| Source::Chapter(it.id));
+        let messages =
+            messages.chain(chapters).chain(scene.lasting.iter().map(|it| Source::Note(it.item.id)));
         for source in messages.chain(scene.memories.iter().map(|it| Source::Memory(it.item.id))) {
             assert!(
                 report.find(&source).is_some() || report.find_dropped(&source).is_some(),

@@ -269,7 +269,7 @@ pub(crate) const TABLES: &[Table] = &[
         holds_messages: true,
         by_server: IN_SERVER,
         by_channel: Custom(|tx, of| Box::pin(delete_notes_of_channels(tx, of))),
-        by_person: Custom(|tx, of| Box::pin(tx.delete_notes_from("person", [of.user.0]))),
+        by_person: Custom(|tx, of| Box::pin(tx.delete_notes_of(of.user))),
     },
     Table { backup: Backup::Saved, ..index("note_origins", "notes") },
     Table { by_channel: Delete("channel_id IN LIST($2)"), ..setup("documents", Backup::Saved) },

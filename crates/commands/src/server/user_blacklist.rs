@@ -44,8 +44,7 @@ impl Run for Add {
             BlockKind::Block => tx.clear_summaries_of(cx.server(), self.user.id, persona).await?,
             BlockKind::Mute => 0,
         };
-        // A block for one persona leaves the story to the others, and hides it from that one.
-        if kind == BlockKind::Block && persona.is_none() {
+        if kind == BlockKind::Block {
             tx.clear_chapters_of(&[cx.server()], self.user.id).await?;
         }
         tx.commit().await?;

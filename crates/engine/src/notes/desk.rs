@@ -29,7 +29,7 @@ pub(super) struct Desk<'a> {
     pub model: &'a Arc<Model>,
     pub info: ModelInfo,
     pub now: Timestamp,
-    /// What may be heard here, without those whom a manager has blocked for every persona.
+    /// What may be heard here, without those whom a manager has blocked: the whole cast shares a story.
     pub scope: Scope,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Desk<'a> {
     ) -> Self {
         let (store, now) = (&taker.services.store, taker.services.clock.now());
         let blocks = here.records.state.blocks.iter();
-        let blocked = blocks.filter(|it| it.kind == BlockKind::Block && it.persona.is_none());
+        let blocked = blocks.filter(|it| it.kind == BlockKind::Block && it.origin.is_none());
         let scope = here.scope(&here.audible_channels(), blocked.map(|it| it.user).collect(), now);
         Self { taker, store, here, model, info: model.info().await, now, scope }
     }

@@ -92,8 +92,12 @@ impl Desk<'_> {
                 .concat())
         };
         let heard = self.taker.retrieval.heard_notes(self.here, scope, read).await?;
-        let is_earlier =
-            |it: &&Note| it.said_at() < first && it.citations().count() < MAX_CITATIONS;
+        // Another channel's note may have been said while this batch was.
+        let last = scene.history.last().map(|it| it.id).unwrap_or_default();
+        let is_earlier = |it: &&Note| {
+            it.said_at() < if it.channel == channel { first } else { last }
+                && it.citations().count() < MAX_CITATIONS
+        };
         let ranked = terms.rank(heard.current().filter(is_earlier).cloned().collect());
         scene.notes = ranked.into_iter().map(|item| Scored { item, score: 0.0 }).collect();
         Ok(())

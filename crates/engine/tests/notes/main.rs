@@ -1,13 +1,22 @@
 //! Notes and the story: when they are taken, what a prompt gets of them, and when they go.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod audience;
+mod bad_answers;
+mod jobs;
+mod money;
 mod prompts;
+mod removal;
+mod timing;
 
+use jiff::SignedDuration;
 use tabane_domain::{ChannelRef, MessageId};
+use tabane_testkit::provider::Received;
 use tabane_testkit::world::{Actor, World};
 
 /// The window of the tests' servers, so that little has to be said for a message to scroll away.
 const WINDOW: usize = 20;
+const DAY: SignedDuration = SignedDuration::from_hours(24);
 
 async fn world() -> World {
     let world = World::with_notes().await;
@@ -30,6 +39,28 @@ async fn noted(world: &World, speaker: &Actor<'_>, text: &str) -> MessageId {
 
 async fn scroll(world: &World, at: ChannelRef) {
     world.member("Ben").visiting(at).chatters(WINDOW).await;
+}
+
+/// The prompt for a question, which is not stored.
+async fn prompt(world: &World, asker: &Actor<'_>, question: &str) -> String {
+    let (engine, caller) = (world.engine(), asker.caller());
+    let persona = engine.context(caller.at).await.unwrap().records.setup.main_persona().id;
+    let plan = engine.inspector().preview(&caller, persona, Some(question), None).await.unwrap();
+    plan.report.sections.iter().map(|section| section.text() + "\n\n").collect()
+}
+
+/// The requests that were for a batch, and not for condensing.
+fn batches(world: &World) -> Vec<Received> {
+    let all = world.model().background().into_iter();
+    all.filter(|request| request.schema().as_deref() == Some("notes")).collect()
+}
+
+async fn count(world: &World, rows: &str) -> i64 {
+    world.database.number(&format!("SELECT COUNT(*) FROM {rows}")).await
+}
+
+fn let_pass(world: &World, time: SignedDuration) {
+    world.town.set_time(world.town.clock.now() + time);
 }
 
 /// The part of a prompt under the heading that begins with these words.

@@ -98,6 +98,9 @@ fn read_note(writer: &Writer, written: &Value) -> Option<Note> {
         |it: &&Message| Citation { message: it.id, channel: it.channel, author: it.author.id };
     let sources: Vec<_> = sources.iter().map(cite).collect();
     let inherited: BTreeSet<_> = replaced.into_iter().flat_map(Note::citations).copied().collect();
+    let said_at = sources.last()?.message;
+    // One member's word cannot close what another has said of themselves.
+    let may_close = |old: &&Note| old.said_at() < said_at && !(is_hearsay && old.is_lasting());
     Some(Note {
         id: Default::default(),
         channel: scene.channel.id,
@@ -110,8 +113,7 @@ fn read_note(writer: &Writer, written: &Value) -> Option<Note> {
         tellers,
         is_hearsay,
         sources,
-        // One member's word cannot close what another has said of themselves.
-        replaces: replaced.filter(|it| !(is_hearsay && it.is_lasting())).map(|it| it.id),
+        replaces: replaced.filter(may_close).map(|it| it.id),
         inherited: inherited.into_iter().collect(),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tabane_domain::{ChannelId, ChapterId, MessageId, Origin, ServerId, UserId};
+use tabane_domain::{ChannelId, ChapterId, MessageId, Note, Origin, ServerId, UserId};
 
 use super::{DONE, REDO};
 use crate::archive::dialect::{number, rows};
@@ -43,6 +43,24 @@ impl Tx {
         let find = sql!(find, list(servers.iter().copied()), format!("%\"{user}\"%"));
         let batches = self.column(find).await?;
         self.clear_chapters(&batches, REDO).await
+    }
+
+    /// Deletes the notes that rest on someone's words or are about them. What others said of them is not
+    /// noted again, since after an erase their name could not be told from a character's.
+    pub(crate) async fn delete_notes_of(&mut self, user: UserId) -> Result<u64> {
+        let find = "SELECT batch_id, body FROM notes WHERE id IN
+            (SELECT note_id FROM note_origins WHERE kind = 'person' AND origin_id = $1) ORDER BY batch_id";
+        let mut notes: Vec<(ChapterId, Json<Note>)> = self.all(sql!(find, user)).await?;
+        notes.retain(|(_, Json(note))| note.concerns(user));
+        for of_batch in notes.chunk_by(|a, b| a.0 == b.0) {
+            let sources = of_batch.iter().flat_map(|(_, Json(note))| &note.sources);
+            let of_others: Vec<_> =
+                sources.filter(|it| it.author != user).map(|it| it.message).collect();
+            if !of_others.is_empty() {
+                self.strike(of_batch[0].0, of_others).await?;
+            }
+        }
+        self.delete_notes_from("person", [user.0]).await
     }
 
     /// Deletes the notes that have one of these origins, and has their batches noted again.

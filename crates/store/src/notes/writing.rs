@@ -162,12 +162,7 @@ impl Tx {
         }
         let take = sql!("DELETE FROM notes WHERE id = $1 RETURNING server_id, batch_id", note.id);
         let Some((server, batch)) = self.first(take).await? else { return Ok(false) };
-        let struck = sql!("SELECT struck FROM chapters WHERE id = $1", batch);
-        let mut struck: BTreeSet<MessageId> =
-            self.first(struck).await?.map(|(Json(it),)| it).unwrap_or_default();
-        struck.extend(note.sources.iter().map(|it| it.message));
-        self.run(sql!("UPDATE chapters SET struck = $2 WHERE id = $1", batch, Json(struck)))
-            .await?;
+        self.strike(batch, note.sources.iter().map(|it| it.message).collect()).await?;
         if let Some(correction) = correction {
             return self
                 .add_notes(server, batch, std::slice::from_ref(correction))
@@ -181,6 +176,21 @@ impl Tx {
             self.run(sql!(link, later.id, later.replaces, Json(&later))).await?;
         }
         Ok(true)
+    }
+
+    /// Has no note taken again from these messages of a batch.
+    pub(super) async fn strike(
+        &mut self,
+        batch: ChapterId,
+        messages: Vec<MessageId>,
+    ) -> Result<()> {
+        let struck = sql!("SELECT struck FROM chapters WHERE id = $1", batch);
+        let mut struck: BTreeSet<MessageId> =
+            self.first(struck).await?.map(|(Json(it),)| it).unwrap_or_default();
+        struck.extend(messages);
+        self.run(sql!("UPDATE chapters SET struck = $2 WHERE id = $1", batch, Json(struck)))
+            .await
+            .map(drop)
     }
 
     /// Holds off the removal of messages, people and these channels until this transaction ends, and
