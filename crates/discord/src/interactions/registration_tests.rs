@@ -44,9 +44,9 @@ fn leaves(node: &Value) -> usize {
 fn the_registered_set_is_whole_and_within_discords_limits() {
     let specs: Vec<_> = tabane_commands::specs().collect();
     let definitions = definitions(&specs);
-    let offered = specs.iter().filter(|spec| spec.surface != Surface::Button).count();
-    assert_eq!(definitions.iter().map(leaves).sum::<usize>(), offered);
-    assert!(specs.iter().all(|spec| spec.path.split(' ').count() <= 3));
+    let offered: Vec<_> = specs.iter().filter(|spec| spec.surface != Surface::Button).collect();
+    assert_eq!(definitions.iter().map(leaves).sum::<usize>(), offered.len());
+    assert!(offered.iter().all(|spec| spec.path.split(' ').count() <= 3));
     let (slash, in_menus): (Vec<_>, Vec<_>) = definitions.iter().partition(|it| it["type"] == 1);
     assert!((1..=100).contains(&slash.len()) && in_menus.len() <= 15);
     for command in slash {

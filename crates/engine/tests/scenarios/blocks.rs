@@ -88,6 +88,13 @@ async fn full_world(locale: Locale) -> World {
         )
         .await;
     manager.runs("/memory history import").await;
+    let open = json!({
+        "text": pick("Aoi will return the lighthouse key.", "葵は灯台の鍵を返す予定。"),
+        "about": aoi.account.name, "sources": [1], "cues": [], "kind": "open", "replaces": null,
+    });
+    let notes = json!({"chapter": pick("Aoi hid a key.", "葵が鍵を隠した。"), "notes": [open]});
+    world.model().takes_notes(move |_| Script::say(&notes.to_string()));
+    world.update_notes(manager.at).await;
     aoi.runs(pick(
         "/personal nickname name:Blue aliases:Ao",
         "/personal nickname name:あおちゃん aliases:葵",

@@ -53,3 +53,36 @@ async fn a_memory_that_a_real_model_saves_is_there_after_a_refresh_and_a_restart
     assert!(snapshot.contains(&format!("[1] {} (from Morgan)", saved.text)), "{snapshot}");
     assert!(!snapshot.contains("Morgan: "));
 }
+
+#[tokio::test]
+#[ignore = "needs llama-server"]
+async fn a_small_real_model_gets_through_a_batch_and_only_what_is_valid_is_kept() {
+    let url = std::env::var("TABANE_TEST_LLAMA_URL").expect("TABANE_TEST_LLAMA_URL");
+    let world = World::with(move |it| {
+        // The context bounds the answer, which so small a model may never end.
+        (it.model.url, it.model.context_tokens, it.model.timeout_seconds) =
+            (Some(url.clone()), Some(3_072), Some(600.0));
+        it.model.reply_tokens = Some(120);
+    })
+    .await;
+    let (aoi, manager) = (world.member("Aoi"), world.manager());
+    let said = ["I am allergic to shrimp.", "I moved to Kobe in May.", "I will bring the tent."];
+    let age = jiff::SignedDuration::from_hours(1);
+    let ids = said.map(|text| world.town.seed(aoi.at, &aoi.account, text, age));
+    manager.runs("/memory history import").await;
+    manager.tries("/memory notes update", &[]).await;
+
+    // Each message is in a batch, whether or not the model wrote anything usable for it, unless two
+    // such batches in a row have ended the run.
+    let store = world.engine().store().clone();
+    let cursor = store.note_cursor(aoi.at.channel).await.unwrap().unwrap();
+    println!("{cursor:?}");
+    assert!(
+        store.next_gap(aoi.at.channel, ids[0]).await.unwrap().is_none() || cursor.unusable == 2
+    );
+    assert!(cursor.failure.is_none_or(|cause| cause.contains("no usable answer")));
+    for note in store.notes_of_person(aoi.account.id).await.unwrap() {
+        println!("{note:?}");
+        assert!(note.citations().all(|it| ids.contains(&it.message)) && note.replaces.is_none());
+    }
+}

@@ -121,8 +121,9 @@ async fn a_model_without_tools_still_talks_and_still_sees_other_channels() {
 }
 
 #[tokio::test]
-async fn the_summary_is_asked_for_when_it_is_missing_or_stale() {
+async fn without_notes_the_summary_is_asked_for_when_it_is_missing_or_stale() {
     let world = World::new().await;
+    world.manager().runs("/capabilities manage notes enabled:false").await;
     let ren = world.member("Ren");
     world
         .model()
