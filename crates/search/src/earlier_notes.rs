@@ -12,8 +12,6 @@ use crate::{lexicon, terms};
 const MAX_LOOKUPS: usize = 400;
 const MATCHES: usize = 6;
 const MAX_CANDIDATES: usize = 200;
-/// How much more a note counts that stays in prompts until something replaces it.
-const STANDING: f32 = 1.5;
 
 /// Each distinct term of a batch, with how much of a word it is.
 pub struct BatchTerms(BTreeMap<String, f32>);
@@ -43,24 +41,51 @@ impl BatchTerms {
         found.into_iter().flatten().filter(|&id| seen.insert(id)).take(MAX_CANDIDATES).collect()
     }
 
-    /// These notes, the likeliest to be changed first.
+    /// These notes, the likeliest to be changed first. The kinds take turns: a move or a kept promise is
+    /// often told in new words, and its note would lose to any fact that shares the batch's.
     pub fn rank(&self, notes: Vec<Note>) -> Vec<Note> {
-        let shared = |note: &Note| -> BTreeSet<&String> {
-            let held = note_terms(note);
-            held.split(' ').filter_map(|term| Some(self.0.get_key_value(term)?.0)).collect()
+        let held: Vec<_> = notes.iter().map(note_terms).collect();
+        let held: Vec<BTreeSet<_>> = held.iter().map(|terms| terms.split(' ').collect()).collect();
+        let mut holders = BTreeMap::<&str, f32>::new();
+        held.iter().flatten().for_each(|term| *holders.entry(term).or_default() += 1.0);
+        let worth =
+            |term: &&str| Some(self.0.get(*term)? * (1.0 + held.len() as f32 / holders[term]).ln());
+        // A long note shares more terms by chance.
+        let score = |terms: &BTreeSet<_>| {
+            terms.iter().filter_map(worth).sum::<f32>() / (terms.len() as f32).sqrt()
         };
-        let shared: Vec<_> = notes.iter().map(shared).collect();
-        let mut holders = BTreeMap::<&String, f32>::new();
-        shared.iter().flatten().for_each(|term| *holders.entry(term).or_default() += 1.0);
-        let count = notes.len() as f32;
-        let scored = notes.into_iter().zip(&shared).map(|(note, shared)| {
-            let worth =
-                shared.iter().map(|&term| self.0[term] * (1.0 + count / holders[term]).ln());
-            let weight = if note.kind == NoteKind::Fact { 1.0 } else { STANDING };
-            (weight * (1.0 + worth.sum::<f32>()), note)
-        });
-        let mut scored: Vec<_> = scored.collect();
+        let mut scored: Vec<_> = held.iter().map(score).zip(notes).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.id.cmp(&a.1.id)));
-        scored.into_iter().map(|it| it.1).collect()
+        let mut taken = BTreeMap::<NoteKind, usize>::new();
+        let place = |(_, note): (f32, Note)| {
+            (*taken.entry(note.kind).and_modify(|count| *count += 1).or_default(), note)
+        };
+        let mut placed: Vec<_> = scored.into_iter().map(place).collect();
+        placed.sort_by_key(|it| it.0);
+        placed.into_iter().map(|it| it.1).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lasting_note_is_offered_early_although_facts_share_more_words() {
+        let note = |(id, (kind, text)): (i64, (NoteKind, &str))| Note {
+            id: NoteId(id),
+            kind,
+            text: text.into(),
+            ..Note::default()
+        };
+        let notes = [
+            (NoteKind::Lasting, "Aoi lives in Kobe"),
+            (NoteKind::Fact, "The ferry leaves the harbour at noon"),
+            (NoteKind::Fact, "Ren painted a fence"),
+            (NoteKind::Fact, "The ferry is blue"),
+        ];
+        let batch = BatchTerms::of(["I moved, so I take the noon ferry from the harbour"]);
+        let ranked = batch.rank((1..).zip(notes).map(note).collect());
+        assert_eq!(Vec::from_iter(ranked.iter().map(|it| it.id.0)), [2, 1, 4, 3]);
     }
 }

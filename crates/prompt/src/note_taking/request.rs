@@ -5,20 +5,22 @@ use serde_json::{Value, json};
 use tabane_domain::{Message, Named, NoteKind, phrase};
 
 use super::Task;
-use crate::blocks::notes::{attributed, chapter_line};
+use crate::blocks::notes::chapter_line;
 use crate::draft::{self, cut_to};
-use crate::transcript::{self, day_at};
+use crate::transcript::{self, inline};
 use crate::writer::Writer;
-use crate::{Scene, tokens};
+use crate::{Scene, Scored, tokens};
 
 /// The most that a request takes beside its batch.
-pub const FRAME_TOKENS: usize = 1_600;
+pub const FRAME_TOKENS: usize = 1_700;
 /// A longer message is cut. Discord's longest takes about a thousand.
 const LINE_TOKENS: usize = 1_200;
 /// The time is given again after a pause of this length.
 const PAUSE: SignedDuration = SignedDuration::from_hours(1);
 const STORY_TOKENS: usize = 200;
-const EARLIER_NOTES_TOKENS: usize = 400;
+const EARLIER_NOTES_TOKENS: usize = 500;
+/// The start of a note is enough to tell whether it has changed, and more notes then fit.
+const EARLIER_NOTE_TOKENS: usize = 32;
 
 /// About what a message adds to a request.
 pub fn line_tokens(message: &Message) -> usize {
@@ -36,9 +38,11 @@ pub fn notes_request(scene: &mut Scene) -> Task {
         .map(|it| cut_to(&chapter_line(&writer, it), STORY_TOKENS));
     let mut story = first_within(chapters, STORY_TOKENS);
     story.reverse();
-    let earlier = scene.notes.iter().map(|it| {
-        let (note, day) = (&it.item, day_at(&writer, it.item.said_at()));
-        format!("#{} {} ({}, {day})", note.id, attributed(&writer, note), note.kind.name())
+    let earlier = scene.notes.iter().map(|Scored { item: note, .. }| {
+        let text = cut_to(&inline(&note.text), EARLIER_NOTE_TOKENS);
+        let remarks = [(note.kind == NoteKind::Open, " (open)"), (note.is_hearsay, " (hearsay)")];
+        let remarks: String = remarks.into_iter().filter(|it| it.0).map(|it| it.1).collect();
+        format!("#{} {text}{remarks}", note.id)
     });
     let earlier = first_within(earlier, EARLIER_NOTES_TOKENS);
 
