@@ -21,38 +21,40 @@ pub struct Set {
 
 #[derive(Deserialize)]
 pub struct Conversation {
-    messages: Vec<Line>,
-    questions: Vec<Question>,
+    #[serde(default)]
+    pub id: String,
+    pub messages: Vec<Line>,
+    pub questions: Vec<Question>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Line {
+    pub id: String,
+    pub author: String,
+    pub time: Timestamp,
+    pub text: String,
 }
 
 #[derive(Deserialize)]
-struct Line {
-    id: String,
-    author: String,
-    time: Timestamp,
-    text: String,
-}
-
-#[derive(Deserialize)]
-struct Question {
-    text: String,
+pub struct Question {
+    pub text: String,
     /// Otherwise a stranger asks it.
-    asker: Option<String>,
-    category: Option<Category>,
-    evidence: Vec<String>,
+    pub asker: Option<String>,
+    pub category: Option<Category>,
+    pub evidence: Vec<String>,
 }
 
 #[derive(Clone, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(untagged)]
-enum Category {
+pub enum Category {
     Locomo(usize),
     Named(String),
 }
 
-struct Outcome {
-    category: Option<Category>,
-    score: f64,
-    tokens: usize,
+pub struct Outcome {
+    pub category: Option<Category>,
+    pub score: f64,
+    pub tokens: usize,
 }
 
 impl Conversation {
@@ -107,7 +109,7 @@ pub async fn measure(setting: &Setting, name: &str, set: &Set) {
     }
 }
 
-fn report(name: &str, budget: usize, outcomes: &[Outcome]) {
+pub fn report(name: &str, budget: usize, outcomes: &[Outcome]) {
     let scores: Vec<_> = outcomes.iter().map(|it| it.score).collect();
     println!("{name}, {budget} tokens: {}", crate::percent(&scores));
     let spent = || outcomes.iter().map(|it| it.tokens);

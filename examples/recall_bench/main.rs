@@ -4,7 +4,13 @@
 
 mod conversations;
 mod jsquad;
+mod made_up_notes;
+mod note_cost;
+mod note_taking;
+mod noted;
+mod recorded_notes;
 mod scale;
+mod scale_notes;
 mod server;
 mod small_talk;
 mod stage;
@@ -35,12 +41,19 @@ enum Measure {
     SmallTalk { locomo: PathBuf, jsquad: PathBuf },
     /// The share of evidence that reaches the prompt in a made-up server.
     Server,
+    /// The share of a set's evidence that reaches the prompt once notes have been taken.
+    Notes(noted::Set),
+    /// The calls and tokens that notes take for each of LoCoMo's messages.
+    NoteCost { locomo: PathBuf },
     /// A turn's own time as the archive grows.
     Scale {
         #[arg(value_delimiter = ',', default_value = "10000,100000")]
         messages: Vec<usize>,
         #[arg(long, default_value_t = 200)]
         turns: usize,
+        /// Compares each size with and without about so many notes.
+        #[arg(long)]
+        notes: Option<usize>,
     },
 }
 
@@ -56,7 +69,14 @@ async fn main() {
             small_talk::measure(&setting, &locomo, &jsquad).await
         }
         Measure::Server => server::measure(&setting).await,
-        Measure::Scale { messages, turns } => scale::measure(&setting, &messages, turns).await,
+        Measure::Notes(set) => noted::measure(&setting, &set).await,
+        Measure::NoteCost { locomo } => note_cost::measure(&setting, &locomo).await,
+        Measure::Scale { messages, turns, notes: Some(notes) } => {
+            scale_notes::measure(&setting, &messages, notes, turns).await
+        }
+        Measure::Scale { messages, turns, notes: None } => {
+            scale::measure(&setting, &messages, turns).await
+        }
     }
 }
 

@@ -6,14 +6,15 @@ use jiff::{Timestamp, ToSpan};
 
 use crate::stage::{Setting, Stage};
 
-const CHANNELS: usize = 90;
+pub const CHANNELS: usize = 90;
+pub const VOCABULARIES: [(&str, f64); 2] = [("40 words", 40.0), ("50,000 words", 50_000.0)];
 const FACT: &str = "the spare key is under the zebra statue";
 const SYLLABLES: [&str; 16] = [
     "ba", "ko", "mi", "ru", "ze", "no", "ti", "fa", "gu", "lo", "pe", "sha", "vi", "do", "ka", "wu",
 ];
 
 /// A few words from a vocabulary of this size, some far more common than others.
-fn sentence(random: &mut fastrand::Rng, vocabulary: f64) -> String {
+pub fn sentence(random: &mut fastrand::Rng, vocabulary: f64) -> String {
     let length = random.usize(4..13);
     let word = |_| {
         let rank = vocabulary.powf(random.f64()) as usize;
@@ -23,7 +24,7 @@ fn sentence(random: &mut fastrand::Rng, vocabulary: f64) -> String {
 }
 
 pub async fn measure(setting: &Setting, sizes: &[usize], turns: usize) {
-    for (name, vocabulary) in [("40 words", 40.0), ("50,000 words", 50_000.0)] {
+    for (name, vocabulary) in VOCABULARIES {
         let mut first = None;
         for &size in sizes {
             let (median, slow, saving, is_found) = at_size(setting, size, vocabulary, turns).await;

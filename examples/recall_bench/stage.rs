@@ -1,16 +1,21 @@
 //! The product's engine over a fresh database. Messages go into the store, and a question goes
-//! through the same gathering and assembly as a turn; only the model is never called.
+//! through the same gathering and assembly as a turn; only the model is never called. Its address
+//! is that of a loopback mock.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
-use tabane_domain::{Channel, ChannelRef, Locale, Message, MessageId, Passage, Reach, ServerId};
+use tabane_domain::{
+    Channel, ChannelRef, Locale, Message, MessageId, Passage, Reach, ServerId, Settings,
+};
 use tabane_engine::{Clock, Engine, LocalServer, Policy, Services};
-use tabane_prompt::{BlockId, Source};
+use tabane_llm::ModelConfig;
+use tabane_prompt::{BlockId, Report, Source};
 use tabane_store::archive::NewDocument;
 use tabane_store::{Location, Store};
+use tabane_testkit::provider::{Dialect, MockProvider};
 
 const SERVER: ServerId = ServerId::TERMINAL;
 
@@ -34,12 +39,14 @@ pub struct Seen {
     pub text: String,
     pub recalled: Vec<MessageId>,
     pub passages: usize,
+    pub report: Arc<Report>,
 }
 
 pub struct Stage {
-    engine: Engine,
-    server: Arc<LocalServer>,
-    channels: Vec<ChannelRef>,
+    pub engine: Engine,
+    pub server: Arc<LocalServer>,
+    pub channels: Vec<ChannelRef>,
+    pub model: MockProvider,
     /// The connection to drop the schema with, and its name.
     schema: Option<(PgConnection, String)>,
     _folder: tempfile::TempDir,
@@ -51,6 +58,17 @@ async fn execute(connection: &mut PgConnection, statement: String) {
 
 impl Stage {
     pub async fn new(setting: &Setting, channels: usize) -> Self {
+        Self::with(setting, channels, Clock::system(), None).await
+    }
+
+    /// Without a `notes_model`, the mock is asked for notes.
+    pub async fn with(
+        setting: &Setting,
+        channels: usize,
+        clock: Clock,
+        notes_model: Option<ModelConfig>,
+    ) -> Self {
+        let model = MockProvider::start(Dialect::Chat).await;
         let folder = tempfile::tempdir().unwrap();
         let (mut location, mut schema) = (Location::File(folder.path().join("tabane.db")), None);
         if let Some(url) = &setting.postgres {
@@ -61,7 +79,9 @@ impl Stage {
             url.query_pairs_mut().append_pair("options[search_path]", &format!("{name},public"));
             (location, schema) = (Location::Url(url.as_str().into()), Some((connection, name)));
         }
-        let engine = Engine::start(parts(setting, Store::open(&location).await.unwrap()));
+        let store = Store::open(&location).await.unwrap();
+        let engine =
+            Engine::start(Services { clock, ..parts(setting, store, &model, notes_model) });
         let (server, _) =
             LocalServer::open(&engine, SERVER, "Bench", Locale::English).await.unwrap();
         let channels: Vec<_> =
@@ -75,7 +95,7 @@ impl Stage {
             tx.change_channel(SERVER, &channel, |it| it.is_stored = true).await.unwrap();
         }
         tx.commit().await.unwrap();
-        Self { engine, server, channels, schema, _folder: folder }
+        Self { engine, server, channels, model, schema, _folder: folder }
     }
 
     pub fn message(&self, channel: usize, name: &str, time: Timestamp, text: &str) -> Message {
@@ -105,8 +125,12 @@ impl Stage {
     }
 
     pub async fn set_recall_tokens(&self, tokens: usize) {
+        self.set(|it| it.recall_tokens = tokens).await;
+    }
+
+    pub async fn set(&self, change: impl FnOnce(&mut Settings) + Send) {
         let mut tx = self.engine.store().write().await.unwrap();
-        tx.change_settings(SERVER, |it| it.recall_tokens = tokens).await.unwrap();
+        tx.change_settings(SERVER, change).await.unwrap();
         tx.commit().await.unwrap();
     }
 
@@ -129,7 +153,8 @@ impl Stage {
             _ => None,
         });
         let text = sections.iter().map(|section| section.text()).collect::<Vec<_>>().join("\n");
-        Seen { text, recalled: recalled.collect(), passages: sources(BlockId::Documents).count() }
+        let (recalled, passages) = (recalled.collect(), sources(BlockId::Documents).count());
+        Seen { text, recalled, passages, report: plan.report.clone() }
     }
 
     pub async fn close(self) {
@@ -140,23 +165,26 @@ impl Stage {
     }
 }
 
-fn parts(setting: &Setting, store: Store) -> Services {
-    let model = tabane_llm::ModelConfig {
-        provider: "openai".into(),
-        model: "gpt-4o".into(),
-        api_key: Some("never-used".into()),
-        context_tokens: Some(128_000),
-        ..tabane_llm::ModelConfig::default()
-    };
+fn parts(
+    setting: &Setting,
+    store: Store,
+    mock: &MockProvider,
+    notes_model: Option<ModelConfig>,
+) -> Services {
+    let model =
+        ModelConfig { model: "gpt-4o".into(), context_tokens: Some(128_000), ..mock.config() };
     let cache = || setting.model_cache.clone();
     let embedder = setting
         .embedding_model
         .as_ref()
         .map(|it| tabane_llm::Embedder::new(it, None, None, &model, cache()).unwrap());
     let reader = tabane_documents::Reader::new(PathBuf::new());
+    let for_notes = notes_model.as_ref().map(|it| it.name.clone());
+    let models = tabane_llm::Models::new(model, Vec::from_iter(notes_model), None, cache());
+    let models = models.and_then(|it| it.with_notes_model(for_notes.as_deref()));
     Services {
         store,
-        models: tabane_llm::Models::new(model, Vec::new(), None, cache()).unwrap(),
+        models: models.unwrap_or_else(|problem| panic!("{}", problem.text(Locale::English))),
         embedder,
         fetcher: tabane_documents::Fetcher::new(reader.clone(), &[]).unwrap(),
         mcp: tabane_mcp::Servers::default(),
