@@ -74,9 +74,13 @@ pub fn script(answer: &Value) -> Script {
 
 /// Does what `/memory notes update` does in each channel, and waits for the end.
 pub async fn take_all(stage: &Stage) {
+    let (taker, mut asked) = (stage.engine.note_taker(), Vec::new());
     for &at in &stage.channels {
-        let (here, taker) = (stage.engine.context(at).await.unwrap(), stage.engine.note_taker());
+        let here = stage.engine.context(at).await.unwrap();
         taker.ask(&here).await.unwrap();
+        asked.push(here);
+    }
+    for here in asked {
         loop {
             match taker.progress(&here).await.unwrap() {
                 Progress::Working(_) => {}

@@ -2,13 +2,14 @@
 //! through the same gathering and assembly as a turn; only the model is never called. Its address
 //! is that of a loopback mock.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tabane_domain::{
-    Channel, ChannelRef, Locale, Message, MessageId, Passage, Reach, ServerId, Settings,
+    Channel, ChannelRef, Locale, Message, MessageId, Passage, Prices, Reach, ServerId, Settings,
 };
 use tabane_engine::{Clock, Engine, LocalServer, Policy, Services};
 use tabane_llm::ModelConfig;
@@ -109,8 +110,14 @@ impl Stage {
         }
     }
 
+    /// Stores messages, and their authors as a channel's worker does.
     pub async fn store(&self, messages: &[Message]) {
+        let roster = self.engine.context(self.channels[0]).await.unwrap().records.people.clone();
+        let authors: BTreeMap<_, _> =
+            messages.iter().map(|it| (it.author.id, &it.author)).collect();
+        let new: Vec<_> = authors.into_values().filter(|it| roster.get(it.id).is_none()).collect();
         let mut tx = self.engine.store().write_quickly().await.unwrap();
+        tx.upsert_people(SERVER, &new).await.unwrap();
         tx.save_messages(SERVER, &messages.iter().collect::<Vec<_>>()).await.unwrap();
         tx.commit().await.unwrap();
         self.engine.retrieval().embed_all().await.unwrap();
@@ -171,8 +178,13 @@ fn parts(
     mock: &MockProvider,
     notes_model: Option<ModelConfig>,
 ) -> Services {
-    let model =
-        ModelConfig { model: "gpt-4o".into(), context_tokens: Some(128_000), ..mock.config() };
+    let model = ModelConfig {
+        model: "gpt-4o".into(),
+        context_tokens: Some(128_000),
+        // It is free, so that no cap stops the notes.
+        prices: Some(Prices::default()),
+        ..mock.config()
+    };
     let cache = || setting.model_cache.clone();
     let embedder = setting
         .embedding_model
