@@ -20,7 +20,9 @@ const MOMENT_SECONDS: u64 = 60;
 const GAP: &str = "…\n";
 const GAP_TOKENS: usize = 1;
 /// The notes' share of the tokens, in hundredths, while there are messages to take the rest.
-const NOTES_PERCENT: usize = 45;
+const NOTES_PERCENT: usize = 30;
+/// A line with kana is charged a token more for every so many.
+const KANA_MARGIN: usize = 12;
 
 pub fn recall(writer: &Writer) -> Block {
     let history = writer.scene.history.iter().map(|message| message.id);
@@ -121,6 +123,7 @@ impl Choice<'_> {
     ) -> Option<(&mut Day, Item)> {
         let label = label(self.writer, place);
         let opening = if self.days.contains_key(&place) { 0 } else { line_tokens(&label) };
+        let extra = extra + margin(&item);
         let (cost, item) = (item.piece.tokens + opening + extra, item.volatile().under(label));
         if self.used + cost > self.allowance {
             self.passed_over.push(Item { dropped: Some(DropReason::OverShare), ..item });
@@ -129,6 +132,13 @@ impl Choice<'_> {
         self.used += cost;
         Some((self.days.entry(place).or_default(), item))
     }
+}
+
+/// What a line may take beyond its estimate, which is that of running text. Here each short line
+/// has a name, and the tokenizer spells out those in kana.
+fn margin(item: &Item) -> usize {
+    let has_kana = item.piece.text.contains(|c| matches!(c, 'ぁ'..='ヿ'));
+    if has_kana { item.piece.tokens.div_ceil(KANA_MARGIN) } else { 0 }
 }
 
 fn is_same_moment(one: MessageId, other: MessageId) -> bool {
