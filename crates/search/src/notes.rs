@@ -4,30 +4,43 @@ use std::collections::BTreeMap;
 
 use tabane_domain::{MessageId, Note, NoteId, UserId};
 
+use crate::entry::account;
 use crate::query::Query;
-use crate::tally::{self, Round, Strengths, Tally};
+use crate::tally::{self, Lookup, Round, Strengths, Tally};
 use crate::terms::terms;
 
 /// The matches taken for each term at first, then for all together.
 const PROBE_LIMIT: usize = 12;
-const MORE_MATCHES: usize = 300;
-const SHORTLIST: usize = 60;
+const MORE_MATCHES: usize = 150;
+/// A term that reaches the probe's limit among so many notes is said all the time.
+const RECENT_NOTES: i64 = 100;
+/// The notes about so many people are looked up, with so many of the common terms.
+const MOST_PEOPLE: usize = 3;
+const TERMS_WITH_PEOPLE: usize = 2;
+const SHORTLIST: usize = 30;
 /// The terms of a note of the usual length, with its cues.
 const USUAL_TERMS: f32 = 30.0;
+/// The weight of a name as a word. Every note about that person has it.
+const NAME_WORTH: f32 = 0.3;
 /// What is added to a score of 1 for the best match by words.
 const MEANING: f32 = 0.6;
+/// The share of its score that a note gains by being about one of the query's people, by being a
+/// lasting one about them that advice should heed, by being so about the asker, and by its date.
+const THEIRS: f32 = 1.0;
+const HEEDED: f32 = 1.0;
 const ABOUT_ASKER: f32 = 0.3;
 const PERIOD: f32 = 0.4;
 /// Notes that score less than this share of the best are left out.
-const MIN_SHARE: f32 = 0.2;
-/// The same for a remark, which asks for nothing.
+const MIN_SHARE: f32 = 0.3;
+/// The same for a remark, which asks for nothing, and the most that it brings back.
 const MIN_SHARE_OF_REMARK: f32 = 0.6;
+const NOTES_FOR_REMARK: usize = 3;
 
-/// The terms by which a note is found: its text's, and its cues'.
+/// The terms by which a note is found: its text's, its cues', and the accounts of its people.
 pub fn note_terms(note: &Note) -> String {
     let texts = [&note.text].into_iter().chain(&note.cues);
     let all = texts.flat_map(|text| terms(text)).map(|term| term.text);
-    all.collect::<Vec<_>>().join(" ")
+    all.chain(note.subjects().map(account)).collect::<Vec<_>>().join(" ")
 }
 
 /// What ranking needs of a note.
@@ -40,27 +53,74 @@ pub struct NoteEntry {
     pub terms: String,
 }
 
+#[derive(Default)]
+struct Match {
+    strengths: Strengths,
+    /// A lookup has shown that it is about one of the query's people.
+    is_theirs: bool,
+}
+
 pub struct NoteSearch<'q> {
     tally: Tally<'q>,
     rounds: u8,
-    matches: BTreeMap<NoteId, Strengths>,
+    /// The accounts of those whom the query is about.
+    people: Vec<String>,
+    /// The query's terms that name them.
+    name_terms: Vec<usize>,
+    matches: BTreeMap<NoteId, Match>,
     closeness: BTreeMap<NoteId, f32>,
 }
 
 impl<'q> NoteSearch<'q> {
-    pub fn new(query: &'q Query) -> Self {
+    /// `named` has each name of each person whom the query's text names.
+    pub fn new(query: &'q Query, named: &[(UserId, &str)]) -> Self {
+        let names: Vec<_> = named.iter().flat_map(|it| terms(it.1)).map(|it| it.text).collect();
+        let is_name = |term: &str| term.starts_with('@') || names.iter().any(|it| it == term);
+        let name_terms = (0..query.terms.len()).filter(|&it| is_name(&query.terms[it].text));
+        let mentioned = query.terms.iter().map(|it| &it.text).filter(|it| it.starts_with('@'));
+        let mut people: Vec<_> =
+            named.iter().map(|it| account(it.0)).chain(mentioned.cloned()).collect();
+        people.dedup();
+        people.extend(query.asker.map(account));
         let (rounds, matches, closeness) = Default::default();
-        Self { tally: Tally::new(query), rounds, matches, closeness }
+        Self {
+            tally: Tally::new(query),
+            rounds,
+            people,
+            name_terms: name_terms.collect(),
+            matches,
+            closeness,
+        }
     }
 
     /// What to look up next, if anything. [`Self::take`] must be given the matches.
     pub fn next_round(&self) -> Option<Round> {
         match self.rounds {
             0 => Some(Round { lookups: self.tally.probe(), limit: PROBE_LIMIT }),
-            1 if !self.matches.is_empty() => Some(self.tally.more(MORE_MATCHES)),
-            2 => Some(Round { lookups: self.tally.combinations(), limit: PROBE_LIMIT }),
+            1 if self.matches.is_empty() => None,
+            1 if self.is_vague() => Some(Round { lookups: Vec::new(), limit: PROBE_LIMIT }),
+            1 => Some(self.tally.more(MORE_MATCHES)),
+            2 => Some(Round { lookups: self.combinations(), limit: PROBE_LIMIT }),
             _ => None,
         }
+    }
+
+    /// Whether all its words are in every few notes, so that more matches of any one would add nothing.
+    fn is_vague(&self) -> bool {
+        let newest = self.matches.keys().next_back();
+        newest.is_some_and(|id| self.tally.are_all_common_since(id.0 - RECENT_NOTES))
+    }
+
+    /// Common terms with one another, and with whoever the query is about.
+    fn combinations(&self) -> Vec<Lookup> {
+        let common = self.tally.common().into_iter().filter(|it| !self.name_terms.contains(it));
+        let with_people = |term| {
+            let mut lookup = self.tally.together(&[term]);
+            lookup.all_of.push(self.people.iter().take(MOST_PEOPLE).cloned().collect());
+            lookup
+        };
+        let theirs = common.take(if self.people.is_empty() { 0 } else { TERMS_WITH_PEOPLE });
+        self.tally.combinations().into_iter().chain(theirs.map(with_people)).collect()
     }
 
     /// Takes the matches of each of a round's lookups.
@@ -70,8 +130,11 @@ impl<'q> NoteSearch<'q> {
         }
         self.rounds += 1;
         for (lookup, ids) in round.lookups.iter().zip(found) {
+            let is_theirs = lookup.all_of.iter().flatten().any(|it| self.people.contains(it));
             for id in ids {
-                self.tally.credit(lookup, self.matches.entry(id).or_default());
+                let found = self.matches.entry(id).or_default();
+                self.tally.credit(lookup, &mut found.strengths);
+                found.is_theirs |= is_theirs;
             }
         }
     }
@@ -81,24 +144,38 @@ impl<'q> NoteSearch<'q> {
         self.closeness = crate::vector::closeness(similar).into_iter().collect();
     }
 
+    fn worth(&self) -> Strengths {
+        let mut worth = self.tally.worth;
+        self.name_terms.iter().for_each(|&index| worth[index] *= NAME_WORTH);
+        worth
+    }
+
+    /// Whether a term says what the query is about, rather than whom.
+    fn is_subject(&self, index: usize) -> bool {
+        self.tally.query.terms[index].is_content_word && !self.name_terms.contains(&index)
+    }
+
     /// The notes whose entries the search needs next.
     pub fn shortlist(&self) -> Vec<NoteId> {
-        let by_words =
-            self.matches.iter().map(|(&id, it)| (id, tally::total(it, &self.tally.worth)));
+        let worth = self.worth();
+        let promise = |it: &Match| {
+            tally::total(&it.strengths, &worth) * (1.0 + THEIRS * f32::from(it.is_theirs))
+        };
+        let by_words = self.matches.iter().map(|(&id, it)| (id, promise(it)));
         let by_meaning = self.closeness.iter().map(|(&id, &closeness)| (id, closeness));
-        let best = [best(by_words.collect(), SHORTLIST), best(by_meaning.collect(), SHORTLIST / 3)];
+        let best = [best(by_words.collect(), SHORTLIST), best(by_meaning.collect(), SHORTLIST / 2)];
         best.into_iter().flatten().map(|it| it.0).collect()
     }
 
     /// Takes the shortlist's entries, and gives at most `limit` notes with scores, best first.
     pub fn rank(&self, entries: &[NoteEntry], asker: UserId, limit: usize) -> Vec<(NoteId, f32)> {
-        let query = self.tally.query;
+        let (query, worth) = (self.tally.query, self.worth());
         let by_words = |entry: &NoteEntry| {
             let (matches, length) = self.tally.matches_in(&entry.terms);
             let strengths = tally::strengths(&matches, 0.7 + 0.3 * length as f32 / USUAL_TERMS);
-            let has_subject = matches.iter().any(|it| query.terms[it.1].is_content_word);
-            let counts = has_subject || query.intent.is_question;
-            if counts { tally::total(&strengths, &self.tally.worth) } else { 0.0 }
+            let words = tally::total(&strengths, &worth);
+            let has_subject = matches.iter().any(|it| self.is_subject(it.1));
+            if has_subject || query.intent.is_question { words } else { 0.0 }
         };
         let words: Vec<_> = entries.iter().map(by_words).collect();
         let most = words.iter().copied().fold(f32::EPSILON, f32::max);
@@ -106,11 +183,21 @@ impl<'q> NoteSearch<'q> {
             let meaning = self.closeness.get(&entry.id).filter(|_| query.intent.is_question);
             let relevance = words / most + MEANING * meaning.unwrap_or(&0.0);
             let period = query.period.as_ref().map_or(0.0, |it| it.closeness(entry.said_at));
-            let is_askers = f32::from(entry.about == Some(asker));
-            (entry.id, relevance * (1.0 + ABOUT_ASKER * is_askers + PERIOD * period))
+            let mut accounts = entry.terms.rsplit(' ').take_while(|it| it.starts_with('@'));
+            let is_theirs = accounts.any(|held| self.people.iter().any(|it| it == held));
+            let is_heeded = is_theirs && entry.about.is_some() && query.intent.wants_advice;
+            let weight = 1.0
+                + THEIRS * f32::from(is_theirs)
+                + HEEDED * f32::from(is_heeded)
+                + ABOUT_ASKER * f32::from(entry.about == Some(asker))
+                + PERIOD * period;
+            (entry.id, relevance * weight)
+        };
+        let (share, limit) = match query.intent.is_question {
+            true => (MIN_SHARE, limit),
+            false => (MIN_SHARE_OF_REMARK, limit.min(NOTES_FOR_REMARK)),
         };
         let mut ranked = best(entries.iter().zip(words).map(score).collect(), limit);
-        let share = if query.intent.is_question { MIN_SHARE } else { MIN_SHARE_OF_REMARK };
         let least = ranked.first().map_or(0.0, |it| it.1 * share);
         ranked.retain(|it| it.1 > 0.0 && it.1 >= least);
         ranked

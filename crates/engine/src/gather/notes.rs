@@ -15,9 +15,9 @@ use crate::context::ChannelContext;
 use crate::retrieval::RecallQuery;
 
 /// How many of the newest are read. Older ones come back through recall, when they bear on a turn.
-pub(crate) const OPEN_THREADS: usize = 20;
-const LASTING_OF_ASKER: usize = 20;
-const LASTING_OF_OTHERS: usize = 20;
+pub(crate) const OPEN_THREADS: usize = 12;
+const LASTING_OF_ASKER: usize = 14;
+const LASTING_OF_OTHERS: usize = 8;
 /// The most chapters that someone is told they missed.
 const MISSED_CHAPTERS: usize = 40;
 /// How far back that goes for someone who has never written in the channel.

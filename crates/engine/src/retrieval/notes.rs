@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tabane_domain::{Capability, Message, Note, NoteId};
+use tabane_domain::{Capability, Message, Note, NoteId, UserId};
 use tabane_prompt::Scored;
 use tabane_search::NoteSearch;
 use tabane_store::archive::Scope;
@@ -14,8 +14,8 @@ use crate::Result;
 use crate::context::{ChannelContext, HeardNotes};
 
 const SIMILAR_NOTES: usize = 100;
-/// About what a note takes in a prompt, were all of recall's tokens theirs.
-const NOTE_TOKENS: usize = 30;
+/// A note is read for every so many tokens of recall, which is enough to fill the notes' share.
+const TOKENS_PER_NOTE: usize = 80;
 
 /// Each best first.
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Retrieval {
         if !store.has_notes(scope.server).await? {
             return Ok(Vec::new());
         }
-        let mut search = NoteSearch::new(&wanted);
+        let mut search = NoteSearch::new(&wanted, &names_in(query));
         while let Some(round) = search.next_round() {
             search.take(&round, store.look_up_notes(scope, &round).await?);
         }
@@ -84,7 +84,7 @@ impl Retrieval {
             search.add_similar(store.similar_notes(scope, model, &target, SIMILAR_NOTES).await?);
         }
         let entries = store.note_entries(&search.shortlist()).await?;
-        Ok(search.rank(&entries, query.asker.id, tokens.div_ceil(NOTE_TOKENS)))
+        Ok(search.rank(&entries, query.asker.id, tokens.div_ceil(TOKENS_PER_NOTE)))
     }
 
     /// Those of the notes that `read` gives which may be heard, once their channels are caught up on.
@@ -108,4 +108,18 @@ impl Retrieval {
         }
         Ok(HeardNotes::new(here, scope, notes))
     }
+}
+
+/// Each name of each person whom the query names.
+fn names_in<'a>(query: &RecallQuery<'a>) -> Vec<(UserId, &'a str)> {
+    let roster = &query.here.records.people;
+    let named = roster.named_in(query.text, query.here.settings());
+    let names = named.into_iter().filter_map(|id| roster.get(id)).flat_map(|person| {
+        let given = [&person.account.name, &person.account.handle].into_iter();
+        given
+            .chain(&person.nickname)
+            .chain(&person.aliases)
+            .map(|name| (person.account.id, &**name))
+    });
+    names.collect()
 }
