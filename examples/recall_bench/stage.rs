@@ -98,9 +98,16 @@ impl Stage {
 
     pub async fn add_document(&self, name: &str, paragraphs: &[&str]) {
         let passage = |text: &&str| Passage { text: (*text).into(), ..Passage::default() };
-        let passages = paragraphs.iter().map(passage).collect();
-        let new = NewDocument { name: name.into(), persona: None, reach: Reach::Server, passages };
-        self.engine.store().add_document(SERVER, new, |_| ()).await.unwrap();
+        let add = || {
+            let passages = paragraphs.iter().map(passage).collect();
+            let new =
+                NewDocument { name: name.into(), persona: None, reach: Reach::Server, passages };
+            self.engine.store().add_document(SERVER, new, |_| ())
+        };
+        // An engine that has just started sweeps up unfinished documents, and may take this for one.
+        if add().await.is_err() {
+            add().await.unwrap();
+        }
         self.engine.retrieval().embed_all().await.unwrap();
     }
 
