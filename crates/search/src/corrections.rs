@@ -1,11 +1,11 @@
 //! Finding the later message that takes a fact back, though it shares no word with the question:
-//! "Lisbon fell through, it's Porto now", after "I'm moving to Lisbon".
+//! "not Leeds after all, it's York now", after "I'm moving to Leeds".
 
 use crate::entry::{CORRECTION, IndexHeader};
-use crate::lexicon;
 use crate::messages::Ranked;
 use crate::query::Query;
 use crate::tally::{Lookup, Round};
+use crate::{lexicon, stems};
 
 /// So many of the best messages are checked, each by so many of its terms.
 const FACTS: usize = 2;
@@ -25,6 +25,7 @@ impl Corrections {
         for fact in ranked.iter().take(FACTS) {
             let is_new = |term: &&str| {
                 term.chars().count() > 1
+                    && !stems::is_stem(term)
                     && !lexicon::is_chatter(term)
                     && query.terms.iter().all(|it| it.text != *term)
             };

@@ -4,23 +4,12 @@ use std::fmt;
 
 use tabane_domain::{ChannelId, Message, MessageId, Passage, UserId, text};
 
-use crate::lexicon::{SELF_MARKS, SELF_WORDS, TIME_MARKS, TIME_WORDS};
+use crate::stems::Stems;
 use crate::terms::Term;
-use crate::{lexicon, terms};
+use crate::{terms, traits};
 
 /// The most terms stored for one text. Nothing that Discord allows in one message comes near this.
 const MAX_TERMS: usize = 20_000;
-
-/// Signs of a message that tells something, as bits.
-pub(crate) mod traits {
-    pub const ASKS: u8 = 1;
-    pub const FIRST_PERSON: u8 = 1 << 1;
-    pub const DATED: u8 = 1 << 2;
-    /// It has a name, a title or a number in it.
-    pub const SPECIFIC: u8 = 1 << 3;
-    pub const ONLY_CHATTER: u8 = 1 << 4;
-    pub const CORRECTS: u8 = 1 << 5;
-}
 
 /// A message without its words. The index gives one for each match.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +20,7 @@ pub struct IndexHeader {
     pub reply_to: Option<MessageId>,
     /// What it costs in the prompt.
     pub tokens: u32,
-    pub(crate) traits: u8,
+    pub(crate) traits: u16,
     /// A checksum of its terms, the same for messages that say the same.
     pub(crate) terms_checksum: u32,
     /// The ways to name its author, parted by `/`; each is terms that must all occur, parted by `+`.
@@ -41,7 +30,7 @@ pub struct IndexHeader {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub header: IndexHeader,
-    /// Its terms in order, parted by spaces.
+    /// Its terms in order, each followed by any stems that it has, parted by spaces.
     pub terms: String,
 }
 
@@ -56,14 +45,14 @@ impl Entry {
             .filter_map(|it| name(it))
             .collect();
         names.dedup();
-        let stored = joined(&terms);
+        let stored = with_stems(&folded, &terms);
         let header = IndexHeader {
             id: message.id,
             channel: message.channel,
             author: message.author.id,
             reply_to: message.reply_to,
             tokens: count_tokens(&format!("{}: {said}\n", message.author.name)) as u32,
-            traits: traits_of(&said, &folded, &terms),
+            traits: traits::of(&said, &folded, &terms),
             terms_checksum: crc32fast::hash(stored.as_bytes()) >> 6,
             names: names.join("/"),
         };
@@ -77,10 +66,12 @@ impl Entry {
             .is_multiple_of(32)
             .then(|| SAMPLE.to_owned());
         let correction = self.header.has(traits::CORRECTS).then(|| CORRECTION.to_owned());
+        let personal = PERSONAL.into_iter().filter(|&sign| self.header.has(sign));
         firsts
             .filter(|it| !it.is_empty())
             .map(by)
             .chain([by(&account(self.header.author))])
+            .chain(personal.map(|sign| personal_label(sign, self.header.author)))
             .chain(correction)
             .chain(sample)
     }
@@ -90,6 +81,14 @@ impl Entry {
 pub(crate) const SAMPLE: &str = "is:sample";
 /// The label of a message that may take something back.
 pub(crate) const CORRECTION: &str = "is:correction";
+
+/// The kinds of thing that people say of themselves.
+pub(crate) const PERSONAL: [u16; 3] = [traits::NEED, traits::LIMIT, traits::TASTE];
+
+/// The label of one person's messages of one of those kinds.
+pub(crate) fn personal_label(sign: u16, author: UserId) -> String {
+    format!("is:{sign}:{author}")
+}
 
 pub(crate) fn by(name: &str) -> String {
     format!("by:{name}")
@@ -129,7 +128,7 @@ impl IndexHeader {
         })
     }
 
-    pub(crate) fn has(&self, sign: u8) -> bool {
+    pub(crate) fn has(&self, sign: u16) -> bool {
         self.traits & sign != 0
     }
 }
@@ -140,7 +139,8 @@ pub fn passage_terms(document: &str, passage: &Passage) -> String {
     let title =
         document.rsplit_once('.').filter(|it| is_extension(it.1)).map_or(document, |it| it.0);
     let heading = passage.heading.as_deref().filter(|it| *it != title).unwrap_or_default();
-    joined(&terms::terms(&[title, heading, &passage.text].join("\n")))
+    let folded = text::fold(&[title, heading, &passage.text].join("\n"));
+    with_stems(&folded, &terms::of_folded(&folded))
 }
 
 /// Each of a text's stored terms once, with the skeletons by which slips are found.
@@ -152,8 +152,10 @@ pub fn index_terms(stored: &str) -> Vec<String> {
     skeletons.chain(terms.iter().map(|&term| term.to_owned())).collect()
 }
 
-fn joined(terms: &[Term]) -> String {
-    terms.iter().take(MAX_TERMS).map(|term| term.text.as_str()).collect::<Vec<_>>().join(" ")
+fn with_stems(folded: &str, terms: &[Term]) -> String {
+    let stems = Stems::of(folded);
+    let all = terms.iter().flat_map(|it| [it.text.clone()].into_iter().chain(stems.of_term(it)));
+    all.take(MAX_TERMS).collect::<Vec<_>>().join(" ")
 }
 
 /// The terms by which a person is called: the first word of their name, or a surname of two kanji.
@@ -170,30 +172,7 @@ fn name(shown: &str) -> Option<String> {
         terms.retain(is_pair);
     }
     terms.truncate(if is_kanji { 1 } else { 3 });
-    Some(joined(&terms).replace(' ', "+"))
-}
-
-fn traits_of(said: &str, folded: &str, terms: &[Term]) -> u8 {
-    let words = || folded.split(|c: char| !c.is_ascii_alphabetic());
-    let has_any = |marks: &[&str]| marks.iter().any(|mark| folded.contains(mark));
-    let is_time =
-        |word: &str| TIME_WORDS.contains(&word) || word.len() > 3 && word.ends_with("day");
-    let has_name = said
-        .as_bytes()
-        .windows(4)
-        .any(|run| matches!(run, [b'a'..=b'z', b' ', b'A'..=b'Z', b'a'..=b'z']));
-    let signs = [
-        (traits::CORRECTS, crate::intent::may_correct(folded)),
-        (traits::ASKS, folded.contains('?')),
-        (traits::FIRST_PERSON, words().any(|it| SELF_WORDS.contains(&it)) || has_any(SELF_MARKS)),
-        (traits::DATED, words().any(is_time) || has_any(TIME_MARKS)),
-        (
-            traits::SPECIFIC,
-            has_name || folded.contains(|c: char| c.is_ascii_digit() || "\"“「".contains(c)),
-        ),
-        (traits::ONLY_CHATTER, terms.iter().all(|term| lexicon::is_chatter(&term.text))),
-    ];
-    signs.into_iter().filter(|sign| sign.1).map(|sign| sign.0).sum()
+    Some(terms.into_iter().map(|term| term.text).collect::<Vec<_>>().join("+"))
 }
 
 #[cfg(test)]

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use crate::lexicon;
-use crate::terms::terms;
+use tabane_domain::text;
+
+use crate::stems::Stems;
+use crate::{lexicon, terms};
 
 /// What ranking needs of one text. It is worked out at first use, and shared by all clones, so a
 /// list that has changed pays only for its new texts.
@@ -27,8 +29,11 @@ impl TextTerms {
 
     fn of(&self, text: &str) -> &Terms {
         self.0.get_or_init(|| {
-            let mut hashes: Vec<_> = terms(text).iter().map(|term| hash(&term.text)).collect();
-            let length = hashes.len() as f32;
+            let folded = text::fold(text);
+            let (terms, stems) = (terms::of_folded(&folded), Stems::of(&folded));
+            let mut hashes: Vec<_> = terms.iter().map(|term| hash(&term.text)).collect();
+            hashes.extend(terms.iter().flat_map(|term| stems.of_term(term)).map(|it| hash(&it)));
+            let length = terms.len() as f32;
             hashes.sort_unstable();
             hashes.dedup();
             Terms { hashes: hashes.into(), length }
@@ -62,15 +67,18 @@ pub fn rank_texts<'a>(
     scores
 }
 
-/// The hashes of a query's terms and of their instances, sorted, each with its weight.
+/// The hashes of a query's terms, their instances and their stems, sorted, each with its weight.
 fn weighted_terms(query: &str) -> Vec<(u64, f32)> {
-    let mut asked = terms(query);
+    let folded = text::fold(query);
+    let (mut asked, stems) = (terms::of_folded(&folded), Stems::of(&folded));
     asked.sort_by(|a, b| a.text.cmp(&b.text));
     asked.dedup_by(|a, b| a.text == b.text);
     let mut wanted = BTreeMap::new();
     for term in &asked {
         let instances = lexicon::instances(&term.text).iter().map(|it| (it, 0.4));
-        for (text, likeness) in [(&term.text, 1.0)].into_iter().chain(instances) {
+        let stems = stems.of_term(term);
+        let forms = stems.iter().map(|it| (it, 0.5 / stems.len() as f32));
+        for (text, likeness) in [(&term.text, 1.0)].into_iter().chain(instances).chain(forms) {
             *wanted.entry(hash(text)).or_default() += term.weight * likeness;
         }
     }
@@ -96,12 +104,13 @@ fn holders(texts: &[&Terms], wanted: &[(u64, f32)]) -> Vec<Vec<usize>> {
 mod tests {
     use super::*;
 
-    const FACTS: [&str; 5] = [
+    const FACTS: [&str; 6] = [
         "Ren likes hiking",
         "Ren has a grey cat called Mochi",
         "Movie night is on Friday",
         "アオイは納豆が苦手",
         "我们周五去海边露营",
+        "Оля купила палатку",
     ];
 
     fn scores(texts: &[&str], query: &str) -> Vec<f32> {
@@ -117,6 +126,7 @@ mod tests {
             ("when do we watch films", 2),
             ("納豆は好き？", 3),
             ("海边", 4),
+            ("где палатка?", 5),
         ] {
             let scores = scores(&FACTS, query);
             let others = scores.iter().enumerate().filter(|(index, _)| *index != best);
@@ -126,7 +136,7 @@ mod tests {
 
     #[test]
     fn unrelated_texts_score_zero() {
-        assert_eq!(scores(&FACTS, "is it a volcano?"), [0.0; 5]);
+        assert_eq!(scores(&FACTS, "is it a volcano?"), [0.0; 6]);
         assert_eq!(scores(&[], "cat"), [0.0; 0]);
     }
 }

@@ -15,8 +15,10 @@ mod passages;
 mod period;
 mod query;
 mod relevance;
+mod stems;
 mod tally;
 mod terms;
+mod traits;
 pub mod vector;
 mod version;
 

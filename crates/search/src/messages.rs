@@ -16,14 +16,20 @@ const MORE_MATCHES: usize = 330;
 const COMBINED_MATCHES: usize = 240;
 /// With fewer, whatever the person named said, or was said in the period named, is worth a look.
 const FEW_MATCHES: usize = 80;
+/// The tastes and limits of so many people are looked up: the newest so many of each kind.
+const MOST_PEOPLE: usize = 3;
+const PERSONAL_MATCHES: usize = 40;
 const FEWEST_CENTRES: usize = 8;
-/// The shortlist has a message with its neighbours for every so many tokens, and one without.
-const TOKENS_PER_SHORTLISTED: usize = 33;
+/// The shortlist has a message with its neighbours for every so many tokens, and one without:
+/// the size of the median candidate, within these bounds.
+const TOKENS_PER_SHORTLISTED: (u32, u32) = (18, 33);
 /// How much a message's length counts against it. At 1, one twice as long must be twice as likely.
 const LENGTH_PENALTY: f32 = 0.8;
 const USUAL_TERMS: f32 = 12.0;
 /// The weight of a speaker's name where it occurs in a text, which says little about the subject.
 const NAME_WORTH: f32 = 0.3;
+/// Most hiragana in a question are endings, which any line of chat may share with it.
+const HIRAGANA_WORTH: f32 = 0.5;
 /// The silence after which the next message is no answer to the last.
 const NEIGHBOUR_MINUTES: i64 = 6 * 60;
 /// How far a message's odds may lie below the best one's. A remark asked for nothing, so it
@@ -62,6 +68,7 @@ enum Stage {
     Probe,
     More,
     Combinations,
+    Personal,
     Done,
 }
 
@@ -97,6 +104,7 @@ impl<'q> MessageSearch<'q> {
                 Round { lookups: vec![self.tally.together(&rarest)], limit: PROBE_LIMIT }
             }
             Stage::Combinations => self.combinations(),
+            Stage::Personal => Round { lookups: self.personal_lookups(), limit: PERSONAL_MATCHES },
             Stage::Done => return None,
         })
     }
@@ -104,7 +112,7 @@ impl<'q> MessageSearch<'q> {
     /// Takes the matches of each of a round's lookups.
     pub fn take(&mut self, round: &Round, mut found: Vec<Vec<IndexHeader>>) {
         let sample = if self.stage == Stage::Probe { found.pop() } else { None };
-        if self.stage != Stage::Combinations {
+        if matches!(self.stage, Stage::Probe | Stage::More) {
             self.tally
                 .count(round, found.iter().map(|heads| heads.iter().map(|it| it.id.0).collect()));
         }
@@ -120,13 +128,15 @@ impl<'q> MessageSearch<'q> {
             // The sample's last marks off the newest few hundred messages.
             let last =
                 sample.iter().map(|it| it.id.0).min().filter(|_| sample.len() >= round.limit);
-            self.is_vague =
-                self.named.is_empty() && self.tally.are_all_common_since(last.unwrap_or(0));
+            self.is_vague = self.named.is_empty()
+                && !self.tally.query.intent.wants_advice
+                && self.tally.are_all_common_since(last.unwrap_or(0));
         }
         self.stage = match self.stage {
             Stage::Probe if !self.is_vague => Stage::More,
             Stage::Probe | Stage::More => Stage::Combinations,
-            Stage::Combinations | Stage::Done => Stage::Done,
+            Stage::Combinations if self.tally.query.intent.personal != 0 => Stage::Personal,
+            Stage::Combinations | Stage::Personal | Stage::Done => Stage::Done,
         };
     }
 
@@ -154,6 +164,18 @@ impl<'q> MessageSearch<'q> {
             lookups.extend((has_little || period.days <= 2).then(|| then(&[])));
         }
         Round { limit: COMBINED_MATCHES / lookups.len().max(2), lookups }
+    }
+
+    /// The tastes and limits of the asker and of those named.
+    fn personal_lookups(&self) -> Vec<Lookup> {
+        let query = self.tally.query;
+        let mut named: Vec<_> =
+            self.named.iter().copied().filter(|&it| Some(it) != query.asker).collect();
+        named.sort_unstable();
+        let signs = || entry::PERSONAL.into_iter().filter(|sign| query.intent.personal & sign != 0);
+        let people = query.asker.into_iter().chain(named).take(MOST_PEOPLE);
+        let labels = people.flat_map(|it| signs().map(move |sign| entry::personal_label(sign, it)));
+        labels.map(|label| Lookup::new(vec![vec![label]], Vec::new())).collect()
     }
 
     /// The index terms of whoever the query may be about. A name is seldom a common word.
@@ -227,6 +249,8 @@ impl<'q> MessageSearch<'q> {
     fn judge(&self) -> Vec<Relevance> {
         let mut worth = self.tally.worth;
         self.name_terms.iter().for_each(|&index| worth[index] *= NAME_WORTH);
+        let terms = worth.iter_mut().zip(&self.tally.query.terms);
+        terms.filter(|it| it.1.is_hiragana).for_each(|(worth, _)| *worth *= HIRAGANA_WORTH);
         relevance::judge(&self.candidates, self.tally.query, &worth, &self.named)
     }
 
@@ -236,7 +260,7 @@ impl<'q> MessageSearch<'q> {
         let is_subject =
             |index: &usize| query.terms[*index].is_content_word && !self.name_terms.contains(index);
         match (0..query.terms.len()).filter(is_subject).collect::<Vec<_>>()[..] {
-            [] => !query.intent.wants_facts,
+            [] => !query.intent.wants_facts && !query.intent.wants_advice,
             [only] => !query.intent.is_question && self.tally.is_common(only),
             _ => false,
         }
@@ -249,7 +273,11 @@ impl<'q> MessageSearch<'q> {
 
     /// Enough of the best candidates to fill `tokens`.
     pub fn shortlist(&self, tokens: usize) -> Shortlist {
-        let wanted = if self.is_vague { 0 } else { tokens / TOKENS_PER_SHORTLISTED };
+        let mut sizes: Vec<_> = self.candidates.iter().map(|it| it.header.tokens).collect();
+        sizes.sort_unstable();
+        let median = sizes.get(sizes.len() / 2).copied().unwrap_or_default();
+        let each = median.clamp(TOKENS_PER_SHORTLISTED.0, TOKENS_PER_SHORTLISTED.1);
+        let wanted = if self.is_vague { 0 } else { tokens / each as usize };
         let count = wanted.clamp(FEWEST_CENTRES, 100);
         let mut best: Vec<_> =
             self.candidates.iter().map(|it| &it.header).zip(self.judge()).collect();
@@ -284,6 +312,7 @@ impl<'q> MessageSearch<'q> {
         self.link(shortlist);
         let judged = self.candidates.iter().zip(self.judge());
         let mut judged: Vec<_> = judged.filter(|(it, _)| it.terms.is_some()).collect();
+        judged.retain(|(_, relevance)| !relevance.is_filler);
         let query = self.tally.query;
         let is_about = |author| self.named.contains(&author) || query.asker == Some(author);
         judged.retain(|(it, relevance)| relevance.subject > 0.0 || is_about(it.header.author));

@@ -7,6 +7,7 @@ use tabane_domain::{UserId, text};
 
 use crate::intent::Intent;
 use crate::period::Period;
+use crate::stems::Stems;
 use crate::terms::{FAINT, Term};
 use crate::{Lookup, lexicon, terms};
 
@@ -42,7 +43,11 @@ pub(crate) struct QueryTerm {
     pub span: Range<usize>,
     /// Whether it names a subject, rather than being chatter or grammar.
     pub is_content_word: bool,
+    /// As it was typed. Its `text` does not tell the two kana apart.
+    pub is_hiragana: bool,
     pub instances: &'static [String],
+    /// Its stems, unless it is English.
+    pub stems: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +55,7 @@ pub struct Query {
     pub(crate) terms: Vec<QueryTerm>,
     pub(crate) intent: Intent,
     pub(crate) period: Option<Period>,
-    /// Set if they speak of themselves.
+    /// Set if they speak of themselves, or ask for advice.
     pub(crate) asker: Option<UserId>,
     /// The folded text, in which the terms' spans lie, and any that it follows up.
     pub(crate) meaning: String,
@@ -101,8 +106,9 @@ impl Query {
         let is_mostly_chatter = solid == 1 && (chatter >= 2 || intent.is_polite);
         let has_subject = solid > 0 && (intent.wants_facts || !is_mostly_chatter);
         let is_pointed = intent.is_pointed && (!terms.is_empty() || period.is_some());
-        let asker = asking.asker.filter(|_| intent.is_about_self);
-        let is_about_asker = intent.is_pointed && asker.is_some() && folded.contains("about me");
+        let asker = asking.asker.filter(|_| intent.is_about_self || intent.wants_advice);
+        let is_about_asker = asker.is_some()
+            && (intent.wants_advice || intent.is_pointed && folded.contains("about me"));
         (has_subject || is_pointed || has_context || is_about_asker).then_some(Self {
             terms,
             intent,
@@ -177,11 +183,14 @@ fn terms_from_context(asking: QueryInput<'_>) -> Option<(String, impl Iterator<I
 /// Each term once, the most telling first.
 fn wanted(folded: &str, period: Option<&Period>) -> Vec<QueryTerm> {
     let overlaps = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
-    let chatter =
-        if folded.is_ascii() { Vec::new() } else { lexicon::UNSPACED_CHATTER.spans(folded) };
+    let (chatter, framing) = match folded.is_ascii() {
+        true => Default::default(),
+        false => (unspaced_chatter(folded), lexicon::UNSPACED_FRAMING.spans(folded)),
+    };
     let question = folded
         .rfind('?')
         .map_or(0..0, |end| folded[..end].rfind(['.', '!', '\n', '。']).unwrap_or(0)..end);
+    let stems = Stems::of(folded);
     let describe = |term: Term| {
         let is_chatter = if term.is_unspaced() {
             chatter.iter().any(|span| overlaps(span, &term.span))
@@ -190,7 +199,8 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<QueryTerm> {
                 || lexicon::is_chatter(&term.text)
         };
         let is_date = period.is_some_and(|period| overlaps(&period.span, &term.span));
-        let is_framing = lexicon::is_framing(&term.text);
+        let is_framing = lexicon::is_framing(&term.text)
+            || framing.iter().any(|span| overlaps(span, &term.span));
         let share = if is_framing {
             FRAMING_WEIGHT
         } else if is_date || is_chatter && !term.is_unspaced() {
@@ -201,7 +211,9 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<QueryTerm> {
         QueryTerm {
             weight: term.weight * share,
             is_content_word: !is_chatter && !is_date && !is_framing && term.weight > FAINT,
+            is_hiragana: folded[term.span.clone()].chars().all(terms::is_hiragana),
             instances: lexicon::instances(&term.text),
+            stems: stems.of_term(&term),
             text: term.text,
             span: term.span,
         }
@@ -219,6 +231,19 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<QueryTerm> {
     let mut seen = std::collections::HashSet::new();
     all.retain(|it| seen.insert(it.text.clone()));
     all
+}
+
+/// Where Japanese chatter is, with any drawn-out ending: すごーい, 暑いなー.
+fn unspaced_chatter(folded: &str) -> Vec<Range<usize>> {
+    let mut spans = lexicon::UNSPACED_CHATTER.spans(folded);
+    for span in &mut spans {
+        let rest = &folded[span.end..];
+        let ending = rest.split(|c| !terms::is_hiragana(c) && c != 'ー').next().unwrap_or_default();
+        if ending.contains('ー') && ending.chars().count() <= 4 {
+            span.end += ending.len();
+        }
+    }
+    spans
 }
 
 /// How many are content words, and how many are not. Terms that overlap or touch are one word.
@@ -273,6 +298,7 @@ mod tests {
             "今日は暑いですね",
             "お疲れ様でした",
             "元気？",
+            "ありがとねー",
             "",
         ] {
             assert_eq!(read(said, &["the picnic moved"]), None, "{said}");
@@ -292,6 +318,29 @@ mod tests {
             let terms = read(said, &[]).unwrap_or_default();
             assert!(terms.iter().any(|it| it == term), "{said}: {terms:?}");
             assert!(!terms.iter().any(|it| it == "hina" || it == "ひな"), "{said}");
+        }
+    }
+
+    #[test]
+    fn advice_is_told_from_a_question_about_past_advice() {
+        let wants_advice = |said| Intent::of(&text::fold(said)).wants_advice;
+        for said in [
+            "where shall we eat?",
+            "recommend me a film",
+            "any ideas",
+            "おすすめある？",
+            "何食べようかな",
+        ] {
+            assert!(wants_advice(said) && read(said, &[]).is_some(), "{said}");
+        }
+        for said in [
+            "what did Ren recommend?",
+            "I'd recommend it",
+            "having a good day?",
+            "おすすめ何だっけ",
+            "そうか",
+        ] {
+            assert!(!wants_advice(said), "{said}");
         }
     }
 

@@ -7,9 +7,10 @@ use std::collections::{HashMap, HashSet};
 
 use tabane_domain::{MessageId, UserId};
 
-use crate::entry::{IndexHeader, traits};
+use crate::entry::IndexHeader;
 use crate::query::Query;
 use crate::tally::{Strengths, total};
+use crate::traits;
 
 const OWN: f32 = 1.7;
 const WITH_NEIGHBOURS: f32 = 3.1;
@@ -22,6 +23,12 @@ const MEANING: f32 = 3.0;
 const NEIGHBOURS_MEANING: f32 = 0.12;
 const NAMED_AUTHOR: f32 = 2.6;
 const ASKER: f32 = 1.5;
+/// What advice should heed, though it may share no word with the request.
+const ADVICE_NEED: f32 = 5.0;
+const ADVICE_LIMIT: f32 = 4.0;
+const ADVICE_TASTE: f32 = 2.5;
+/// A taste or a limit, when the question is what someone likes or dislikes.
+const ASKED_FOR: f32 = 1.0;
 /// The penalty on a line that is said again and again, for each doubling.
 const REPEATED: f32 = 0.5;
 /// The share of a neighbour's match that counts, by its distance: three before, to two after.
@@ -50,6 +57,8 @@ pub(crate) struct Relevance {
     pub lead: f32,
     /// With its author and the signs that it tells something.
     pub odds: f32,
+    /// It is only a reaction, and neither asked about nor the answer to a question that is.
+    pub is_filler: bool,
 }
 
 pub(crate) fn minutes_between(earlier: MessageId, later: MessageId) -> i64 {
@@ -105,6 +114,7 @@ pub(crate) fn judge(
             Some(asker) if asker == header.author => ASKER,
             _ => 0.0,
         };
+        let personal = if author > 0.0 { personal(header, query) } else { 0.0 };
         // Of two that say much the same, the later may be a correction.
         let recency =
             0.2 / (1.0 + minutes_between(header.id, newest) as f32 / (30.0 * 24.0 * 60.0));
@@ -114,7 +124,8 @@ pub(crate) fn judge(
         Relevance {
             subject,
             lead: subject + 0.3 * author - repeat_penalty,
-            odds: subject + author + recency + informativeness - repeat_penalty,
+            odds: subject + author + personal + recency + informativeness - repeat_penalty,
+            is_filler: header.has(traits::IDLE) && own[at] == 0.0 && own_of(question) == 0.0,
         }
     };
     all.iter().enumerate().map(judge_one).collect()
@@ -159,6 +170,18 @@ fn dated(query: &Query, message: MessageId) -> f32 {
         _ => 0.5,
     };
     weight * period.closeness(message)
+}
+
+/// What a message gains by telling a taste or a limit of someone whom the query is about.
+fn personal(header: &IndexHeader, query: &Query) -> f32 {
+    let is_wanted = |sign| header.has(sign & query.intent.personal);
+    match query.intent.wants_advice {
+        true if is_wanted(traits::NEED) => ADVICE_NEED,
+        true if is_wanted(traits::LIMIT) => ADVICE_LIMIT,
+        true if is_wanted(traits::TASTE) => ADVICE_TASTE,
+        false if is_wanted(traits::NEED | traits::LIMIT | traits::TASTE) => ASKED_FOR,
+        _ => 0.0,
+    }
 }
 
 fn informativeness(header: &IndexHeader, query: &Query) -> f32 {

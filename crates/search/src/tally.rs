@@ -4,14 +4,17 @@
 //! A term that has more still is common, and its older matches are reached only in combination
 //! with other terms.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::query::{MAX_TERMS, Query};
-use crate::terms;
+use crate::{stems, terms};
 
 /// How much an instance ("dog") counts for a general word ("pet"), and a slip for its word.
 const INSTANCE: f32 = 0.6;
 const SLIP: f32 = 0.7;
+/// The same for a stem, which may be that of a language the word is not in.
+const STEM: f32 = 0.85;
 /// A term with no more matches than this may be mistyped, here or where it was said.
 const SCARCE: usize = 2;
 const DOUBTED_TERMS: usize = 4;
@@ -71,13 +74,21 @@ pub(crate) struct Tally<'q> {
     pub worth: Strengths,
     /// The share of that which an instance gets.
     instance_share: Strengths,
+    /// The query's terms that have each stem.
+    by_stem: BTreeMap<&'q str, Vec<usize>>,
 }
 
 impl<'q> Tally<'q> {
     pub fn new(query: &'q Query) -> Self {
         let (counts, rests, worth, instance_share) = Default::default();
         let seen = Range { start: i64::MAX, end: 0 };
-        Self { query, counts, seen, rests, worth, instance_share }
+        let mut by_stem: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (index, term) in query.terms.iter().enumerate() {
+            term.stems
+                .iter()
+                .for_each(|stem| by_stem.entry(stem.as_str()).or_default().push(index));
+        }
+        Self { query, counts, seen, rests, worth, instance_share, by_stem }
     }
 
     /// A lookup for each term, and one for each general term's instances.
@@ -180,7 +191,9 @@ impl<'q> Tally<'q> {
     }
 
     pub fn together(&self, indices: &[usize]) -> Lookup {
-        let all_of = indices.iter().map(|&index| vec![self.query.terms[index].text.clone()]);
+        let terms = indices.iter().map(|&index| &self.query.terms[index]);
+        let all_of =
+            terms.map(|term| [&term.text].into_iter().chain(&term.stems).cloned().collect());
         Lookup::new(all_of.collect(), indices.iter().map(|&index| (index, Proof::Term)).collect())
     }
 
@@ -210,8 +223,21 @@ impl<'q> Tally<'q> {
     /// Where a text's stored terms match: the position, the query's term, and how closely. Also
     /// the number of its terms.
     pub fn matches_in(&self, stored: &str) -> (Vec<(usize, usize, f32)>, usize) {
-        let (mut matches, mut length) = (Vec::new(), 0);
-        for (position, held) in stored.split_ascii_whitespace().enumerate() {
+        let (mut matches, mut length) = (Vec::new(), 0_usize);
+        for held in stored.split_ascii_whitespace() {
+            if stems::is_stem(held) {
+                // It belongs to the word before it, which counts once for each term.
+                let position = length.saturating_sub(1);
+                for &index in self.by_stem.get(held).into_iter().flatten() {
+                    let mut here =
+                        matches.iter().rev().take_while(|it: &&(_, _, _)| it.0 == position);
+                    if here.all(|it| it.1 != index) {
+                        matches.push((position, index, STEM));
+                    }
+                }
+                continue;
+            }
+            let position = length;
             length += 1;
             for (index, term) in self.query.terms.iter().enumerate() {
                 if term.text == held {

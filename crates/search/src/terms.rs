@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use tabane_domain::text;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::lexicon;
 
 /// Longer words are cut to this, so that a pasted key or hash is still found by itself.
-const WORD_CHARS: usize = 32;
+pub(crate) const WORD_CHARS: usize = 32;
 /// The weight of a pair of characters that probably straddles two words.
 pub(crate) const FAINT: f32 = 0.2;
 
@@ -96,7 +97,9 @@ fn markup(rest: &str) -> Option<&str> {
 }
 
 fn word_length(rest: &str) -> usize {
-    let letters = |text: &str| text.find(|c| !is_spaced_letter(c)).unwrap_or(text.len());
+    // Indian scripts have marks inside words, and so has a Turkish İ in lower case.
+    let is_inside = |c| is_spaced_letter(c) || c < '\u{e00}' && is_combining_mark(c);
+    let letters = |text: &str| text.find(|c| !is_inside(c)).unwrap_or(text.len());
     let length = letters(rest);
     match rest[length..].strip_prefix(['\'', '’']) {
         Some(ending) if letters(ending) > 0 => rest.len() - ending.len() + letters(ending),
@@ -108,17 +111,10 @@ fn word_term(word: &str) -> Option<String> {
     if word.starts_with('@') {
         return Some(word.replace('!', ""));
     }
-    let word = match word.split_once(['\'', '’']) {
-        Some((_, "t")) => return None,
-        Some((head, "s" | "m" | "d" | "re" | "ve" | "ll")) => head,
-        _ => word,
-    };
-    let is_kept = |c: &char| !matches!(c, '\u{300}'..='\u{36f}' | '\'' | '’');
-    let word: String = if word.is_ascii() {
-        word.chars().filter(is_kept).take(WORD_CHARS).collect()
-    } else {
-        word.nfd().filter(is_kept).take(WORD_CHARS).collect()
-    };
+    if word.ends_with("'t") || word.ends_with("’t") {
+        return None;
+    }
+    let word = plain(without_clitics(word));
     let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
     if after_digits.len() < word.len() && matches!(after_digits, "st" | "nd" | "rd" | "th") {
         return Some(word[..word.len() - 2].to_owned());
@@ -128,6 +124,27 @@ fn word_term(word: &str) -> Option<String> {
     }
     let is_english = word.bytes().all(|byte| byte.is_ascii_lowercase());
     Some(if is_english { lexicon::stem(&word) } else { word })
+}
+
+/// A word without the little one that an apostrophe joins to it: "Ren's", "l'école".
+pub(crate) fn without_clitics(word: &str) -> &str {
+    match word.split_once(['\'', '’']) {
+        Some((head, "s" | "m" | "d" | "re" | "ve" | "ll")) => head,
+        Some(("l" | "d" | "j" | "m" | "n" | "s" | "t" | "qu" | "un" | "dell" | "nell", tail)) => {
+            tail
+        }
+        _ => word,
+    }
+}
+
+/// A word without accents and apostrophes.
+pub(crate) fn plain(word: &str) -> String {
+    let is_kept = |c: &char| !matches!(c, '\u{300}'..='\u{36f}' | '\'' | '’');
+    if word.is_ascii() {
+        word.chars().filter(is_kept).take(WORD_CHARS).collect()
+    } else {
+        word.nfd().filter(is_kept).take(WORD_CHARS).collect()
+    }
 }
 
 /// What a longer English stem shares with most slips for it: its first letter and its consonants.
@@ -170,6 +187,10 @@ fn script(c: char) -> Script {
     }
 }
 
+pub(crate) fn is_hiragana(c: char) -> bool {
+    script(c) == Script::Hiragana
+}
+
 /// People write the same word in either kana: りんご, リンゴ.
 fn as_hiragana(c: char) -> char {
     let shifted = ('ァ'..='ヶ').contains(&c).then(|| char::from_u32(c as u32 - 0x60));
@@ -190,15 +211,23 @@ fn push_unspaced(run: &str, offset: usize, terms: &mut Vec<Term>) {
     };
     let letters: Vec<_> = run.char_indices().map(&mut classify).collect();
     for (index, &(at, first, kind)) in letters.iter().enumerate() {
-        if kind == Kanji && first != '々' || kind == Sounds && letters.len() == 1 {
+        // Korean puts a space before a word, but none between it and its particle.
+        let is_whole =
+            || letters.len() == 1 || lexicon::is_korean_particle(&run[first.len_utf8()..]);
+        if kind == Kanji && first != '々' || kind == Sounds && index == 0 && is_whole() {
             let text = as_hiragana(first).to_string();
             terms.push(Term { text, weight: 0.5, span: at..at + first.len_utf8() });
         }
         let Some(&(next_at, second, next_kind)) = letters.get(index + 1) else { break };
+        // かに and もも are spelt like particles, but stand where none can.
+        let is_noun =
+            || index == 0 || letters.get(index + 2).is_some_and(|it| "をが".contains(it.1));
         let weight = match (kind, next_kind) {
             _ if first == 'を' || second == 'を' => continue,
             (Kanji, Kanji) | (Sounds, Sounds) => 0.6,
-            (Hiragana, Hiragana) if is_particle(first) && is_particle(second) => continue,
+            (Hiragana, Hiragana) if is_particle(first) && is_particle(second) && !is_noun() => {
+                continue;
+            }
             (Hiragana, Hiragana) => 0.4,
             (Kanji, Sounds) | (Sounds, Kanji) => 0.3,
             (Kanji, Hiragana) if !is_particle(second) => 0.3,
@@ -232,6 +261,9 @@ mod tests {
             ("a <b> c", "b c"),
             ("東京の猫", "東 東京 京 猫"),
             ("ミケです", "みけ"),
+            ("かにを買う", "かに 買 買う"),
+            ("집에서 개발", "집 집에 에서 개발"),
+            ("l'école İzmir", "ecol izmir"),
             ("\"x\" OR y* NEAR(z) -- ;", "x y near z"),
         ] {
             assert_eq!(spelled(text), expected, "{text}");

@@ -4,7 +4,7 @@ use crate::lexicon::INDEXING_LISTS;
 
 /// Raise this with any change to the code that makes a text's terms, header or keys. An edit to a
 /// word list changes the version by itself.
-const RULES: i64 = 1;
+const RULES: i64 = 2;
 
 pub const INDEX_VERSION: i64 = version_of(RULES, INDEXING_LISTS);
 

@@ -1,7 +1,7 @@
 //! Finding the older messages and the passages that bear on a turn.
 //!
 //! [`tabane_search`] decides what to look up and how it ranks, and the store answers. A search of
-//! messages is three to six statements, each of a bounded size however many are stored.
+//! messages is three to seven statements, each of a bounded size however many are stored.
 
 mod catch_up;
 mod embedding;

@@ -184,11 +184,78 @@ async fn an_answer_and_a_correction_come_with_the_message_that_matched() {
     world.town.seed(porch, &ren, "who is moving abroad, and where?", days(60));
     world.town.seed(porch, &kai, "me, Lisbon", days(60) - SignedDuration::from_mins(1));
     world.town.seed_chatter(porch, &ren, 10, days(50));
-    world.town.seed(porch, &kai, "Lisbon fell through, Porto it is", days(45));
+    world.town.seed(porch, &kai, "Lisbon is cancelled, Porto it is", days(45));
     bury(&world, porch, FACT, 30).await;
     let prompt = world.member("Aoi").asks("where is Kai moving?").await;
     assert!(prompt.contains("me, Lisbon") && prompt.contains("Porto it is"), "{prompt}");
     assert!(!prompt.contains("zebra"));
+}
+
+#[tokio::test]
+async fn another_form_of_a_word_is_found_in_other_languages() {
+    let world = World::new().await;
+    let cases = [
+        ("я купила палатку", "где палатка?"),
+        ("Wir haben gestern die beiden Häuser besichtigt, aber sie waren viel zu teuer", "Haus?"),
+        ("yarın evdeyim", "ev nerede?"),
+        ("우리 개는 갈색이야", "개가 어디 있어?"),
+        // The message is taken for English, and the question is not.
+        ("they call it the Schultüte", "was ist eine Schultüte?"),
+    ];
+    for (number, (said, _)) in cases.iter().enumerate() {
+        bury(&world, world.town.channel(&format!("room-{number}")), said, 30).await;
+    }
+    for (said, asked) in cases {
+        let prompt = world.member("Aoi").asks(asked).await;
+        let recalled: Vec<_> =
+            cases.iter().map(|it| it.0).filter(|it| prompt.contains(it)).collect();
+        assert_eq!(recalled, [said]);
+    }
+}
+
+#[tokio::test]
+async fn advice_brings_back_what_the_asker_has_said_of_themselves() {
+    let world = World::new().await;
+    let (porch, ren) = (world.town.channel("porch"), world.town.account("Ren"));
+    world.town.seed(porch, &ren, "im allergic to shrimp", days(80));
+    for number in 0..55 {
+        world.town.seed(
+            porch,
+            &ren,
+            &format!("I hate level {number}"),
+            days(79) - days(number) / 2,
+        );
+    }
+    bury(&world, porch, "辛いものは苦手です", 30).await;
+    for asked in ["where shall we eat?", "おすすめある？"] {
+        let prompt = world.member("Ren").asks(asked).await;
+        assert!(prompt.contains("shrimp") && prompt.contains("辛いもの"), "{prompt}");
+        assert!(!world.member("Aoi").asks(asked).await.contains("shrimp"));
+    }
+    assert!(world.member("Aoi").asks("what should I cook for Ren?").await.contains("shrimp"));
+    assert!(!world.member("Ren").asks("where did we eat?").await.contains("shrimp"));
+}
+
+#[tokio::test]
+async fn an_idle_line_is_recalled_only_as_an_answer() {
+    let world = World::new().await;
+    let porch = world.town.channel("porch");
+    let lines = [
+        ("Ren", "is the picnic still on?"),
+        ("Kai", "yep"),
+        ("Ren", "then the picnic needs a blanket"),
+        ("Kai", "hahaha"),
+        ("Mio", "うんうん"),
+        ("Kai", "I own a tartan one"),
+    ];
+    for (number, (name, text)) in (0..).zip(lines) {
+        let age = days(60) - SignedDuration::from_secs(number);
+        world.town.seed(porch, &world.town.account(name), text, age);
+    }
+    bury(&world, porch, FACT, 30).await;
+    let prompt = world.member("Aoi").asks("what about the picnic?").await;
+    assert!(prompt.contains("Kai: yep") && prompt.contains("tartan"), "{prompt}");
+    assert!(!prompt.contains("hahaha") && !prompt.contains("うんうん"), "{prompt}");
 }
 
 #[tokio::test]

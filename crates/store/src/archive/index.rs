@@ -91,13 +91,15 @@ mod tests {
 
     use super::*;
 
-    const SAMPLES: [&str; 6] = [
+    const SAMPLES: [&str; 8] = [
         "Actually, my sisters weren't running the Kyoto marathon in 2019, it's next week!",
         "<@42> did you see https://example.org/a_b?c=1 :blush: <:wave:7>?",
         "lol ok thanks",
         "昨日、妹と京都のｶﾌｪでＰＣを直したんだけど、やっぱり違った。",
         "Crème brûlée costs $4.50; don't e-mail O'Neil",
         "안녕하세요 Привет 你好世界",
+        "Wir haben die beiden Häuser gestern besichtigt, aber sie waren leider viel zu teuer",
+        "im vegan, I love tofu, I can't cook",
     ];
 
     #[test]
@@ -120,7 +122,7 @@ mod tests {
             Sha256::digest(&stored)[..8].iter().map(|it| format!("{it:02x}")).collect();
         assert_eq!(
             (INDEX_VERSION, digest.as_str()),
-            (-8_548_589_508_843_699_545, "ff0cece52b959642"),
+            (7_751_768_560_662_946_167, "9ba1ee3dd5cb456b"),
             "If only the digest differs, raise RULES in the search crate. Then pin both.\n{stored}"
         );
     }
