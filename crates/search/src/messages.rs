@@ -20,13 +20,16 @@ const FEW_MATCHES: usize = 80;
 const MOST_PEOPLE: usize = 3;
 const PERSONAL_MATCHES: usize = 40;
 const FEWEST_CENTRES: usize = 8;
-/// The shortlist has a message with its neighbours for every so many tokens, and one without.
-const TOKENS_PER_SHORTLISTED: usize = 33;
+/// The shortlist has a message with its neighbours for every so many tokens, and one without:
+/// the size of the median candidate, within these bounds.
+const TOKENS_PER_SHORTLISTED: (u32, u32) = (18, 33);
 /// How much a message's length counts against it. At 1, one twice as long must be twice as likely.
 const LENGTH_PENALTY: f32 = 0.8;
 const USUAL_TERMS: f32 = 12.0;
 /// The weight of a speaker's name where it occurs in a text, which says little about the subject.
 const NAME_WORTH: f32 = 0.3;
+/// Most hiragana in a question are endings, which any line of chat may share with it.
+const HIRAGANA_WORTH: f32 = 0.5;
 /// The silence after which the next message is no answer to the last.
 const NEIGHBOUR_MINUTES: i64 = 6 * 60;
 /// How far a message's odds may lie below the best one's. A remark asked for nothing, so it
@@ -246,6 +249,8 @@ impl<'q> MessageSearch<'q> {
     fn judge(&self) -> Vec<Relevance> {
         let mut worth = self.tally.worth;
         self.name_terms.iter().for_each(|&index| worth[index] *= NAME_WORTH);
+        let terms = worth.iter_mut().zip(&self.tally.query.terms);
+        terms.filter(|it| it.1.is_hiragana).for_each(|(worth, _)| *worth *= HIRAGANA_WORTH);
         relevance::judge(&self.candidates, self.tally.query, &worth, &self.named)
     }
 
@@ -268,7 +273,11 @@ impl<'q> MessageSearch<'q> {
 
     /// Enough of the best candidates to fill `tokens`.
     pub fn shortlist(&self, tokens: usize) -> Shortlist {
-        let wanted = if self.is_vague { 0 } else { tokens / TOKENS_PER_SHORTLISTED };
+        let mut sizes: Vec<_> = self.candidates.iter().map(|it| it.header.tokens).collect();
+        sizes.sort_unstable();
+        let median = sizes.get(sizes.len() / 2).copied().unwrap_or_default();
+        let each = median.clamp(TOKENS_PER_SHORTLISTED.0, TOKENS_PER_SHORTLISTED.1);
+        let wanted = if self.is_vague { 0 } else { tokens / each as usize };
         let count = wanted.clamp(FEWEST_CENTRES, 100);
         let mut best: Vec<_> =
             self.candidates.iter().map(|it| &it.header).zip(self.judge()).collect();

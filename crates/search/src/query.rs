@@ -45,6 +45,8 @@ pub(crate) struct QueryTerm {
     pub span: Range<usize>,
     /// Whether it names a subject, rather than being chatter or grammar.
     pub is_content_word: bool,
+    /// As it was typed. Its `text` does not tell the two kana apart.
+    pub is_hiragana: bool,
     pub instances: &'static [String],
     /// Its stems, unless it is English.
     pub stems: Vec<String>,
@@ -214,6 +216,7 @@ fn wanted(folded: &str, period: Option<&Period>) -> Vec<QueryTerm> {
         QueryTerm {
             weight: term.weight * share,
             is_content_word: !is_chatter && !is_date && !is_framing && term.weight > FAINT,
+            is_hiragana: folded[term.span.clone()].chars().all(terms::is_hiragana),
             instances: lexicon::instances(&term.text),
             stems: stems.of_term(&term),
             text: term.text,

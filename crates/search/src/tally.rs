@@ -4,6 +4,7 @@
 //! A term that has more still is common, and its older matches are reached only in combination
 //! with other terms.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::query::{MAX_TERMS, Query};
@@ -73,13 +74,21 @@ pub(crate) struct Tally<'q> {
     pub worth: Strengths,
     /// The share of that which an instance gets.
     instance_share: Strengths,
+    /// The query's terms that have each stem.
+    by_stem: BTreeMap<&'q str, Vec<usize>>,
 }
 
 impl<'q> Tally<'q> {
     pub fn new(query: &'q Query) -> Self {
         let (counts, rests, worth, instance_share) = Default::default();
         let seen = Range { start: i64::MAX, end: 0 };
-        Self { query, counts, seen, rests, worth, instance_share }
+        let mut by_stem: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (index, term) in query.terms.iter().enumerate() {
+            term.stems
+                .iter()
+                .for_each(|stem| by_stem.entry(stem.as_str()).or_default().push(index));
+        }
+        Self { query, counts, seen, rests, worth, instance_share, by_stem }
     }
 
     /// A lookup for each term, and one for each general term's instances.
@@ -216,18 +225,22 @@ impl<'q> Tally<'q> {
     pub fn matches_in(&self, stored: &str) -> (Vec<(usize, usize, f32)>, usize) {
         let (mut matches, mut length) = (Vec::new(), 0_usize);
         for held in stored.split_ascii_whitespace() {
-            let is_stem = stems::is_stem(held);
-            length += usize::from(!is_stem);
-            let position = length.saturating_sub(1);
-            for (index, term) in self.query.terms.iter().enumerate() {
-                if is_stem {
-                    let here = matches.iter().rev().take_while(|it: &&(_, _, _)| it.0 == position);
-                    if term.stems.iter().any(|it| it == held)
-                        && here.clone().all(|it| it.1 != index)
-                    {
+            if stems::is_stem(held) {
+                // It belongs to the word before it, which counts once for each term.
+                let position = length.saturating_sub(1);
+                for &index in self.by_stem.get(held).into_iter().flatten() {
+                    let mut here =
+                        matches.iter().rev().take_while(|it: &&(_, _, _)| it.0 == position);
+                    if here.all(|it| it.1 != index) {
                         matches.push((position, index, STEM));
                     }
-                } else if term.text == held {
+                }
+                continue;
+            }
+            let position = length;
+            length += 1;
+            for (index, term) in self.query.terms.iter().enumerate() {
+                if term.text == held {
                     matches.push((position, index, 1.0));
                 } else if term.instances.iter().any(|it| it == held) {
                     matches.push((position, index, self.instance_share[index]));
