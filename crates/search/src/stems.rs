@@ -66,7 +66,11 @@ pub(crate) struct Stems<'t> {
 impl<'t> Stems<'t> {
     pub fn of(folded: &'t str) -> Self {
         let words: Vec<_> = terms::pieces(folded).map(|it| it.1).take(MOST_WORDS).collect();
-        let is_english = |word: &&&str| lexicon::is_stop_word(word) && !ALSO_FOREIGN.contains(word);
+        let is_english = |word: &&&str| {
+            let head = word.split(['\'', '’']).next().unwrap_or_default();
+            let is_denial = word.ends_with("n't") || word.ends_with("n’t");
+            is_denial || lexicon::is_stop_word(head) && !ALSO_FOREIGN.contains(word)
+        };
         // Latin letters in Japanese are names, or English.
         let known = if words.iter().filter(is_english).count() * 6 >= words.len()
             || words.iter().any(|word| word.starts_with(text::is_unspaced))
@@ -142,7 +146,7 @@ mod tests {
     fn a_text_of_known_language_has_no_stems_of_another() {
         assert_eq!(stems(GERMAN, "Häuser"), ["=haus"]);
         assert!(stems("Häuser", "Häuser").len() > 1);
-        assert!(stems("where is the plane?", "plane").is_empty());
+        assert!(stems("where's my plane?", "plane").is_empty());
         assert!(stems("新しいphoneを買った", "phone").is_empty());
         assert!(!stems("what does палатку mean?", "палатку").is_empty());
     }

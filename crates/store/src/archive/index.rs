@@ -126,7 +126,7 @@ mod tests {
             Sha256::digest(&stored)[..8].iter().map(|it| format!("{it:02x}")).collect();
         assert_eq!(
             (INDEX_VERSION, digest.as_str()),
-            (-8_548_589_508_843_699_545, "ff0cece52b959642"),
+            (7_751_768_560_662_946_167, "9ba1ee3dd5cb456b"),
             "If only the digest differs, raise RULES in the search crate. Then pin both.\n{stored}"
         );
     }
