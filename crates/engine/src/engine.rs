@@ -130,6 +130,7 @@ impl Engine {
             turn_log: turn_log.clone(),
             channels: channels.clone(),
             planner,
+            retrieval: retrieval.clone(),
         };
         services.mcp.start();
         jobs.start();

@@ -45,11 +45,13 @@ pub use front::{
     Button, ComponentToken, Event, Front, FrontError, FrontResult, Pace, Post, PostIdentity,
     unless_gone,
 };
-pub use inspection::{Inspection, Ledger};
+pub use gather::OPEN_THREADS;
+pub use inspection::{Basis, Inspection, Ledger};
 pub use local::{LocalEvent, LocalServer};
 pub use notes::{Backlog, Digest, Progress};
 pub use policy::Policy;
 pub use request::{Caller, TurnRequest};
+pub use retrieval::{FoundNote, FoundNotes, NoteQuery};
 pub use services::{Manual, Services};
 pub use tools::tool_names;
 pub use turn::{Plan, persona_identity, post_identity};

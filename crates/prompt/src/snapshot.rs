@@ -72,6 +72,8 @@ fn loss(dropped: &Dropped, locale: Locale) -> String {
     let ids = dropped.sources.iter().filter_map(|source| match source {
         Source::Memory(id) => Some(id.to_string()),
         Source::Lore(id) => Some(id.to_string()),
+        Source::Note(id) => Some(id.to_string()),
+        Source::Chapter(id) => Some(id.to_string()),
         Source::Sample(id) => Some(id.to_string()),
         _ => None,
     });

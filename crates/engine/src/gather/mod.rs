@@ -30,7 +30,8 @@ use crate::windows::{Window, Windows};
 use filter::PrivacyFilter;
 
 pub(crate) use knowledge::recall_scope;
-pub(crate) use notes::{Away, OPEN_THREADS, missed};
+pub use notes::OPEN_THREADS;
+pub(crate) use notes::{Away, missed};
 pub use pictures::Pictures;
 
 pub(crate) struct Gatherer {

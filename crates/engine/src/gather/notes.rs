@@ -15,7 +15,7 @@ use crate::context::ChannelContext;
 use crate::retrieval::RecallQuery;
 
 /// How many of the newest are read. Older ones come back through recall, when they bear on a turn.
-pub(crate) const OPEN_THREADS: usize = 20;
+pub const OPEN_THREADS: usize = 20;
 const LASTING_OF_ASKER: usize = 20;
 const LASTING_OF_OTHERS: usize = 20;
 /// The most chapters that someone is told they missed.

@@ -59,6 +59,10 @@ fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source)
             item("persona sprites edit", "persona sprites remove", "name", name)
         }
         (_, Source::Lore(id)) => item("persona lore edit", "persona lore remove", "id", id),
+        (_, Source::Note(id)) => item("memory notes edit", "memory notes remove", "id", id),
+        (_, Source::Chapter(id)) => {
+            Edits { option: Some(("chapter", id.to_string())), ..whole("memory story edit") }
+        }
         (BlockId::ServerMemories, Source::Memory(id)) => Edits {
             server: borrowed.iter().any(|it| it.id == *id).then(|| server.home()),
             ..item("memory server edit", "memory server remove", "id", id)

@@ -2,6 +2,7 @@
 //!
 //! Members' DMs and hidden people's turns are not browsable: to these functions they do not exist.
 
+mod basis;
 mod comparison;
 mod edits;
 mod ledger;
@@ -21,12 +22,14 @@ use crate::calls::Attempt;
 use crate::channel::Channels;
 use crate::context::{ChannelContext, Directory};
 use crate::request::{Caller, TurnRequest};
+use crate::retrieval::Retrieval;
 use crate::services::Services;
 use crate::turn::{Plan, PlanInput, Planner};
 use crate::turn_log::{LoggedTurn, ToolUse, TurnLog};
 use comparison::Comparison;
 use edits::Edits;
 
+pub use basis::Basis;
 pub use ledger::Ledger;
 
 /// Stands in for the channel in commands that concern a whole server.
@@ -43,6 +46,8 @@ pub struct Inspection {
     pub prices: Option<Prices>,
     /// What feeds each piece, section by section.
     pub edits: Vec<Vec<Edits>>,
+    /// The messages behind its notes and chapters.
+    pub bases: Vec<Basis>,
     /// The comparison with the same persona's turn before it in this channel.
     pub comparison: Option<Comparison>,
     pub request: String,
@@ -63,6 +68,7 @@ pub struct Inspector {
     pub(crate) turn_log: Arc<TurnLog>,
     pub(crate) channels: Arc<Channels>,
     pub(crate) planner: Arc<Planner>,
+    pub(crate) retrieval: Arc<Retrieval>,
 }
 
 impl Inspector {
@@ -146,6 +152,7 @@ impl Inspector {
         Ok(Inspection {
             comparison: before.map(|before| Comparison::of(&plan.report, &model, &before)),
             edits: self.edits_of(&here, &plan.report).await?,
+            bases: self.bases(&here, &plan.report).await?,
             persona: plan.scene.persona.name.clone(),
             tokens: plan.report.tokens(),
             stable_tokens: plan.report.stable_tokens(),
@@ -162,9 +169,11 @@ impl Inspector {
         let LoggedTurn { entry, request, record } = turn.ok_or(phrase!("web-turn-gone"))?;
         let is_earlier = |it: &TurnLogEntry| it.id < id && it.persona == entry.persona;
         let before = self.turns_among(at, is_earlier, 1).await?.pop();
+        let here = self.directory.context(at).await?;
         Ok(Inspection {
             comparison: before.map(|before| Comparison::of(&record.report, &record.model, &before)),
-            edits: self.edits_of(&self.directory.context(at).await?, &record.report).await?,
+            edits: self.edits_of(&here, &record.report).await?,
+            bases: self.bases(&here, &record.report).await?,
             model: record.model,
             persona: record.persona,
             tokens: record.report.tokens(),

@@ -6,6 +6,7 @@
 mod catch_up;
 mod embedding;
 mod find;
+mod find_notes;
 mod notes;
 
 use std::collections::HashMap;
@@ -26,6 +27,7 @@ use catch_up::UrgentQueue;
 use embedding::{Embedding, EmbeddingState};
 
 pub(crate) use catch_up::Urgent;
+pub use find_notes::{FoundNote, FoundNotes, NoteQuery};
 pub(crate) use notes::Recalled;
 
 const MAX_PASSAGES: usize = 5;

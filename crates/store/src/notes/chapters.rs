@@ -62,6 +62,29 @@ impl Store {
         self.all(select(between, limit).bind(channel).bind(after).bind(before)).await.map(read)
     }
 
+    /// The chapter of the batch that holds a message.
+    pub async fn chapter_telling(
+        &self,
+        channel: ChannelId,
+        message: MessageId,
+    ) -> Result<Option<Chapter>> {
+        let telling = "channel_id = $1 AND level = 0 AND last_id >= $2 AND first_id <= $2";
+        Ok(read(self.all(select(telling, 1).bind(channel).bind(message)).await?).pop())
+    }
+
+    /// These channels' newest `limit` chapters, whether or not another tells them, oldest first.
+    /// With an `author`, only those that rest on that person's words.
+    pub async fn newest_chapters(
+        &self,
+        among: &[ChannelId],
+        author: Option<UserId>,
+        limit: usize,
+    ) -> Result<Vec<Chapter>> {
+        let authors = author.map_or("%".to_owned(), |user| format!("%\"{user}\"%"));
+        let find = select("channel_id IN LIST($1) AND authors LIKE $2", limit);
+        self.all(find.bind(list(among.iter().copied())).bind(authors)).await.map(read)
+    }
+
     pub async fn chapter(&self, id: ChapterId) -> Result<Option<Chapter>> {
         Ok(read(self.all(select("id = $1", 1).bind(id)).await?).pop())
     }

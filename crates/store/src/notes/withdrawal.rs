@@ -45,6 +45,18 @@ impl Tx {
         self.clear_chapters(&batches, REDO).await
     }
 
+    /// Takes out chapters that someone wants forgotten. That has no batch noted again, since the
+    /// same messages would tell the same.
+    pub async fn forget_chapters(&mut self, ids: &[ChapterId]) -> Result<()> {
+        self.lock_for_noting(&[]).await?;
+        let of = |text: &'static str| -> Query { sql!(text, list(ids.iter().copied())) };
+        let parts = self.column(of("SELECT id FROM chapters WHERE parent_id IN LIST($1)")).await?;
+        self.uncondense(&parts).await?;
+        let batches = of("SELECT id FROM chapters WHERE id IN LIST($1) AND level = 0");
+        let batches = self.column(batches).await?;
+        self.clear_chapters(&batches, DONE).await.map(drop)
+    }
+
     /// Deletes the notes that have one of these origins, and has their batches noted again.
     pub(crate) async fn delete_notes_from(
         &mut self,
