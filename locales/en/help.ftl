@@ -32,7 +32,7 @@ field =
 
 ## /config
 
-command-config = How prompts are built: system prompt, notes, recall, model
+command-config = How prompts are built: system prompt, context notes, recall, story, model
 command-config-system-prompt = The instructions that open every prompt
 command-config-system-prompt-set = Write this server's system prompt
 command-config-system-prompt-preset = Use a ready-made system prompt
@@ -53,6 +53,8 @@ command-config-prompt-layout = Choose the order of the prompt
     .layout = cached costs less with most providers
 command-config-recall = Set how much room older messages get in a prompt
     .tokens = How many tokens. Default: 1000
+command-config-story = Set how much room a channel's story gets in a prompt
+    .tokens = How many tokens. 0: none. Default: 800
 command-config-model = Pick one of the operator's models for the server, a persona or a channel
     .name = The model, or inherit to remove the choice
     .persona = Only for this persona
@@ -158,7 +160,7 @@ command-persona-stm-edit = Rewrite a persona's summary of this channel
 
 ## /memory
 
-command-memory = Facts, documents and past conversation
+command-memory = Facts, documents, notes, the story and past conversation
 command-memory-server = Facts about this server
 command-memory-server-add = Save a fact that personas always keep in mind
     .persona = Default: all personas
@@ -176,7 +178,16 @@ command-memory-personal-remove = Remove a memory about you
 command-memory-personal-list = List the memories about you that hold here
     .persona = Only those that this persona has
 command-memory-notes = Notes that are taken from the conversation
+command-memory-notes-list = List the notes about you or from your words. Managers see all
+    .about = Only those about this person
+    .search = Only those that hold these words
+command-memory-notes-edit = Correct a note about you. Managers may correct any
+command-memory-notes-remove = Remove a note about you. Managers may remove any
 command-memory-notes-update = Take this channel's due notes now, imported history included
+command-memory-story = What has happened in this channel, chapter by chapter
+command-memory-story-view = Show this channel's story, and what is still open
+command-memory-story-edit = Rewrite a chapter of this channel's story
+    .chapter = Its id. Type to search. Default: the latest
 command-memory-history = Past conversation
 command-memory-history-import = Read this channel's past, so that personas can recall it
     .messages = How many of the newest. Default: 5000
@@ -201,7 +212,7 @@ command-conditioning-manage = List rewards and punishments, or remove one
 
 ## /tool
 
-command-tool = See the prompt and its cost; refresh, stop and retry
+command-tool = See the prompt and its cost; catch up, refresh, stop and retry
 command-tool-prompt = See what the model sees
 command-tool-prompt-snapshot = Get the prompt as a file
     .format = text: by block. json: the exact request
@@ -212,6 +223,8 @@ command-tool-prompt-why = Ask whether something is in the prompt, and if not, wh
     .message = As if you had just said this
 command-tool-estimate = What a reply costs
 command-tool-estimate-cost = Show the next prompt's tokens and price, block by block
+command-tool-catch-up = Be told, privately, what you missed in this channel
+    .since = Such as 3 hours, yesterday or 4 March. Default: your last message here
 command-tool-refresh = Start this channel's conversation afresh. Long-term memories stay
 command-tool-stop = Stop the reply that is being written
 command-tool-retry = Replace the last reply with a new one

@@ -32,7 +32,7 @@ field =
 
 ## /config
 
-command-config = プロンプトの組み立て方（システムプロンプト、メモ、想起、モデル）
+command-config = プロンプトの組み立て方（システムプロンプト、メモ、想起、あらすじ、モデル）
 command-config-system-prompt = すべてのプロンプトの冒頭に入る指示
 command-config-system-prompt-set = このサーバーのシステムプロンプトを書く
 command-config-system-prompt-preset = 用意されたシステムプロンプトを使う
@@ -53,6 +53,8 @@ command-config-prompt-layout = プロンプトの並べ方を選ぶ
     .layout = 多くのプロバイダーでは cached のほうが安くなります
 command-config-recall = 過去の発言に割くプロンプトの量を決める
     .tokens = トークン数。初期値は 1000
+command-config-story = プロンプトのうち、あらすじに使う量を決める
+    .tokens = トークン数。0 で入れない。標準は 800
 command-config-model = サーバー、ペルソナ、チャンネルで使うモデルを選ぶ
     .name = モデル名。inherit で指定を解除します
     .persona = このペルソナだけに使う
@@ -158,7 +160,7 @@ command-persona-stm-edit = このチャンネルの要約を書き直す
 
 ## /memory
 
-command-memory = 記憶、資料、過去の会話
+command-memory = 記憶、資料、ノート、あらすじ、過去の会話
 command-memory-server = このサーバーについての記憶
 command-memory-server-add = ペルソナがいつも覚えておく事実を保存する
     .persona = 省略するとすべてのペルソナ
@@ -176,7 +178,16 @@ command-memory-personal-remove = 自分についての記憶を消す
 command-memory-personal-list = ここで有効な、自分についての記憶を一覧する
     .persona = このペルソナが持つ記憶だけ
 command-memory-notes = 会話から自動で取ったノート
+command-memory-notes-list = 自分についてのノートと、自分の発言から取ったノートを一覧する。管理者はすべて見られる
+    .about = この人についてのノートだけ
+    .search = この言葉を含むノートだけ
+command-memory-notes-edit = 自分についてのノートを書き直す。管理者はどのノートも直せる
+command-memory-notes-remove = 自分についてのノートを消す。管理者はどのノートも消せる
 command-memory-notes-update = 取り込んだ過去ログも含め、このチャンネルのノートを今すぐ取る
+command-memory-story = このチャンネルの出来事を章ごとにまとめたあらすじ
+command-memory-story-view = このチャンネルのあらすじと、まだ決着していないことを見る
+command-memory-story-edit = このチャンネルのあらすじの章を書き直す
+    .chapter = 章の ID。入力すると検索できます。省略すると最新の章
 command-memory-history = 過去の会話
 command-memory-history-import = このチャンネルの過去ログを読み込み、思い出せるようにする
     .messages = 新しいほうから何件読むか。初期値は 5000
@@ -201,7 +212,7 @@ command-conditioning-manage = ごほうびとおしおきの記録を見る、�
 
 ## /tool
 
-command-tool = プロンプトと費用の確認、リフレッシュ、停止、やり直し
+command-tool = プロンプトと費用の確認、不在中のまとめ、リフレッシュ、停止、やり直し
 command-tool-prompt = モデルに見えているものを確かめる
 command-tool-prompt-snapshot = プロンプトをファイルで受け取る
     .format = text: ブロックごとに表示。json: リクエストそのもの
@@ -212,6 +223,8 @@ command-tool-prompt-why = ある内容がプロンプトに入っているか、
     .message = あなたがこう言った直後として調べる
 command-tool-estimate = 返事にかかる費用
 command-tool-estimate-cost = 次のプロンプトのトークン数と料金をブロックごとに見る
+command-tool-catch-up = いない間のこのチャンネルの出来事を、自分だけに教えてもらう
+    .since = 3時間前、昨日、3月4日など。省略すると、ここでの自分の最後の発言から
 command-tool-refresh = このチャンネルの会話を仕切り直す。長期記憶は残ります
 command-tool-stop = 書いている途中の返事を止める
 command-tool-retry = 最後の返事を書き直させる

@@ -4,7 +4,8 @@ use tabane_domain::{Numbered, text};
 use tabane_engine::{Caller, ChannelContext, log_failure};
 
 use crate::framework::options::as_text;
-use crate::memory::memories;
+use crate::memory::hearing::Hearing;
+use crate::memory::{memories, notes};
 use crate::{Dispatcher, Kind, Result, Suggestion, Topic, Values, conditioning, config};
 
 const MAX_SUGGESTIONS: usize = 25;
@@ -37,13 +38,15 @@ impl Dispatcher {
         };
         let typed =
             |name| values.get(name).and_then(as_text).map(|it| text::key(&it)).unwrap_or_default();
+        let wanted = typed(focused);
         let all = log_failure(
             "suggesting",
-            self.candidates(&here, caller, topic, &typed("persona")).await,
+            self.candidates(&here, caller, topic, &typed("persona"), &wanted).await,
         );
-        let wanted = typed(focused);
         let fitting = all.into_iter().flatten().filter(|(_, label)| {
-            text::key(&label.replace('_', " ")).contains(&wanted.replace('_', " "))
+            // Notes are too many to sift here, and have been searched for.
+            topic == Topic::Note
+                || text::key(&label.replace('_', " ")).contains(&wanted.replace('_', " "))
         });
         let sendable = fitting.filter(|(value, _)| value.chars().count() <= MAX_CHARS);
         sendable
@@ -59,6 +62,7 @@ impl Dispatcher {
         caller: &Caller,
         topic: Topic,
         persona: &str,
+        typed: &str,
     ) -> Result<Vec<(String, String)>> {
         let (setup, user) = (&here.records.setup, caller.account.id);
         let named = setup.personas.iter().find(|it| text::key(&it.name) == persona).cloned();
@@ -76,6 +80,14 @@ impl Dispatcher {
                     .rev()
                     .map(|it| numbered(&it.id, &it.text))
                     .collect()
+            }
+            Topic::Note => {
+                let notes = notes::suggestions(&self.engine, here, caller, typed).await?;
+                notes.iter().map(|it| numbered(&it.id, &it.text)).collect()
+            }
+            Topic::Chapter => {
+                let story = Hearing::of(&self.engine, here).await?.story().await?;
+                story.iter().rev().map(|it| numbered(&it.id, &it.text)).collect()
             }
             Topic::Attribute => {
                 persona.attributes.iter().map(|it| numbered(&it.id, &it.value)).collect()

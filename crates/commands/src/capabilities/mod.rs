@@ -1,6 +1,6 @@
 //! `/capabilities`: the gates on blocks and tools.
 
-use tabane_domain::Capability;
+use tabane_domain::{Capability, Settings};
 use tabane_engine::{capability_line, capability_lines};
 
 use crate::prelude::*;
@@ -19,18 +19,29 @@ impl Run for Manage {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let capability = Capability::from_name(cx.last_word())
             .ok_or(phrase!("command-unknown", path = cx.spec.path))?;
+        let mut notes_followed = None;
         if let Some(enabled) = self.enabled {
-            cx.change_settings(|settings| match enabled {
-                true => settings.switch_on(capability),
-                false => drop(settings.switched_off.insert(capability)),
-            })
-            .await?;
+            let switch = |settings: &mut Settings| {
+                let took_notes = settings.allows(Capability::Notes);
+                match enabled {
+                    true => settings.switch_on(capability),
+                    false => drop(settings.switched_off.insert(capability)),
+                }
+                took_notes != settings.allows(Capability::Notes)
+            };
+            if cx.change_settings(switch).await? && capability != Capability::Notes {
+                notes_followed = Some(match enabled {
+                    true => phrase!("notes-followed-on"),
+                    false => phrase!("notes-followed-off"),
+                });
+            }
         }
         let is_on = self.enabled.unwrap_or(cx.here.allows(capability));
         let mut answer = cx.answer_lines(
             [capability_line(capability, is_on)]
                 .into_iter()
-                .chain((!is_on).then(|| phrase!("capability-data-kept"))),
+                .chain((!is_on).then(|| phrase!("capability-data-kept")))
+                .chain(notes_followed),
         );
         if self.enabled.is_none() {
             let label =

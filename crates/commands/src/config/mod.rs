@@ -37,6 +37,7 @@ command! {
     }
     "config prompt-layout", Manager, Home, SetLayout { layout: Layout = choice::<Layout>() }
     "config recall", Manager, Home, SetRecall { tokens: usize = integer(0, 8000) }
+    "config story", Manager, Home, SetStory { tokens: usize = integer(0, limits::STORY_TOKENS as i64) }
     "config model", Manager, Home, SetModel {
         name: String = suggested(Topic::Model),
         persona: Option<String> = persona(),
@@ -60,6 +61,7 @@ fn own_commands() -> Vec<Command> {
         SetReunion::command(),
         SetLayout::command(),
         SetRecall::command(),
+        SetStory::command(),
         SetModel::command(),
     ]
 }
@@ -201,6 +203,22 @@ impl Run for SetRecall {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.recall_tokens = self.tokens).await?;
         cx.done_under(Capability::Recall, phrase!("recall-set", tokens = self.tokens))
+    }
+}
+
+impl Run for SetStory {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let tokens = self.tokens;
+        let mut tx = cx.write().await?;
+        let former = tx
+            .change_settings(cx.server(), |it| std::mem::replace(&mut it.story_tokens, tokens))
+            .await?;
+        // A story that no longer fits loses its oldest chapters until it is condensed.
+        if tokens > 0 && (tokens < former || former == 0) {
+            tx.hurry_notes(&Vec::from_iter(cx.here.records.state.channels.keys().copied())).await?;
+        }
+        tx.commit().await?;
+        cx.done_under(Capability::Notes, phrase!("story-tokens-set", tokens = tokens))
     }
 }
 

@@ -79,6 +79,8 @@ pub enum Topic {
     Persona,
     ServerMemory,
     PersonalMemory,
+    Note,
+    Chapter,
     Attribute,
     Sample,
     Sprite,

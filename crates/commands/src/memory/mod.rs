@@ -1,10 +1,14 @@
-//! `/memory`: long-term memories, documents and the history that recall draws on.
+//! `/memory`: long-term memories, documents, notes, the story and the history that recall draws on.
 
 mod document;
+pub(crate) mod hearing;
 mod history;
 mod import;
 pub(crate) mod memories;
+mod note_correction;
+pub(crate) mod notes;
 mod notes_update;
+pub(crate) mod story;
 
 use crate::prelude::Command;
 
@@ -14,7 +18,9 @@ pub(crate) fn commands() -> Vec<Command> {
         document::commands(),
         history::commands(),
         import::commands(),
+        notes::commands(),
         notes_update::commands(),
+        story::commands(),
     ]
     .into_iter()
     .flatten()

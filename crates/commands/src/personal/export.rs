@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use serde_json::json;
-use tabane_domain::Failure;
+use tabane_domain::{Failure, Note, UserId};
 
 use super::forget::{is_theirs_to_see, messages_of};
 use crate::prelude::*;
@@ -26,6 +26,9 @@ impl Run for Export {
         let messages = messages_of(cx, None, |_| true).await?;
         let (memories, unseen): (Vec<_>, Vec<_>) =
             data.memories.iter().partition(|it| is_theirs_to_see(cx, it));
+        let mut notes = cx.store().notes_of_person(user).await?;
+        notes.retain(|note| note.sources.iter().any(|it| it.author == user));
+        let (notes, shared): (Vec<_>, Vec<_>) = notes.iter().partition(|it| is_wholly_of(it, user));
         let export = json!({
             "format": "tabane-personal-export",
             "version": 1,
@@ -37,6 +40,10 @@ impl Run for Export {
             })).collect::<Vec<_>>(),
             "memories": memories.iter().map(|it| json!({
                 "id": it.id, "text": it.text, "about_you": it.about == Some(user), "learned": it.is_learned(), "reach": it.reach,
+            })).collect::<Vec<_>>(),
+            "notes": notes.iter().map(|it| json!({
+                "id": it.id, "text": it.text, "cues": it.cues, "kind": it.kind, "about_you": it.concerns(user), "channel": it.channel,
+                "sources": it.sources.iter().map(|source| source.message).collect::<Vec<_>>(),
             })).collect::<Vec<_>>(),
             "conditioning": data.conditioning.iter().map(|(server, action, reason, times)| json!({
                 "server": server, "action": action, "reason": reason, "times": times,
@@ -50,9 +57,20 @@ impl Run for Export {
         let done = phrase!("export-done", messages = messages.len(), memories = memories.len());
         let lines = [done]
             .into_iter()
-            .chain((!unseen.is_empty()).then(|| phrase!("export-unseen", count = unseen.len())));
+            .chain((!unseen.is_empty()).then(|| phrase!("export-unseen", count = unseen.len())))
+            .chain((!notes.is_empty()).then(|| phrase!("export-notes", count = notes.len())))
+            .chain(
+                (!shared.is_empty()).then(|| phrase!("export-notes-shared", count = shared.len())),
+            );
         Ok(Reply::Answer(Answer { file: Some(file), ..cx.answer_lines(lines) }))
     }
+}
+
+/// Whether a note can hold nobody else's words: not from a source, from a note that it replaced, or
+/// from a correction. Others' words may be in a channel that is closed to the caller by now.
+fn is_wholly_of(note: &Note, user: UserId) -> bool {
+    note.citations().all(|it| it.author == user)
+        && note.tellers.iter().all(|it| it.author.id == user)
 }
 
 fn export_file(json: Vec<u8>) -> std::io::Result<File> {

@@ -9,12 +9,14 @@ use tabane_domain::{
 use tabane_engine::Button;
 use tabane_search::matches;
 
+use super::forget_noted::Noted;
 use crate::prelude::*;
 use crate::{Result, Surface};
 
 /// The most of each kind that one confirmation covers. All are listed, so that nothing goes unseen.
-const MAX_FORGOTTEN: usize = 15;
-const QUOTE_CHARS: usize = 80;
+pub(super) const MAX_FORGOTTEN: usize = 15;
+pub(super) const QUOTE_CHARS: usize = 80;
+
 command! {
     "personal forget", Anyone, Personal, Forget { text: String = text(500) }
     "personal forget confirm", Anyone, Personal, ConfirmForget { matches: String = text(10_000) }
@@ -32,6 +34,7 @@ struct Matches {
     memories: Vec<MemoryId>,
     reasons: Vec<ConditioningId>,
     summaries: Vec<ChannelId>,
+    noted: Noted,
 }
 
 pub(super) async fn messages_of(
@@ -127,11 +130,14 @@ impl Run for Forget {
                 lines.push(phrase!("forget-summary", channel = here.channel_name(entry.channel)));
             }
         }
+        let more_noted;
+        (chosen.noted, more_noted) = Noted::find(cx, &self.text, &mut lines).await?;
         if lines.len() == 1 {
             return cx.done(phrase!("forget-nothing"));
         }
         let found = [memories.len(), reasons.len(), messages.len()];
         let more: usize = found.iter().map(|count| count.saturating_sub(MAX_FORGOTTEN)).sum();
+        let more = more + more_noted;
         lines.extend((more > 0).then(|| phrase!("forget-more", count = more)));
         let chosen = serde_json::to_string(&chosen).map_err(Failure::fault)?;
         let button =
@@ -148,8 +154,10 @@ impl Run for ConfirmForget {
         let chosen = serde_json::from_str(&self.matches)
             .ok()
             .filter(|it: &Matches| it.of == cx.caller.account.id);
-        let Matches { messages, memories, reasons, summaries, .. } =
+        let Matches { messages, memories, reasons, summaries, noted, .. } =
             chosen.ok_or(phrase!("ticket-expired"))?;
+        // First, so that a batch which loses a message too is still noted again without it.
+        noted.remove(cx).await?;
         let mut tx = cx.write().await?;
         tx.forget_messages(cx.server(), &messages).await?;
         tx.remove_memories(cx.server(), &memories).await?;
@@ -158,6 +166,6 @@ impl Run for ConfirmForget {
         cx.engine.turn_log().withdraw(&mut tx, cx.caller.account.id, &[cx.server()]).await?;
         tx.commit().await?;
         let count = messages.len() + memories.len() + reasons.len() + summaries.len();
-        cx.done(phrase!("forget-done", count = count))
+        cx.done(phrase!("forget-done", count = count + noted.count()))
     }
 }

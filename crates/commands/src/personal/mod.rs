@@ -3,6 +3,7 @@
 mod erase;
 mod export;
 mod forget;
+mod forget_noted;
 
 use tabane_domain::{Capability, Person, text};
 use tabane_store::Visibility;

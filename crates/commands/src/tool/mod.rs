@@ -1,5 +1,6 @@
 //! `/tool`: looking into the prompt, and changing the conversation.
 
+mod catch_up;
 mod estimate;
 mod refresh;
 mod reply_actions;
@@ -13,6 +14,7 @@ pub(crate) fn commands() -> Vec<Command> {
         snapshot::commands(),
         why::commands(),
         estimate::commands(),
+        catch_up::commands(),
         refresh::commands(),
         reply_actions::commands(),
     ]

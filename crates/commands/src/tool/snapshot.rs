@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use tabane_domain::{ChannelId, PersonaId};
+use tabane_domain::{ChannelId, PersonaId, text};
 use tabane_engine::LoggedTurn;
-use tabane_prompt::Report;
+use tabane_prompt::{Report, Source};
 
 use crate::prelude::*;
 use crate::{Kind, Result};
 
 pub(crate) const MESSAGE_CHARS: usize = 6_000;
+/// How much of a note or a chapter is repeated above its messages.
+const OPENING_CHARS: usize = 80;
 
 command! {
     "tool prompt snapshot", Manager, Local, Snapshot {
@@ -61,7 +63,8 @@ impl Run for Snapshot {
                     )
                 });
                 let text = tabane_prompt::snapshot::text(&report, cx.caller.locale)
-                    + &uses.collect::<String>();
+                    + &uses.collect::<String>()
+                    + &bases(cx, &report).await?;
                 File { name: "prompt.txt".to_owned(), bytes: text.into() }
             }
         };
@@ -70,6 +73,35 @@ impl Run for Snapshot {
             ..cx.answer(done.with("tokens", report.tokens()))
         }))
     }
+}
+
+/// The messages behind the prompt's notes and chapters, as a last part of the file.
+async fn bases(cx: &Cx<'_>, report: &Report) -> Result<String> {
+    // A preview may have brought the channel up to date.
+    let here = cx.engine.context(cx.here.at()).await?;
+    let mut lines = Vec::new();
+    for basis in cx.engine.inspector().bases(&here, report).await? {
+        let (title, id) = match basis.source {
+            Source::Note(id) => (phrase!("snapshot-basis-note"), id.0),
+            Source::Chapter(id) => (phrase!("snapshot-basis-chapter"), id.0),
+            _ => continue,
+        };
+        let Some((block, piece)) = report.find(&basis.source) else { continue };
+        let title =
+            title.with("id", id.to_string()).with("block", block.name()).with("count", basis.count);
+        let opening = text::excerpt(&piece.text, OPENING_CHARS);
+        lines.push(cx.say(title.with("text", opening)));
+        let quotes = basis.quotes.iter();
+        lines.extend(
+            quotes.map(|it| format!("  [{} #{}] {}: {}", it.time, it.channel, it.name, it.text)),
+        );
+    }
+    Ok(match lines.is_empty() {
+        true => String::new(),
+        false => {
+            format!("\n===== {} =====\n{}\n", cx.say(phrase!("snapshot-bases")), lines.join("\n"))
+        }
+    })
 }
 
 async fn last_turn(cx: &Cx<'_>, persona: Option<PersonaId>) -> Result<LoggedTurn> {

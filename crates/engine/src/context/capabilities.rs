@@ -65,6 +65,7 @@ pub async fn capability_lines(
         "capabilities-memory",
         window = settings.fetch_limit,
         recall = settings.recall_tokens,
+        story = settings.story_tokens,
         days = settings.retention_days
     ));
     let [teach, condition, refresh] =

@@ -1,6 +1,8 @@
 //! Notes and the story: when they are taken, what a prompt gets of them, and when they go.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod commands;
+mod inspection;
 mod prompts;
 
 use tabane_domain::{ChannelRef, MessageId};

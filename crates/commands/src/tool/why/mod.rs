@@ -6,13 +6,16 @@
 
 mod knowledge;
 mod messages;
+mod notes;
 mod people;
 mod setup;
+mod story;
 mod verdict;
 
 use tabane_domain::audience::may_surface;
+use tabane_domain::markup::literal;
 use tabane_domain::{Capability, ChannelId, ChannelMode, PersonaId, UserId, text};
-use tabane_engine::{ChannelContext, Plan};
+use tabane_engine::{Basis, ChannelContext, Plan};
 use tabane_prompt::Scene;
 use tabane_search::quotes;
 
@@ -72,7 +75,12 @@ impl Run for Why {
         findings.dedup();
         let more = findings.len().saturating_sub(MAX_FINDINGS);
         let lines = findings.into_iter().take(MAX_FINDINGS);
-        let lines = lines.map(|it| format!("{}\n  {}", cx.say(it.what), cx.say(it.verdict)));
+        let bases = inspector.bases(here, &next.report).await?;
+        let lines = lines.map(|it| {
+            let basis = bases.iter().find(|basis| Some(&basis.source) == it.sent_as.as_ref());
+            let parts = [it.what, it.verdict].into_iter().chain(basis.into_iter().flat_map(cited));
+            parts.map(|part| cx.say(part)).collect::<Vec<_>>().join("\n  ")
+        });
         let lines = lines.chain((more > 0).then(|| cx.say(phrase!("why-more", count = more))));
         let not_found = match here.hides_past() {
             true => phrase!("why-not-found-here", cause = phrase!("channel-hides-past")),
@@ -82,10 +90,23 @@ impl Run for Why {
     }
 }
 
+/// The first and the last of the messages that a note or a chapter rests on.
+fn cited(basis: &Basis) -> impl Iterator<Item = Phrase> {
+    let ends = basis.quotes.first().into_iter().chain(basis.quotes.iter().skip(1).next_back());
+    let quotes = ends.map(|it| {
+        let (channel, name) = (literal(&it.channel), literal(&it.name));
+        let quote = literal(&text::shorten(&it.text, QUOTE_CHARS));
+        phrase!("why-source", name = name, time = &it.time, channel = channel, quote = quote)
+    });
+    quotes.chain((basis.count > 2).then(|| phrase!("why-source-count", count = basis.count)))
+}
+
 impl Inquiry<'_> {
     /// All that holds the words, and that the caller may be told of.
     async fn stored(&self) -> Result<Vec<Stored>> {
         let mut found = self.memories().await?;
+        found.extend(self.notes().await?);
+        found.extend(self.chapters().await?);
         found.extend(self.messages().await?);
         found.extend(self.summaries().await?);
         found.extend(self.passages().await?);
@@ -118,6 +139,15 @@ impl Inquiry<'_> {
         let here = self.here;
         let may_be_read = |source| may_surface(&here.server, source, here.channel.lineage());
         here.lineage(channel).is_some_and(may_be_read) && !here.is_past_hidden_in(channel)
+    }
+
+    /// The stored channels that may be heard, and the others of which something may be told.
+    fn tellable_channels(&self) -> [Vec<ChannelId>; 2] {
+        let stored = self.here.records.state.channels.iter().filter(|(_, it)| it.is_stored);
+        let (heard, mut unheard): (Vec<_>, Vec<_>) =
+            stored.map(|(&id, _)| id).partition(|&channel| self.here.may_hear(channel));
+        unheard.retain(|&channel| self.may_tell_of(channel));
+        [heard, unheard]
     }
 
     /// Why what was said in a channel may not be heard here, if it may not.

@@ -50,6 +50,8 @@ pub(super) struct Finding {
     pub what: Phrase,
     pub verdict: Phrase,
     pub standing: Standing,
+    /// The piece that it is, if it is sent.
+    pub sent_as: Option<Source>,
 }
 
 impl Inquiry<'_> {
@@ -72,7 +74,7 @@ impl Inquiry<'_> {
     pub(super) fn judge(&self, stored: Stored) -> Finding {
         let Stored { what, has_very_words, piece, barred, otherwise } = stored;
         let standing = if has_very_words { Standing::LeftOut } else { Standing::OtherWords };
-        let finding = |verdict, standing| Finding { what, verdict, standing };
+        let finding = |verdict, standing| Finding { what, verdict, standing, sent_as: None };
         let Some((blocks, source)) = piece.filter(|_| barred.is_none()) else {
             return finding(barred.unwrap_or(otherwise), standing);
         };
@@ -91,7 +93,8 @@ impl Inquiry<'_> {
                     Some(key) => phrase!("why-in-prompt-by-key", key = key),
                     None => phrase!("why-in-prompt"),
                 };
-                return finding(verdict.with("block", block.name()), Standing::Sent);
+                let sent = finding(verdict.with("block", block.name()), Standing::Sent);
+                return Finding { sent_as: Some(source), ..sent };
             }
             (Some((_, block, _)), _) if !has_very_words => {
                 phrase!("why-other-words", block = block.name())
@@ -109,7 +112,9 @@ impl Inquiry<'_> {
                 largest = report.largest_block().name()
             ),
             (None, loss) => {
-                let verdict = match loss.filter(|it| it.block != BlockId::Recall) {
+                // For these, `otherwise` names a better remedy than the block's own command.
+                let is_noted = matches!(source, Source::Note(_) | Source::Chapter(_));
+                let verdict = match loss.filter(|it| it.block != BlockId::Recall && !is_noted) {
                     Some(loss) => phrase!(
                         "why-over-share",
                         block = loss.block.name(),
@@ -142,6 +147,7 @@ impl Inquiry<'_> {
             what: phrase!("why-text", quote = self.quote(&text)),
             verdict: phrase!("why-in-prompt", block = block),
             standing: Standing::Sent,
+            sent_as: None,
         })
     }
 }

@@ -1,0 +1,112 @@
+//! `/memory story`: a channel's chapters and open threads.
+
+use tabane_domain::markup::literal;
+use tabane_domain::{Capability, Chapter, ChapterId, MessageId, Note, NoteKind, text};
+use tabane_engine::{FoundNote, OPEN_THREADS};
+use tabane_store::notes::StandingNotes;
+
+use super::hearing::{Hearing, days_of};
+use super::notes;
+use crate::prelude::*;
+use crate::{Result, Value};
+
+command! {
+    "memory story view", Anyone, Local, View {}
+    "memory story edit", Manager, Local, Edit {
+        chapter: Option<String> = suggested(Topic::Chapter),
+        text: Option<String> = text(limits::CHAPTER_CHARS),
+    }
+}
+
+pub(crate) fn commands() -> Vec<Command> {
+    vec![View::command(), Edit::command()]
+}
+
+async fn hearing<'a>(cx: &Cx<'a>) -> Result<Hearing<'a>> {
+    if cx.here.hides_past() {
+        refuse!("channel-hides-past");
+    }
+    Hearing::of(cx.engine, &cx.here).await
+}
+
+/// That there is no chapter, and how one comes about.
+fn no_chapter(cx: &Cx) -> Phrase {
+    let hindrance = cx.here.notes_model(&cx.engine.services().models).err();
+    phrase!("story-none", next = hindrance.unwrap_or(phrase!("story-comes")))
+}
+
+/// Why personas do not read the story, if they do not.
+fn reminder(cx: &Cx) -> Option<Phrase> {
+    let has_no_room = cx.here.settings().story_tokens == 0;
+    cx.gate_reminder(Capability::Notes).or(has_no_room.then(|| phrase!("story-no-room")))
+}
+
+async fn threads(cx: &Cx<'_>, hearing: &Hearing<'_>) -> Result<Vec<Note>> {
+    let (here, scope) = (&hearing.here, hearing.story_scope());
+    let wanted = StandingNotes {
+        server: here.server.id,
+        among: &[],
+        people: &[],
+        threads: (here.channel.id, OPEN_THREADS),
+        window_start: MessageId(i64::MAX),
+    };
+    let read = || cx.store().standing_notes(&wanted);
+    let heard = cx.engine.retrieval().heard_notes(here, &scope, read).await?;
+    let is_open = |it: &&Note| it.kind == NoteKind::Open && it.channel == here.channel.id;
+    Ok(heard.current().filter(is_open).cloned().collect())
+}
+
+impl Run for View {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let hearing = hearing(cx).await?;
+        let (chapters, threads) = (hearing.story().await?, threads(cx, &hearing).await?);
+        let line = |it: &Chapter| {
+            let (days, told) = (days_of(&cx.here, it), literal(&text::one_line(&it.text)));
+            format!("- [{}] **{days}** {told}", it.id)
+        };
+        let heading = if chapters.is_empty() { no_chapter(cx) } else { phrase!("story-heading") };
+        let mut lines = vec![cx.say(heading)];
+        lines.extend(chapters.iter().map(line));
+        lines.extend((!threads.is_empty()).then(|| cx.say(phrase!("story-threads"))));
+        let open = threads.into_iter().map(|note| FoundNote { note, replaced_by: None });
+        lines.extend(open.map(|it| notes::line(cx, &it)));
+        lines.extend(reminder(cx).filter(|_| !chapters.is_empty()).map(|it| cx.say(it)));
+        Ok(Reply::Answer(Answer { text: lines.join("\n"), ..Answer::default() }))
+    }
+}
+
+impl Edit {
+    /// The named chapter, which may be part of a condensed one, or else the latest.
+    async fn chapter(&self, cx: &Cx<'_>) -> Result<Chapter> {
+        let hearing = hearing(cx).await?;
+        let Some(typed) = self.chapter.as_deref().filter(|typed| !typed.is_empty()) else {
+            return Ok(hearing.story().await?.pop().ok_or_else(|| no_chapter(cx))?);
+        };
+        let (id, scope) = (ChapterId(cx.id(typed)?), hearing.story_scope());
+        let is_here = |it: &Chapter| it.channel == cx.here.channel.id && scope.admits_chapter(it);
+        Ok(cx
+            .store()
+            .chapter(id)
+            .await?
+            .filter(is_here)
+            .ok_or(phrase!("story-unknown", id = id))?)
+    }
+}
+
+impl Run for Edit {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let chapter = self.chapter(cx).await?;
+        // The form names its chapter, since another may be the latest by the time it is sent.
+        let mut values = cx.values.clone();
+        values.insert("chapter".to_owned(), Value::Text(chapter.id.to_string()));
+        let text = Cx { values, here: cx.here.clone(), ..*cx }.text(self.text, &chapter.text)?;
+        let mut tx = cx.write().await?;
+        if !tx.edit_chapter(&chapter, &text).await? {
+            refuse!("story-changed", id = chapter.id);
+        }
+        cx.engine.turn_log().withdraw(&mut tx, cx.caller.account.id, &[cx.server()]).await?;
+        tx.commit().await?;
+        let condensed = (chapter.level > 0).then(|| phrase!("story-edited-condensed"));
+        cx.done_lines([Some(phrase!("story-edited", id = chapter.id)), condensed, reminder(cx)])
+    }
+}
