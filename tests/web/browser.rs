@@ -3,8 +3,10 @@
 use serde_json::json;
 use tabane_testkit::binary::{Running, Tabane};
 use tabane_testkit::provider::{Dialect, Gate, MODEL, MockProvider, Script};
+use tabane_testkit::world::World;
 
 use crate::chromium::{Chromium, ENTER};
+use crate::client::Client;
 
 const NAME: &str = "<img src=x onerror=alert(1)>";
 
@@ -75,6 +77,57 @@ async fn an_owner_imports_a_card_chats_adds_a_memory_asks_why_and_downloads_the_
 
     page.click("#view-spending").await;
     page.sees("#spending", MODEL).await;
+    assert_eq!(page.evaluate("document.querySelectorAll('img[src=x]').length").await, 0);
+    assert_eq!(page.complaints().await, json!([]));
+    page.quit().await;
+}
+
+#[tokio::test]
+#[ignore = "needs chromium and chromedriver"]
+async fn an_owner_opens_the_messages_behind_a_note_and_corrects_it_and_the_story() {
+    let world = World::with_notes().await;
+    let (aoi, at) = (world.member("Aoi"), world.general());
+    world.manager().runs("/config prompt-layout layout:classic").await;
+    aoi.says(&format!("open! owes {NAME} *fifty* gold")).await;
+    aoi.says("@bot hello").await;
+    world.update_notes(at).await;
+    let (client, page) = (Client::of(&world).await, Chromium::start().await);
+    let link = format!("{}/?token={}", client.origin, client.token);
+    page.open(&link).await;
+    page.sees("#view-channels", "Real channels").await;
+    let choice = json!({"view": "channels", "home": at.server, "channel": at.channel});
+    page.evaluate(&format!("localStorage.setItem('choice', JSON.stringify({choice}))")).await;
+    page.open(&link).await;
+
+    page.click("#block-story-summary").await;
+    page.click("#basis-note-1-summary").await;
+    page.sees("#basis-note-1", &format!("#general Aoi: open! owes {NAME}")).await;
+    page.click("#basis-chapter-1-summary").await;
+    page.sees("#basis-chapter-1", "hello").await;
+    page.types("#why", &format!("gold{ENTER}")).await;
+    page.sees("#verdict", "*FIFTY* GOLD").await;
+
+    page.click("#block-story [id^=memory-notes-edit]").await;
+    page.types("#field-text", " and a hat").await;
+    page.click("#run").await;
+    page.click("#done").await;
+    page.sees("#block-story", "and a hat").await;
+
+    page.click("#story-memory-story-edit").await;
+    page.sees("#field-text", "TOLD OF").await;
+    aoi.says("fact! paid up").await;
+    world.update_notes(at).await;
+    page.types("#field-text", " at dusk").await;
+    page.click("#run").await;
+    page.sees("dialog .answer", "Chapter 1 is saved").await;
+    page.click("#done").await;
+
+    page.click("#commands").await;
+    page.types("#palette", &format!("tool catch-up{ENTER}")).await;
+    page.click("#run").await;
+    page.sees("dialog .answer", "What you missed here since").await;
+    let answer = page.evaluate("document.querySelector('dialog .answer').innerText").await;
+    assert!(!answer.to_string().contains("<t:"), "{answer}");
     assert_eq!(page.evaluate("document.querySelectorAll('img[src=x]').length").await, 0);
     assert_eq!(page.complaints().await, json!([]));
     page.quit().await;

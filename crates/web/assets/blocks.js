@@ -7,11 +7,15 @@ import { state } from "./state.js";
 
 /** Of the history, until the earlier ones are asked for. */
 const NEWEST_PIECES = 6;
+/** The kinds of piece whose ids commands take. */
+const NUMBERED = ["memory", "lore", "attribute", "sample", "note", "chapter"];
 /** Beside each block's governing command. @type {Record<string, string[]>} */
 const RELATED = {
   history: ["config context-note", "tool refresh"],
-  participants: ["personal nickname"],
+  participants: ["personal nickname", "memory notes list"],
+  recall: ["memory notes list"],
   server_info: ["server timezone"],
+  story: ["config story", "memory notes update"],
 };
 
 /** The reader's own opening and closing, which outlasts each new prompt. @type {Map<string, boolean>} */
@@ -154,10 +158,11 @@ function sectionRow(turn, index) {
 const prefixEnd = () => h("p.prefix-end", {}, t("prefix-ends"));
 
 /** @param {Inspection} turn @param {Place} place */
-function piece({ report, edits, comparison, persona }, [section, index]) {
-  const { label, text, tokens, score, key, role } = report.sections[section].pieces[index];
+function piece({ report, edits, bases, comparison, persona }, [section, index]) {
+  const { source, label, text, tokens, score, key, role } = report.sections[section].pieces[index];
   const { edit, remove, option, server } = edits[section][index];
   const change = comparison?.changes.find(({ at }) => at?.[0] === section && at[1] === index);
+  const basis = bases.find((it) => it.source.kind === source.kind && it.source.id === source.id);
   /** @param {string | null} path @param {string} label */
   const action = (path, label) => {
     const values = Object.fromEntries(option ? [option] : []);
@@ -182,16 +187,33 @@ function piece({ report, edits, comparison, persona }, [section, index]) {
       action(remove, t("remove")),
       h("span.number", {}, count(tokens)),
     ),
+    basis && sourceMessages(basis),
   );
+}
+
+/** The messages that a note or a chapter rests on. @param {Basis} basis */
+function sourceMessages({ source, count: total, quotes }) {
+  const id = `basis-${source.kind}-${source.id}`;
+  const onclick = () => opened.set(id, !details.hasAttribute("open"));
+  const key = source.kind === "note" ? "basis-note" : "basis-chapter";
+  const title = t(key, { id: String(source.id), count: total });
+  const details = h(
+    "details.basis",
+    { id, open: opened.get(id) ?? false },
+    h("summary", { id: `${id}-summary`, onclick }, title),
+    quotes.map(({ time, channel, name, text }) =>
+      h("p.text", {}, h("span.lead", {}, `${time} #${channel} ${name}: `), text),
+    ),
+    quotes.length < total && h("p.lead", {}, t("basis-ends")),
+  );
+  return details;
 }
 
 /** @param {Inspection} turn */
 function dropped({ report }) {
   const reasons = state.start.drop_reasons;
   const lines = report.dropped.map(({ block, reason, sources, tokens }) => {
-    const ids = sources
-      .filter(({ kind }) => ["memory", "lore", "attribute", "sample"].includes(kind))
-      .map(({ id }) => id);
+    const ids = sources.filter(({ kind }) => NUMBERED.includes(kind)).map(({ id }) => id);
     return h(
       "li",
       {},

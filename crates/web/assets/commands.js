@@ -254,8 +254,10 @@ function showForm(draft, restores = true) {
     submit.disabled = true;
     showProgress(t("working"));
     fill(outcome, progress);
-    // A path outlives a restart, which a ticket may not.
-    const query = path ? { ...place, path } : { ...place, ticket: ticket ?? "" };
+    // A path outlives a restart, which a ticket may not. But only the ticket knows which chapter
+    // was the latest when its text was fetched.
+    const needsTicket = ticket && path === "memory story edit" && !values.chapter;
+    const query = path && !needsTicket ? { ...place, path } : { ...place, ticket: ticket ?? "" };
     const reply = await run(
       /** @type {Record<string, string>} */ (query),
       Object.fromEntries(sent.map(({ name }) => [name, values[name]])),

@@ -87,9 +87,16 @@ export function switcher(name, choices, chosen, choose) {
 
 /** The little of Discord's Markdown that replies and answers use. @param {string} text */
 export function marked(text) {
-  const parts = text.split(/(\n?```[^]*?```\n?|`[^`\n]+`|\*\*[^*\n]+\*\*|\*[^*\s][^*\n]*\*)/);
+  const parts = text.split(
+    /(\\[\\*_~`|[<@#>]|<t:\d{1,12}:f>|\n?```[^]*?```\n?|`[^`\n]+`|\*\*[^*\n]+\*\*|\*[^*\s][^*\n]*\*)/,
+  );
   return parts.map((part, index) => {
     if (index % 2 === 0) return part;
+    if (part.startsWith("\\")) return part.slice(1);
+    if (part.startsWith("<t:")) {
+      const moment = new Date(Number(part.slice(3, -3)) * 1000);
+      return moment.toLocaleString(document.documentElement.lang || undefined);
+    }
     if (part.includes("```"))
       return h(
         "pre",

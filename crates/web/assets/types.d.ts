@@ -97,6 +97,12 @@ interface Edits {
   server: string | null;
 }
 
+interface Basis {
+  source: Piece["source"];
+  count: number;
+  quotes: { time: string; channel: string; name: string; text: string }[];
+}
+
 interface Inspection {
   model: string;
   persona: string;
@@ -115,6 +121,7 @@ interface Inspection {
     stable_sections: number;
   };
   edits: Edits[][];
+  bases: Basis[];
   comparison: {
     against: string;
     tokens_before: number;
