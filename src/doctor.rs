@@ -1,13 +1,19 @@
 //! `tabane doctor`: every check, with no bot started and no reply generated.
 
+use std::time::Duration;
+
 use futures_util::future::join_all;
-use tabane_domain::{Failure, Phrase, phrase, refuse};
+use tabane_domain::{Failure, MessageId, phrase, refuse};
+use tabane_engine::Clock;
 use tabane_llm::ModelError;
 use tabane_store::Backend;
 
 use crate::report::{Report, model_failure, notes_disclosure};
 use crate::settings::{General, Settings, Sources, shown};
 use crate::wiring::{EngineBuilder, discord_config, open_store};
+
+/// Failed notes are reported for the channels where a persona spoke within this time.
+const LATELY: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub async fn doctor(
     sources: &Sources,
@@ -20,9 +26,7 @@ pub async fn doctor(
         true => phrase!("check-settings-no-files"),
         false => phrase!("check-settings", files = files.join(", ")),
     });
-    if let Some(database) = report.accept(database(settings).await.map_err(Failure::into_phrase)) {
-        report.fine(&database);
-    }
+    report.accept(database(settings, report).await.map_err(Failure::into_phrase));
     tokio::join!(
         models(&builder, &settings.general, report),
         tools(&builder, report),
@@ -36,14 +40,20 @@ pub async fn doctor(
     Ok(())
 }
 
-async fn database(settings: &Settings) -> Result<Phrase, Failure> {
+async fn database(settings: &Settings, report: &Report) -> Result<(), Failure> {
     let store = open_store(settings).await?;
     store.write().await?.commit().await?;
+    let failures = store.note_failures(MessageId::first_at(Clock::system().now() - LATELY)).await?;
     store.close().await;
-    Ok(match (store.backend(), &settings.general.database_url) {
+    report.fine(&match (store.backend(), &settings.general.database_url) {
         (Backend::Sqlite, None) => phrase!("check-data-dir", path = shown(&settings.data_dir)),
         _ => phrase!("check-database"),
-    })
+    });
+    // Only a warning, since the cause stays on record after it is mended, until notes are next taken.
+    if let Some((count, cause)) = failures {
+        report.warning(&phrase!("check-notes-failing", count = count, cause = cause));
+    }
+    Ok(())
 }
 
 async fn models(builder: &EngineBuilder, general: &General, report: &Report) {

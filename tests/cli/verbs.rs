@@ -63,6 +63,16 @@ async fn a_backup_of_the_wrong_place_is_not_a_backup_of_nothing() {
 }
 
 #[tokio::test]
+async fn the_doctor_says_why_notes_fail_where_a_persona_spoke_lately() {
+    let (tabane, model) = with_model().await;
+    assert!(!tabane.run(&["doctor"], "").await.failure().contains("Notes are failing"));
+    model.takes_notes(|_| tabane_testkit::provider::Script::say("no JSON here"));
+    tabane.chat("hello\n/memory notes update\n").await;
+    let output = tabane.run(&["doctor"], "").await.failure();
+    assert_holds(&output, &["Notes are failing. Channels affected: 1", "no usable answer"]);
+}
+
+#[tokio::test]
 async fn the_doctor_checks_the_model_for_notes_and_says_what_it_is_sent() {
     let (tabane, model) = with_model().await;
     let output = tabane.run(&["doctor"], "").await.failure();
