@@ -3,6 +3,8 @@
 
 mod audience;
 mod bad_answers;
+mod commands;
+mod inspection;
 mod jobs;
 mod money;
 mod prompts;
