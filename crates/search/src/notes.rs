@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use tabane_domain::{MessageId, Note, NoteId, UserId};
+use tabane_domain::{MessageId, Note, NoteId, UserId, text};
 
-use crate::entry::account;
+use crate::entry::{account, with_stems};
 use crate::query::Query;
 use crate::tally::{self, Lookup, Round, Strengths, Tally};
-use crate::terms::terms;
+use crate::terms::{of_folded, terms};
 
 /// The matches taken for each term at first, then for all together.
 const PROBE_LIMIT: usize = 12;
@@ -39,8 +39,9 @@ const NOTES_FOR_REMARK: usize = 3;
 /// The terms by which a note is found: its text's, its cues', and the accounts of its people.
 pub fn note_terms(note: &Note) -> String {
     let texts = [&note.text].into_iter().chain(&note.cues);
-    let all = texts.flat_map(|text| terms(text)).map(|term| term.text);
-    all.chain(note.subjects().map(account)).collect::<Vec<_>>().join(" ")
+    let folded = text::fold(&texts.map(String::as_str).collect::<Vec<_>>().join("\n"));
+    let words = with_stems(&folded, &of_folded(&folded));
+    note.subjects().fold(words, |all, subject| all + " " + &account(subject))
 }
 
 /// What ranking needs of a note.
@@ -209,4 +210,76 @@ fn best(mut scored: Vec<(NoteId, f32)>, limit: usize) -> Vec<(NoteId, f32)> {
     scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
     scored.truncate(limit);
     scored
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::QueryInput;
+
+    const AOI: UserId = UserId(1);
+    const REN: UserId = UserId(2);
+
+    /// The texts that Aoi's words bring back, of these lasting notes, oldest first.
+    fn found<'a>(said: &str, notes: &[(UserId, &'a str)]) -> Vec<&'a str> {
+        let entry = |(&(about, text), id): (&(UserId, &str), i64)| {
+            let note = Note { text: text.into(), about: Some(about), ..Note::default() };
+            NoteEntry {
+                id: NoteId(id),
+                about: note.about,
+                said_at: MessageId(id),
+                terms: note_terms(&note),
+            }
+        };
+        let mut entries: Vec<_> = notes.iter().zip(0..).map(entry).collect();
+        let now = &"2026-03-11T12:00Z[UTC]".parse().unwrap();
+        let input = QueryInput {
+            text: said,
+            context: &[],
+            continues: false,
+            asker: Some(AOI),
+            addressee: &[],
+            now,
+            is_deliberate: false,
+        };
+        let Some(query) = Query::read(input) else { return Vec::new() };
+        let named = Vec::from_iter(said.contains("Ren").then_some((REN, "Ren")));
+        let mut search = NoteSearch::new(&query, &named);
+        while let Some(round) = search.next_round() {
+            let newest = |lookup: &Lookup| {
+                let fits = |it: &&NoteEntry| {
+                    let is_held = |term: &String| it.terms.split(' ').any(|held| held == term);
+                    lookup.ids.contains(&it.id.0)
+                        && lookup.all_of.iter().all(|any| any.iter().any(is_held))
+                };
+                entries.iter().rev().filter(fits).map(|it| it.id).take(round.limit).collect()
+            };
+            search.take(&round, round.lookups.iter().map(newest).collect());
+        }
+        let shortlist = search.shortlist();
+        entries.retain(|it| shortlist.contains(&it.id));
+        search.rank(&entries, AOI, 10).into_iter().map(|(id, _)| notes[id.0 as usize].1).collect()
+    }
+
+    #[test]
+    fn a_name_or_a_mention_puts_that_persons_note_first() {
+        let notes = [(REN, "Ren owns a kayak"), (AOI, "Aoi sold a kayak"), (REN, "Ren likes jazz")];
+        for said in ["which kayak does Ren have?", "which kayak does <@2> have?"] {
+            assert_eq!(found(said, &notes)[0], "Ren owns a kayak", "{said}");
+        }
+    }
+
+    #[test]
+    fn advice_reaches_the_askers_old_note_behind_many_about_others() {
+        let mut notes = vec![(AOI, "Aoi cannot eat curry")];
+        notes.extend([(REN, "Ren cooks curry"); 300]);
+        assert_eq!(found("recommend a curry", &notes)[0], "Aoi cannot eat curry");
+    }
+
+    #[test]
+    fn a_remark_brings_back_few_notes_and_none_for_a_name_alone() {
+        let notes = [(REN, "Ren owns a kayak"); 8];
+        assert_eq!(found("the kayak leaks", &notes).len(), NOTES_FOR_REMARK);
+        assert_eq!(found("Ren brought tulips", &notes), [""; 0]);
+    }
 }
