@@ -152,7 +152,7 @@ pub fn index_terms(stored: &str) -> Vec<String> {
     skeletons.chain(terms.iter().map(|&term| term.to_owned())).collect()
 }
 
-pub(crate) fn with_stems(folded: &str, terms: &[Term]) -> String {
+fn with_stems(folded: &str, terms: &[Term]) -> String {
     let stems = Stems::of(folded);
     let all = terms.iter().flat_map(|it| [it.text.clone()].into_iter().chain(stems.of_term(it)));
     all.take(MAX_TERMS).collect::<Vec<_>>().join(" ")

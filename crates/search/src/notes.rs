@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use tabane_domain::{MessageId, Note, NoteId, UserId, text};
+use tabane_domain::{MessageId, Note, NoteId, UserId};
 
-use crate::entry::{account, with_stems};
+use crate::entry::account;
 use crate::query::Query;
+use crate::stems::is_stem;
 use crate::tally::{self, Lookup, Round, Strengths, Tally};
-use crate::terms::{of_folded, terms};
+use crate::terms::terms;
 
 /// The matches taken for each term at first, then for all together.
 const PROBE_LIMIT: usize = 12;
@@ -39,9 +40,8 @@ const NOTES_FOR_REMARK: usize = 3;
 /// The terms by which a note is found: its text's, its cues', and the accounts of its people.
 pub fn note_terms(note: &Note) -> String {
     let texts = [&note.text].into_iter().chain(&note.cues);
-    let folded = text::fold(&texts.map(String::as_str).collect::<Vec<_>>().join("\n"));
-    let words = with_stems(&folded, &of_folded(&folded));
-    note.subjects().fold(words, |all, subject| all + " " + &account(subject))
+    let all = texts.flat_map(|text| terms(text)).map(|term| term.text);
+    all.chain(note.subjects().map(account)).collect::<Vec<_>>().join(" ")
 }
 
 /// What ranking needs of a note.
@@ -96,14 +96,19 @@ impl<'q> NoteSearch<'q> {
 
     /// What to look up next, if anything. [`Self::take`] must be given the matches.
     pub fn next_round(&self) -> Option<Round> {
-        match self.rounds {
-            0 => Some(Round { lookups: self.tally.probe(), limit: PROBE_LIMIT }),
-            1 if self.matches.is_empty() => None,
-            1 if self.is_vague() => Some(Round { lookups: Vec::new(), limit: PROBE_LIMIT }),
-            1 => Some(self.tally.more(MORE_MATCHES)),
-            2 => Some(Round { lookups: self.combinations(), limit: PROBE_LIMIT }),
-            _ => None,
+        let mut round = match self.rounds {
+            0 => Round { lookups: self.tally.probe(), limit: PROBE_LIMIT },
+            1 if self.matches.is_empty() => return None,
+            1 if self.is_vague() => Round { lookups: Vec::new(), limit: PROBE_LIMIT },
+            1 => self.tally.more(MORE_MATCHES),
+            2 => Round { lookups: self.combinations(), limit: PROBE_LIMIT },
+            _ => return None,
+        };
+        // Notes are indexed without the stems of other languages, which would multiply their terms.
+        for any_of in round.lookups.iter_mut().flat_map(|lookup| &mut lookup.all_of) {
+            any_of.retain(|term| !is_stem(term));
         }
+        Some(round)
     }
 
     /// Whether all its words are in every few notes, so that more matches of any one would add nothing.

@@ -91,15 +91,15 @@ impl Retrieval {
     }
 
     /// The recalled messages, best first: enough to fill `tokens` even if all those of
-    /// `query.context` are skipped. Small talk brings back nothing.
-    pub(crate) async fn messages(
+    /// `query.context` are skipped.
+    async fn messages(
         &self,
         query: &RecallQuery<'_>,
+        wanted: &tabane_search::Query,
         scope: &Scope,
         tokens: usize,
     ) -> Result<Vec<Scored<Arc<Message>>>> {
-        let Some(wanted) = query.read() else { return Ok(Vec::new()) };
-        let mut ranked = self.rank_messages(query, &wanted, scope, tokens).await?;
+        let mut ranked = self.rank_messages(query, wanted, scope, tokens).await?;
 
         let mut known: HashMap<_, _> = query.context.iter().map(|it| (it.id, it.clone())).collect();
         // More messages are loaded than fit, because the prompt passes over any that are too long for what is left.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tabane_domain::{Capability, Message, Note, NoteId, UserId};
 use tabane_prompt::Scored;
-use tabane_search::NoteSearch;
+use tabane_search::{NoteSearch, Query};
 use tabane_store::archive::Scope;
 
 use super::embedding::Embedding;
@@ -33,9 +33,10 @@ impl Retrieval {
         scope: &Scope,
         tokens: usize,
     ) -> Result<Recalled> {
+        let Some(wanted) = &query.read() else { return Ok(Recalled::default()) };
         let (messages, ranked) = tokio::try_join!(
-            self.messages(query, scope, tokens),
-            self.rank_notes(query, scope, tokens)
+            self.messages(query, wanted, scope, tokens),
+            self.rank_notes(query, wanted, scope, tokens)
         )?;
         if !query.here.allows(Capability::Notes) || messages.is_empty() && ranked.is_empty() {
             return Ok(Recalled { messages, notes: Vec::new() });
@@ -66,15 +67,15 @@ impl Retrieval {
     async fn rank_notes(
         &self,
         query: &RecallQuery<'_>,
+        wanted: &Query,
         scope: &Scope,
         tokens: usize,
     ) -> Result<Vec<(NoteId, f32)>> {
-        let wanted = query.here.allows(Capability::Notes).then(|| query.read()).flatten();
-        let (Some(wanted), store) = (wanted, &self.services.store) else { return Ok(Vec::new()) };
-        if !store.has_notes(scope.server).await? {
+        let store = &self.services.store;
+        if !query.here.allows(Capability::Notes) || !store.has_notes(scope.server).await? {
             return Ok(Vec::new());
         }
-        let mut search = NoteSearch::new(&wanted, &names_in(query));
+        let mut search = NoteSearch::new(wanted, &names_in(query));
         while let Some(round) = search.next_round() {
             search.take(&round, store.look_up_notes(scope, &round).await?);
         }

@@ -65,10 +65,16 @@ pub fn lasting(writer: &Writer) -> Vec<(UserId, Item)> {
     notes.iter().map(|it| it.item.about.unwrap_or_default()).zip(block.items).collect()
 }
 
-/// The notes that stand in `participants` or `story`.
+/// At least those of the recalled notes that stand in `participants` or `story`.
 pub fn standing(writer: &Writer) -> HashSet<NoteId> {
-    let lasting = lasting(writer).into_iter().map(|(_, item)| item);
-    let live = lasting.chain(super::story::threads(writer)).filter(Item::is_live);
+    let scene = writer.scene;
+    // Writing a block out again is dear, so it is done only if it could hold one.
+    let is_recalled = |note: &Note| scene.notes.iter().any(|it| it.item.id == note.id);
+    let lasting = scene.lasting.iter().any(|it| is_recalled(&it.item)).then(|| lasting(writer));
+    let threads =
+        scene.story.threads.iter().any(is_recalled).then(|| super::story::threads(writer));
+    let lasting = lasting.into_iter().flatten().map(|(_, item)| item);
+    let live = lasting.chain(threads.into_iter().flatten()).filter(Item::is_live);
     let id = |item: Item| match item.piece.source {
         Source::Note(id) => Some(id),
         _ => None,

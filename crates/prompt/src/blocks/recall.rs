@@ -22,7 +22,7 @@ const GAP_TOKENS: usize = 1;
 /// The notes' share of the tokens, in hundredths, while there are messages to take the rest.
 const NOTES_PERCENT: usize = 30;
 /// A line with kana is charged a token more for every so many.
-const KANA_MARGIN: usize = 12;
+const KANA_MARGIN: usize = 10;
 
 pub fn recall(writer: &Writer) -> Block {
     let history = writer.scene.history.iter().map(|message| message.id);
@@ -42,7 +42,7 @@ pub fn excluding(writer: &Writer, shown: &HashSet<MessageId>) -> Block {
     let allowance = scene.settings.recall_tokens - scene.settings.recall_tokens / 100;
     let mut choice =
         Choice { writer, allowance, used: 0, days: BTreeMap::new(), passed_over: Vec::new() };
-    let standing = if scene.notes.is_empty() { HashSet::new() } else { notes::standing(writer) };
+    let standing = notes::standing(writer);
     let is_new = |note: &Note| !standing.contains(&note.id) && !notes::is_shown(note, shown);
     let mut notes = scene.notes.iter().filter(|it| is_new(&it.item)).peekable();
     let mut messages = scene.recalled.iter().filter(|it| !shown.contains(&it.item.id)).peekable();

@@ -14,9 +14,10 @@ const MISSED_SHARE: usize = 1_200;
 
 pub fn story(writer: &Writer) -> Block {
     let story = &writer.scene.story;
-    let mut items = newest_within(writer, &story.chapters, room_for_chapters(writer));
+    let threads = threads(writer);
+    let mut items = newest_within(writer, &story.chapters, room_beside(writer, &threads));
     let missed = story.missed.as_ref().map(|it| missed(writer, it, &items)).unwrap_or_default();
-    items.extend(threads(writer).into_iter().chain(missed));
+    items.extend(threads.into_iter().chain(missed));
     Block::new(BlockId::Story, Some(heading(writer)), items)
 }
 
@@ -31,7 +32,11 @@ fn allowance(writer: &Writer) -> usize {
 
 /// What the heading and the open threads leave of the story's tokens.
 pub fn room_for_chapters(writer: &Writer) -> usize {
-    let threads: Vec<_> = threads(writer).into_iter().filter(Item::is_live).collect();
+    room_beside(writer, &threads(writer))
+}
+
+fn room_beside(writer: &Writer, threads: &[Item]) -> usize {
+    let threads: Vec<_> = threads.iter().filter(|item| item.is_live()).collect();
     let label = threads.first().and_then(|it| it.piece.label.as_deref()).map_or(0, line_tokens);
     let taken = label + threads.iter().map(|item| item.piece.tokens).sum::<usize>();
     allowance(writer).saturating_sub(taken + line_tokens(&heading(writer)))

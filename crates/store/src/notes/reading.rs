@@ -76,9 +76,11 @@ impl Store {
         let with =
             format!("p AS MATERIALIZED (SELECT {person} AS person, {most} AS most FROM {asked}),");
         let lasting = match self.backend() {
-            // SQLite has no lateral joins, and no limit that differs by row.
+            // SQLite has no lateral joins, and no limit that differs by row. In a crowd, each has one.
             crate::Backend::Sqlite => format!(
-                "SELECT value FROM p, json_each((SELECT json_group_array(id) FROM ({newest} LIMIT $6)))
+                "SELECT value FROM p, json_each(CASE p.most
+                   WHEN 1 THEN (SELECT json_group_array(id) FROM ({newest} LIMIT 1))
+                   ELSE (SELECT json_group_array(id) FROM ({newest} LIMIT $6)) END)
                  WHERE key < p.most"
             ),
             crate::Backend::Postgres => {
