@@ -117,3 +117,4 @@ notes-update-done = { $count ->
        *[other] Messages noted: { $count }. `/memory story view` and `/memory notes list` show what came of them.
     }
 notes-update-stopped = Notes stopped with { $left } messages left. What was done so far is kept. { $cause }
+notes-overtaken = Messages kept being edited or deleted while their notes were taken. It will be tried again later.

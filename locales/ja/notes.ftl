@@ -117,3 +117,4 @@ notes-update-done = { $count ->
        *[other] { $count } 件のメッセージからノートを取りました。結果は `/memory story view` と `/memory notes list` で見られます。
     }
 notes-update-stopped = { $left } 件を残して中断しました。ここまでの分は保存されています。{ $cause }
+notes-overtaken = ノートを取っている間に、メッセージの編集や削除が続きました。あとでもう一度試します。

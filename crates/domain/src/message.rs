@@ -106,9 +106,16 @@ impl Message {
         self.texts().any(|old| !edit.texts().any(|new| new.contains(old)))
     }
 
-    /// Whether `edit` may mean something else. Words that its author adds can, unlike a link's preview.
+    /// Whether this is another bot's embed, such as a scoreboard, which may change every few seconds.
+    /// No notes are taken from it.
+    pub fn is_panel(&self) -> bool {
+        self.speaker == Speaker::Bot && !self.embeds.is_empty()
+    }
+
+    /// Whether `edit` outdates notes of this. Words that its author adds can, unlike a link's preview.
     pub fn is_reworded_in(&self, edit: &Self) -> bool {
-        self.text != edit.text || self.loses_words_in(edit)
+        !(self.is_panel() && edit.is_panel())
+            && (self.text != edit.text || self.loses_words_in(edit))
     }
 
     /// Every text in the message that someone could later look for.

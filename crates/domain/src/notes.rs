@@ -74,6 +74,11 @@ impl Note {
         self.sources.last().map(|it| it.message).unwrap_or_default()
     }
 
+    /// Whose words it holds: those who wrote its messages, and whoever has corrected it.
+    pub fn authors(&self) -> impl Iterator<Item = UserId> {
+        self.citations().map(|it| it.author).chain(self.tellers.iter().map(|it| it.author.id))
+    }
+
     pub fn subjects(&self) -> impl Iterator<Item = UserId> {
         self.about.into_iter().chain(self.also_about.iter().copied())
     }
@@ -112,9 +117,8 @@ impl Traced for Note {
         for citation in self.citations() {
             provenance.add(Origin::Message(citation.message));
             provenance.add(Origin::Channel(citation.channel));
-            provenance.add(Origin::Person(citation.author));
         }
-        self.subjects().for_each(|subject| provenance.add(Origin::Person(subject)));
+        self.authors().chain(self.subjects()).for_each(|it| provenance.add(Origin::Person(it)));
     }
 }
 

@@ -63,6 +63,17 @@ impl Roster {
         people
     }
 
+    /// [`Self::named_in`] for a text in which names have their capitals, so that "will" is nobody.
+    pub fn named_properly_in(&self, text: &str, settings: &Settings) -> Vec<UserId> {
+        let is_common = |word: &str| {
+            word.chars()
+                .all(|c| c.is_lowercase() || c.is_ascii_punctuation() && c != '@' && c != '_')
+        };
+        let words: Vec<_> =
+            text.split(' ').map(|word| if is_common(word) { "·" } else { word }).collect();
+        self.named_in(&words.join(" "), settings)
+    }
+
     fn index(&self) -> Option<(AhoCorasick, Vec<Name>)> {
         let entries = self.people.values().flat_map(|person| {
             let Account { id, name, handle } = &person.account;

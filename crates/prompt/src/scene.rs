@@ -117,6 +117,7 @@ impl Traced for Story {
     fn trace(&self, provenance: &mut Provenance) {
         self.chapters.trace(provenance);
         self.threads.trace(provenance);
+        self.older_threads.trace(provenance);
         self.missed.iter().for_each(|missed| missed.chapters.trace(provenance));
     }
 }
@@ -169,6 +170,8 @@ pub struct Story {
     pub chapters: Vec<Chapter>,
     /// The notes that are still open.
     pub threads: Vec<Note>,
+    /// Set if the turn is about what is still open: the threads that are older than `threads`.
+    pub older_threads: Option<Vec<Note>>,
     /// Set if the asker wants to know what they missed.
     pub missed: Option<Missed>,
 }

@@ -31,7 +31,7 @@ pub use earlier_notes::BatchTerms;
 pub use entry::{Entry, IndexHeader, index_terms, passage_terms};
 pub use in_memory::{TextTerms, rank_texts};
 pub use messages::{MessageSearch, Ranked, Shortlist};
-pub use missed::{asks_what_was_missed, start_named_in};
+pub use missed::{asks_what_was_missed, speaks_of_what_is_open, start_named_in};
 pub use notes::{NoteEntry, NoteSearch, note_terms};
 pub use passages::PassageSearch;
 pub use query::{Query, QueryInput};

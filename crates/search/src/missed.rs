@@ -1,4 +1,4 @@
-//! Telling when someone asks what they missed, and since when.
+//! Telling when someone asks for more of the story: what they missed and since when, or what is open.
 
 use std::sync::LazyLock;
 
@@ -19,6 +19,12 @@ static ASKS: LazyLock<Regex> = LazyLock::new(|| {
          |留守(?:中|の間)|(?:今日|きょう).{0,6}(?:何|なに|なん)[がか]?あっ|(?:今北|いまきた)",
     )
 });
+static PENDING: LazyLock<Regex> = LazyLock::new(|| {
+    lexicon::pattern(
+        "§(?:owe[sd]?|promise[sd]?|pending|unfinished|outstanding|loose ends?|to-?dos?|left to do\
+         |still (?:open|need to|have to)|quests)§|約束|借り[がはて]|やり残|未完了|未解決|残って(?:い?る|た)",
+    )
+});
 static AGO: LazyLock<Regex> = LazyLock::new(|| {
     lexicon::pattern(
         "(?<n>[0-9]{1,4}) ?(?:(?<m>m(?:in(?:ute)?s?)?§|分)|(?<h>h(?:ou)?r?s?§|時間)\
@@ -30,6 +36,11 @@ static TODAY: LazyLock<Regex> = LazyLock::new(|| lexicon::pattern("§today§|今
 /// Whether a message asks to be told what happened in its writer's absence.
 pub fn asks_what_was_missed(said: &str) -> bool {
     ASKS.is_match(&text::key(said).replace('’', "'"))
+}
+
+/// Whether a message speaks of what is still to be done.
+pub fn speaks_of_what_is_open(said: &str) -> bool {
+    PENDING.is_match(&text::key(said))
 }
 
 /// The start of the time that a text names: "today", "3 hours", "yesterday", "2026-03-04", "先週".

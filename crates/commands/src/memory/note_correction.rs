@@ -36,7 +36,7 @@ async fn named_in(cx: &Cx<'_>, text: &str) -> Result<BTreeSet<UserId>> {
         |&user: &UserId| markup::mention_forms(user).iter().any(|it| text.contains(it));
     let mut named: BTreeSet<_> =
         people.all().map(|it| it.account.id).filter(is_mentioned).collect();
-    named.extend(people.named_in(text, cx.here.settings()));
+    named.extend(people.named_properly_in(text, cx.here.settings()));
     let choices = cx.store().privacy_choices(named.clone(), &[]).await?;
     let bot = cx.here.front().ok().map(|front| front.own_account().id);
     named.retain(|&user| !choices.is_hidden(user) && Some(user) != bot);

@@ -260,9 +260,10 @@ impl Channels {
             return Ok(page);
         }
         let mut tx = self.services.store.write_quickly().await?;
+        let choices = tx.privacy_choices(&new).await?;
+        tx.lock_for_withdrawing().await?;
         page.intake += self.archive(here, &mut tx, &new).await?;
         if page.intake.added > 0 {
-            let choices = tx.privacy_choices(&new).await?;
             let is_stored =
                 |it: &&&Message| !choices.is_removed(it) && !choices.is_hidden(it.author.id);
             let late: Vec<_> = new.iter().filter(is_stored).map(|it| (it.channel, it.id)).collect();

@@ -16,6 +16,8 @@ use crate::retrieval::RecallQuery;
 
 /// How many of the newest are read. Older ones come back through recall, when they bear on a turn.
 pub const OPEN_THREADS: usize = 12;
+/// The same in a turn that is about what is still open.
+const ALL_THREADS: usize = 200;
 const LASTING_OF_ASKER: usize = 14;
 const LASTING_OF_OTHERS: usize = 8;
 /// The most chapters that someone is told they missed.
@@ -51,11 +53,13 @@ pub(super) async fn standing(
     let each = LASTING_OF_OTHERS.div_ceil(participants.len().saturating_sub(1).max(1));
     let most = |id| (id, if id == query.asker.id { LASTING_OF_ASKER } else { each });
     let people: Vec<_> = subjects(here, participants).map(most).collect();
+    let wants_all_threads = tabane_search::speaks_of_what_is_open(query.text);
+    let most_threads = if wants_all_threads { ALL_THREADS } else { OPEN_THREADS };
     let wanted = StandingNotes {
         server: here.server.id,
         among: &Vec::from_iter(scope.channels.keys().copied()),
         people: &people,
-        threads: (channel, if has_story { OPEN_THREADS } else { 0 }),
+        threads: (channel, if has_story { most_threads } else { 0 }),
         window_start: window_start.unwrap_or(MessageId(i64::MAX)),
     };
     let heard =
@@ -68,6 +72,8 @@ pub(super) async fn standing(
     let threads = heard.all().filter(|it| has_story && it.channel == channel).filter(is_open);
     let mut story = Story { threads: threads.cloned().collect(), ..Story::default() };
     story.threads.sort_by_key(Note::said_at);
+    let older = story.threads.drain(..story.threads.len().saturating_sub(OPEN_THREADS)).collect();
+    story.older_threads = wants_all_threads.then_some(older);
     if has_story {
         story.chapters = store.story(channel, scope.floor(channel), window_start).await?;
         story.chapters.retain(|chapter| scope.admits_chapter(chapter));

@@ -36,8 +36,9 @@ impl Desk<'_> {
             return Err(Halt::Failed(phrase!("notes-no-room")));
         }
         let (store, channel) = (self.store, self.here.channel.id);
-        let to_redo = store.batches_to_redo(channel, self.floor(), self.now - REDO_EVERY).await?;
-        if let Some(batch) = to_redo.into_iter().next() {
+        if let Some(batch) =
+            store.batch_to_redo(channel, self.floor(), self.now - REDO_EVERY).await?
+        {
             let mut messages =
                 store.messages_between(channel, batch.first, batch.last.next()).await?;
             messages.truncate(self.fitting(&messages));

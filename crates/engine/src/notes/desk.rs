@@ -61,11 +61,14 @@ impl<'a> Desk<'a> {
         lease: Lease,
         cursor: &NoteCursor,
     ) -> Attempt<bool> {
-        // Condensing comes first, so that a long import never has a story that is far too long.
-        if self.condense(permit, lease).await? {
+        let due = self.due_batch(cursor).await?;
+        // Condensing comes before a new batch, so that a long import never has a story that is far too
+        // long, and after one that is noted again, which would undo it.
+        let is_redone = due.as_ref().is_some_and(|batch| batch.redone.is_some());
+        if !is_redone && self.condense(permit, lease).await? {
             return Ok(true);
         }
-        match self.due_batch(cursor).await? {
+        match due {
             Some(batch) => self.take(permit, lease, cursor, batch).await.map(|()| true),
             None => Ok(false),
         }

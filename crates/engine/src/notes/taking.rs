@@ -40,6 +40,7 @@ impl Desk<'_> {
         let (mut scene, mut answer) = (Scene::default(), None);
         for tries in 1..=TRIES {
             scene = self.scene(self.readable(&batch.messages).await?)?;
+            scene.history.retain(|message| !message.is_panel());
             if scene.history.is_empty() {
                 answer = Some(Answer::default());
                 break;
@@ -61,13 +62,24 @@ impl Desk<'_> {
             }
             // Words may have been taken back during the call, and must not be sent again.
             if tries < TRIES && !self.is_unchanged(&batch.messages).await? {
-                return Ok(());
+                return self.discard(cursor).await;
             }
         }
+        let is_usable = answer.as_ref().is_some_and(|it| it.invalid == 0 || !it.notes.is_empty());
         if let Some(answer) = &mut answer {
             answer.notes.retain(|note| !is_known(note, &scene, &survivors));
         }
-        self.save(lease, cursor, &batch, &scene, answer).await
+        let taken = TakenNotes {
+            at: self.here.at(),
+            redone: batch.redone.as_ref(),
+            messages: &batch.messages,
+            authors: scene.history.iter().map(|message| message.author.id).collect(),
+            earlier_notes: &Vec::from_iter(scene.notes.iter().map(|it| it.item.clone())),
+            earlier_chapters: &scene.story.chapters,
+            answer: answer.as_ref().map(|it| (it.chapter.as_str(), it.notes.as_slice())),
+            is_usable,
+        };
+        self.save(lease, cursor, &taken).await
     }
 
     /// Adds the story before the scene's batch, and the earlier notes that it might change.
@@ -106,7 +118,9 @@ impl Desk<'_> {
     /// Whether these messages are stored as they were, and all that decides who hears them is too.
     async fn is_unchanged(&self, messages: &[Message]) -> Result<bool> {
         let stored = self.store.messages(&Vec::from_iter(messages.iter().map(|it| it.id))).await?;
-        Ok(stored == messages && self.is_still_allowed().await?)
+        let is_same = |(read, now): (&Message, &Message)| !read.is_reworded_in(now);
+        let are_same = stored.len() == messages.len() && messages.iter().zip(&stored).all(is_same);
+        Ok(are_same && self.is_still_allowed().await?)
     }
 
     /// Whether notes are still taken here, from the same people and since the same moment.
@@ -128,38 +142,37 @@ impl Desk<'_> {
             && here.settings().members_teach == self.here.settings().members_teach)
     }
 
+    /// Counts an answer that came too late. Otherwise a message that keeps changing would have its batch
+    /// paid for without end.
+    async fn discard(&self, cursor: &NoteCursor) -> Attempt<()> {
+        let mut tx = self.store.write_quickly().await?;
+        tx.set_note_outcome(self.here.channel.id, cursor.unusable + 1, cursor.failure.as_deref())
+            .await?;
+        tx.commit().await?;
+        if cursor.unusable >= MAX_UNUSABLE {
+            Err(Halt::Failed(phrase!("notes-overtaken")))
+        } else {
+            Ok(())
+        }
+    }
+
     /// Stores the outcome, unless anything that it rests on has changed. The batch is then still due.
-    async fn save(
-        &self,
-        lease: Lease,
-        cursor: &NoteCursor,
-        batch: &DueBatch,
-        scene: &Scene,
-        answer: Option<Answer>,
-    ) -> Attempt<()> {
+    async fn save(&self, lease: Lease, cursor: &NoteCursor, taken: &TakenNotes<'_>) -> Attempt<()> {
         let (at, clock) = (self.here.at(), &self.taker.services.clock);
-        let taken = TakenNotes {
-            at,
-            redone: batch.redone.as_ref(),
-            messages: &batch.messages,
-            authors: scene.history.iter().map(|message| message.author.id).collect(),
-            earlier_notes: &Vec::from_iter(scene.notes.iter().map(|it| it.item.clone())),
-            earlier_chapters: &scene.story.chapters,
-            answer: answer.as_ref().map(|it| (it.chapter.as_str(), it.notes.as_slice())),
-        };
         if !self.is_still_allowed().await? {
-            return Ok(());
+            return self.discard(cursor).await;
         }
         let mut tx = self.store.write_in_bulk().await?;
-        if !tx.save_batch(&taken, clock.now()).await? {
-            return Ok(());
+        if !tx.save_batch(taken, clock.now()).await? {
+            drop(tx);
+            return self.discard(cursor).await;
         }
-        if let Some(last) = batch.messages.last().filter(|_| batch.redone.is_none()) {
+        if let Some(last) = taken.messages.last().filter(|_| taken.redone.is_none()) {
             tx.advance_notes(at.channel, cursor.next, last.id.next()).await?;
         }
         let unusable = phrase!("notes-unusable", tries = TRIES);
-        let failure = answer.is_none().then(|| unusable.text(self.here.locale));
-        let unusable_in_a_row = if answer.is_some() { 0 } else { cursor.unusable + 1 };
+        let failure = (!taken.is_usable).then(|| unusable.text(self.here.locale));
+        let unusable_in_a_row = if taken.is_usable { 0 } else { cursor.unusable + 1 };
         tx.set_note_outcome(at.channel, unusable_in_a_row, failure.as_deref()).await?;
         if !tx.renew(lease, lease_end(clock)).await? {
             return Err(Halt::Yielded);

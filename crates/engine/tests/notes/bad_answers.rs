@@ -79,13 +79,15 @@ async fn a_batch_without_a_usable_answer_is_reported_and_can_be_asked_for_again(
 
 #[tokio::test]
 async fn a_model_that_only_writes_nonsense_does_not_get_a_whole_import() {
-    let world = World::new().await;
-    let (ren, manager) = (world.member("Ren"), world.manager());
-    world.model().takes_notes(|_| Script::say("No."));
-    world.town.seed_chatter(ren.at, &ren.account, 500, DAY);
-    manager.runs("/memory history import").await;
-    manager.is_refused("/memory notes update").await;
-    assert_eq!(batches(&world).len(), 6);
+    for script in [Script::say("No."), with_note(json!({"sources": [999]}))] {
+        let world = World::new().await;
+        let (ren, manager) = (world.member("Ren"), world.manager());
+        world.model().takes_notes(move |_| script.clone());
+        world.town.seed_chatter(ren.at, &ren.account, 500, DAY);
+        manager.runs("/memory history import").await;
+        manager.is_refused("/memory notes update").await;
+        assert_eq!(batches(&world).len(), 6);
+    }
 }
 
 #[tokio::test]

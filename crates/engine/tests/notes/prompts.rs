@@ -89,6 +89,7 @@ async fn hearsay_does_not_close_what_someone_said_of_themselves() {
     let aoi = world.member("Aoi");
     noted(&world, &aoi, "lasting! allergic to shrimp").await;
     noted(&world, &world.member("Ren"), "lasting! loves shrimp; about Aoi; replaces shrimp").await;
+    noted(&world, &world.member("Ren"), "lasting! eats prawns; replaces allergic").await;
     assert!(section(&prompt(&world, &aoi, "hi").await, "People").contains("ALLERGIC TO SHRIMP"));
 }
 
@@ -281,4 +282,21 @@ async fn with_the_gate_closed_nothing_is_shown_or_taken_and_nothing_is_lost() {
     );
     manager.runs("/capabilities manage notes enabled:true").await;
     assert!(aoi.asks("any shrimp?").await.contains("SHRIMP"));
+}
+
+#[tokio::test]
+async fn an_early_promise_comes_back_from_behind_many_later_plans_when_someone_asks_what_is_open() {
+    let world = world().await;
+    let aoi = world.member("Aoi");
+    noted(&world, &aoi, "open! will bring the ferryman a lantern").await;
+    for number in 0..40 {
+        aoi.says(&format!("open! means to visit tower {number}")).await;
+    }
+    world.update_notes(aoi.at).await;
+    assert!(!prompt(&world, &aoi, "hi").await.contains("AOI: WILL BRING"));
+    for question in ["what do we still owe anyone?", "まだ果たしてない約束ってある？"]
+    {
+        let sent = prompt(&world, &aoi, question).await;
+        assert_eq!(section(&sent, "The story").matches("AOI: WILL BRING").count(), 1, "{sent}");
+    }
 }

@@ -1,6 +1,7 @@
 //! Whatever takes a message out of prompts takes its notes and chapters out too.
 
-use tabane_domain::MessageId;
+use parking_lot::Mutex;
+use tabane_domain::{MessageId, Speaker};
 use tabane_testkit::note_taker::{self, lines};
 use tabane_testkit::provider::Gate;
 use tabane_testkit::world::{Actor, World};
@@ -150,6 +151,17 @@ async fn a_condensed_chapter_is_rebuilt_from_its_parts_and_retention_has_nothing
     world.finish_notes().await;
     assert!(story().await.contains("CONDENSED <E1> <E2> <E4>"), "{}", story().await);
 
+    // A chapter that is written again takes its old place, although the others were condensed meanwhile.
+    aoi.edits(
+        world.engine().store().messages_before(aoi.at.channel, ids[3], 2).await.unwrap()[0].id,
+        "fact! e3",
+    )
+    .await;
+    world.finish_notes().await;
+    world.update_notes(aoi.at).await;
+    let told = story().await;
+    assert!(["<E2>", "<E3>", "<E4>"].map(|it| told.find(it).unwrap()).is_sorted(), "{told}");
+
     let sent = batches(&world).len();
     world.manager().runs("/server retention days:12").await;
     let_pass(&world, DAY / 2);
@@ -271,4 +283,39 @@ async fn a_backup_holds_the_notes_and_a_restore_indexes_them() {
         sent.contains("(noted) AOI: BOOKED A KAYAK") && sent.contains("TOLD OF <BOOKED"),
         "{sent}"
     );
+}
+
+#[tokio::test]
+async fn a_message_that_keeps_changing_is_not_paid_for_without_end() {
+    for (speaker, requests, chapters) in [(Speaker::Bot, 1, 1), (Speaker::Member, 3, 0)] {
+        let world = world().await;
+        let (aoi, engine) = (world.member("Aoi"), world.engine());
+        let id =
+            aoi.sends("score", |it| (it.speaker, it.embeds) = (speaker, vec!["0".into()])).await;
+        let gates: Vec<_> = (0..requests).map(|_| Gate::new()).collect();
+        let waiting = Mutex::new(gates.clone().into_iter());
+        world.model().takes_notes(move |it| {
+            note_taker::script(it).held_by(&waiting.lock().next().unwrap_or_default())
+        });
+        engine.note_taker().ask(&engine.context(aoi.at).await.unwrap()).await.unwrap();
+        for (gate, score) in gates.iter().zip(1..) {
+            gate.reached().await;
+            aoi.edits(id, &format!("score {score}")).await;
+            gate.release();
+        }
+        world.finish_notes().await;
+        assert_eq!((batches(&world).len(), count(&world, "chapters").await), (requests, chapters));
+    }
+}
+
+#[tokio::test]
+async fn a_members_correction_goes_with_a_block_on_them() {
+    let world = world().await;
+    let (aoi, ren) = (world.member("Aoi"), world.member("Ren"));
+    ren.says("hello").await;
+    noted(&world, &aoi, "fact! plays the oboe; about Ren").await;
+    ren.runs("/memory notes edit id:1 text:Ren plays the BASSOON").await;
+    assert!(prompt(&world, &aoi, "who plays the bassoon?").await.contains("BASSOON"));
+    world.manager().runs("/server user-blacklist add user:ren").await;
+    assert!(!prompt(&world, &aoi, "who plays the bassoon?").await.contains("BASSOON"));
 }

@@ -150,3 +150,17 @@ async fn long_messages_and_a_small_context_make_smaller_batches() {
     let sizes = sizes(&world);
     assert!(sizes.len() > 3 && sizes.iter().sum::<usize>() == 14, "{sizes:?}");
 }
+
+#[tokio::test]
+async fn an_update_that_found_nothing_does_not_have_a_later_import_noted() {
+    let world = World::with_notes().await;
+    let ren = world.member("Ren");
+    world.town.seed_chatter(ren.at, &ren.account, 300, DAY);
+    ren.says("@bot hello").await;
+    world.update_notes(ren.at).await;
+    world.update_notes(ren.at).await;
+    let sent = sizes(&world);
+    world.manager().runs("/memory history import").await;
+    world.finish_notes().await;
+    assert_eq!(sizes(&world), sent);
+}

@@ -142,7 +142,7 @@ fn steady(snapshot: &str) -> String {
     let patterns = [
         (r"\d{4}-\d\d-\d\d( \(.{1,3}\))?( \d\d:\d\d)?", "DATE"),
         (r"[\d,]+ (of the model's|tokens|トークン)", "N $1"),
-        (r"(?s)(Ren: chatter 2\.\n).*(Ren: chatter 19\.)", "$1…\n$2"),
+        (r"(?s)(Ren: chatter 2\.\n).*?(Ren: chatter 19\.)", "$1…\n$2"),
     ];
     patterns.iter().fold(snapshot.to_owned(), |text, (pattern, with)| {
         regex::Regex::new(pattern).unwrap().replace_all(&text, *with).into_owned()

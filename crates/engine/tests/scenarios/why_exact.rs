@@ -126,6 +126,8 @@ async fn yes_is_a_search_of_the_request_and_no_has_a_cause() {
         .await;
         fill(&world, &mut texts).await;
         unsettle(&world, &mut texts.random).await;
+        // A chapter that came between the snapshot and a question would change the prompt.
+        world.finish_notes().await;
         let manager = world.manager();
         let said = format!("message:hello, what about {}?", texts.stretch());
         let options = if texts.random.bool() { said } else { String::new() };

@@ -71,8 +71,8 @@ pub fn standing(writer: &Writer) -> HashSet<NoteId> {
     // Writing a block out again is dear, so it is done only if it could hold one.
     let is_recalled = |note: &Note| scene.notes.iter().any(|it| it.item.id == note.id);
     let lasting = scene.lasting.iter().any(|it| is_recalled(&it.item)).then(|| lasting(writer));
-    let threads =
-        scene.story.threads.iter().any(is_recalled).then(|| super::story::threads(writer));
+    let mut threads = scene.story.threads.iter().chain(scene.story.older_threads.iter().flatten());
+    let threads = threads.any(is_recalled).then(|| super::story::threads(writer));
     let lasting = lasting.into_iter().flatten().map(|(_, item)| item);
     let live = lasting.chain(threads.into_iter().flatten()).filter(Item::is_live);
     let id = |item: Item| match item.piece.source {

@@ -1,6 +1,6 @@
 //! This channel's chapters, and the threads that are still open.
 
-use tabane_domain::{Chapter, phrase};
+use tabane_domain::{Chapter, Note, phrase};
 
 use super::notes::{chapter_line, dated};
 use crate::draft::{Block, Item, Tier, cut_to, line_tokens};
@@ -9,8 +9,8 @@ use crate::{BlockId, DropReason, Missed, Source};
 
 /// The most of the story's tokens that open threads take, in hundredths.
 const THREADS_PERCENT: usize = 40;
-/// The most tokens for the chapters that someone has missed and asks about.
-const MISSED_SHARE: usize = 1_200;
+/// The most further tokens for the chapters that someone has missed, or the threads, when they ask.
+const ASKED_SHARE: usize = 1_200;
 
 pub fn story(writer: &Writer) -> Block {
     let story = &writer.scene.story;
@@ -36,21 +36,32 @@ pub fn room_for_chapters(writer: &Writer) -> usize {
 }
 
 fn room_beside(writer: &Writer, threads: &[Item]) -> usize {
-    let threads: Vec<_> = threads.iter().filter(|item| item.is_live()).collect();
+    let threads: Vec<_> =
+        threads.iter().filter(|item| item.is_live() && !item.is_volatile).collect();
     let label = threads.first().and_then(|it| it.piece.label.as_deref()).map_or(0, line_tokens);
     let taken = label + threads.iter().map(|item| item.piece.tokens).sum::<usize>();
     allowance(writer).saturating_sub(taken + line_tokens(&heading(writer)))
 }
 
+/// The newest open threads within their share, and if the turn is about them, the others within another.
 pub fn threads(writer: &Writer) -> Vec<Item> {
-    let label = writer.say(phrase!("prompt-threads"));
-    let items = writer.scene.story.threads.iter().zip(0..).map(|(note, place)| {
-        let item = Item::new(Source::Note(note.id), Tier::Story, dated(writer, note));
-        item.worth(place.into()).under(&label)
-    });
-    let mut block = Block::new(BlockId::Story, None, items);
+    let (story, label) = (&writer.scene.story, writer.say(phrase!("prompt-threads")));
+    let item = |note: &Note| {
+        Item::new(Source::Note(note.id), Tier::Story, dated(writer, note)).under(&label)
+    };
+    let newest = story.threads.iter().zip(0..).map(|(note, place)| item(note).worth(place.into()));
+    let mut block = Block::new(BlockId::Story, None, newest);
     block.hold_to_share(Tier::Story, allowance(writer) * THREADS_PERCENT / 100);
-    block.items
+    let Some(older) = &story.older_threads else { return block.items };
+
+    let (shown, dropped): (Vec<_>, Vec<_>) = block.items.into_iter().partition(Item::is_live);
+    // Of these the oldest come first, since they are the likeliest to have been forgotten.
+    let others = older.iter().map(item).chain(dropped).zip(0..);
+    let others = others
+        .map(|(item, place)| Item { dropped: None, ..item.worth(-f64::from(place)).volatile() });
+    let mut others = Block::new(BlockId::Story, None, others);
+    others.hold_to_share(Tier::Story, writer.share(ASKED_SHARE));
+    [others.items, shown].concat()
 }
 
 /// The chapters, of which the oldest are dropped until the rest fit. The newest is cut to fit.
@@ -79,7 +90,7 @@ fn missed(writer: &Writer, missed: &Missed, story: &[Item]) -> Vec<Item> {
         story.iter().any(|it| it.is_live() && it.piece.source == Source::Chapter(chapter.id))
     };
     let untold: Vec<_> = missed.chapters.iter().filter(|it| !is_told(it)).cloned().collect();
-    let chapters = newest_within(writer, &untold, writer.share(MISSED_SHARE));
+    let chapters = newest_within(writer, &untold, writer.share(ASKED_SHARE));
     let opening = Item::new(Source::Text, Tier::Story, writer.say(line)).worth(f64::MAX);
     [opening].into_iter().chain(chapters).map(Item::volatile).collect()
 }

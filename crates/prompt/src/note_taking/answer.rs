@@ -70,9 +70,11 @@ fn read_note(writer: &Writer, written: &Value) -> Option<Note> {
     };
     let about = subject.filter(|_| !is_role_play(scene));
 
-    let mut also_about = scene.roster.named_in(&text, &scene.settings);
-    let mentioned = sources.iter().flat_map(|it| &it.mentions).filter(|it| is_named(&text, it));
-    also_about.extend(mentioned.map(|account| account.id).chain(subject));
+    let mut also_about = scene.roster.named_properly_in(&text, &scene.settings);
+    let authors = sources.iter().filter(|it| it.speaker == Speaker::Member).map(|it| &it.author);
+    let cited =
+        authors.chain(sources.iter().flat_map(|it| &it.mentions)).filter(|it| is_named(&text, it));
+    also_about.extend(cited.map(|account| account.id).chain(subject));
     also_about.sort_unstable();
     also_about.dedup();
     also_about.retain(|&user| Some(user) != about && user != scene.bot);
@@ -81,11 +83,17 @@ fn read_note(writer: &Writer, written: &Value) -> Option<Note> {
         Some(person) => !has_spoken(&person),
         // What a persona narrates of the players is their story, and no rumour.
         None => {
-            !also_about.is_empty()
-                && !also_about.iter().any(has_spoken)
-                && sources.iter().any(|it| it.persona().is_none())
+            !also_about.iter().all(has_spoken) && sources.iter().any(|it| it.persona().is_none())
         }
     };
+
+    // What someone has said of themselves is theirs to change, though anyone can see a promise kept.
+    let is_anothers = |old: &Note| {
+        !old.is_hearsay
+            && old.kind != NoteKind::Open
+            && old.about.is_some_and(|it| !has_spoken(&it))
+    };
+    let may_change = replaced.filter(|old| !is_anothers(old));
 
     let mut tellers = Vec::new();
     for Message { author, speaker, .. } in &sources {
@@ -99,8 +107,6 @@ fn read_note(writer: &Writer, written: &Value) -> Option<Note> {
     let sources: Vec<_> = sources.iter().map(cite).collect();
     let inherited: BTreeSet<_> = replaced.into_iter().flat_map(Note::citations).copied().collect();
     let said_at = sources.last()?.message;
-    // One member's word cannot close what another has said of themselves.
-    let may_close = |old: &&Note| old.said_at() < said_at && !(is_hearsay && old.is_lasting());
     Some(Note {
         id: Default::default(),
         channel: scene.channel.id,
@@ -113,7 +119,7 @@ fn read_note(writer: &Writer, written: &Value) -> Option<Note> {
         tellers,
         is_hearsay,
         sources,
-        replaces: replaced.filter(may_close).map(|it| it.id),
+        replaces: may_change.filter(|old| old.said_at() < said_at).map(|it| it.id),
         inherited: inherited.into_iter().collect(),
     })
 }

@@ -71,6 +71,21 @@ fn a_name_stands_for_the_one_member_who_is_meant_or_for_nobody() {
 }
 
 #[test]
+fn a_note_about_nobody_is_hearsay_if_it_names_a_member_who_did_not_speak() {
+    for (text, named, is_hearsay) in [
+        ("Ren likes the ben and the glen", vec![1], false),
+        ("Ren says that Ben's leaving", vec![1, 4], true),
+        ("Benは引っ越す", vec![4], true),
+    ] {
+        let note = read(json!({"text": text})).unwrap();
+        assert_eq!(
+            (Vec::from_iter(note.also_about.iter().map(|it| it.0)), note.is_hearsay),
+            (named, is_hearsay)
+        );
+    }
+}
+
+#[test]
 fn numbers_and_kinds_are_read_as_models_write_them_without_a_schema() {
     let note =
         read(json!({"sources": ["[2]", 1, "1"], "replaces": "#57", "kind": "Open", "cues": null}))

@@ -48,8 +48,8 @@ impl Scope {
 
     /// Whether every message that a note rests on is within the scope, however new it is.
     pub fn admits_note(&self, note: &Note) -> bool {
-        note.citations()
-            .all(|it| self.covers(it.channel, it.message) && !self.without.contains(&it.author))
+        note.citations().all(|it| self.covers(it.channel, it.message))
+            && !note.authors().any(|author| self.without.contains(&author))
     }
 
     /// The same for a chapter.

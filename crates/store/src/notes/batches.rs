@@ -16,6 +16,7 @@ pub struct Batch {
     pub id: ChapterId,
     pub first: MessageId,
     pub last: MessageId,
+    pub(super) redone_at: i64,
     /// The sources of its notes that were removed or corrected.
     pub struck: BTreeSet<MessageId>,
 }
@@ -90,14 +91,16 @@ impl Store {
         Ok(count.map_or(0, |(count,): (i64,)| count as usize))
     }
 
-    /// The batches after `floor` that are to be noted again and were not since `since`, oldest first.
-    pub async fn batches_to_redo(
+    /// The oldest batch after `floor` that is to be noted again, unless that was last done after `since`.
+    /// Later ones wait for it, since their notes may replace its own.
+    pub async fn batch_to_redo(
         &self,
         channel: ChannelId,
         floor: MessageId,
         since: Timestamp,
-    ) -> Result<Vec<Batch>> {
-        self.batches(channel, floor, REDO, since.as_millisecond()).await
+    ) -> Result<Option<Batch>> {
+        let oldest = self.batches(channel, floor, REDO).await?.into_iter().next();
+        Ok(oldest.filter(|batch| batch.redone_at < since.as_millisecond()))
     }
 
     /// The batches after `floor` that would be noted again if a manager asked.
@@ -106,7 +109,7 @@ impl Store {
         channel: ChannelId,
         floor: MessageId,
     ) -> Result<Vec<Batch>> {
-        self.batches(channel, floor, REDO_IF_ASKED, i64::MAX).await
+        self.batches(channel, floor, REDO_IF_ASKED).await
     }
 
     /// Whether a batch after `floor` has had no usable answer.
@@ -115,21 +118,17 @@ impl Store {
         Ok(!self.column::<ChapterId>(sql!(any, channel, floor, REDO_IF_ASKED)).await?.is_empty())
     }
 
-    async fn batches(
-        &self,
-        channel: ChannelId,
-        floor: MessageId,
-        redo: i64,
-        since: i64,
-    ) -> Result<Vec<Batch>> {
-        let find = "SELECT id, first_id, last_id, struck FROM chapters WHERE channel_id = $1
-                    AND redo > 0 AND first_id > $2 AND redo <= $3 AND redone_at < $4 ORDER BY first_id";
-        let batch = |(id, first, last, Json(struck))| Batch { id, first, last, struck };
-        Ok(self
-            .all(sql!(find, channel, floor, redo, since))
-            .await?
-            .into_iter()
-            .map(batch)
-            .collect())
+    async fn batches(&self, channel: ChannelId, floor: MessageId, redo: i64) -> Result<Vec<Batch>> {
+        let find =
+            "SELECT id, first_id, last_id, redone_at, struck FROM chapters WHERE channel_id = $1
+                    AND redo > 0 AND first_id > $2 AND redo <= $3 ORDER BY first_id";
+        let batch = |(id, first, last, redone_at, Json(struck))| Batch {
+            id,
+            first,
+            last,
+            redone_at,
+            struck,
+        };
+        Ok(self.all(sql!(find, channel, floor, redo)).await?.into_iter().map(batch).collect())
     }
 }

@@ -149,6 +149,19 @@ impl Tx {
         self.hurry_notes(&[chapter.channel]).await.map(|()| true)
     }
 
+    /// Deletes the condensed chapters that begin before a moment and end after it, so that a chapter
+    /// which begins then can stand in its place in the story.
+    pub(super) async fn uncondense_around(
+        &mut self,
+        channel: ChannelId,
+        moment: MessageId,
+    ) -> Result<()> {
+        let parts = "SELECT id FROM chapters WHERE parent_id IN (SELECT id FROM chapters
+            WHERE channel_id = $1 AND text IS NOT NULL AND level > 0 AND first_id < $2 AND last_id > $2)";
+        let parts = self.column(sql!(parts, channel, moment)).await?;
+        self.uncondense(&parts).await.map(drop)
+    }
+
     /// Deletes the condensed chapters that tell any of these, so that their other parts show again.
     /// Gives the first message of each.
     pub(super) async fn uncondense(&mut self, parts: &[ChapterId]) -> Result<Vec<MessageId>> {

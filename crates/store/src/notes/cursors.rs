@@ -88,8 +88,10 @@ impl Tx {
 
     /// Records that what a manager asked for is done, unless one has asked again.
     pub async fn finish_asked_notes(&mut self, channel: ChannelId, until: MessageId) -> Result<()> {
-        let finish =
-            "UPDATE note_cursors SET asked_until = 0 WHERE channel_id = $1 AND asked_until = $2";
+        // What is imported later must wait until a manager asks again.
+        let finish = "UPDATE note_cursors SET asked_until = 0,
+                        next_id = CASE WHEN next_id > $2 THEN next_id ELSE $2 + 1 END
+                      WHERE channel_id = $1 AND asked_until = $2";
         self.run(sql!(finish, channel, until)).await.map(drop)
     }
 

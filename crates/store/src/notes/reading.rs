@@ -16,7 +16,7 @@ pub struct StandingNotes<'a> {
     pub people: &'a [(UserId, usize)],
     /// The channel whose open notes are wanted, and how many of the newest.
     pub threads: (ChannelId, usize),
-    /// Open notes that were closed from here on are wanted too.
+    /// What was opened or closed from here on does not count yet.
     pub window_start: MessageId,
 }
 
@@ -90,7 +90,8 @@ impl Store {
         // A thread that this channel has closed would only take the place of one that is open.
         let ids = format!(
             "{lasting} UNION ALL SELECT id FROM (
-               SELECT id FROM notes n WHERE channel_id = $4 AND is_open = 1 AND NOT EXISTS (
+               SELECT id FROM notes n WHERE channel_id = $4 AND is_open = 1
+                 AND (SELECT first_id FROM chapters WHERE id = n.batch_id) < $7 AND NOT EXISTS (
                  SELECT 1 FROM notes later WHERE later.replaces = n.id AND later.channel_id = $4
                  AND later.said_at < $7)
                ORDER BY said_at DESC LIMIT $5) threads"

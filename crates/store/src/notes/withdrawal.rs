@@ -20,14 +20,20 @@ impl Tx {
         if messages.is_empty() {
             return Ok(());
         }
-        if self.backend() == Backend::Postgres {
-            // A batch that is being stored finishes first, or else finds its messages changed.
-            let wait = "SELECT COUNT(*) FROM pg_advisory_xact_lock_shared(hashtext('notes'))";
-            self.run(sql!(wait)).await?;
-        }
+        self.lock_for_withdrawing().await?;
         self.delete_notes_from("message", messages.iter().map(|it| it.1.0)).await?;
         let batches = self.batches_holding(messages).await?;
         self.clear_chapters(&batches, REDO).await.map(drop)
+    }
+
+    /// Waits for a batch that is being stored, and has later ones find their messages changed. That
+    /// batch locks its job last, so a transaction that hurries a job first must begin with this.
+    pub async fn lock_for_withdrawing(&mut self) -> Result<()> {
+        if self.backend() == Backend::Postgres {
+            self.run(sql!("SELECT COUNT(*) FROM pg_advisory_xact_lock_shared(hashtext('notes'))"))
+                .await?;
+        }
+        Ok(())
     }
 
     /// Has the batches noted again among whose messages these have only now arrived.

@@ -25,8 +25,10 @@ pub struct TakenNotes<'a> {
     pub authors: BTreeSet<UserId>,
     pub earlier_notes: &'a [Note],
     pub earlier_chapters: &'a [Chapter],
-    /// Its chapter, which may be empty, and its notes. `None` if no usable answer came.
+    /// Its chapter, which may be empty, and its notes. `None` if no answer could be read.
     pub answer: Option<(&'a str, &'a [Note])>,
+    /// False also if all of its notes were invalid. A manager can then ask for the batch again.
+    pub is_usable: bool,
 }
 
 impl Tx {
@@ -82,8 +84,11 @@ impl Tx {
             return Ok(None);
         };
         let text = taken.answer.map(|it| it.0).filter(|text| !text.is_empty());
-        let redo = if taken.answer.is_some() { DONE } else { REDO_IF_ASKED };
+        let redo = if taken.is_usable { DONE } else { REDO_IF_ASKED };
         let authors = Json(&taken.authors);
+        if text.is_some() {
+            self.uncondense_around(taken.at.channel, first).await?;
+        }
         let Some(batch) = taken.redone else {
             let id = ChapterId(self.next_ids("chapters", 1).await?);
             let add =
@@ -95,7 +100,7 @@ impl Tx {
                 add, id, at.server, at.channel, first, last, text, authors, redo, FOR_GOOD
             ))
             .await?;
-            return Ok(Some(Batch { id, first, last, struck: BTreeSet::new() }));
+            return Ok(Some(Batch { id, first, last, redone_at: 0, struck: BTreeSet::new() }));
         };
         let mark = "UPDATE chapters SET redo = $2, redone_at = $3 WHERE id = $1 RETURNING struck, is_edited";
         let Some((Json(struck), is_edited)): Option<(_, i64)> =
