@@ -65,9 +65,11 @@ impl Tx {
             rows(self.backend(), "$1")
         );
         self.run(sql!(insert, Json(entries), document)).await?;
-        let keys = entries
-            .iter()
-            .map(|(id, terms)| (*id, dialect::keys(server, tabane_search::index_terms(terms))));
+        let keys = entries.iter().map(|(id, terms)| {
+            let terms =
+                tabane_search::index_terms(terms).into_iter().chain([EVERY_TEXT.to_owned()]);
+            (*id, dialect::keys(server, terms))
+        });
         self.add_keys(Corpus::Passages, keys.collect()).await
     }
 
