@@ -1,15 +1,15 @@
 ## `/memory notes`
 
-noted-heading = Notes that may be heard here, newest first:
-noted-heading-own = Notes about you or from your words that may be heard here, newest first:
-noted-none-yet = No note may be heard here yet. They are taken as a conversation goes on, and `/memory notes update` takes them now.
-noted-none = No note that may be heard here fits that. Try fewer words, or leave `about` and `search` out.
-noted-none-own = No such note about you or from your words may be heard here. Those from a private channel are listed there, and only managers see other people's.
+noted-heading = Notes that can come up here, newest first:
+noted-heading-own = Notes about you or from your words that can come up here, newest first:
+noted-none-yet = There are no notes here, or none since the last refresh. They are taken as a conversation goes on, and `/memory notes update` takes them now.
+noted-none = No note here fits that. Try fewer words, or leave `about` and `search` out.
+noted-none-own = No notes about you or from your words were found here. Those from a private channel are listed there, and only managers see other people's.
 noted-more = There are more notes than one list can go through. Narrow it down with `search` or `about`.
 noted-kind =
     .fact = fact
     .lasting = lasting
-    .open = thread
+    .open = still open
 noted-said-by = said by { $name }
 noted-hearsay = hearsay from { $name }
 noted-closed = closed: replaced by [{ $id }]
@@ -30,7 +30,7 @@ forget-note = - Note { $id }: "{ $quote }"
 forget-chapter = - All of chapter { $id } of a story: "{ $quote }"
 export-notes = Notes that were taken from your words: { $count }.
 export-notes-shared = Left out are notes that rest on other people's words as well ({ $count }). `/memory notes list` shows them where they may be heard.
-check-notes-failing = Notes are failing. Channels affected: { $count }. The latest cause: { $cause } Once that is mended, `/memory notes update` in such a channel tries again at once.
+check-notes-failing = Notes are failing or paused. Channels affected: { $count }. The latest cause: { $cause } Once that is mended, `/memory notes update` in such a channel tries again at once.
 
 ## `/memory story` and `/config story`
 
@@ -38,6 +38,9 @@ story-heading = The story of this channel, chapter by chapter:
 story-threads = Still open:
 story-none = This channel's story has no chapter yet. { $next }
 story-comes = Chapters are written as a conversation with a persona goes on. A manager can have one written now with `/memory notes update`.
+story-waiting = Chapters that wait to be written again: { $count }. After an edit or a deletion that happens at most once a day, and only while a persona is talking here. A manager can have it done now with `/memory notes update`.
+story-paused = Notes are paused. { $cause }
+story-edit-long = It takes more than half of the story's { $tokens } tokens, so chapters will be condensed or left out, this one too. `/config story` gives the story more room.
 story-no-room = Personas do not read the story, since it has 0 tokens. A manager can give it room with `/config story`.
 story-unknown = This channel's story has no chapter { $id }. `/memory story view` shows its chapters.
 story-changed = Chapter { $id } has just changed or gone, so nothing was saved. Look at `/memory story view`, and try again.
@@ -80,7 +83,7 @@ why-note-impersonal = ❌ Personalization is switched off (`/capabilities manage
 why-note-absent = ❌ It is about someone who neither wrote nor is named in the window. So it comes up only through recall, { $recall }
 why-note-older = ❌ Only the newest notes about a person stand under them. This one comes up only through recall, { $recall }
 why-thread-no-room = ❌ The story has 0 tokens (`/config story`). So it comes up only through recall, { $recall }
-why-thread-older = ❌ The story holds only the { $count } newest open threads. This one comes up only through recall, { $recall }
+why-thread-older = ❌ The story holds only the { $count } newest open notes, unless someone asks what is open. This one comes up only through recall, { $recall }
 why-note-ranked-low = and ranked too low for the latest message. `/config recall` gives recall more room.
 why-note-recall-off = which is switched off. Switch it on with `/capabilities manage recall`, and give it room with `/config recall`.
 why-condensed = ❌ Condensed into chapter { $id }, which stands in its place. `/memory story edit chapter:{ $id }` can add what was lost, and `/config story` gives the story more room.

@@ -41,8 +41,8 @@ pub struct Teller {
 pub struct Note {
     pub id: NoteId,
     pub channel: ChannelId,
-    /// The first message of the batch that it was taken from.
-    pub batch_start: MessageId,
+    /// As for the chapter of its batch.
+    pub shown_from: MessageId,
     pub text: String,
     /// Words under which it will matter. They are indexed, and never shown to a persona.
     pub cues: Vec<String>,
@@ -108,6 +108,9 @@ pub struct Chapter {
     pub last: MessageId,
     /// 0 for a batch's own. A condensed one is a level above the highest of its parts.
     pub level: i64,
+    /// In the `cached` layout it joins the story once the window begins after this, so that the story
+    /// changes only when the window steps.
+    pub shown_from: MessageId,
     pub text: String,
     pub authors: BTreeSet<UserId>,
 }

@@ -10,6 +10,8 @@ use crate::relevance::{Candidate, Relevance};
 use crate::tally::{Lookup, Round, Tally};
 use crate::{entry, relevance, tally};
 
+/// The most short lines that are recalled only for who said them. They are cheap, and would fill the block.
+const MAX_AIMLESS: usize = 6;
 /// The matches taken for each term at first, then for all together in each of the next rounds.
 const PROBE_LIMIT: usize = 12;
 const MORE_MATCHES: usize = 330;
@@ -327,14 +329,21 @@ impl<'q> MessageSearch<'q> {
         let per_token = |it: &Candidate, odds: f32| {
             odds - LENGTH_PENALTY * (it.header.tokens as f32 + 4.0).ln()
         };
-        let mut scored: Vec<_> =
-            judged.into_iter().map(|(it, relevance)| (it, per_token(it, relevance.odds))).collect();
+        let score = |(it, relevance): (_, Relevance)| {
+            (it, per_token(it, relevance.odds), relevance.is_aimless)
+        };
+        let mut scored: Vec<_> = judged.into_iter().map(score).collect();
         scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.header.id.cmp(&a.0.header.id)));
+        let mut aimless = 0;
+        scored.retain(|it| {
+            aimless += usize::from(it.2);
+            !it.2 || aimless <= MAX_AIMLESS
+        });
         let mut is_fresh = repeat_filter();
         scored
             .into_iter()
             .filter(|it| is_fresh(&it.0.header))
-            .map(|(it, score)| Ranked {
+            .map(|(it, score, _)| Ranked {
                 header: it.header.clone(),
                 score,
                 terms: it.terms.clone().unwrap_or_default(),

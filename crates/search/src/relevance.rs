@@ -34,6 +34,7 @@ const REPEATED: f32 = 0.5;
 /// The share of a neighbour's match that counts, by its distance: three before, to two after.
 const NEIGHBOURS: [(isize, f32); 5] = [(-3, 0.55), (-2, 0.7), (-1, 1.0), (1, 0.7), (2, 0.5)];
 const SITTING_MINUTES: i64 = 60;
+const SHORT_TOKENS: u32 = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Candidate {
@@ -59,6 +60,8 @@ pub(crate) struct Relevance {
     pub odds: f32,
     /// It is only a reaction, and neither asked about nor the answer to a question that is.
     pub is_filler: bool,
+    /// It is a short line, and nothing but its author ties it to the query.
+    pub is_aimless: bool,
 }
 
 pub(crate) fn minutes_between(earlier: MessageId, later: MessageId) -> i64 {
@@ -126,6 +129,7 @@ pub(crate) fn judge(
             lead: subject + 0.3 * author - repeat_penalty,
             odds: subject + author + personal + recency + informativeness - repeat_penalty,
             is_filler: header.has(traits::IDLE) && own[at] == 0.0 && own_of(question) == 0.0,
+            is_aimless: subject == 0.0 && personal == 0.0 && header.tokens < SHORT_TOKENS,
         }
     };
     all.iter().enumerate().map(judge_one).collect()

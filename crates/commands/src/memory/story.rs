@@ -41,6 +41,19 @@ fn reminder(cx: &Cx) -> Option<Phrase> {
     cx.gate_reminder(Capability::Notes).or(has_no_room.then(|| phrase!("story-no-room")))
 }
 
+/// What the story lacks for now. The cause of a pause can tell of caps and providers, so only managers
+/// are told that.
+async fn delays(cx: &Cx<'_>, hearing: &Hearing<'_>) -> Result<[Option<Phrase>; 2]> {
+    let channel = cx.here.channel.id;
+    let floor = hearing.story_scope().floor(channel);
+    let waiting = cx.store().unfinished_batches(channel, floor).await?.len();
+    let cursor = cx.store().note_cursor(channel).await?.filter(|_| cx.is_manager());
+    Ok([
+        (waiting > 0).then(|| phrase!("story-waiting", count = waiting)),
+        cursor.and_then(|it| it.failure).map(|cause| phrase!("story-paused", cause = cause)),
+    ])
+}
+
 async fn threads(cx: &Cx<'_>, hearing: &Hearing<'_>) -> Result<Vec<Note>> {
     let (here, scope) = (&hearing.here, hearing.story_scope());
     let wanted = StandingNotes {
@@ -70,6 +83,7 @@ impl Run for View {
         lines.extend((!threads.is_empty()).then(|| cx.say(phrase!("story-threads"))));
         let open = threads.into_iter().map(|note| FoundNote { note, replaced_by: None });
         lines.extend(open.map(|it| notes::line(cx, &it)));
+        lines.extend(delays(cx, &hearing).await?.into_iter().flatten().map(|it| cx.say(it)));
         lines.extend(reminder(cx).filter(|_| !chapters.is_empty()).map(|it| cx.say(it)));
         Ok(Reply::Answer(Answer { text: lines.join("\n"), ..Answer::default() }))
     }
@@ -107,6 +121,14 @@ impl Run for Edit {
         cx.engine.turn_log().withdraw(&mut tx, cx.caller.account.id, &[cx.server()]).await?;
         tx.commit().await?;
         let condensed = (chapter.level > 0).then(|| phrase!("story-edited-condensed"));
-        cx.done_lines([Some(phrase!("story-edited", id = chapter.id)), condensed, reminder(cx)])
+        let tokens = cx.here.settings().story_tokens;
+        let is_long = tokens > 0 && tabane_prompt::tokens::estimate(&text) > tokens / 2;
+        let crowding = is_long.then(|| phrase!("story-edit-long", tokens = tokens));
+        cx.done_lines([
+            Some(phrase!("story-edited", id = chapter.id)),
+            condensed,
+            crowding,
+            reminder(cx),
+        ])
     }
 }

@@ -33,6 +33,10 @@ impl Run for Spending {
                 (settings.monthly_cap, settings.member_daily_cap)
             });
             caps = changed.await?;
+            // Notes that the old cap had paused need not wait out their rest.
+            let mut tx = cx.write().await?;
+            tx.resume_notes(cx.server()).await?;
+            tx.commit().await?;
         }
         let mut lines = if is_change { Vec::new() } else { usage(cx).await? };
         let shown = |cap: Option<Cap>| {

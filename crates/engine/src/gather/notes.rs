@@ -60,12 +60,13 @@ pub(super) async fn standing(
         among: &Vec::from_iter(scope.channels.keys().copied()),
         people: &people,
         threads: (channel, if has_story { most_threads } else { 0 }),
-        window_start: window_start.unwrap_or(MessageId(i64::MAX)),
+        // Someone who asks what is open gets it as of now, even if that costs the cache.
+        window_start: window_start.filter(|_| !wants_all_threads).unwrap_or(MessageId(i64::MAX)),
     };
     let heard =
         gatherer.retrieval.heard_notes(here, scope, || store.standing_notes(&wanted)).await?;
 
-    let is_told = |it: &Note| it.channel != channel || it.batch_start < wanted.window_start;
+    let is_told = |it: &Note| it.channel != channel || it.shown_from < wanted.window_start;
     let is_open = |it: &&Note| {
         it.kind == NoteKind::Open && is_told(it) && !heard.replacement(it.id).is_some_and(is_told)
     };

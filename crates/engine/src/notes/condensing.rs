@@ -20,7 +20,7 @@ impl Desk<'_> {
         let mut scene = self.scene(Vec::new())?;
         scene.story.chapters = self.store.story(at.channel, self.floor(), None).await?;
         scene.story.chapters.retain(|chapter| self.scope.admits_chapter(chapter));
-        let Some(cause) = scene.story.chapters.last().map(|newest| newest.first) else {
+        let Some(cause) = scene.story.chapters.iter().map(|it| it.shown_from).max() else {
             return Ok(false);
         };
         let threads = StandingNotes {

@@ -78,6 +78,11 @@ impl Desk<'_> {
             earlier_chapters: &scene.story.chapters,
             answer: answer.as_ref().map(|it| (it.chapter.as_str(), it.notes.as_slice())),
             is_usable,
+            window_start: match cursor.asked_until {
+                // A manager who asks wants to see it at once.
+                Some(_) => MessageId(0),
+                None => self.store.window_start(self.here.channel.id).await?,
+            },
         };
         self.save(lease, cursor, &taken).await
     }

@@ -44,7 +44,7 @@ async fn members_list_the_notes_about_them_and_from_their_words_and_managers_all
     check(&list, &[&shrimp, "fact · hearsay from Ren)"], &["KAYAK", "seafood", "more notes"]);
     check(&ren.runs(LIST).await.text, &["KAYAK", "SNORES"], &["SHRIMP"]);
     check(&ren.runs(&format!("{LIST} about:Aoi")).await.text, &["SNORES"], &["SHRIMP", "KAYAK"]);
-    check(&ren.runs(&format!("{LIST} search:shrimp")).await.text, &["No such note"], &["SHRIMP"]);
+    check(&ren.runs(&format!("{LIST} search:shrimp")).await.text, &["No notes about you"], &["SHRIMP"]);
     check(&manager.runs(LIST).await.text, &["SHRIMP", "KAYAK", "SNORES"], &[]);
     for options in ["about:Ren", "search:kayaks", "search:kaya"] {
         let list = manager.runs(&format!("{LIST} {options}")).await.text;

@@ -143,7 +143,7 @@ async fn why_tells_of_a_chapter_that_is_over_the_share_and_then_condensed() {
 async fn why_tells_what_the_cached_layout_holds_back_until_the_window_steps() {
     let world = world_in("cached").await;
     let manager = world.manager();
-    world.member("Aoi").says("open! owes fifty gold").await;
+    world.member("Aoi").says("open! lent fifty gold").await;
     world.update_notes(world.general()).await;
     for kind in ["Note", "Chapter"] {
         check(&why(&manager, kind, "fifty gold").await, &["Held back"], &[]);

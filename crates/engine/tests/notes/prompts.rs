@@ -196,8 +196,8 @@ async fn in_the_cached_layout_the_story_changes_only_when_the_window_steps() {
         aoi.says(&if number % 3 == 0 { closing } else { format!("open! q{number}.") }).await;
         aoi.says("@bot hi").await;
         let request = world.model().last_request();
-        let story =
-            section(request.turns()[0]["content"].as_str().unwrap(), "The story").to_owned();
+        let story = section(request.json["messages"][0]["content"].as_str().unwrap(), "The story")
+            .to_owned();
         let snapshot = world.manager().snapshot("turn:last").await;
         let history = snapshot.split_once("--- user ---").unwrap().1;
         let opening = history.lines().find(|it| it.contains("! ")).unwrap().to_owned();
@@ -299,4 +299,26 @@ async fn an_early_promise_comes_back_from_behind_many_later_plans_when_someone_a
         let sent = prompt(&world, &aoi, question).await;
         assert_eq!(section(&sent, "The story").matches("AOI: WILL BRING").count(), 1, "{sent}");
     }
+}
+
+#[tokio::test]
+async fn in_the_cached_layout_a_chapter_that_comes_late_waits_for_the_next_step() {
+    let world = World::with_notes().await;
+    let aoi = world.member("Aoi");
+    world.manager().runs("/config prompt-layout layout:cached").await;
+    let (mut last, mut changes) = (None::<(String, String)>, 0);
+    for number in 1..=45 {
+        aoi.says(&format!("open! q{number}.")).await;
+        aoi.chatters(3).await;
+        let sent = aoi.asks("hi").await;
+        let system = world.model().last_request().json["messages"][0]["content"].clone();
+        let story = section(system.as_str().unwrap(), "The story").to_owned();
+        let opening = sent.lines().find(|it| it.starts_with("Aoi: open!")).unwrap().to_owned();
+        if let Some((before, opened)) = last.replace((story.clone(), opening.clone())) {
+            assert!(story == before || opening != opened, "{before}\n→\n{story}");
+            changes += usize::from(story != before);
+        }
+        world.finish_notes().await;
+    }
+    assert!(changes >= 3, "{changes}");
 }

@@ -318,3 +318,21 @@ async fn a_question_brings_at_most_five_passages_and_small_talk_none() {
         assert!(!aoi.asks(idle).await.contains("Terms.pdf"), "{idle}");
     }
 }
+
+#[tokio::test]
+async fn naming_someone_does_not_fill_the_block_with_their_short_lines() {
+    let world = World::new().await;
+    let (omar, minutes) = (world.member("Omar"), jiff::SignedDuration::from_mins);
+    world.town.seed(omar.at, &omar.account, "I live in Porto", minutes(9_000));
+    for number in 1..300 {
+        world.town.seed(
+            omar.at,
+            &omar.account,
+            &format!("level {number} done"),
+            minutes(20 * number),
+        );
+    }
+    world.manager().runs("/memory history import").await;
+    let prompt = world.member("Ren").asks("where does Omar live?").await;
+    assert!(prompt.contains("Porto") && prompt.matches("Omar: level").count() < 90, "{prompt}");
+}

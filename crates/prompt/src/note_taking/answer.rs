@@ -24,7 +24,7 @@ const CHAPTER_CHARS: usize = 1_000;
 pub struct Answer {
     /// Empty if nothing happened.
     pub chapter: String,
-    /// They have no ids yet.
+    /// The store gives them their ids and `shown_from`.
     pub notes: Vec<Note>,
     /// How many notes were discarded as invalid.
     pub invalid: usize,
@@ -110,7 +110,7 @@ fn read_note(writer: &Writer, written: &Value) -> Option<Note> {
     Some(Note {
         id: Default::default(),
         channel: scene.channel.id,
-        batch_start: scene.history.first()?.id,
+        shown_from: Default::default(),
         text,
         cues: cues.take(MAX_CUES).map(|cue| tidy(cue, CUE_CHARS)).collect(),
         kind: kind.unwrap_or_default(),

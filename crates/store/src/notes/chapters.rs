@@ -12,26 +12,22 @@ use crate::{Result, Store, Tx};
 /// The most chapters that are read at once. A story has more only while condensing lags behind.
 const MAX_CHAPTERS: usize = 200;
 
-type Row = (ChapterId, ChannelId, MessageId, MessageId, i64, String, Json<BTreeSet<UserId>>);
+type Row =
+    (ChapterId, ChannelId, MessageId, MessageId, i64, MessageId, String, Json<BTreeSet<UserId>>);
 
 /// The newest `limit` chapters that meet a condition, oldest first.
 fn select(condition: &str, limit: usize) -> Query {
     sql!(format!(
-        "SELECT * FROM (SELECT id, channel_id, first_id, last_id, level, text, authors FROM chapters
+        "SELECT * FROM (SELECT id, channel_id, first_id, last_id, level, shown_from, text, authors
+           FROM chapters
            WHERE text IS NOT NULL AND {condition} ORDER BY last_id DESC LIMIT {limit}) newest
          ORDER BY first_id"
     ))
 }
 
 fn read(rows: Vec<Row>) -> Vec<Chapter> {
-    let chapter = |(id, channel, first, last, level, text, Json(authors)): Row| Chapter {
-        id,
-        channel,
-        first,
-        last,
-        level,
-        text,
-        authors,
+    let chapter = |(id, channel, first, last, level, shown_from, text, Json(authors)): Row| {
+        Chapter { id, channel, first, last, level, shown_from, text, authors }
     };
     rows.into_iter().map(chapter).collect()
 }
@@ -99,8 +95,8 @@ impl Tx {
         Ok(chapters.iter().all(|chapter| stored.contains(chapter)))
     }
 
-    /// Adds a chapter that tells `parts`, which are oldest first, in their place. `cause` is the first
-    /// message of the chapter that made the story too long. False if a part has changed meanwhile.
+    /// Adds a chapter that tells `parts`, which are oldest first, in their place. `cause` is the
+    /// `shown_from` of the chapter that made the story too long. False if a part has changed meanwhile.
     pub async fn condense(
         &mut self,
         at: ChannelRef,

@@ -91,9 +91,9 @@ impl Store {
         let ids = format!(
             "{lasting} UNION ALL SELECT id FROM (
                SELECT id FROM notes n WHERE channel_id = $4 AND is_open = 1
-                 AND (SELECT first_id FROM chapters WHERE id = n.batch_id) < $7 AND NOT EXISTS (
+                 AND (SELECT shown_from FROM chapters WHERE id = n.batch_id) < $7 AND NOT EXISTS (
                  SELECT 1 FROM notes later WHERE later.replaces = n.id AND later.channel_id = $4
-                 AND later.said_at < $7)
+                 AND (SELECT shown_from FROM chapters WHERE id = later.batch_id) < $7)
                ORDER BY said_at DESC LIMIT $5) threads"
         );
         let most = people.iter().map(|it| it.1).max().unwrap_or(0) as i64;

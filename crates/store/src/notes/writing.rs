@@ -29,6 +29,8 @@ pub struct TakenNotes<'a> {
     pub answer: Option<(&'a str, &'a [Note])>,
     /// False also if all of its notes were invalid. A manager can then ask for the batch again.
     pub is_usable: bool,
+    /// Where the window begins, if the chapter must wait for its next step although it is older.
+    pub window_start: MessageId,
 }
 
 impl Tx {
@@ -60,7 +62,11 @@ impl Tx {
         };
         let allowed: Vec<_> = notes.iter().filter(is_allowed).collect();
         let first_id = self.next_ids("notes", allowed.len() as i64).await?;
-        let numbered = |(note, id): (&Note, i64)| Note { id: NoteId(id), ..note.clone() };
+        let shown_from =
+            self.column(sql!("SELECT shown_from FROM chapters WHERE id = $1", batch.id));
+        let shown_from = shown_from.await?.pop().unwrap_or_default();
+        let numbered =
+            |(note, id): (&Note, i64)| Note { id: NoteId(id), shown_from, ..note.clone() };
         let notes: Vec<_> = allowed.into_iter().zip(first_id..).map(numbered).collect();
         self.add_notes(at.server, batch.id, &notes).await.map(|()| true)
     }
@@ -94,10 +100,11 @@ impl Tx {
             let add =
                 "INSERT INTO chapters (id, server_id, channel_id, first_id, last_id, level, text,
                          authors, redo, shown_from, shown_until)
-                       VALUES ($1, $2, $3, $4, $5, 0, $6, $7, $8, $4, $9)";
-            let at = taken.at;
+                       VALUES ($1, $2, $3, $4, $5, 0, $6, $7, $8, $10, $9)";
+            let (at, shown_from) = (taken.at, first.max(taken.window_start));
             self.run(sql!(
-                add, id, at.server, at.channel, first, last, text, authors, redo, FOR_GOOD
+                add, id, at.server, at.channel, first, last, text, authors, redo, FOR_GOOD,
+                shown_from
             ))
             .await?;
             return Ok(Some(Batch { id, first, last, redone_at: 0, struck: BTreeSet::new() }));

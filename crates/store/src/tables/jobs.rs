@@ -114,6 +114,13 @@ impl Tx {
         self.run(job.query(end)).await.map(drop)
     }
 
+    /// Ends the rests of a server's notes jobs, and makes those due.
+    pub async fn resume_notes(&mut self, server: ServerId) -> Result<()> {
+        let resume = "UPDATE jobs SET held_until = 0, due_at = 0
+                      WHERE kind = $1 AND server_id = $2 AND lease = 0 AND held_until > 0";
+        self.run(sql!(resume, JobKind::Notes.name(), server)).await.map(drop)
+    }
+
     /// Extends a lease. False if it has lapsed and someone else has it, or the job is gone. A job's
     /// results are written only in a transaction in which this holds.
     pub async fn renew(&mut self, lease: Lease, until: Timestamp) -> Result<bool> {

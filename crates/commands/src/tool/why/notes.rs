@@ -75,7 +75,7 @@ impl Inquiry<'_> {
         }
         let (here, settings) = (self.here, self.here.settings());
         let is_thread = note.kind == NoteKind::Open && note.channel == here.channel.id;
-        if is_thread && settings.story_tokens > 0 && self.is_held_back(note.batch_start) {
+        if is_thread && settings.story_tokens > 0 && self.is_held_back(note.shown_from) {
             return phrase!("why-held-back");
         }
         let shown = self.next.report.pieces().filter(|it| it.0 != BlockId::Recall);

@@ -89,9 +89,9 @@ impl Inquiry<'_> {
     }
 
     /// Whether a batch begins in the window, so that the `cached` layout keeps it from the story.
-    pub(super) fn is_held_back(&self, batch_start: MessageId) -> bool {
+    pub(super) fn is_held_back(&self, shown_from: MessageId) -> bool {
         let start = self.scene.history.first().map(|it| it.id.max(self.scene.window_start));
-        self.scene.layout == Layout::Cached && start.is_some_and(|start| batch_start >= start)
+        self.scene.layout == Layout::Cached && start.is_some_and(|start| shown_from >= start)
     }
 
     pub(super) fn over_share(&self, source: &Source) -> Option<Phrase> {
