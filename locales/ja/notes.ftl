@@ -30,7 +30,7 @@ forget-note = - ノート { $id }:「{ $quote }」
 forget-chapter = - あらすじの章 { $id }（全体）:「{ $quote }」
 export-notes = あなたの発言から取ったノート { $count } 件も含まれています。
 export-notes-shared = ほかの人の発言にも基づくノート { $count } 件は含まれていません。参照できるチャンネルで `/memory notes list` を実行すると見られます。
-check-notes-failing = { $count } 個のチャンネルで、ノートの作成に失敗しています。直近の原因: { $cause } 原因を直したあと、そのチャンネルで `/memory notes update` を実行すると、すぐにやり直せます。
+check-notes-failing = { $count } 個のチャンネルで、ノートの作成が失敗または一時停止しています。直近の原因: { $cause } 原因を直したあと、そのチャンネルで `/memory notes update` を実行すると、すぐにやり直せます。
 
 ## `/memory story` と `/config story`
 
