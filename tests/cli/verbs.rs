@@ -69,7 +69,10 @@ async fn the_doctor_says_why_notes_fail_where_a_persona_spoke_lately() {
     model.takes_notes(|_| tabane_testkit::provider::Script::say("no JSON here"));
     tabane.chat("hello\n/memory notes update\n").await;
     let output = tabane.run(&["doctor"], "").await.failure();
-    assert_holds(&output, &["Notes are failing or paused. Channels affected: 1", "no usable answer"]);
+    assert_holds(
+        &output,
+        &["Notes are failing or paused. Channels affected: 1", "no usable answer"],
+    );
 }
 
 #[tokio::test]

@@ -33,10 +33,7 @@ impl Desk<'_> {
         cursor: &NoteCursor,
         mut batch: DueBatch,
     ) -> Attempt<()> {
-        let survivors = match &batch.redone {
-            Some(redone) => self.store.notes_of_batch(redone.id).await?,
-            None => Vec::new(),
-        };
+        let survivors = self.store.notes_of_messages(&batch.messages).await?;
         let (mut scene, mut answer) = (Scene::default(), None);
         for tries in 1..=TRIES {
             scene = self.scene(self.readable(&batch.messages).await?)?;

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 use tabane_domain::Locale;
+use tabane_testkit::note_taker;
 use tabane_testkit::world::{Actor, World};
 
-use crate::{noted, scroll, section, world};
+use crate::{count, noted, scroll, section, world};
 
 const LIST: &str = "/memory notes list";
 const VIEW: &str = "/memory story view";
@@ -44,7 +45,11 @@ async fn members_list_the_notes_about_them_and_from_their_words_and_managers_all
     check(&list, &[&shrimp, "fact · hearsay from Ren)"], &["KAYAK", "seafood", "more notes"]);
     check(&ren.runs(LIST).await.text, &["KAYAK", "SNORES"], &["SHRIMP"]);
     check(&ren.runs(&format!("{LIST} about:Aoi")).await.text, &["SNORES"], &["SHRIMP", "KAYAK"]);
-    check(&ren.runs(&format!("{LIST} search:shrimp")).await.text, &["No notes about you"], &["SHRIMP"]);
+    check(
+        &ren.runs(&format!("{LIST} search:shrimp")).await.text,
+        &["No notes about you"],
+        &["SHRIMP"],
+    );
     check(&manager.runs(LIST).await.text, &["SHRIMP", "KAYAK", "SNORES"], &[]);
     for options in ["about:Ren", "search:kayaks", "search:kaya"] {
         let list = manager.runs(&format!("{LIST} {options}")).await.text;
@@ -130,6 +135,36 @@ async fn a_removed_note_leaves_the_prompt_and_the_log_and_its_chapter_is_named()
     );
     manager.is_refused("/tool prompt snapshot turn:last").await;
     check(&aoi.asks("hello").await, &[], &["AOI: ALLERGIC"]);
+}
+
+#[tokio::test]
+async fn no_note_is_doubled_or_brought_back_when_edits_push_its_source_into_another_batch() {
+    let world = World::with(|it| it.model.context_tokens = Some(4096)).await;
+    world.model().takes_notes(note_taker::script);
+    let (aoi, manager) = (world.member("Aoi"), world.manager());
+    aoi.says("@bot hello").await;
+    let mut short = Vec::new();
+    for n in 0..8 {
+        short.push(aoi.says(&format!("tide {n}")).await);
+    }
+    aoi.says("fact! booked a kayak").await;
+    aoi.says("fact! sold a canoe").await;
+    let last = aoi.says("that is all").await;
+    world.update_notes(aoi.at).await;
+    aoi.runs(&format!("/memory notes remove id:{}", note_id(&manager, "KAYAK").await)).await;
+
+    for id in short {
+        aoi.edits(id, &"The tide came in over the salt flats. ".repeat(45)).await;
+    }
+    world.update_notes(aoi.at).await;
+    assert!(count(&world, "chapters WHERE level = 0").await > 2);
+    let list = manager.runs(LIST).await.text;
+    assert_eq!(["CANOE", "KAYAK"].map(|it| list.matches(it).count()), [1, 0], "{list}");
+
+    aoi.runs(&format!("/memory notes remove id:{}", id_of(&list, "CANOE"))).await;
+    aoi.edits(last, "fact! found a raft").await;
+    world.update_notes(aoi.at).await;
+    check(&manager.runs(LIST).await.text, &["RAFT"], &["CANOE", "KAYAK"]);
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! Reading notes. None of this decides who may hear one.
 
-use tabane_domain::{ChannelId, ChapterId, MessageId, Note, NoteId, ServerId, UserId};
+use tabane_domain::{ChannelId, Message, MessageId, Note, NoteId, ServerId, UserId};
 
 use crate::archive::dialect::{number, rows};
 use crate::db::query::{Query, list, sql};
@@ -118,9 +118,11 @@ impl Store {
         self.column(sql!(find, filter.server, among, before, person, limit as i64)).await
     }
 
-    pub async fn notes_of_batch(&self, batch: ChapterId) -> Result<Vec<Note>> {
-        let find = with_replacements("", "SELECT id FROM notes WHERE batch_id = $1");
-        self.first(find.bind(batch)).await.map(sorted)
+    pub async fn notes_of_messages(&self, messages: &[Message]) -> Result<Vec<Note>> {
+        let ids =
+            "SELECT note_id FROM note_origins WHERE kind = 'message' AND origin_id IN LIST($1)";
+        let messages = list(messages.iter().map(|it| it.id));
+        self.first(with_replacements("", ids).bind(messages)).await.map(sorted)
     }
 
     /// The notes of every server that someone said, or that name them.

@@ -107,7 +107,8 @@ impl Tx {
                 shown_from
             ))
             .await?;
-            return Ok(Some(Batch { id, first, last, redone_at: 0, struck: BTreeSet::new() }));
+            let struck = self.take_over_tail(at.channel, id, first).await?;
+            return Ok(Some(Batch { id, first, last, redone_at: 0, struck }));
         };
         let mark = "UPDATE chapters SET redo = $2, redone_at = $3 WHERE id = $1 RETURNING struck, is_edited";
         let Some((Json(struck), is_edited)): Option<(_, i64)> =
@@ -121,6 +122,25 @@ impl Tx {
             self.run(sql!(retell, batch.id, last, text, authors)).await?;
         }
         Ok(Some(Batch { struck, ..batch.clone() }))
+    }
+
+    /// A batch that edits have made too long gives up its last messages. This hands their notes and
+    /// strikes on to the new batch that begins at `first`, and gives the struck messages.
+    async fn take_over_tail(
+        &mut self,
+        channel: ChannelId,
+        batch: ChapterId,
+        first: MessageId,
+    ) -> Result<BTreeSet<MessageId>> {
+        let find = "SELECT id, struck FROM chapters WHERE channel_id = $1 AND level = 0
+                    AND last_id < $2 ORDER BY last_id DESC LIMIT 1";
+        let before: Option<(ChapterId, Json<BTreeSet<MessageId>>)> =
+            self.first(sql!(find, channel, first)).await?;
+        let Some((before, Json(mut struck))) = before else { return Ok(BTreeSet::new()) };
+        let hand_on = "UPDATE notes SET batch_id = $1 WHERE batch_id = $2 AND said_at >= $3";
+        self.run(sql!(hand_on, batch, before, first)).await?;
+        let struck = struck.split_off(&first);
+        self.strike(batch, Vec::from_iter(struck.clone())).await.map(|()| struck)
     }
 
     /// Adds notes that have their ids, with their origins and their entries in the index.
