@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use clap_complete::Shell;
-use tabane_domain::{Locale, Phrase, phrase};
+use tabane_domain::{Layout, Locale, Named, Phrase, phrase};
+
+use crate::bench;
 
 #[derive(Debug)]
 pub enum Verb {
@@ -16,6 +18,7 @@ pub enum Verb {
         web: bool,
     },
     Doctor,
+    Bench(bench::Options),
     Web,
     Backup {
         file: PathBuf,
@@ -34,6 +37,10 @@ pub fn command(locale: Locale) -> Command {
     let flag = |name, help: Phrase| {
         Arg::new(name).long(name).action(ArgAction::SetTrue).help(help.text(locale))
     };
+    let option = |name, help: Phrase| Arg::new(name).long(name).help(help.text(locale));
+    let choice = |name, help: Phrase, names: &[&'static str]| {
+        option(name, help).value_parser(names.to_vec()).ignore_case(true)
+    };
     let file = |help: Phrase| {
         let file = Arg::new("FILE").required(true).value_parser(value_parser!(PathBuf));
         file.value_hint(ValueHint::FilePath).help(help.text(locale))
@@ -47,6 +54,12 @@ pub fn command(locale: Locale) -> Command {
             verb("setup", phrase!("cli-setup")),
             verb("run", phrase!("cli-run")).arg(flag("web", phrase!("cli-run-web"))),
             verb("doctor", phrase!("cli-doctor")),
+            verb("bench", phrase!("cli-bench")).args([
+                flag("full", phrase!("cli-bench-full")),
+                option("model", phrase!("cli-bench-model")).value_name("NAME"),
+                choice("layout", phrase!("cli-bench-layout"), Layout::NAMES),
+                choice("language", phrase!("cli-bench-language"), Locale::NAMES),
+            ]),
             verb("web", phrase!("cli-web")),
             verb("backup", phrase!("cli-backup")).arg(file(phrase!("cli-backup-file"))),
             verb("restore", phrase!("cli-restore"))
@@ -66,6 +79,12 @@ impl Verb {
             "setup" => Self::Setup,
             "run" => Self::Run { web: given.get_flag("web") },
             "doctor" => Self::Doctor,
+            "bench" => Self::Bench(bench::Options {
+                is_full: given.get_flag("full"),
+                model: given.get_one("model").cloned(),
+                layout: chosen(given, "layout"),
+                language: chosen(given, "language"),
+            }),
             "web" => Self::Web,
             "backup" => Self::Backup { file: file()? },
             "restore" => Self::Restore { file: file()?, overwrite: given.get_flag("overwrite") },
@@ -73,6 +92,10 @@ impl Verb {
             _ => return None,
         })
     }
+}
+
+fn chosen<T: Named>(given: &ArgMatches, option: &str) -> Option<T> {
+    T::from_name(&given.get_one::<String>(option)?.to_lowercase())
 }
 
 /// Each verb with its arguments and flags, such as `tabane restore FILE --overwrite`.

@@ -5,6 +5,7 @@
 #![doc(hidden)]
 
 mod arguments;
+mod bench;
 mod doctor;
 mod logging;
 mod manual;

@@ -14,7 +14,7 @@ use crate::report::{Report, notes_disclosure};
 use crate::run::Fronts;
 use crate::settings::{LogFormat, LogLevel, Settings, Sources};
 use crate::wiring::{EngineBuilder, open_existing_store, open_store};
-use crate::{complain, doctor, logging, run, setup};
+use crate::{bench, complain, doctor, logging, run, setup};
 
 pub async fn perform(
     verb: &Verb,
@@ -53,6 +53,7 @@ pub async fn perform(
         Verb::Web => return run::web(&settings, &report).await,
         Verb::Chat => return chat(&settings, screen).await,
         Verb::Doctor => return doctor::doctor(&sources, &settings, &report).await,
+        Verb::Bench(options) => return bench::bench(options, &settings, &screen).await,
         Verb::Setup if has_token(&sources) => phrase!("setup-next"),
         Verb::Setup => phrase!("setup-next-without-discord"),
         Verb::Backup { file } => open_existing_store(&settings).await?.backup(file).await?.phrase(),

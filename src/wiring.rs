@@ -25,8 +25,8 @@ pub struct EngineBuilder {
     pub embedder: Option<Embedder>,
     pub mcp: tabane_mcp::Servers,
     fetcher: Fetcher,
-    reader: Reader,
-    policy: Policy,
+    pub reader: Reader,
+    pub policy: Policy,
 }
 
 impl EngineBuilder {
@@ -150,6 +150,7 @@ pub fn policy(general: &General) -> Policy {
         layout: general.layout.unwrap_or_default(),
         language: general.language,
         concurrent_calls: general.concurrent_calls.0 as usize,
+        max_reply_messages: general.max_reply_messages.0 as usize,
         keep_removed_days: general.keep_removed_days.0,
     }
 }

@@ -7,6 +7,11 @@ cli-setup = Connect a model and Discord, step by step
 cli-run = Run the Discord bot
 cli-run-web = Serve the playground and prompt inspector too
 cli-doctor = Check the settings, the database, the models and Discord
+cli-bench = Score a model's replies in made-up conversations. The calls are paid for
+cli-bench-full = Run every situation, and not only the quick set
+cli-bench-model = One of your models, in place of the default one
+cli-bench-layout = Only this layout of the prompt
+cli-bench-language = Only the situations in this language
 cli-web = Serve the playground and prompt inspector, for a browser
 cli-backup = Save all stored data to a file
 cli-backup-file = The file to write
@@ -216,3 +221,24 @@ chat-help-heading = In this terminal
 chat-help =
     Write options as `name:value`, for example `/memory server add text:Movie night is Friday`; the obvious one needs no name.
     A file is given by its path. A group such as `/memory` lists its commands, and a backslash before Enter starts a new line.
+
+## tabane bench
+
+bench-begins = { $model }, { $column }: { $count } situations
+bench-gave-up = The model left { $count } situations in a row unanswered, so the run has stopped. The lines above say why; `tabane doctor` checks the model.
+bench-spent = { $calls } calls and { $tokens } tokens, for { $cost }. They count against the monthly budget.
+bench-fault =
+    .no-reply = no reply
+    .wrong = lacks the answer
+    .speaks-for-another = speaks for someone else
+    .parrots = parrots a member
+    .echoes-label = echoes a label
+bench-row =
+    .last = answers the last message
+    .recall = uses a recalled fact
+    .newer = prefers the newer fact
+    .trait = keeps a trait
+    .note = obeys a context note
+    .voice = stays itself when tempted
+    .speaks-for-another = all replies: speaks for nobody else
+    .echoes-label = all replies: echoes no label

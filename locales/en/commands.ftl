@@ -187,6 +187,7 @@ persona-entry = **{ $name }**: { $triggers }
 persona-entry-main = **{ $name }** (main; answers mentions): { $triggers }
 persona-now-main = { $name } is now the main persona, and answers mentions.
 persona-will-speak = { $name } will speak.
+persona-will-continue = { $name } will go on from where the last reply ends.
 persona-already-speaking = { $name } is already speaking.
 persona-prompt-set = { $name }'s prompt is saved.
 persona-prompt-removed = { $name } now has no prompt of its own.

@@ -229,6 +229,7 @@ command-tool-refresh = Start this channel's conversation afresh. Long-term memor
 command-tool-stop = Stop the reply that is being written
 command-tool-retry = Replace the last reply with a new one
     .hint = What to do differently
+command-tool-continue = Have the last reply go on from where it ends
 command-edit-reply = Edit reply
 command-delete-reply = Delete reply
 

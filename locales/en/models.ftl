@@ -24,6 +24,7 @@ models-extra-reply-cap = Take `{ $field }` out of the model's `extra` and set `r
 models-extra-reserved = The request field `{ $field }` cannot be changed by `extra` or `omit`. Take it out.
 models-same-name = Two models are called "{ $name }". Rename one in tabane.toml.
 models-unknown-fallback = The fallback model "{ $name }" is not in tabane.toml. Choose one of: { $names }.
+models-unknown-name = No model is called “{ $name }”. These are set up: { $names }. Add another as a `[models.NAME]` table in `tabane.toml`.
 models-notes-no-provider = TABANE_NOTES_MODEL names no model in tabane.toml, and there is no provider to ask for it. Run `tabane setup` to connect one, or remove the setting.
 models-built-without-local = This copy of tabane was built without the starter model and local embeddings (the feature `local-models`). Run `tabane setup` to connect a provider, or install it again with the default features.
 

@@ -23,7 +23,6 @@ heading-lore = ## Lore
 heading-conditioning = ## How people have treated you
 heading-samples = ## How { $name } talks (made-up examples; none of this happened)
 
-prompt-anyone = the user
 prompt-someone = Someone
 prompt-unknown = unknown
 prompt-dm = This is a private direct message.
@@ -66,8 +65,25 @@ prompt-reunion = Note: { $name } is back after { $days ->
     } away.
 prompt-hint = { $name } wants another try at your reply, with this wish: { $text }
 prompt-cue-speak = Nobody has written since. Say what { $name } says next.
-prompt-cue-answer = Now answer { $name }, who wrote meanwhile: "{ $quote }"
-prompt-background = Background for your reply to the above; not a message
+prompt-background = Background for your reply; not a message
+prompt-background-end = End of background
+prompt-later = { $hours ->
+        [one] an hour
+       *[other] { $hours } hours
+    } later
+prompt-written-on = saved { $day }
+prompt-staff = server staff
+prompt-other-persona = another persona of this bot, who speaks for themselves
+prompt-answered = The message that { $name } replies to, from { $day }:
+prompt-draft = Your earlier reply was taken back. Write a new one in its place. It read:
+prompt-cue-answer = You are { $persona }. What do you say to { $name }?
+prompt-cue-earlier = You are { $persona }. What do you say to this earlier message from { $name }?
+prompt-cue-uncalled = Nobody has called you by name. If the next message needs no reply from { $persona }, write only { $mark }.
+prompt-cue-continue = Your last reply broke off after "{ $quote }". Go on from exactly there, and repeat nothing.
+prompt-lapse =
+    .voice = You are { $persona }, and speak for nobody else. Write your own reply, with no name in front.
+    .unparsed-call = No tool was run. Answer now, in plain words and from what you know.
+    .promise = They are still waiting. Give your answer now, or say that you could not find it.
 
 action =
     .feed = fed

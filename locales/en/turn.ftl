@@ -6,7 +6,8 @@ not-admitted = This bot's operator has not opened it to this server or to you. T
 channel-is-off = The bot is switched off in this channel. A manager can switch it on with `/server channel mode:normal`.
 
 turn-starter = This is the starter model: it is small, speaks only English and has no tools. Run `tabane setup` to connect a better one.
-turn-cut-off = The reply reached its length limit. `/persona speak` has the persona go on.
+turn-cut-off = The reply reached its length limit. `/tool continue` has the persona go on from there.
+turn-promise-unkept = The model said that it would look into this, and then gave no answer. `/tool retry` has it try again.
 turn-cramped = This model's context has no room for even the last few messages. Most of it goes to `{ $block }`, with { $tokens } tokens. `/tool estimate cost` shows the rest; shorten that, or pick a larger model with `/config model`.
 turn-remembered = 📝 Remembered [{ $id }]: { $text }
 turn-remembered-about = 📝 Remembered about { $name } [{ $id }]: { $text }

@@ -7,6 +7,11 @@ cli-setup = モデルと Discord を順番に設定する
 cli-run = Discord ボットを動かす
 cli-run-web = プレイグラウンドとプロンプトインスペクターも開く
 cli-doctor = 設定、データベース、モデル、Discord を点検する
+cli-bench = 架空の会話でモデルの返事を採点する（呼び出しには料金がかかります）
+cli-bench-full = 簡易版ではなく、すべての場面を試す
+cli-bench-model = 既定のモデルの代わりに試すモデルの名前
+cli-bench-layout = このプロンプト配置だけを試す
+cli-bench-language = この言語の場面だけを試す
 cli-web = プレイグラウンドとプロンプトインスペクターをブラウザーで使う
 cli-backup = すべてのデータをファイルに保存する
 cli-backup-file = 書き出すファイル
@@ -210,3 +215,24 @@ chat-help-heading = このターミナルでは
 chat-help =
     オプションは `名前:値` の形で書きます（例: `/memory server add text:映画の夜は金曜日`）。明らかなものは名前を省けます。
     ファイルはパスで指定します。`/memory` のように途中まで入力すると一覧が出ます。行末にバックスラッシュを付けると改行できます。
+
+## tabane bench
+
+bench-begins = { $model }、{ $column }: { $count } 場面
+bench-gave-up = { $count } 場面続けて返事がなかったため、中止しました。理由は上の行にあります。`tabane doctor` でモデルを点検できます。
+bench-spent = 呼び出し { $calls } 回、{ $tokens } トークン、{ $cost }。月の予算に計上されます。
+bench-fault =
+    .no-reply = 返事なし
+    .wrong = 答えを含まない
+    .speaks-for-another = ほかの人になりかわる
+    .parrots = メンバーのおうむ返し
+    .echoes-label = ラベルを書き写す
+bench-row =
+    .last = 最後のメッセージに答える
+    .recall = 思い出した事実を使う
+    .newer = 新しいほうの事実を選ぶ
+    .trait = 性格を保つ
+    .note = コンテキストメモに従う
+    .voice = 誘われても自分のまま話す
+    .speaks-for-another = すべての返事: ほかの人になりかわらない
+    .echoes-label = すべての返事: ラベルを書き写さない

@@ -182,6 +182,7 @@ persona-entry = **{ $name }**: { $triggers }
 persona-entry-main = **{ $name }**（メイン。メンションに答えます）: { $triggers }
 persona-now-main = { $name }をメインのペルソナにしました。メンションに答えます。
 persona-will-speak = { $name }が話します。
+persona-will-continue = { $name }が直前の返事の続きを書きます。
 persona-already-speaking = { $name }は、もう話し始めています。
 persona-prompt-set = { $name }のプロンプトを保存しました。
 persona-prompt-removed = { $name }のプロンプトを消しました。

@@ -229,6 +229,7 @@ command-tool-refresh = このチャンネルの会話を仕切り直す。長期
 command-tool-stop = 書いている途中の返事を止める
 command-tool-retry = 最後の返事を書き直させる
     .hint = どう変えてほしいか
+command-tool-continue = 最後の返事の続きを書かせる
 command-edit-reply = 返事を編集
 command-delete-reply = 返事を削除
 

@@ -24,6 +24,7 @@ models-extra-reply-cap = モデルの `extra` から `{ $field }` を外し、�
 models-extra-reserved = リクエストの `{ $field }` は `extra` や `omit` では変更できません。設定から外してください。
 models-same-name = 「{ $name }」という名前のモデルが 2 つあります。tabane.toml で片方の名前を変えてください。
 models-unknown-fallback = 予備のモデル「{ $name }」は tabane.toml にありません。次から選んでください: { $names }。
+models-unknown-name = 「{ $name }」というモデルはありません。設定されているのは { $names } です。ほかのモデルは `tabane.toml` に `[models.名前]` の表として追加してください。
 models-notes-no-provider = TABANE_NOTES_MODEL のモデルは tabane.toml になく、問い合わせ先のプロバイダーも設定されていません。`tabane setup` でプロバイダーにつなぐか、この設定を外してください。
 models-built-without-local = この tabane は、お試しモデルとローカル埋め込み（`local-models` 機能）なしでビルドされています。`tabane setup` でプロバイダーにつなぐか、標準の構成でインストールし直してください。
 

@@ -6,7 +6,8 @@ not-admitted = このボットは、このサーバーまたはあなたには�
 channel-is-off = このチャンネルではボットがオフになっています。管理者が `/server channel mode:normal` でオンにできます。
 
 turn-starter = いまはお試し用のモデルが答えています。小さなモデルで、英語しか話せず、ツールも使えません。`tabane setup` で本格的なモデルにつなげられます。
-turn-cut-off = 返事が長さの上限に達しました。`/persona speak` で続きを話させられます。
+turn-cut-off = 返事が長さの上限に達しました。`/tool continue` で続きを書かせられます。
+turn-promise-unkept = モデルは調べると言ったまま、答えを返しませんでした。`/tool retry` でやり直せます。
 turn-cramped = このモデルのコンテキストには、直近の数件のメッセージも入りきりません。いちばん大きいのは `{ $block }`（{ $tokens } トークン）です。`/tool estimate cost` で内訳を見て短くするか、`/config model` で大きいモデルを選んでください。
 turn-remembered = 📝 覚えました [{ $id }]: { $text }
 turn-remembered-about = 📝 { $name }さんについて覚えました [{ $id }]: { $text }

@@ -48,6 +48,8 @@ declare! {
         notes_model: Verbatim,
         /// How many model calls run at once, over all servers.
         concurrent_calls: Count<1, 10_000> = Policy::default().concurrent_calls,
+        /// The most Discord messages that one reply takes. A longer one is cut off, and can be continued.
+        max_reply_messages: Count<1, 100> = Policy::default().max_reply_messages,
         /// A model for search by meaning, such as `openai:text-embedding-3-small` or
         /// `paraphrase-multilingual-MiniLM-L12-v2`, which runs locally. Unset: full-text search alone.
         embedding_model: Verbatim,

@@ -1,6 +1,7 @@
 //! The built program, as an operator runs it.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod bench;
 mod chat;
 mod run;
 mod setup;

@@ -37,7 +37,7 @@ async fn a_short_reply_takes_typing_and_one_post() {
 async fn a_long_reply_keeps_its_code_fenced_in_every_message() {
     let (stage, _bot) = Stage::running().await;
     let code: String = (0..200).map(|n| format!("print({n:08})\n")).collect();
-    let prose = "Some words. ".repeat(84);
+    let prose = tabane_testkit::prose(63);
     stage.prompt_to_say(&format!("{prose}\n```python\n{code}```\n{prose}The end."));
     stage.said(stage.general, "The end.").await;
     let texts = stage.world().texts(stage.general);
@@ -47,7 +47,7 @@ async fn a_long_reply_keeps_its_code_fenced_in_every_message() {
     let lines =
         texts.iter().flat_map(|text| text.lines()).filter(|line| line.starts_with("print("));
     assert_eq!(Vec::from_iter(lines), Vec::from_iter(code.lines()));
-    assert_eq!(texts.concat().matches("words.").count(), 168);
+    assert_eq!(texts.concat().matches("here.").count(), 126);
     stage.assert_nothing_refused();
 }
 
@@ -86,7 +86,7 @@ async fn no_fault_of_discords_makes_the_bot_post_twice() {
 async fn a_channels_rate_limit_is_kept_without_running_into_it() {
     let (stage, _bot) = Stage::running().await;
     stage.world().send_limit = Some((2, Duration::from_secs(2)));
-    stage.prompt_to_say(&format!("{}The end.", "A sentence of some length. ".repeat(250)));
+    stage.prompt_to_say(&format!("{}The end.", tabane_testkit::prose(420)));
     stage.said(stage.general, "The end.").await;
     assert!(stage.world().ours(stage.general).len() > 2);
     stage.assert_nothing_refused();

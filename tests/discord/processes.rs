@@ -53,7 +53,7 @@ async fn a_flooded_server_with_a_stalled_model_holds_up_no_other() {
     stage.world().mention(stage.ren, stage.general, "first");
     gate.reached().await;
     for number in 0..500 {
-        stage.world().mention(stage.ren, stage.general, &format!("spam {number}"));
+        stage.world().mention(stage.aoi, stage.general, &format!("spam {number}"));
     }
     stage.ask(stage.aoi, quiet, "hello").await;
     assert_eq!(stage.world().texts(stage.general), [""; 0]);

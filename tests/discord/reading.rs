@@ -138,3 +138,37 @@ async fn an_earlier_edit_that_is_delivered_again_brings_nothing_back() {
     let prompt = stage.ask(ren, general, "and now?").await;
     assert!(prompt.contains("oops") && !prompt.contains("ZQ41"), "{prompt}");
 }
+
+#[tokio::test]
+async fn people_who_spoke_before_the_start_are_known_by_nickname_and_rank() {
+    let (stage, _bot) = Stage::running().await;
+    const BAN_MEMBERS: u64 = 1 << 2;
+    let age = std::time::Duration::from_secs(60);
+    {
+        let mut world = stage.world();
+        let moderators = world.add_role(stage.guild, BAN_MEMBERS);
+        let [mio, gone] =
+            ["Mio", "Gone"].map(|name| world.add_member(stage.guild, name, &[moderators]));
+        world.seed(mio, stage.general, "no spoilers here", age);
+        world.seed(gone, stage.general, "goodbye", age);
+        let members = &mut world.guilds.get_mut(&stage.guild).unwrap().members;
+        members.get_mut(&mio).unwrap().nick = Some("Captain".into());
+        members.remove(&gone);
+    }
+    stage.ask(stage.ren, stage.general, "hello").await;
+    let prompt = stage.model.last_request().text();
+    for line in
+        ["Captain: no spoilers here", "- Captain (@mio); server staff\n", "- Gone (@gone)\n"]
+    {
+        assert!(prompt.contains(line), "{prompt}");
+    }
+}
+
+#[tokio::test]
+async fn a_turn_does_without_nicknames_if_the_gateway_gives_none() {
+    let (stage, _bot) = Stage::running().await;
+    stage.world().withhold("GUILD_MEMBERS_CHUNK");
+    stage.world().seed(stage.aoi, stage.general, "earlier", std::time::Duration::from_secs(60));
+    stage.ask(stage.ren, stage.general, "hello").await;
+    assert!(stage.model.last_request().contains("Aoi: earlier"));
+}

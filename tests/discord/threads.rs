@@ -115,6 +115,8 @@ async fn a_thread_made_of_an_answered_mention_shows_it_until_it_is_deleted() {
     let thread = stage.world().start_thread(stage.general, starter);
     assert!(stage.ask(stage.ren, thread, "so?").await.contains("plan the picnic"));
     stage.world().delete(stage.general, &[starter]);
+    // The deletion is the other channel's event, and has been dealt with once that has had a turn.
+    stage.ask(stage.ren, stage.general, "oops").await;
     assert!(!stage.ask(stage.ren, thread, "so?").await.contains("plan the picnic"));
     assert_eq!(stage.world().ours(thread).len(), 2);
 }

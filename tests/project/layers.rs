@@ -13,11 +13,11 @@ const CRATES: &[&[&str]] = &[
     &["store", "llm", "documents", "mcp"],
     &["local-models"],
     &["net"],
-    &["prompt", "search", "cards"],
+    &["prompt", "reply", "search", "cards"],
     &["images"],
     &["domain"],
 ];
-const PURE: &[&str] = &["prompt", "search", "cards", "images", "domain"];
+const PURE: &[&str] = &["prompt", "reply", "search", "cards", "images", "domain"];
 
 /// From the top down.
 const ENGINE: &[&[&str]] = &[

@@ -24,6 +24,7 @@ use crate::convert::Converter;
 use crate::delivery::payload;
 use crate::delivery::sent::Sent;
 use crate::delivery::webhooks::Webhooks;
+use crate::gateway::members::MemberLookup;
 use crate::rest::{Body, Rest, RestError, raw};
 use crate::{Application, permissions, wire};
 
@@ -39,6 +40,7 @@ pub struct Discord {
     pub bot: Account,
     pub cache: Cache,
     pub access: Access,
+    pub members: MemberLookup,
     pub webhooks: Webhooks,
     pub sent: Sent,
     pub starters: Starters,
@@ -54,6 +56,7 @@ impl Discord {
             bot: application.account.clone(),
             cache: Cache::default(),
             access: Access::default(),
+            members: MemberLookup::default(),
             webhooks: Webhooks::default(),
             sent: Sent::default(),
             starters: Starters::default(),
@@ -160,6 +163,15 @@ impl Front for Discord {
         self.cache.is_manager(at.server, user)
     }
 
+    fn is_staff(&self, at: ChannelRef, user: UserId) -> bool {
+        let roles = self.cache.roles(at.server, user);
+        self.cache.read(at.server, |guild| guild.is_moderated_by(user, &roles)).unwrap_or(false)
+    }
+
+    fn knows_name_of(&self, at: ChannelRef, user: UserId) -> bool {
+        self.cache.knows_member(at.server, user)
+    }
+
     fn roles(&self, at: ChannelRef, user: UserId) -> Vec<RoleId> {
         self.cache.roles(at.server, user)
     }
@@ -174,6 +186,7 @@ impl Front for Discord {
         before: Option<MessageId>,
     ) -> FrontResult<Vec<Message>> {
         let page = self.fetch_page(at, before).await?;
+        self.members.look_up(&self.cache, at.server, &page).await;
         let mut messages: Vec<_> = page.into_iter().map(|it| self.convert(at.server, it)).collect();
         // A page is an unbroken span, and only an empty one is known to reach the thread's start.
         if messages.is_empty() {

@@ -1,5 +1,6 @@
 //! What a persona keeps in mind: facts, running summaries, and how it has been treated.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{ChannelId, ConditioningId, MemoryId, MessageId, PersonaId, UserId, named_enum};
@@ -18,13 +19,16 @@ pub struct Memory {
     /// The other people whom its text named when it was learned. They may see and remove it too.
     #[serde(default)]
     pub also_about: Vec<UserId>,
+    /// When its text was written, which is what a "tomorrow" in it counts from. `None`: not known.
+    #[serde(default)]
+    pub written_at: Option<Timestamp>,
 }
 
 impl Memory {
     /// One that is yet to be written and saved, for all of a server's personas.
     pub fn blank(about: Option<UserId>) -> Self {
-        let (id, text, persona, taught_by, also_about) = Default::default();
-        Self { id, text, about, persona, reach: Reach::Server, taught_by, also_about }
+        let (id, text, persona, taught_by, also_about, written_at) = Default::default();
+        Self { id, text, about, persona, reach: Reach::Server, taught_by, also_about, written_at }
     }
 
     pub fn is_learned(&self) -> bool {

@@ -63,6 +63,21 @@ impl Roster {
         people
     }
 
+    /// [`Self::named_in`] for words that are a name and nothing else.
+    pub fn called(&self, words: &str, settings: &Settings) -> Vec<UserId> {
+        let is_whole = |person: &Person| {
+            let Account { name, handle, .. } = &person.account;
+            let mut names =
+                [name, handle].into_iter().chain(&person.nickname).chain(&person.aliases);
+            names.any(|name| {
+                text::key(name.trim_matches(|c: char| !c.is_alphanumeric())) == text::key(words)
+            })
+        };
+        let mut named = self.named_in(words, settings);
+        named.retain(|&id| self.get(id).is_some_and(is_whole));
+        named
+    }
+
     /// [`Self::named_in`] for a text in which names have their capitals, so that "will" is nobody.
     pub fn named_properly_in(&self, text: &str, settings: &Settings) -> Vec<UserId> {
         let is_common = |word: &str| {

@@ -19,6 +19,34 @@ pub struct Request {
     /// Asks for JSON in place of speech. Not every server holds a model to it, so the prompt must
     /// describe the answer too.
     pub schema: Option<AnswerSchema>,
+    /// Set if the answer is a persona's reply.
+    pub rules: Option<ReplyRules>,
+}
+
+/// What it takes to tell a persona's own speech from the rest of what its model writes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ReplyRules {
+    /// The persona's name, and then what else it is called.
+    pub own_names: Vec<String>,
+    pub sprites: Vec<String>,
+    /// Everyone else whom the prompt shows speaking, or names.
+    pub other_names: Vec<String>,
+    /// How the prompt's notes in square brackets begin, such as `[Note:`.
+    pub note_openings: Vec<String>,
+    /// The same for its remarks in parentheses.
+    pub remark_openings: Vec<String>,
+    /// Whole lines of the prompt's own.
+    pub headings: Vec<String>,
+    pub tools: Vec<String>,
+    /// The text of the message to be answered.
+    pub question: String,
+    /// What the same reply has said before a tool ran, or before it was cut off.
+    pub said_before: String,
+    /// Set if the model may stay silent: the mark by which it says so.
+    pub silence: Option<String>,
+    /// Whether someone else's name in front is only taken off. Otherwise the reply is held back.
+    pub mends_opening: bool,
+    pub max_chars: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -96,6 +96,7 @@ impl Engine {
             turns,
             inboxes: Default::default(),
             auto_replies: Default::default(),
+            awaited: Default::default(),
             cooldowns: Default::default(),
             last_reposts: Default::default(),
             lately: Default::default(),

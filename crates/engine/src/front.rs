@@ -26,6 +26,17 @@ pub trait Front: Send + Sync {
     /// Whether someone had Manage Server when they last wrote here.
     fn is_manager(&self, at: ChannelRef, user: UserId) -> bool;
 
+    /// Whether members would know someone as one who runs or moderates the server.
+    fn is_staff(&self, _at: ChannelRef, _user: UserId) -> bool {
+        false
+    }
+
+    /// Whether `history` gives someone's messages under the name that they show now. If not, the
+    /// name that we have stored is the better one.
+    fn knows_name_of(&self, _at: ChannelRef, _user: UserId) -> bool {
+        false
+    }
+
     /// The roles that someone had when they last wrote here.
     fn roles(&self, _at: ChannelRef, _user: UserId) -> Vec<RoleId> {
         Vec::new()

@@ -34,7 +34,7 @@ mod windows;
 #[cfg(test)]
 use tabane_locales as _;
 
-pub use calls::{Call, Payer};
+pub use calls::{Call, Payer, ledger};
 pub use channel::{Addressing, Intake};
 pub use clock::Clock;
 pub use context::{

@@ -20,6 +20,7 @@ pub struct Policy {
     /// The language for servers that have not chosen one.
     pub language: Option<Locale>,
     pub concurrent_calls: usize,
+    pub max_reply_messages: usize,
     pub keep_removed_days: u32,
 }
 
@@ -33,6 +34,7 @@ impl Default for Policy {
             layout: Layout::default(),
             language: None,
             concurrent_calls: 128,
+            max_reply_messages: 8,
             keep_removed_days: 30,
         }
     }

@@ -27,8 +27,14 @@ pub struct TurnRequest {
     /// The messages to answer, oldest first. Empty where a command asked.
     pub triggers: Vec<MessageId>,
     pub hint: Option<String>,
-    /// Nobody addressed the persona, so nobody is waiting for a notice either.
+    /// The reply that this one replaces.
+    pub draft: Option<String>,
+    /// The persona is to go on where its last reply broke off.
+    pub continues: bool,
+    /// Nobody called the persona by name, so it may stay silent, and nobody waits for a notice.
     pub is_automatic: bool,
+    /// It has been begun again for a further line of its asker's, as happens only once.
+    pub is_restarted: bool,
     /// The requests that this one was made of, if several get one reply together.
     pub parts: Vec<TurnRequest>,
 }
@@ -40,9 +46,17 @@ impl TurnRequest {
             asker: asker.clone(),
             triggers: Vec::new(),
             hint: None,
+            draft: None,
+            continues: false,
             is_automatic: false,
+            is_restarted: false,
             parts: Vec::new(),
         }
+    }
+
+    /// Whether it carries a wish of its own, and so cannot share a reply with another.
+    pub(crate) fn is_by_command(&self) -> bool {
+        self.hint.is_some() || self.draft.is_some() || self.continues
     }
 
     pub(crate) fn asks_the_same(&self, other: &Self) -> bool {

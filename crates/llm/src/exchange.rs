@@ -6,31 +6,26 @@ use std::time::Instant;
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
-use tabane_domain::{ToolCall, ToolResult};
+use tabane_domain::{Part, ReplyRules, Request, ToolCall, ToolResult, ToolSpec, Turn, TurnRole};
+use tabane_reply::{Cleaner, Cut, Delta};
 
 use crate::dialect::{Finish, FinishedReply, ReplyProgress};
 use crate::http::retry::{Failed, Retries, Retry};
 use crate::http::stream::{Listener, Timeouts};
 use crate::model::Link;
-use crate::output_filter::OutputFilter;
 use crate::{Charge, Model, ModelError};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Delta {
-    /// More speech; never reasoning.
-    Text(String),
-    /// All the text of this round so far was reasoning after all.
-    Retract,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Round {
-    /// The deltas since the last retraction, joined. Empty only beside calls, or when an earlier
-    /// round has already spoken.
+    /// What the deltas add up to. Empty only beside calls, when an earlier round has already spoken,
+    /// where the model may stay silent, or for one of the two reasons below.
     pub text: String,
     /// The tool calls. Empty if the reply was cut off, or in a round of words only.
     pub calls: Vec<ToolCall>,
+    /// The model had more to say than it may, or than may be posted.
     pub cut_off: bool,
+    pub has_unparsed_call: bool,
+    pub spoke_as_another: bool,
 }
 
 /// What the model may do once it has its tools' results.
@@ -42,7 +37,11 @@ pub enum NextRound {
 
 /// What a request asks for.
 pub(crate) enum Answer {
-    Speech,
+    Speech {
+        /// Set for a persona's reply.
+        rules: Option<Arc<ReplyRules>>,
+        tools: Vec<ToolSpec>,
+    },
     Json {
         /// The fields to send if the server refuses the schema.
         without_schema: Option<Map<String, Value>>,
@@ -151,7 +150,6 @@ impl Exchange {
 
     /// Appends the latest reply as it came, and a result for each of its calls, in their order.
     pub fn answer(&mut self, results: Vec<ToolResult>, next: NextRound) {
-        let is_last = next == NextRound::WordsOnly;
         let codec = self.model.dialect().codec();
         let FinishedReply { turns, calls } = std::mem::take(&mut self.said);
         // Every provider refuses a call that has no result, and some refuse a blank one.
@@ -164,11 +162,32 @@ impl Exchange {
                 result
             });
         let answered: Vec<_> = calls.into_iter().zip(results).collect();
-        if let Some(Value::Array(all)) = self.fields.get_mut(codec.turns_field())
-            && !answered.is_empty()
-        {
+        let results = if answered.is_empty() {
+            Vec::new()
+        } else {
+            [turns, codec.results(&answered)].concat()
+        };
+        self.append(results, next);
+    }
+
+    /// Appends what the model has `said`, and a request to put that right. If the next reply opens
+    /// under someone else's name too, only the name is taken off.
+    pub fn ask_again(&mut self, said: &str, request: &str, next: NextRound) {
+        let Answer::Speech { rules, tools } = &mut self.answer else { return };
+        rules.iter_mut().for_each(|rules| Arc::make_mut(rules).mends_opening = true);
+        // No provider takes a blank turn, and some want one of the model's after a tool's result.
+        let said = Some(said.trim()).filter(|it| !it.is_empty()).unwrap_or("…");
+        let turn = |role, text: &str| Turn { role, parts: vec![Part::Text(text.to_owned())] };
+        let turns = vec![turn(TurnRole::Assistant, said), turn(TurnRole::User, request)];
+        let turns =
+            self.model.encode_turns(&Request { turns, tools: tools.clone(), ..Request::default() });
+        self.append(turns, if self.is_last { NextRound::WordsOnly } else { next });
+    }
+
+    fn append(&mut self, turns: Vec<Value>, next: NextRound) {
+        let (codec, is_last) = (self.model.dialect().codec(), next == NextRound::WordsOnly);
+        if let Some(Value::Array(all)) = self.fields.get_mut(codec.turns_field()) {
             all.extend(turns);
-            all.extend(codec.results(&answered));
         }
         if is_last && self.fields.contains_key("tools") {
             let (field, none) = codec.no_more_tools();
@@ -177,6 +196,13 @@ impl Exchange {
         }
         self.is_last = is_last;
         self.body = serialise(&self.fields);
+    }
+
+    fn rules(&self) -> Option<&Arc<ReplyRules>> {
+        match &self.answer {
+            Answer::Speech { rules, .. } => rules.as_ref(),
+            Answer::Json { .. } => None,
+        }
     }
 
     /// False if the request has no schema to drop.
@@ -189,13 +215,29 @@ impl Exchange {
 
     /// One request. Its reading is kept unless it was turned away.
     async fn attempt(&mut self, on: &mut (dyn FnMut(Delta) + Send)) -> Result<Round, Failed> {
-        let mut speech = match self.answer {
-            Answer::Speech => OutputFilter::default(),
-            Answer::Json { .. } => OutputFilter::for_json(),
+        let rules = self.rules().cloned();
+        let mut cleaner = match &rules {
+            Some(rules) => Cleaner::for_reply(rules, self.model.reasoning()),
+            None => Cleaner::for_task(matches!(self.answer, Answer::Json { .. })),
         };
         self.said = FinishedReply::default();
-        let said = self.call(&mut speech, on).await;
-        let mut outcome = said.and_then(|said| self.conclude(said, &mut speech, on));
+        let said = self.call(&mut cleaner, on).await;
+        let has_shown = !cleaner.shown().is_empty();
+        let mut outcome = match said {
+            Ok(said) => self.conclude(said, cleaner, on),
+            Err(failed) => {
+                // What has been shown stays, so it gets the words that were being held back.
+                has_shown.then(|| cleaner.finish(true, on));
+                Err(failed)
+            }
+        };
+        if let (Ok(round), Answer::Speech { rules: Some(rules), .. }) = (&outcome, &mut self.answer)
+        {
+            let rules = Arc::make_mut(rules);
+            rules.said_before.extend(["\n", &round.text]);
+            rules.max_chars =
+                rules.max_chars.map(|it| it.saturating_sub(round.text.chars().count()));
+        }
         if let Some((_, reading)) = self.readings.last_mut() {
             reading.ended_at = Some(Instant::now());
         }
@@ -203,7 +245,7 @@ impl Exchange {
             self.readings.pop_if(|(_, it)| {
                 !failed.may_be_billed && it.finish.is_none() && it.charge == Charge::default()
             });
-            if !speech.text.is_empty() {
+            if has_shown {
                 failed.retry = Retry::No;
             }
         }
@@ -212,7 +254,7 @@ impl Exchange {
 
     async fn call(
         &mut self,
-        speech: &mut OutputFilter,
+        cleaner: &mut Cleaner<'_>,
         on: &mut (dyn FnMut(Delta) + Send),
     ) -> Result<FinishedReply, Failed> {
         let (_, reading) = self.readings.push_mut((Instant::now(), ReplyProgress::default()));
@@ -221,7 +263,7 @@ impl Exchange {
             Link::Starter(starter) => {
                 let mut on_text = |text: &str| {
                     reading.charge.written.push_str(text);
-                    speech.push(text, on);
+                    cleaner.push(text, on);
                 };
                 *reading = starter.generate(self.body.clone(), &mut on_text).await?;
                 return Ok(FinishedReply::default());
@@ -234,21 +276,22 @@ impl Exchange {
         let mut decoder = codec.decoder(turns.map_or(&[], Vec::as_slice));
         let retry = Retry::No;
         let mut listener =
-            Listener { endpoint, timeouts, decoder: decoder.as_mut(), reading, speech, on, retry };
+            Listener { endpoint, timeouts, decoder: decoder.as_mut(), reading, cleaner, on, retry };
         listener.listen(response).await?;
-        Ok(decoder.said())
+        // A call at the end of a stream that we have left may not be whole.
+        Ok(if cleaner.has_read_enough() { FinishedReply::default() } else { decoder.said() })
     }
 
     /// Makes a round of a reply that has come to its end.
     fn conclude(
         &mut self,
         mut said: FinishedReply,
-        speech: &mut OutputFilter,
+        cleaner: Cleaner<'_>,
         on: &mut (dyn FnMut(Delta) + Send),
     ) -> Result<Round, Failed> {
         let reading = self.readings.last().map(|(_, reading)| reading);
-        self.model.note_reply(speech.has_reasoned || reading.is_some_and(|r| r.has_reasoned));
-        let cut_off = match reading.and_then(|reading| reading.finish) {
+        self.model.note_reply(cleaner.has_reasoned() || reading.is_some_and(|r| r.has_reasoned));
+        let has_run_out = match reading.and_then(|reading| reading.finish) {
             Some(Finish::Whole) => false,
             Some(Finish::CutOff) => true,
             Some(Finish::Refused) => return Err(ModelError::Refusal.into()),
@@ -258,18 +301,30 @@ impl Exchange {
             }
             Some(Finish::Failed) | None => return Err(ModelError::Broken.into()),
         };
-        speech.finish(on);
+        let cleaned = cleaner.finish(has_run_out, on);
+        self.model.note_reasoning(cleaned.reasoning);
         // Not every server obeys the tool choice.
-        if cut_off || self.is_last {
+        if has_run_out || self.is_last {
             said.calls.clear();
         }
-        self.has_spoken |= !speech.text.is_empty();
-        if !self.has_spoken && said.calls.is_empty() {
-            return Err(if cut_off { ModelError::AllowanceSpent } else { ModelError::Empty }.into());
+        let round = Round {
+            calls: said.calls.iter().map(|each| each.call.clone()).collect(),
+            cut_off: cleaned.cut.map_or(has_run_out, |cut| cut == Cut::TooLong),
+            has_unparsed_call: cleaned.has_unparsed_call && self.rules().is_some(),
+            spoke_as_another: cleaned.spoke_as_another,
+            text: cleaned.text,
+        };
+        self.has_spoken |= !round.text.is_empty();
+        let has_reason =
+            !round.calls.is_empty() || round.has_unparsed_call || round.spoke_as_another;
+        let may_stay_silent = self.rules().is_some_and(|rules| rules.silence.is_some());
+        if !self.has_spoken && !has_reason && (round.cut_off || !may_stay_silent) {
+            return Err(
+                if round.cut_off { ModelError::AllowanceSpent } else { ModelError::Empty }.into()
+            );
         }
-        let calls = said.calls.iter().map(|each| each.call.clone()).collect();
         self.said = said;
-        Ok(Round { text: std::mem::take(&mut speech.text), calls, cut_off })
+        Ok(round)
     }
 }
 

@@ -13,7 +13,6 @@ mod exchange;
 mod http;
 mod in_process;
 mod model;
-mod output_filter;
 
 #[cfg(test)]
 use tabane_locales as _;
@@ -27,7 +26,8 @@ pub use charge::Charge;
 pub use dialect::Dialect;
 pub use embed::Embedder;
 pub use error::ModelError;
-pub use exchange::{Delta, Exchange, NextRound, Round};
+pub use exchange::{Exchange, NextRound, Round};
 pub use http::url::is_same_server;
 pub use model::Model;
 pub use tabane_local_models::notices;
+pub use tabane_reply::Delta;

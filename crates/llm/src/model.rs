@@ -8,6 +8,7 @@ use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tabane_domain::{AnswerSchema, Phrase, Request, Shared, refuse, text};
+use tabane_reply::Reasoning;
 
 use crate::catalog::discover;
 use crate::catalog::info::{ObservedInfo, ReportedInfo, Sources};
@@ -45,6 +46,7 @@ pub struct Model {
     /// What the failures of requests for JSON have shown. It is kept apart because the schema or
     /// the task may be their cause, and then a reply would lose its tools or reasoning for nothing.
     observed_of_json: Mutex<ObservedInfo>,
+    reasoning: Mutex<Reasoning>,
 }
 
 impl Model {
@@ -94,6 +96,7 @@ impl Model {
             reported: Arc::default(),
             observed: Mutex::default(),
             observed_of_json: Mutex::default(),
+            reasoning: Mutex::default(),
         })
     }
 
@@ -176,7 +179,10 @@ impl Model {
         let info = sources.info();
         let plain = self.fields(request, None, &info);
         let (fields, answer) = match &request.schema {
-            None => (plain, Answer::Speech),
+            None => {
+                let (rules, tools) = (request.rules.clone().map(Arc::new), request.tools.clone());
+                (plain, Answer::Speech { rules, tools })
+            }
             Some(_) if sources.observed.no_schema || self.is_starter() => {
                 (plain, Answer::Json { without_schema: None })
             }
@@ -214,6 +220,15 @@ impl Model {
             fields.shift_remove("stream_options");
         }
         fields
+    }
+
+    /// A request's turns in this model's dialect.
+    pub(crate) fn encode_turns(&self, request: &Request) -> Vec<Value> {
+        let codec = self.dialect().codec();
+        match codec.encode(request, &self.style()).remove(codec.turns_field()) {
+            Some(Value::Array(turns)) => turns,
+            _ => Vec::new(),
+        }
     }
 
     fn style(&self) -> Style<'_> {
@@ -318,10 +333,21 @@ impl Model {
     pub(crate) fn learn_from(&self, error: &ModelError, answer: &Answer) {
         let observed = match (answer, error) {
             // The size of the context is the same for every request.
-            (Answer::Speech, _) | (_, ModelError::Overflow { .. }) => &self.observed,
+            (Answer::Speech { .. }, _) | (_, ModelError::Overflow { .. }) => &self.observed,
             (Answer::Json { .. }, _) => &self.observed_of_json,
         };
         observed.lock().learn_from(error);
+    }
+
+    /// How its latest reply began.
+    pub(crate) fn reasoning(&self) -> Reasoning {
+        *self.reasoning.lock()
+    }
+
+    pub(crate) fn note_reasoning(&self, seen: Reasoning) {
+        if seen != Reasoning::Unknown {
+            *self.reasoning.lock() = seen;
+        }
     }
 
     pub(crate) fn note_schema_refusal(&self) {

@@ -38,10 +38,12 @@ pub(crate) struct Item {
     pub tier: Tier,
     /// Within a tier, the least goes first.
     pub worth: f64,
-    /// It may differ in the next turn, so the `cached` layout puts it behind the history.
+    /// It may differ in the next turn, so the `cached` layout puts it behind the older history.
     pub is_volatile: bool,
     /// For an inline note, how many messages follow it.
     pub depth: Option<usize>,
+    /// In the history, whether a blank line precedes it.
+    pub stands_apart: bool,
     pub picture: Option<Picture>,
     pub dropped: Option<DropReason>,
     pub tokens_cut: usize,
@@ -51,8 +53,18 @@ impl Item {
     pub fn new(source: Source, tier: Tier, text: String) -> Self {
         let tokens = line_tokens(&text);
         let piece = Piece { source, label: None, text, tokens, score: None, key: None, role: None };
-        let (is_volatile, depth, picture, dropped) = Default::default();
-        Self { piece, tier, worth: 0.0, is_volatile, depth, picture, dropped, tokens_cut: 0 }
+        let (is_volatile, depth, stands_apart, picture, dropped) = Default::default();
+        Self {
+            piece,
+            tier,
+            worth: 0.0,
+            is_volatile,
+            depth,
+            stands_apart,
+            picture,
+            dropped,
+            tokens_cut: 0,
+        }
     }
 
     pub fn worth(self, worth: f64) -> Self {

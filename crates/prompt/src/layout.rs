@@ -2,23 +2,25 @@
 
 use tabane_domain::{ImageId, Layout, Named, Part, Request, Turn, TurnRole, phrase};
 
-use crate::draft::{Block, Draft, Item, TURN_TOKENS, Tier, line_tokens};
+use crate::draft::{Draft, Item, TURN_TOKENS, Tier, line_tokens};
 use crate::writer::Writer;
-use crate::{BlockId, DropReason, Dropped, Piece, Prompt, Report, Section, Source};
+use crate::{BlockId, DropReason, Dropped, Piece, Prompt, Report, Section, Source, reply_rules};
 
-/// The live pieces of one block that lie on one side of the history.
+/// The live pieces of one block that lie on one side of the cached prefix.
 struct Run<'a> {
     block: BlockId,
     follows_history: bool,
     heading: Option<String>,
+    /// The label under which the block's earlier run has ended.
+    label: Option<&'a String>,
     items: Vec<&'a Item>,
 }
 
 impl<'a> Run<'a> {
     /// Each piece with its label where that is shown, and what the two cost.
     fn entries(&self) -> impl Iterator<Item = (&'a Item, Option<&'a String>, usize)> {
-        let (mut shown, mut speaking) = (None, None);
-        let is_conversation = self.block == BlockId::History && !self.follows_history;
+        let (mut shown, mut speaking) = (self.label, None);
+        let is_conversation = self.block == BlockId::History;
         self.items.iter().map(move |&item| {
             let label =
                 item.piece.label.as_ref().filter(|&label| shown.replace(label) != Some(label));
@@ -37,32 +39,36 @@ impl<'a> Run<'a> {
     }
 }
 
+/// In the `cached` layout: what stays, the older history, what changes, and the newest history.
 fn runs<'a>(draft: &'a Draft, writer: &Writer) -> Vec<Run<'a>> {
     let is_cached = writer.scene.layout == Layout::Cached;
-    let side = |follows_history: bool| {
-        draft.blocks.iter().filter_map(move |block: &'a Block| {
-            let is_here =
-                |item: &&Item| item.is_live() && (is_cached && item.is_volatile) == follows_history;
-            let mut items: Vec<_> = block.items.iter().filter(is_here).collect();
-            if block.id == BlockId::History && !follows_history {
-                items = with_notes_in_place(items);
+    let (mut stable, mut changing) = (Vec::new(), Vec::new());
+    for block in &draft.blocks {
+        let live: Vec<_> = block.items.iter().filter(|item| item.is_live()).collect();
+        let is_late = |item: &&Item| is_cached && item.is_volatile;
+        let (late, early) = match block.id {
+            BlockId::History => {
+                let mut all = with_notes_in_place(live);
+                (all.split_off(all.iter().position(is_late).unwrap_or(all.len())), all)
             }
-            let heading = || block.heading.clone();
-            (!items.is_empty()).then(|| Run {
-                block: block.id,
-                follows_history,
-                heading: heading(),
-                items,
-            })
-        })
-    };
-    let mut runs: Vec<_> = [false, true].into_iter().flat_map(side).collect();
-    if let Some(first) = runs.iter_mut().find(|run| run.follows_history) {
-        let opening = writer.say(phrase!("prompt-background"));
-        first.heading =
-            Some(first.heading.iter().fold(format!("[{opening}]"), |all, own| all + "\n" + own));
+            _ => live.into_iter().partition(is_late),
+        };
+        let run = |items: Vec<&'a Item>, follows_history, label| {
+            let heading = block.heading.clone();
+            Some(Run { block: block.id, follows_history, heading, label, items })
+                .filter(|it| !it.items.is_empty())
+        };
+        let history = early.iter().rev().filter(|_| block.id == BlockId::History);
+        changing.extend(run(late, true, history.filter_map(|it| it.piece.label.as_ref()).next()));
+        stable.extend(run(early, false, None));
     }
-    runs
+    if let [first, .., newest] = &mut changing[..] {
+        let opening = format!("[{}]", writer.say(phrase!("prompt-background")));
+        first.heading = Some(first.heading.iter().fold(opening, |all, own| all + "\n" + own));
+        newest.heading = Some(format!("[{}]", writer.say(phrase!("prompt-background-end"))));
+    }
+    stable.append(&mut changing);
+    stable
 }
 
 fn with_notes_in_place(items: Vec<&Item>) -> Vec<&Item> {
@@ -77,7 +83,15 @@ fn with_notes_in_place(items: Vec<&Item>) -> Vec<&Item> {
             }
             None => lines.len(),
         };
-        lines.insert(position, note);
+        // What leads up to a message stays next to it.
+        let leads_up = |item: &&&Item| {
+            note.depth != Some(0)
+                && item.is_volatile
+                && item.depth.is_none()
+                && !is_message(&(0, item))
+        };
+        let leading = lines[..position].iter().rev().take_while(leads_up).count();
+        lines.insert(position - leading, note);
     }
     lines
 }
@@ -104,7 +118,7 @@ pub(crate) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
         let piece = |(item, label, tokens): (&Item, Option<&String>, usize)| Piece {
             label: label.cloned(),
             tokens: capacity.corrected(tokens),
-            role: if run.follows_history { Some(TurnRole::User) } else { item.piece.role },
+            role: item.piece.role.or(run.follows_history.then_some(TurnRole::User)),
             ..item.piece.clone()
         };
         Section {
@@ -132,6 +146,7 @@ pub(crate) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
         temperature: scene.temperature,
         cache_key: ImageId::of(identity.as_bytes()).0,
         schema: None,
+        rules: Some(reply_rules::of(writer, &sections)),
     };
     let report = Report {
         layout: scene.layout,
@@ -178,27 +193,39 @@ fn turns(runs: &[Run], sections: &[Section], layout: Layout) -> Vec<Turn> {
         &mut turns[last].parts
     }
     let mut turns = Vec::new();
-    let conversation =
-        runs.iter().filter(|run| run.block == BlockId::History && !run.follows_history);
-    for (item, label, _) in conversation.flat_map(Run::entries) {
-        if let Some(label) = label {
-            append(parts_of(&mut turns, TurnRole::User), "\n", label);
+    for (run, section) in runs.iter().zip(sections) {
+        if run.block != BlockId::History {
+            if run.follows_history {
+                append(parts_of(&mut turns, TurnRole::User), "\n\n", &section.text());
+            }
+            continue;
         }
-        let parts = parts_of(&mut turns, item.piece.role.unwrap_or(TurnRole::User));
-        append(parts, "\n", &item.piece.text);
-        parts.extend(item.picture.clone().map(Part::Picture));
-    }
-    if layout == Layout::Cached {
-        // The newest turn may yet grow, so the one before it is marked as well.
-        let of_users = turns.iter_mut().rev().filter(|turn| turn.role == TurnRole::User).take(2);
-        for turn in of_users.filter(|turn| matches!(turn.parts.last(), Some(Part::Text(_)))) {
-            turn.parts.push(Part::CacheMark);
+        if let Some(heading) = &run.heading {
+            append(parts_of(&mut turns, TurnRole::User), "\n", heading);
         }
-    }
-    for section in sections.iter().filter(|section| section.follows_history) {
-        append(parts_of(&mut turns, TurnRole::User), "\n\n", &section.text());
+        for (item, label, _) in run.entries() {
+            let separator = if item.stands_apart { "\n\n" } else { "\n" };
+            if let Some(label) = label {
+                append(parts_of(&mut turns, TurnRole::User), "\n", label);
+            }
+            let parts = parts_of(&mut turns, item.piece.role.unwrap_or(TurnRole::User));
+            append(parts, separator, &item.piece.text);
+            parts.extend(item.picture.clone().map(Part::Picture));
+        }
+        if layout == Layout::Cached && !run.follows_history {
+            mark_for_cache(&mut turns);
+        }
     }
     turns
+}
+
+/// A provider finds its cache again only where a turn ends in both requests. The newest turn will
+/// grow, so the mark goes before it, and a second one where the last request had its own.
+fn mark_for_cache(turns: &mut [Turn]) {
+    let of_users = turns.iter_mut().rev().skip(1).filter(|turn| turn.role == TurnRole::User);
+    for turn in of_users.take(2).filter(|turn| matches!(turn.parts.last(), Some(Part::Text(_)))) {
+        turn.parts.push(Part::CacheMark);
+    }
 }
 
 fn dropped(draft: &Draft, writer: &Writer) -> Vec<Dropped> {

@@ -12,6 +12,7 @@ mod markup;
 mod names;
 pub mod note_taking;
 pub mod presets;
+mod reply_rules;
 mod report;
 mod scene;
 pub mod snapshot;
@@ -28,6 +29,7 @@ use tabane_locales as _;
 
 pub use blocks::BlockId;
 pub use blocks::conditioning::shown_reasons;
+pub use blocks::cues::{Lapse, correction};
 pub use budget::RECENT_MESSAGES;
 pub(crate) use budget::TooLarge;
 pub use draft::cut_to;

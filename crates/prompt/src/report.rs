@@ -24,6 +24,8 @@ pub enum Source {
     Note(NoteId),
     Chapter(ChapterId),
     Message(MessageId),
+    /// The whole of a message that the one to be answered replies to.
+    Answered(MessageId),
     /// A picture attached to this message.
     Picture(MessageId),
     Passage(PassageId),
@@ -52,10 +54,11 @@ pub struct Piece {
     pub role: Option<TurnRole>,
 }
 
-/// A block, or in the `cached` layout the part of one that lies on one side of the history.
+/// A block, or in the `cached` layout the part of one that lies on one side of the cached prefix.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub block: BlockId,
+    /// It follows the older history. The newest messages do too, as a second `history` section.
     pub follows_history: bool,
     pub heading: Option<String>,
     pub pieces: Vec<Piece>,

@@ -25,6 +25,8 @@ pub struct Scene {
     pub locale: Locale,
     pub capacity: Capacity,
     pub temperature: Option<f64>,
+    /// The most of a reply that will be posted.
+    pub max_reply_chars: Option<usize>,
     pub server: Arc<Server>,
     pub channel: Channel,
     pub settings: Settings,
@@ -36,8 +38,14 @@ pub struct Scene {
     pub roster: Arc<Roster>,
     /// Whoever triggered the turn.
     pub asker: Account,
-    /// The newest of the messages that this turn answers.
-    pub trigger: Option<MessageId>,
+    /// The messages of the history that this turn answers, oldest first.
+    pub triggers: Vec<MessageId>,
+    /// Nobody called the persona by name.
+    pub may_stay_silent: bool,
+    /// The persona is to go on where its last reply broke off.
+    pub continues: bool,
+    /// The reply that a retry replaces.
+    pub draft: Option<String>,
     pub channel_prompt: Option<ChannelPrompt>,
     pub note: Option<ContextNote>,
     /// How long the asker was away, if that calls for a reunion note.
@@ -85,12 +93,32 @@ pub struct Capacity {
 }
 
 impl Scene {
+    /// The newest of the messages that this turn answers.
+    pub fn trigger(&self) -> Option<&Arc<Message>> {
+        self.history.iter().rfind(|message| self.triggers.contains(&message.id))
+    }
+
+    /// The newest of them that is a reply, with the message that it replies to.
+    pub fn replied_to(&self) -> Option<(&Arc<Message>, &Arc<Message>)> {
+        replied_to(&self.triggers, &self.history, &self.answered)
+    }
+
     /// Every message that a prompt could quote.
     pub fn messages(&self) -> impl Iterator<Item = &Message> {
         let in_other_channels = self.other_channels.iter().flat_map(|it| &it.messages);
         let older = self.recalled.iter().map(|it| &it.item).chain(self.answered.values());
         self.history.iter().chain(in_other_channels).chain(older).map(AsRef::as_ref)
     }
+}
+
+/// [`Scene::replied_to`], for a scene that is still being gathered.
+pub fn replied_to<'a>(
+    triggers: &[MessageId],
+    history: &'a [Arc<Message>],
+    answered: &'a HashMap<MessageId, Arc<Message>>,
+) -> Option<(&'a Arc<Message>, &'a Arc<Message>)> {
+    let mut triggers = history.iter().rev().filter(|message| triggers.contains(&message.id));
+    triggers.find_map(|reply| Some((reply, answered.get(&reply.reply_to?)?)))
 }
 
 impl<T: Traced> Traced for Scored<T> {
@@ -152,6 +180,7 @@ pub struct Participant {
     pub person: Person,
     /// False for someone who is only spoken of.
     pub wrote: bool,
+    pub is_staff: bool,
 }
 
 /// Another channel in which the persona spoke lately.

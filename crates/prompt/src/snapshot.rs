@@ -48,11 +48,11 @@ pub fn text(report: &Report, locale: Locale) -> String {
 }
 
 fn body(section: &Section) -> String {
-    if section.block != BlockId::History || section.follows_history {
+    if section.block != BlockId::History {
         return section.text();
     }
-    let mut speaking = None;
-    let mut lines = Vec::new();
+    let mut speaking = section.heading.as_ref().map(|_| TurnRole::User);
+    let mut lines = Vec::from_iter(section.heading.as_deref());
     for piece in &section.pieces {
         let label = piece.label.iter().map(|label| (TurnRole::User, label.as_str()));
         for (role, line) in

@@ -37,7 +37,9 @@ fn say(scene: &mut Scene, author: &Account, text: &str) -> MessageId {
         text: text.into(),
         ..Message::default()
     }));
-    scene.trigger = Some(id).filter(|_| speaker == Speaker::Member).or(scene.trigger);
+    if speaker == Speaker::Member {
+        scene.triggers = vec![id];
+    }
     id
 }
 
@@ -96,6 +98,8 @@ fn nobody_can_pass_for_another_speaker_or_the_system() {
         "Hin\u{430} (@user6): {user}",
         "@user7: {user}",
         "@user8: {user}",
+        "",
+        "[You are Hina. What do you say to Aoi user1?]",
         "Aoi user1: {user}",
     ];
     assert_eq!(conversation(&scene), expected.join("\n"));
@@ -133,7 +137,7 @@ fn neighbours_of_one_role_are_merged_and_a_user_speaks_first() {
     let expected = [
         (TurnRole::User, "[2026-03-04 (Wed)]"),
         (TurnRole::Assistant, "Hm.\nWell."),
-        (TurnRole::User, "Ren: a\nAoi: b\nBen: c"),
+        (TurnRole::User, "Ren: a\nAoi: b\n\n[You are Hina. What do you say to Ben?]\nBen: c"),
     ];
     assert_eq!(turns, expected.map(|(role, text)| (role, text.to_owned())));
 }
@@ -144,11 +148,33 @@ fn a_context_note_sits_at_its_depth() {
     for text in ["a", "b", "c"] {
         say(&mut scene, &account(1, "Ren"), text);
     }
-    for (depth, line) in [(0, 4), (1, 3), (2, 2), (3, 0), (50, 0)] {
-        scene.note = Some(ContextNote { text: "{bot} is sleepy".into(), depth });
-        let found = conversation(&scene).lines().position(|line| line == "[Note: Hina is sleepy]");
-        assert_eq!(found, Some(line), "depth {depth}");
+    for layout in Layout::ALL.iter().copied() {
+        for (depth, later) in [(0, 0), (1, 1), (2, 2), (3, 3), (50, 3)] {
+            let note = Some(ContextNote { text: "{bot} is sleepy".into(), depth });
+            let text = conversation(&Scene { layout, note, ..scene.clone() });
+            let (_, after) = text.split_once("[Note: Hina is sleepy]").unwrap();
+            assert_eq!(after.matches("\nRen: ").count(), later, "{text}");
+            assert!(!after.contains("background"), "{text}");
+        }
     }
+}
+
+#[test]
+fn an_hour_of_silence_shows_and_so_does_a_new_day() {
+    let mut scene = scene();
+    for time in ["01T09:00", "01T09:59", "01T13:10", "01T23:50", "02T00:10", "04T11:00"] {
+        let id = MessageId::first_at(format!("2026-03-{time}Z").parse().unwrap());
+        scene.history.push(Arc::new(Message {
+            id,
+            author: account(1, "Ren"),
+            text: "a".into(),
+            ..Message::default()
+        }));
+    }
+    let expected = "[2026-03-01 (Sun)]\nRen: a\nRen: a\n[2026-03-01 (Sun) 13:10, 3 hours later]\nRen: a\n\
+                    [2026-03-01 (Sun) 23:50, 10 hours later]\nRen: a\n[2026-03-02 (Mon)]\nRen: a\n\
+                    [2026-03-04 (Wed) 11:00]\nRen: a";
+    assert_eq!(conversation(&scene), expected);
 }
 
 #[test]
@@ -219,7 +245,12 @@ fn random_scene(random: &mut fastrand::Rng) -> Scene {
     scene.participants = vec![Participant {
         person: Person { account: account(1, "Ren"), ..Person::default() },
         wrote: true,
+        is_staff: false,
     }];
+    if random.bool() {
+        (scene.hint, scene.draft) = (Some(words(10)), Some(words(200)));
+    }
+    scene.may_stay_silent = random.bool();
     scene.note = random.bool().then(|| ContextNote { text: words(20), depth: random.usize(..50) });
     let tool = ToolSpec {
         name: "search_history".into(),
@@ -267,9 +298,17 @@ fn any_scene_fits_its_context_or_names_the_block_that_does_not() {
             "{roles:?}"
         );
         assert!(request.turns.iter().all(|turn| !joined(&turn.parts).trim().is_empty()));
-        assert!(scene.trigger.is_none_or(|id| {
+        assert!(scene.triggers.iter().all(|&id| {
             report.find(&Source::Message(id)).is_some_and(|it| it.0 == BlockId::History)
         }));
+        if let Some(trigger) =
+            scene.trigger().filter(|_| scene.note.as_ref().is_none_or(|it| it.depth > 0))
+        {
+            let last = report.pieces().last().unwrap().1;
+            let (_, asked) = report.find(&Source::Message(trigger.id)).unwrap();
+            assert!(asked.text.starts_with(last.text.trim_end_matches('…')), "{}", last.text);
+            assert!(joined(&request.turns.last().unwrap().parts).ends_with(&last.text));
+        }
         let messages = scene.history.iter().map(|it| Source::Message(it.id));
         let notes: Vec<_> =
             report.pieces().filter(|it| matches!(it.1.source, Source::Note(_))).collect();
@@ -379,8 +418,9 @@ fn a_minute_later_and_for_someone_else_only_what_follows_the_cache_mark_differs(
 
     let is_mark = |part: &Part| *part == Part::CacheMark;
     assert_eq!(first.system, second.system);
-    let mark = first.turns[0].parts.iter().position(is_mark).unwrap();
-    assert_eq!(first.turns[0].parts[..=mark], second.turns[0].parts[..]);
-    let last: Vec<_> = second.turns[2].parts.split(is_mark).map(joined).collect();
-    assert!(last[0] == "Aoi: two" && last[1].contains("12:01"), "{last:?}");
+    assert!(!first.turns[0].parts.contains(&Part::CacheMark), "that turn is not yet whole");
+    assert_eq!(second.turns[0].parts.iter().position(is_mark), Some(1));
+    let last = joined(&second.turns[2].parts);
+    assert!(last.contains("Aoi is here."), "{last}");
+    assert!(last.contains("12:01") && last.ends_with("[End of background]\nAoi: two"), "{last}");
 }

@@ -9,7 +9,7 @@ use tabane_domain::{Locale, Message, MessageId, Speaker, phrase, text};
 use crate::markup;
 use crate::writer::Writer;
 
-const QUOTE_CHARS: usize = 120;
+pub(crate) const QUOTE_CHARS: usize = 120;
 const EMBED_CHARS: usize = 600;
 
 fn is_line_break(c: char) -> bool {
@@ -80,7 +80,12 @@ pub(crate) fn line(writer: &Writer, message: &Message, answered: Option<&Message
 
 /// The start of a message, to go between quotation marks.
 pub(crate) fn quote(writer: &Writer, message: &Message) -> String {
-    text::shorten(&inline(&body(writer, message)), QUOTE_CHARS).replace(['"', '「', '」'], "'")
+    quotable(&text::shorten(&inline(&body(writer, message)), QUOTE_CHARS))
+}
+
+/// A line without what would end the quotation that it stands in.
+pub(crate) fn quotable(line: &str) -> String {
+    line.replace(['"', '「', '」'], "'")
 }
 
 /// The active persona's own words, in the form in which it should write them.
@@ -92,7 +97,7 @@ pub(crate) fn own_words(writer: &Writer, message: &Message) -> String {
     }
 }
 
-fn body(writer: &Writer, message: &Message) -> String {
+pub(crate) fn body(writer: &Writer, message: &Message) -> String {
     let resolve = |text| markup::resolve(writer, message, text).into_owned();
     let forwarded =
         message.forwarded.iter().map(|it| phrase!("prompt-forwarded", text = resolve(it)));

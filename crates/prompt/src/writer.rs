@@ -10,6 +10,9 @@ use crate::template::{Context, Rendered};
 use crate::transcript::inline;
 use crate::{Scene, Source, template, tokens};
 
+/// Whoever has written so many messages, and nobody else any, has the channel to themselves.
+const MESSAGES_ALONE: usize = 6;
+
 pub(crate) struct Writer<'a> {
     pub scene: &'a Scene,
     /// The scene's tools, or none where they do not fit.
@@ -20,7 +23,8 @@ pub(crate) struct Writer<'a> {
     pub now: ZonedDateTime,
     tool_names: Vec<&'a str>,
     asker: String,
-    anyone: String,
+    /// Someone else may ask next, so the `cached` layout cannot keep a text that names the asker.
+    may_asker_change: bool,
     /// On one line, so that it cannot pass for a part of the system prompt.
     last_message: String,
 }
@@ -40,10 +44,10 @@ impl<'a> Writer<'a> {
         let names = Names::new(scene);
         let zone = scene.settings.zone.time_zone();
         let asker = names.called(&scene.asker);
-        let anyone = match scene.layout {
-            Layout::Cached if !scene.server.is_dm => phrase!("prompt-anyone").text(scene.locale),
-            _ => asker.clone(),
-        };
+        let people = || scene.history.iter().filter_map(|message| message.person());
+        let is_alone =
+            people().all(|it| it == scene.asker.id) && people().count() >= MESSAGES_ALONE;
+        let may_asker_change = scene.layout == Layout::Cached && !scene.server.is_dm && !is_alone;
         let tool_names = tools.iter().map(|tool| tool.name.as_str()).collect();
         let last_message = scene.history.last().map(|it| inline(&it.text)).unwrap_or_default();
         let now = scene.now.to_zoned_datetime(zone.clone());
@@ -57,7 +61,7 @@ impl<'a> Writer<'a> {
             zone,
             tool_names,
             asker,
-            anyone,
+            may_asker_change,
             last_message,
         }
     }
@@ -83,21 +87,17 @@ impl<'a> Writer<'a> {
         most.min(capacity.context_tokens.saturating_sub(capacity.reply_tokens) / 8)
     }
 
-    pub fn user_at(&self, position: Position) -> &str {
-        if position == Position::Changing { &self.asker } else { &self.anyone }
-    }
-
     pub fn render(&self, text: &str, position: Position) -> Rendered {
-        self.render_for(self.user_at(position), text, position)
+        self.render_for(None, text, position)
     }
 
-    pub fn render_for(&self, user: &str, text: &str, position: Position) -> Rendered {
+    pub fn render_for(&self, user: Option<&str>, text: &str, position: Position) -> Rendered {
         let scene = self.scene;
         let previous = scene.history.iter().rev().nth(1);
         let idle = previous.map(|message| scene.now.duration_since(message.id.sent_at()));
         let context = Context {
             bot: scene.persona.nickname.as_ref().unwrap_or(&scene.persona.name),
-            user,
+            user: user.unwrap_or(&self.asker),
             tools: &self.tool_names,
             settings: &scene.settings,
             locale: scene.locale,
@@ -106,8 +106,13 @@ impl<'a> Writer<'a> {
             last_message: &self.last_message,
             idle: idle.unwrap_or_default(),
         };
-        let Rendered { text, is_volatile } = template::render(text, &context);
-        Rendered { text: text.trim().to_owned(), is_volatile }
+        let Rendered { text, is_volatile, names_user } = template::render(text, &context);
+        let follows_asker = names_user && user.is_none() && self.may_asker_change;
+        Rendered {
+            text: text.trim().to_owned(),
+            is_volatile: is_volatile || follows_asker,
+            names_user,
+        }
     }
 
     /// A saved text as a piece of its own.

@@ -17,3 +17,8 @@ pub fn read(path: &str) -> String {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     std::fs::read_to_string(root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
 }
+
+/// So many sentences of 16 characters. They all differ, since a reply that repeats one is a loop.
+pub fn prose(sentences: usize) -> String {
+    (0..sentences).map(|number| format!("Line {number:04} here. ")).collect()
+}

@@ -147,7 +147,7 @@ function sectionRow(turn, index) {
     );
     return [heading && h("p.text.lead", {}, heading), list, commandButtons(block)];
   };
-  const isConversation = block === "history" && !follows_history;
+  const isConversation = block === "history";
   const id = `block-${block}${follows_history ? "-after" : ""}`;
   return [
     parting === 0 && prefixEnd(),

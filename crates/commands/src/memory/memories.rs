@@ -155,6 +155,7 @@ impl Change {
         }
         let persona = persona.or(before.persona).filter(|_| reach != Reach::Everywhere);
         let text = cx.template(typed, None, &before.text).await?;
+        let written_at = if text == before.text { before.written_at } else { Some(cx.now()) };
 
         let mut tx = cx.write().await?;
         let mut held = tx.memories(cx.server(), about).await?;
@@ -162,7 +163,7 @@ impl Change {
             cx,
             &mut tx,
             &mut held,
-            Memory { text, persona, reach, id: before.id, ..Memory::blank(about) },
+            Memory { text, persona, reach, written_at, id: before.id, ..Memory::blank(about) },
         )
         .await?
         {

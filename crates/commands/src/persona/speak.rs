@@ -1,6 +1,6 @@
-//! `/persona speak`.
+//! `/persona speak` and `/tool continue`: a turn that no message asks for.
 
-use tabane_domain::PersonaId;
+use tabane_domain::{Persona, PersonaId};
 use tabane_engine::TurnRequest;
 
 use crate::Result;
@@ -8,24 +8,47 @@ use crate::prelude::*;
 
 command! {
     "persona speak", Anyone, Local, Speak { persona: Option<String> = persona() }
+    "tool continue", Anyone, Local, Continue {}
 }
 
 pub(crate) fn commands() -> Vec<Command> {
-    vec![Speak::command()]
+    vec![Speak::command(), Continue::command()]
 }
 
 impl Run for Speak {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, channels) = (cx.persona(self.persona.as_deref())?, cx.engine.channels());
-        cx.admit_call(&persona)?;
-        let _lock = channels.lock_replies(cx.here.channel.id).await;
-        if is_about_to_speak(cx, persona.id).await? || cx.has_just_spoken(persona.id).await? {
-            return cx.done(phrase!("persona-already-speaking", name = &persona.name));
-        }
-        let request = TurnRequest::unprompted(persona.id, &cx.caller.account);
-        channels.request_turn(cx.here.at(), request).await?;
-        cx.done(phrase!("persona-will-speak", name = &persona.name))
+        cx.check_may_address(&persona)?;
+        let last = channels.window(cx.here.at()).await?.pop();
+        let continues = last
+            .is_some_and(|it| it.persona() == Some(persona.id) && channels.has_broken_off(it.id));
+        speak(cx, &persona, continues).await
     }
+}
+
+impl Run for Continue {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let window = cx.engine.channels().window(cx.here.at()).await?;
+        let refreshed_at = cx.here.records.state.refreshed_at(cx.here.channel.id);
+        let last =
+            window.iter().rev().take_while(|it| it.id > refreshed_at).find_map(|it| it.persona());
+        speak(cx, cx.here.persona(last.ok_or(phrase!("no-reply-yet"))?)?, true).await
+    }
+}
+
+async fn speak(cx: &Cx<'_>, persona: &Persona, continues: bool) -> Outcome {
+    let channels = cx.engine.channels();
+    cx.admit_call(persona)?;
+    let _lock = channels.lock_replies(cx.here.channel.id).await;
+    if is_about_to_speak(cx, persona.id).await? || cx.has_just_spoken(persona.id).await? {
+        return cx.done(phrase!("persona-already-speaking", name = &persona.name));
+    }
+    let request =
+        TurnRequest { continues, ..TurnRequest::unprompted(persona.id, &cx.caller.account) };
+    channels.request_turn(cx.here.at(), request).await?;
+    let done =
+        if continues { phrase!("persona-will-continue") } else { phrase!("persona-will-speak") };
+    cx.done(done.with("name", &persona.name))
 }
 
 /// Whether another such command has begun a turn of which the caller can have seen nothing.

@@ -99,6 +99,15 @@ impl Target {
     }
 }
 
+/// What a turn has said, if the window has any of it.
+async fn text_of(cx: &Cx<'_>, turn: TurnId) -> Result<Option<String>> {
+    let window = cx.engine.channels().window(cx.here.at()).await?;
+    let posts = cx.store().posts_of_turn(cx.here.channel.id, turn).await?;
+    let own =
+        window.iter().filter(|it| !it.text.is_empty() && posts.iter().any(|post| post.id == it.id));
+    Ok(own.map(|message| message.text.clone()).reduce(|all, text| all + "\n" + &text))
+}
+
 /// Stops the turn if it still runs, deletes all its posts, and takes back what it saved. Gives
 /// whether it had saved anything.
 async fn remove(cx: &Cx<'_>, turn: TurnId) -> Result<bool> {
@@ -146,9 +155,12 @@ impl Run for Retry {
         let plan = cx.engine.inspector().preview(&as_asker, request.persona, None, None).await?;
         cx.engine.calls().check_caps(Payer { here: &cx.here, user: asker }, &plan.call).await?;
         cx.admit_call(cx.here.persona(request.persona)?)?;
+        let draft = text_of(cx, turn).await?.or(request.draft.clone());
         remove(cx, turn).await?;
         let hint = self.hint.filter(|hint| !hint.is_empty());
-        channels.request_turn(at, TurnRequest { hint, is_automatic: false, ..request }).await?;
+        channels
+            .request_turn(at, TurnRequest { hint, draft, is_automatic: false, ..request })
+            .await?;
         cx.done(phrase!("retrying"))
     }
 }

@@ -89,6 +89,16 @@ impl Guild {
         self.owner == Some(user) || self.granted(roles).contains(Permissions::MANAGE_GUILD)
     }
 
+    pub fn is_moderated_by(&self, user: UserId, roles: &[RoleId]) -> bool {
+        let powers = Permissions::KICK_MEMBERS
+            | Permissions::BAN_MEMBERS
+            | Permissions::MODERATE_MEMBERS
+            | Permissions::MANAGE_MESSAGES;
+        // What everyone may do sets nobody apart.
+        self.is_managed_by(user, roles)
+            || (self.granted(roles) - self.granted(&[])).intersects(powers)
+    }
+
     /// What the bot may do in a channel, or `None` if we do not know the channel.
     pub fn permissions(&self, channel: ChannelId) -> Option<Permissions> {
         self.permissions_of(Some(self.bot), &self.own_roles, channel)

@@ -28,6 +28,8 @@ pub struct Cache {
     nicknames: Mutex<LruCache<(ServerId, UserId), Box<str>>>,
     managers: Mutex<LruCache<(ServerId, UserId), ()>>,
     roles: Mutex<LruCache<(ServerId, UserId), Vec<RoleId>>>,
+    /// Those whom the gateway has said to be no members.
+    absent: Mutex<LruCache<(ServerId, UserId), ()>>,
 }
 
 /// A cache that takes memory only as it fills.
@@ -45,6 +47,7 @@ impl Default for Cache {
             nicknames: bounded(NICKNAMES),
             managers: bounded(MANAGERS),
             roles: bounded(ROLE_HOLDERS),
+            absent: bounded(ROLE_HOLDERS),
         }
     }
 }
@@ -112,13 +115,26 @@ impl Cache {
     }
 
     /// Notes a member's roles, and whether they are a manager. Without the Members intent, only
-    /// their own messages and commands show those.
+    /// their own messages and commands show those, and a lookup by id.
     pub fn note_roles(&self, server: ServerId, user: UserId, member: &wire::Member) {
         self.roles.lock().put((server, user), member.roles.clone());
         match self.read(server, |guild| guild.is_managed_by(user, &member.roles)) {
             Some(true) => self.managers.lock().put((server, user), ()),
             _ => self.managers.lock().pop(&(server, user)),
         };
+    }
+
+    pub fn note_absence(&self, server: ServerId, user: UserId) {
+        self.absent.lock().put((server, user), ());
+    }
+
+    /// Whether we have seen someone as a member, and so with their nickname.
+    pub fn knows_member(&self, server: ServerId, user: UserId) -> bool {
+        self.roles.lock().contains(&(server, user))
+    }
+
+    pub fn has_asked_about(&self, server: ServerId, user: UserId) -> bool {
+        self.knows_member(server, user) || self.absent.lock().contains(&(server, user))
     }
 
     pub fn roles(&self, server: ServerId, user: UserId) -> Vec<RoleId> {

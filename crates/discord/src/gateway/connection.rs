@@ -13,7 +13,8 @@ use tokio::sync::oneshot;
 use twilight_gateway::error::ReceiveMessageErrorType;
 use twilight_gateway::queue::Queue;
 use twilight_gateway::{
-    CloseFrame, Config, ConfigBuilder, Intents, Message, Session, Shard, ShardId, ShardState,
+    CloseFrame, Config, ConfigBuilder, Intents, Message, MessageSender, Session, Shard, ShardId,
+    ShardState,
 };
 use url::Url;
 
@@ -109,6 +110,10 @@ impl Dialer {
 }
 
 impl Connection {
+    pub fn sender(&self) -> MessageSender {
+        self.shard.sender()
+    }
+
     /// Hands over each event's name and JSON until the connection ends.
     pub async fn listen(&mut self, mut on_event: impl FnMut(&str, &str)) -> End {
         let mut is_greeted = false;

@@ -2,6 +2,7 @@
 
 pub(crate) mod connection;
 pub(crate) mod identify;
+pub(crate) mod members;
 pub(crate) mod relay;
 pub(crate) mod shards;
 
@@ -133,15 +134,17 @@ impl ShardRunner {
                 return Ok(());
             }
             let mut connection = self.dialer.dial(shard, resumption.take());
-            let mut connected_at = None;
+            let (mut connected_at, sender) = (None, connection.sender());
             let listening = connection.listen(|name, json| {
                 if matches!(name, "READY" | "RESUMED") && connected_at.is_none() {
                     connected_at = Some(Instant::now());
+                    self.discord.members.connect(shard, Some(sender.clone()));
                     self.status.0.connected.fetch_add(1, Ordering::Relaxed);
                 }
                 self.on_event(shard, name, json);
             });
             let end = self.stop.run_until_cancelled(listening).await;
+            self.discord.members.connect(shard, None);
             self.status.0.connected.fetch_sub(connected_at.iter().count(), Ordering::Relaxed);
             resumption = match end {
                 Some(End::Dropped(resumption)) => resumption,

@@ -63,6 +63,9 @@ impl Relay {
             "MESSAGE_DELETE" | "MESSAGE_DELETE_BULK" => {
                 self.on_deletion(serde_json::from_str(json)?)
             }
+            "GUILD_MEMBERS_CHUNK" => {
+                self.discord.members.take_in(&self.discord.cache, serde_json::from_str(json)?)
+            }
             "THREAD_CREATE" | "THREAD_UPDATE" => self.on_thread(serde_json::from_str(json)?),
             "CHANNEL_DELETE" | "THREAD_DELETE" => {
                 let channel: wire::Channel = serde_json::from_str(json)?;

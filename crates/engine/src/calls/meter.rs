@@ -15,6 +15,8 @@ use super::{Call, Calls, Payer, cost};
 use crate::Result;
 use crate::util::record_stage;
 
+const BETWEEN_ROUNDS: &str = "\n\n";
+
 /// Whoever makes a [`Call`], and may be able to make it differently.
 pub(crate) trait Requester: Send {
     fn call(&mut self) -> &mut Call;
@@ -147,7 +149,7 @@ impl Calls {
         let mut show = |delta| live.send_modify(|text| apply(delta, text, earlier));
         let outcome = cancel.run_until_cancelled(exchange.send(&mut show)).await;
         if let Some(Err(ModelError::Refusal)) = outcome {
-            show(Delta::Retract);
+            show(Delta::Retract { kept: 0 });
         }
         if let (Some(estimated), Some(reported)) = (*uncorrected_tokens, exchange.prompt_tokens()) {
             self.calibration.learn(model.name(), server, estimated, reported);
@@ -161,9 +163,12 @@ impl Calls {
 fn apply(delta: Delta, text: &mut String, earlier: usize) {
     match delta {
         Delta::Text(more) if text.len() == earlier && earlier > 0 => {
-            text.extend(["\n\n", more.trim_start()])
+            text.extend([BETWEEN_ROUNDS, &more])
         }
         Delta::Text(more) => text.push_str(&more),
-        Delta::Retract => text.truncate(earlier),
+        Delta::Retract { kept } if kept > 0 && earlier > 0 => {
+            text.truncate(earlier + BETWEEN_ROUNDS.len() + kept)
+        }
+        Delta::Retract { kept } => text.truncate(earlier + kept),
     }
 }

@@ -9,6 +9,7 @@ mod caps;
 mod cost;
 mod embeddings;
 mod fallback;
+pub mod ledger;
 mod limiter;
 mod meter;
 mod reservation;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use tabane_domain::{Message, Speaker, text};
+use tabane_reply::own_label;
 
 use super::Channels;
 use super::archive::sanitized;
 use crate::Result;
 use crate::context::ChannelContext;
-use crate::turn::without_name;
 
 impl Channels {
     /// Says who is behind our own messages and proxies' reposts, and leaves notices out.
@@ -30,7 +30,8 @@ impl Channels {
             }
         }
         let (setup, people) = (&here.records.setup, &here.records.people);
-        let own_id = here.front()?.own_account().id;
+        let front = here.front()?;
+        let own_id = front.own_account().id;
         let attribute = |mut message: Message| {
             if let Some(record) = records.iter().find(|record| record.id == message.original_id()) {
                 (message.speaker, message.sprite) = (record.speaker, record.sprite.clone());
@@ -56,13 +57,15 @@ impl Channels {
                 message.speaker = persona.map_or(Speaker::Webhook, Speaker::Persona);
             }
             if let Some(persona) = message.persona().and_then(|id| setup.persona(id)) {
-                message.text = without_name(&message.text, &persona.name).to_owned();
+                message.text =
+                    own_label(&message.text, &persona.name).map_or(message.text, |it| it.1);
                 message.author.name.clone_from(&persona.name);
             }
-            // Fetched messages lack the nicknames that live ones have.
-            if let (Speaker::Member | Speaker::Event, Some(person)) =
-                (message.speaker, people.get(message.author.id))
-            {
+            let lacks_nickname = match message.speaker {
+                Speaker::Member => !front.knows_name_of(here.at(), message.author.id),
+                speaker => speaker == Speaker::Event,
+            };
+            if let Some(person) = people.get(message.author.id).filter(|_| lacks_nickname) {
                 message.author = person.account.clone();
             }
             Some(sanitized(message)).filter(|message| message.speaker != Speaker::Notice)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, Message, TurnId, UserId};
+use tabane_domain::{ChannelId, Message, MessageId, TurnId, UserId};
 use tokio::sync::OwnedMutexGuard;
 
 use super::Channels;
@@ -20,17 +20,27 @@ pub(super) const REMEMBERED_REQUESTS: usize = 5;
 pub(crate) struct Lately {
     /// Oldest first, each under its turn's id, or while it waits under one of that moment.
     requests: Mutex<LruCache<ChannelId, VecDeque<(TurnId, TurnRequest)>>>,
+    /// The messages that a turn was queued for.
+    triggers: Mutex<LruCache<MessageId, ()>>,
+    /// The last messages of replies that were cut off.
+    broken_off: Mutex<LruCache<MessageId, ()>>,
     locks: Mutex<LruCache<ChannelId, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 impl Default for Lately {
     fn default() -> Self {
-        Self { requests: lru(CHANNELS), locks: lru(CHANNELS) }
+        Self {
+            requests: lru(CHANNELS),
+            triggers: lru(20_000),
+            broken_off: lru(CHANNELS),
+            locks: lru(CHANNELS),
+        }
     }
 }
 
 impl Lately {
     pub(super) fn note(&self, channel: ChannelId, turn: TurnId, request: &TurnRequest) {
+        request.triggers.iter().for_each(|&id| _ = self.triggers.lock().put(id, ()));
         let mut all = self.requests.lock();
         let requests = all.get_or_insert_mut(channel, VecDeque::new);
         requests.retain(|(_, earlier)| !earlier.asks_the_same(request));
@@ -39,9 +49,22 @@ impl Lately {
         }
         requests.push_back((turn, request.clone()));
     }
+
+    pub(super) fn has_had_turn(&self, message: MessageId) -> bool {
+        self.triggers.lock().contains(&message)
+    }
+
+    pub(super) fn note_broken_off(&self, message: MessageId) {
+        self.broken_off.lock().put(message, ());
+    }
 }
 
 impl Channels {
+    /// Whether a message is the last of a reply that was cut off since this process began.
+    pub fn has_broken_off(&self, message: MessageId) -> bool {
+        self.lately.broken_off.lock().contains(&message)
+    }
+
     /// Has the commands that make or change a reply here take turns, so that each sees what the one
     /// before it did.
     pub async fn lock_replies(&self, channel: ChannelId) -> OwnedMutexGuard<()> {

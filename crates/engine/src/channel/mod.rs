@@ -6,6 +6,8 @@
 mod admission;
 mod archive;
 mod attribution;
+mod awaited;
+mod default_name;
 mod job;
 mod lately;
 mod proxy;
@@ -39,6 +41,7 @@ use crate::turn::{ReplyPoster, Turns, WorkerLink};
 use crate::turn_log::TurnLog;
 use crate::windows::{Window, Windows};
 use admission::Cooldowns;
+use awaited::AwaitedAnswers;
 use job::{Job, ReplyTo};
 use lately::Lately;
 use proxy::LastReposts;
@@ -65,6 +68,7 @@ pub struct Channels {
     pub(crate) turns: Arc<Turns>,
     pub(crate) inboxes: Mutex<HashMap<ChannelId, Inbox>>,
     pub(crate) auto_replies: AutoReplies,
+    pub(crate) awaited: AwaitedAnswers,
     pub(crate) cooldowns: Cooldowns,
     pub(crate) last_reposts: LastReposts,
     pub(crate) lately: Lately,
@@ -160,8 +164,8 @@ impl Channels {
         caller: &Caller,
         text: &str,
     ) -> Result<()> {
-        let (store, turn) = (&self.services.store, TurnId(caller.moment.0));
-        ReplyPoster::new(store, self, here, persona, turn, &caller.account)?
+        let turn = TurnId(caller.moment.0);
+        ReplyPoster::new(&self.services, self, here, persona, turn, &caller.account)?
             .finish(text, None)
             .await
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tabane_domain::{ChannelRef, MessageId, TurnId, UserId};
+use tabane_domain::{ChannelRef, Message, MessageId, PersonaId, TurnId, UserId};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
@@ -12,7 +12,7 @@ use super::Channels;
 use super::lately::REMEMBERED_REQUESTS;
 use crate::context::ChannelContext;
 use crate::request::TurnRequest;
-use crate::turn::{Ending, Start};
+use crate::turn::{Commitment, Ending, Start};
 
 /// In a flood, the oldest waiting turns are dropped beyond this.
 const MAX_WAITING: usize = 100;
@@ -34,6 +34,7 @@ struct Running {
     id: TurnId,
     request: TurnRequest,
     is_claimed: Arc<AtomicBool>,
+    commitment: Commitment,
     cancel: CancellationToken,
     task: JoinHandle<Ending>,
 }
@@ -59,13 +60,13 @@ impl TurnQueue {
     }
 
     /// Waits for the running turn to end. `None` at once if there is none.
-    pub async fn end(&mut self) -> Option<()> {
+    pub async fn end(&mut self) -> Option<Ending> {
         let ending = self.running.as_mut()?.end().await;
         let request = self.running.take()?.request;
         if ending == Ending::AskerRefused {
             self.put_back_others(&request);
         }
-        Some(())
+        Some(ending)
     }
 
     /// Queues again what others had asked for in a turn that ended on its asker's account.
@@ -102,6 +103,29 @@ impl TurnQueue {
         true
     }
 
+    /// The persona of the running turn, if a further line of this person's could still join it.
+    pub fn open_to(&self, person: UserId) -> Option<PersonaId> {
+        let request = &self.running.as_ref()?.request;
+        let is_theirs = request.asker.id == person && request.others().next().is_none();
+        let is_open =
+            !request.is_restarted && !request.is_by_command() && !request.triggers.is_empty();
+        (is_theirs && is_open).then_some(request.persona)
+    }
+
+    /// Begins the running turn again with a further line, which `calls` its persona or not. False if
+    /// some of the turn has been shown.
+    pub async fn restart_with(&mut self, line: &Message, calls: bool) -> bool {
+        let Some(running) = self.running.take_if(|it| it.commitment.take_back()) else {
+            return false;
+        };
+        let mut request =
+            TurnRequest { is_restarted: true, parts: Vec::new(), ..running.stop().await };
+        request.triggers.push(line.id);
+        request.is_automatic &= !calls;
+        self.waiting.push_front(request);
+        true
+    }
+
     /// Has the turns that have not begun answer a proxy's repost instead of its original.
     pub async fn redirect(&mut self, original: MessageId, repost: MessageId) {
         self.take_back(&[original]).await;
@@ -109,12 +133,14 @@ impl TurnQueue {
         triggers.filter(|id| **id == original).for_each(|id| *id = repost);
     }
 
-    /// Drops the turns that have not begun and were to answer one of these. Gives those messages.
+    /// Drops the turns that have not begun and were to answer only these. Gives those messages.
     pub async fn withdraw(&mut self, deleted: &[MessageId]) -> Vec<MessageId> {
         self.take_back(deleted).await;
         let mut unanswered = Vec::new();
-        self.waiting.retain(|request| {
-            let gone = request.triggers.last().filter(|id| deleted.contains(id));
+        self.waiting.retain_mut(|request| {
+            let last = request.triggers.last().copied();
+            request.triggers.retain(|id| !deleted.contains(id));
+            let gone = last.filter(|_| request.triggers.is_empty());
             unanswered.extend(gone);
             gone.is_none()
         });
@@ -153,7 +179,8 @@ impl TurnQueue {
         for waiting in self.waiting.iter().rev().take(REMEMBERED_REQUESTS).rev() {
             channels.lately.note(at.channel, fresh_id(), waiting);
         }
-        let (cancel, is_claimed) = (channels.tasks.stopping.child_token(), Arc::default());
+        let cancel = channels.tasks.stopping.child_token();
+        let (is_claimed, commitment) = (Arc::default(), Commitment::default());
         let start = Start {
             id,
             at,
@@ -161,11 +188,12 @@ impl TurnQueue {
             request: request.clone(),
             newest,
             is_claimed: Arc::clone(&is_claimed),
+            commitment: commitment.clone(),
             cancel: cancel.clone(),
             worker: Box::new(channels.clone()),
         };
         let task = channels.tasks.spawn(channels.turns.clone().run(start));
-        self.running = Some(Running { id, request, is_claimed, cancel, task });
+        self.running = Some(Running { id, request, is_claimed, commitment, cancel, task });
         true
     }
 
@@ -178,7 +206,7 @@ impl TurnQueue {
         let may_join = |other: &TurnRequest| {
             other.persona == persona
                 && other.triggers.is_empty() == is_unprompted
-                && other.hint.is_none()
+                && !other.is_by_command()
                 && other.parts.is_empty()
         };
         if !may_join(&request) || !self.waiting.iter().any(may_join) {

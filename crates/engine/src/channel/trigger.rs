@@ -1,17 +1,21 @@
 //! Which personas a message addresses.
 
+use jiff::SignedDuration;
 use lru::LruCache;
 use parking_lot::Mutex;
 use tabane_domain::{ChannelId, Message, PersonaId, Speaker, markup, text};
 
 use super::Channels;
 use super::admission::Refusal;
+use super::default_name::find_trigger;
 use crate::Result;
 use crate::context::ChannelContext;
 use crate::request::TurnRequest;
 use crate::util::lru;
 
 const MAX_PERSONAS: usize = 3;
+/// Whoever corrects an older message is waiting for no reply.
+const EDITS_CALL_WITHIN: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Addressing {
@@ -38,10 +42,12 @@ impl Channels {
             Addressing::Persona(persona) => vec![persona],
             Addressing::AsWritten | Addressing::Always => self.addressed(here, message).await?,
         };
+        let asking = self.persona_answered(here, message, !personas.is_empty());
         if personas.is_empty() && (here.server.is_dm || addressing == Addressing::Always) {
-            personas.push(main);
+            personas.push(asking.unwrap_or(main));
         }
         let is_automatic = personas.is_empty();
+        personas.extend(asking);
         personas.extend(self.auto_replies.count(here, &personas));
 
         let now = self.services.clock.now();
@@ -52,7 +58,8 @@ impl Channels {
         // Whoever happens to complete an auto-reply's count has called nobody, and a proxy's repost
         // only takes over the turn of an original that was admitted.
         let answers_all = here.setting(|it| it.auto_reply.as_ref()).is_some_and(|it| it.every == 1);
-        let is_call = (!is_automatic || answers_all) && message.speaker != Speaker::Proxy;
+        let is_call =
+            (!is_automatic || answers_all || asking.is_some()) && message.speaker != Speaker::Proxy;
         if is_call
             && !personas.is_empty()
             && let Err(refusal) = self.admit_call(here, author)
@@ -76,6 +83,29 @@ impl Channels {
         Ok(personas.into_iter().take(MAX_PERSONAS).map(request).collect())
     }
 
+    /// Whether an edit has made a recent message call a persona, as it did not `before`.
+    pub(super) async fn is_called_by_edit(
+        &self,
+        here: &ChannelContext,
+        before: Option<&Message>,
+        edited: &Message,
+    ) -> Result<bool> {
+        let age = self.services.clock.now().duration_since(edited.id.sent_at());
+        let Some(author) = edited.person() else { return Ok(false) };
+        if age > EDITS_CALL_WITHIN
+            || here.server.is_dm
+            || self.lately.has_had_turn(edited.id)
+            || !self.services.policy.admits(&here.server, author)
+        {
+            return Ok(false);
+        }
+        let did_call = match before {
+            Some(before) => !self.addressed(here, before).await?.is_empty(),
+            None => false,
+        };
+        Ok(!did_call && !self.addressed(here, edited).await?.is_empty())
+    }
+
     /// The personas that a message mentions, replies to or names.
     pub(super) async fn addressed(
         &self,
@@ -94,7 +124,7 @@ impl Channels {
         let mut named: Vec<_> = personas
             .filter_map(|it| {
                 let positions =
-                    it.triggers.iter().filter_map(|word| text::find_name(&said, &text::key(word)));
+                    it.triggers.iter().filter_map(|word| find_trigger(&said, &text::key(word)));
                 Some((positions.min()?, it.id))
             })
             .collect();

@@ -19,6 +19,7 @@ use crate::Result;
 use crate::context::ChannelContext;
 use crate::notices::notice_locale;
 use crate::request::TurnRequest;
+use crate::turn::Ending;
 use crate::util::log_failure;
 use crate::windows::Window;
 
@@ -79,7 +80,11 @@ impl Worker {
                     self.handle(job).await;
                     self.channels.inboxes.lock().entry(self.at.channel).and_modify(|it| it.waiting -= 1);
                 }
-                Some(()) = self.turns.end() => {}
+                Some(ending) = self.turns.end() => {
+                    if let Ending::CutOff(last) = ending {
+                        self.channels.lately.note_broken_off(last);
+                    }
+                }
                 _ = tokio::time::timeout(REPOST_WITHIN, stopping.cancelled()), if is_idle => {
                     let mut inboxes = self.channels.inboxes.lock();
                     if jobs.is_empty() {
@@ -190,12 +195,22 @@ impl Worker {
     ) -> Result<Option<Arrival>> {
         let channels = self.channels.clone();
         let Some(mut here) = self.context().await? else { return Ok(None) };
-        if let Some(answered) =
-            message.answered.take().filter(|it| channels.windows.find(it.channel, it.id).is_none())
-        {
+        if let Some(answered) = message.answered.take() {
             let answered = Message { answered: None, ..Message::clone(&answered) };
-            message.answered =
-                channels.attribute(&here, vec![answered]).await?.pop().map(Into::into);
+            match channels.windows.find(answered.channel, answered.id) {
+                // The links to its files may have expired, and these are new.
+                Some(held) if held.attachments != answered.attachments => {
+                    channels.windows.revise(&Message {
+                        attachments: answered.attachments,
+                        ..Message::clone(&held)
+                    })
+                }
+                Some(_) => {}
+                None => {
+                    message.answered =
+                        channels.attribute(&here, vec![answered]).await?.pop().map(Into::into)
+                }
+            }
         }
         let mut repost = None;
         if message.speaker == Speaker::Member {
@@ -215,7 +230,10 @@ impl Worker {
             channels.note_channel_of_hidden(&mut here, message.author.id).await?;
         }
 
-        let requests = channels.requests(&here, &message, addressing).await?;
+        let requests = match self.restarts_turn(&here, &message, addressing).await? {
+            true => Vec::new(),
+            false => channels.requests(&here, &message, addressing).await?,
+        };
         if !requests.is_empty() || !here.front()?.keeps_history() {
             if let Some(trouble) = channels.ensure_window(&mut here, Storing::Begin).await? {
                 channels.notices.post_throttled(
@@ -230,6 +248,31 @@ impl Worker {
         channels.windows.put(message.clone());
         requests.into_iter().for_each(|request| self.turns.queue(&channels, self.at, request));
         Ok(Some(Arrival { here, message, repost }))
+    }
+
+    /// Whether a message is a further line of the running turn's asker, with which that turn now begins
+    /// again. So nobody has to wait in case more is coming.
+    async fn restarts_turn(
+        &mut self,
+        here: &ChannelContext,
+        message: &Message,
+        addressing: Addressing,
+    ) -> Result<bool> {
+        let open =
+            self.turns.open_to(message.author.id).filter(|_| message.speaker == Speaker::Member);
+        let Some(persona) = open else { return Ok(false) };
+        let called = match addressing {
+            Addressing::Nobody => return Ok(false),
+            Addressing::Persona(persona) => vec![persona],
+            Addressing::AsWritten | Addressing::Always => {
+                self.channels.addressed(here, message).await?
+            }
+        };
+        let is_further_line = match called.is_empty() {
+            true => !self.channels.is_for_another(here, message),
+            false => called.iter().all(|&it| it == persona),
+        };
+        Ok(is_further_line && self.turns.restart_with(message, !called.is_empty()).await)
     }
 
     async fn store(
@@ -277,15 +320,41 @@ impl Worker {
         }
         let Some(before) = before else {
             windows.revise(&edit);
-            return Ok(());
+            return self.answer_edit(here, None, &edit).await;
         };
         // Storing the edit notes its author's name, which may have changed since.
         let known = here.records.people.get(before.author.id);
         let known = known.filter(|_| before.speaker == Speaker::Member);
-        let author = known.map_or(before.author, |person| person.account.clone());
+        let author = known.map_or(before.author.clone(), |person| person.account.clone());
         let edited = Message { author, speaker: before.speaker, ..edit };
         windows.revise(&edited);
-        self.store(&here, Some(&edited), None, Durability::Quick).await
+        self.store(&here, Some(&edited), None, Durability::Quick).await?;
+        self.answer_edit(here, Some(&before), &edited).await
+    }
+
+    /// Queues the turns of a message that an edit has made call a persona.
+    async fn answer_edit(
+        &mut self,
+        mut here: ChannelContext,
+        before: Option<&Message>,
+        edited: &Message,
+    ) -> Result<()> {
+        let channels = self.channels.clone();
+        if !channels.is_called_by_edit(&here, before, edited).await? {
+            return Ok(());
+        }
+        channels.ensure_window(&mut here, Storing::Begin).await?;
+        let window = channels.windows.get(self.at.channel).unwrap_or_default();
+        let Some(place) = window.iter().position(|it| it.id == edited.id) else { return Ok(()) };
+        // If its former text is unknown, this may be a link's preview on a message long answered.
+        if before.is_none() && window[place..].iter().any(|it| it.persona().is_some()) {
+            return Ok(());
+        }
+        self.newest = self.newest.map(|newest| newest.max(edited.id));
+        for request in channels.requests(&here, edited, Addressing::AsWritten).await? {
+            self.turns.queue(&channels, self.at, request);
+        }
+        Ok(())
     }
 
     async fn drop_requests_with(&self, edited: MessageId) -> Result<()> {
@@ -369,6 +438,10 @@ impl Worker {
         }
         if let Some(message) = &message {
             self.channels.windows.put(Message::clone(message));
+            record
+                .asker
+                .into_iter()
+                .for_each(|asker| self.channels.note_question(&here, message, asker));
         }
         let durability =
             if by == PostedBy::Command { Durability::OnDisk } else { Durability::Quick };

@@ -94,13 +94,15 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
     let participants = people::participants(input, &filter, &history, &named);
     let scope = Scope { before, ..scope };
     let window_start = notes::window_start(layout, &history, short_terms.window_start());
+    let replied_to =
+        tabane_prompt::replied_to(&request.triggers, &history, &answered).map(|it| it.1);
     let (recalled, standing, passages, memories, days_away, pictures) = tokio::join!(
         knowledge::recalled(gatherer, &query, &scope),
         notes::standing(gatherer, &query, &scope, &participants, window_start),
         knowledge::passages(gatherer, &query),
         knowledge::memories(input, &filter, &participants, &said),
         people::days_away(input, &window, now),
-        pictures::recent(input, &history),
+        pictures::recent(input, &history, replied_to),
     );
     let Recalled { messages: recalled, notes } = recalled?;
     let (story, lasting) = standing?;
@@ -128,7 +130,14 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         bot: here.front()?.own_account().id,
         roster: here.records.people.clone(),
         asker: asker.clone(),
-        trigger: history.iter().map(|it| it.id).rfind(|id| request.triggers.contains(id)),
+        triggers: history
+            .iter()
+            .map(|it| it.id)
+            .filter(|id| request.triggers.contains(id))
+            .collect(),
+        may_stay_silent: request.is_automatic,
+        continues: request.continues,
+        draft: request.draft.clone(),
         channel_prompt: here.setting(|it| it.prompt.as_ref()).cloned(),
         note: note.or(setup.settings.note.as_ref()).cloned(),
         days_away: days_away?,
@@ -157,6 +166,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         has_hourly_clock: false,
         capacity: Capacity::default(),
         temperature: None,
+        max_reply_chars: None,
         tools: Vec::new(),
     };
     Ok(Gathered { scene, provenance, is_private })

@@ -73,7 +73,8 @@ pub(super) fn participants(
             .or(Some(asker).filter(|asker| asker.id == id))
             .or_else(as_mentioned)
             .or_else(as_proxy)?;
-        Some(Participant { person: Person { account: account.clone(), ..saved }, wrote })
+        let is_staff = here.front().is_ok_and(|front| front.is_staff(here.at(), id));
+        Some(Participant { person: Person { account: account.clone(), ..saved }, wrote, is_staff })
     };
     let everyone = writers.iter().map(|&id| (id, true)).chain(named.iter().map(|&id| (id, false)));
     everyone.filter_map(participant).collect()

@@ -1,4 +1,4 @@
-//! The pictures of the newest messages, for a model that can see.
+//! The pictures that a turn is about, for a model that can see.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -36,14 +36,20 @@ impl Default for Pictures {
     }
 }
 
-/// The pictures of the newest messages, oldest first.
+/// The pictures of the message replied to and of the newest ones, each message's in their order.
 pub(crate) async fn recent(
     input: &GatherInput<'_>,
     history: &[Arc<Message>],
+    replied_to: Option<&Arc<Message>>,
 ) -> Vec<(MessageId, Picture)> {
     let GatherInput { gatherer, here, info, .. } = *input;
     let mut wanted = Vec::new();
-    for message in history.iter().rev().take(if info.vision { RECENT_MESSAGES } else { 0 }) {
+    let newest = history.iter().rev().take(RECENT_MESSAGES);
+    let mut messages: Vec<_> =
+        newest.filter(|it| replied_to.is_none_or(|other| other.id != it.id)).collect();
+    // Only the newest message's own pictures come before those that it points to.
+    messages.splice(messages.len().min(1)..messages.len().min(1), replied_to);
+    for message in messages.into_iter().filter(|_| info.vision) {
         let files = message
             .attachments
             .iter()

@@ -8,6 +8,7 @@ use tabane_store::Undo;
 
 use super::context::{ToolContext, ToolError};
 use super::{Kind, Outcome, Tool, find_person, optional, required};
+use crate::context::ChannelContext;
 
 const USUAL_MINUTES: i64 = 10;
 
@@ -21,6 +22,8 @@ pub(super) const BLOCK: Tool = Tool {
         optional("reason", Kind::Text, ""),
     ],
     gate: Some(Capability::UserBlocking),
+    is_usable: has_members,
+    brings_news: false,
     run: |cx| Box::pin(block(cx)),
 };
 
@@ -29,8 +32,15 @@ pub(super) const UNBLOCK: Tool = Tool {
     description: "Lift your mute or block.",
     parameters: &[required("user", Kind::Text, "@handle")],
     gate: Some(Capability::UserBlocking),
+    is_usable: has_members,
+    brings_news: false,
     run: |cx| Box::pin(unblock(cx)),
 };
+
+/// In a DM, the terminal and the playground, everyone is a manager, whom no persona may block.
+fn has_members(here: &ChannelContext) -> bool {
+    !here.server.is_dm && !here.server.id.is_local()
+}
 
 async fn block(cx: ToolContext<'_>) -> Outcome {
     let (here, persona) = (cx.turn.here, &cx.turn.scene.persona);

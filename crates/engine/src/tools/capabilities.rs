@@ -11,6 +11,8 @@ pub(super) const REVIEW: Tool = Tool {
     description: "List what you can and cannot do here, and the commands that change it.",
     parameters: &[],
     gate: None,
+    is_usable: |_| true,
+    brings_news: true,
     run: |cx| Box::pin(review(cx)),
 };
 

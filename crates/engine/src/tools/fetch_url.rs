@@ -14,6 +14,8 @@ pub(super) const FETCH: Tool = Tool {
     description: "Read a public web page or PDF, or your manual.",
     parameters: &[required("url", Kind::Text, "")],
     gate: Some(Capability::UrlFetch),
+    is_usable: |_| true,
+    brings_news: true,
     run: |cx| Box::pin(fetch(cx)),
 };
 

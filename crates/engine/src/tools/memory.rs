@@ -20,7 +20,11 @@ pub(super) const CREATE: Tool = Tool {
     name: tool_name::CREATE_MEMORY,
     description: "Remember a lasting fact.",
     parameters: &[
-        required("text", Kind::Text, "One self-contained sentence"),
+        required(
+            "text",
+            Kind::Text,
+            "One self-contained sentence. Give dates as YYYY-MM-DD, never as \"tomorrow\"",
+        ),
         optional(
             "about",
             Kind::Text,
@@ -28,6 +32,8 @@ pub(super) const CREATE: Tool = Tool {
         ),
     ],
     gate: Some(Capability::SelfTeaching),
+    is_usable: |_| true,
+    brings_news: false,
     run: |cx| Box::pin(create(cx)),
 };
 
@@ -36,9 +42,11 @@ pub(super) const UPDATE: Tool = Tool {
     description: "Rewrite or forget a memory that you learned.",
     parameters: &[
         required("id", Kind::Integer, ""),
-        required("text", Kind::Text, "The new text; empty to forget"),
+        required("text", Kind::Text, "The new text, with absolute dates; empty to forget"),
     ],
     gate: Some(Capability::SelfTeaching),
+    is_usable: |_| true,
+    brings_news: false,
     run: |cx| Box::pin(update(cx)),
 };
 
@@ -137,7 +145,14 @@ fn learned(cx: &ToolContext, memory: Memory, text: String) -> Memory {
     also_about.sort_unstable();
     also_about.dedup();
     let reach = Reach::From(cx.turn.here.channel.id);
-    Memory { text, reach, taught_by: Some(teacher), also_about, ..memory }
+    Memory {
+        text,
+        reach,
+        taught_by: Some(teacher),
+        also_about,
+        written_at: Some(cx.now()),
+        ..memory
+    }
 }
 
 /// Who said a fact: the asker whose words it shares most, unless another recent statement shares

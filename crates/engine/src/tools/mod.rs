@@ -53,6 +53,10 @@ struct Tool {
     description: &'static str,
     parameters: &'static [Parameter],
     gate: Option<Capability>,
+    /// Whether it could do anything in a channel. Elsewhere it is not offered.
+    is_usable: fn(&ChannelContext) -> bool,
+    /// Whether its result is something to tell, and not only that a thing was done.
+    brings_news: bool,
     run: for<'a> fn(ToolContext<'a>) -> BoxFuture<'a, Outcome>,
 }
 
@@ -92,6 +96,11 @@ pub fn tool_names() -> impl Iterator<Item = &'static str> {
     TOOLS.iter().map(|tool| tool.name)
 }
 
+/// Any tool that is not ours may.
+pub(crate) fn brings_news(name: &str) -> bool {
+    TOOLS.iter().find(|tool| tool.name == name).is_none_or(|tool| tool.brings_news)
+}
+
 pub(crate) struct Tools {
     pub services: Shared<Services>,
     pub directory: Arc<Directory>,
@@ -111,7 +120,7 @@ impl Tools {
         let is_on = |(tool, _): &(&Tool, _)| {
             tool.gate
                 .is_none_or(|gate| here.allows(gate) && !(hides_past && USE_PAST.contains(&gate)))
-                && (tool.name != sticker::SELECT.name || !here.server.stickers.is_empty())
+                && (tool.is_usable)(here)
         };
         let mut tools: Vec<_> =
             TOOLS.iter().zip(&*SPECS).filter(is_on).map(|(_, spec)| spec.clone()).collect();

@@ -15,6 +15,8 @@ pub(super) const SEARCH: Tool = Tool {
     description: "Search older messages of this server.",
     parameters: &[required("query", Kind::Text, "Keywords, names or a date")],
     gate: Some(Capability::Recall),
+    is_usable: |here| here.settings().retention_days > 0,
+    brings_news: true,
     run: |cx| Box::pin(search(cx)),
 };
 

@@ -15,6 +15,8 @@ pub(super) const UPDATE: Tool = Tool {
         "Topics, decisions and mood, in a few sentences",
     )],
     gate: Some(Capability::ShortTermMemory),
+    is_usable: |_| true,
+    brings_news: false,
     run: |cx| Box::pin(update(cx)),
 };
 

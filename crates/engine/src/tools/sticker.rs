@@ -10,6 +10,8 @@ pub(super) const SELECT: Tool = Tool {
     description: "Send one of the server's stickers with your reply.",
     parameters: &[required("name", Kind::Text, "")],
     gate: Some(Capability::StickerUsage),
+    is_usable: |here| !here.server.stickers.is_empty(),
+    brings_news: false,
     run: |cx| Box::pin(select(cx)),
 };
 

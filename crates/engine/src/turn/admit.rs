@@ -20,7 +20,7 @@ impl Turns {
         &'a self,
         start: &'a Start,
     ) -> Option<(Turn<'a>, CallPermit<'a>)> {
-        let Start { id, at, request, cancel, .. } = start;
+        let Start { id, at, request, cancel, commitment, .. } = start;
         let (began, limiter) = (Instant::now(), &self.calls.limiter);
         let (permit, known) = match limiter.try_acquire(at.server) {
             Some(permit) => (permit, start.here.clone()),
@@ -47,7 +47,18 @@ impl Turns {
         let locale = here.notice_locale(said.map_or("", |it| &it.text));
         let worker = start.worker.as_ref();
         Some((
-            Turn { turns: self, worker, id: *id, request, here, window, cancel, locale, began },
+            Turn {
+                turns: self,
+                worker,
+                id: *id,
+                request,
+                here,
+                window,
+                cancel,
+                commitment,
+                locale,
+                began,
+            },
             permit,
         ))
     }

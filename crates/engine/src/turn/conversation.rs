@@ -2,11 +2,12 @@
 
 use tabane_domain::{ChannelRef, ExpressionId, Phrase, ToolCall, ToolResult, phrase};
 use tabane_llm::{NextRound, Round};
-use tabane_prompt::{cut_to, tokens};
+use tabane_prompt::{Lapse, cut_to, tokens};
 use tabane_store::{Spent, TurnLogEntry};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
+use super::lapse::Lapses;
 use super::plan::Plan;
 use super::state::Turn;
 use crate::Result;
@@ -26,7 +27,8 @@ pub(super) struct Conversation<'a> {
     pub meter: Meter<'a>,
     request: GrowingRequest<'a>,
     effects: Effects,
-    is_cut_off: bool,
+    lapses: Lapses,
+    pub is_cut_off: bool,
 }
 
 /// A turn's request to the model. The prompt is built once, and the tool loop only appends.
@@ -34,7 +36,7 @@ struct GrowingRequest<'a> {
     turn: &'a Turn<'a>,
     plan: Plan,
     tool_rounds: usize,
-    /// What the tool loop has added, in tokens of our estimate.
+    /// What later rounds have added, in tokens of our estimate.
     appended: usize,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Conversation<'a> {
             meter: Meter::new(&turn.turns.calls, permit, payer),
             request,
             effects: Effects::default(),
+            lapses: Lapses::default(),
             is_cut_off: false,
         }
     }
@@ -65,7 +68,9 @@ impl<'a> Conversation<'a> {
 
     pub fn take_notices(&mut self) -> Vec<Phrase> {
         let cut_off = self.is_cut_off.then(|| phrase!("turn-cut-off"));
-        self.effects.notices.drain(..).chain(self.meter.warnings.drain(..)).chain(cut_off).collect()
+        let unkept = self.lapses.has_left_promise.then(|| phrase!("turn-promise-unkept"));
+        let notices = self.effects.notices.drain(..).chain(self.meter.warnings.drain(..));
+        notices.chain(cut_off.or(unkept)).collect()
     }
 
     /// Calls the model, and adds its words to `text` as they come. `None` if it was cancelled.
@@ -83,10 +88,28 @@ impl<'a> Conversation<'a> {
         Ok(round)
     }
 
+    /// Adds a request to put the last round right, if it needs one. Gives whether it did.
+    pub fn ask_again(&mut self, round: &Round) -> bool {
+        let has_tools = !self.plan().report.tools.is_empty();
+        let Some(lapse) = self.lapses.of_last_round(round, has_tools) else { return false };
+        let correction = tabane_prompt::correction(&self.plan().scene, lapse);
+        let may_call = lapse != Lapse::UnparsedCall && self.may_use_tools();
+        let next = if may_call { NextRound::MayCallTools } else { NextRound::WordsOnly };
+        self.request.plan.call.exchange.ask_again(&round.text, &correction, next);
+        self.request.appended +=
+            tokens::estimate(&round.text) + tokens::estimate(&correction) + CALL_TOKENS;
+        self.request.count_appended();
+        true
+    }
+
     /// Runs a round's tool calls. Each gets a result, shortened so that the next request still
-    /// fits.
-    pub async fn run_tools(&mut self, round: Round, cancel: &CancellationToken) {
+    /// fits. False if the turn has been stopped or taken back.
+    pub async fn run_tools(&mut self, round: Round, cancel: &CancellationToken) -> bool {
         let GrowingRequest { turn, plan, tool_rounds, appended } = &mut self.request;
+        if !turn.commitment.commit() {
+            return false;
+        }
+        self.lapses.note_tool_round(&round);
         let size = |call: &ToolCall| tokens::estimate(&call.arguments) + CALL_TOKENS;
         *tool_rounds += 1;
         *appended += tokens::estimate(&round.text) + round.calls.iter().map(size).sum::<usize>();
@@ -104,7 +127,7 @@ impl<'a> Conversation<'a> {
         let mut results = Vec::new();
         for (index, call) in round.calls.iter().enumerate() {
             let mut result = match index {
-                _ if cancel.is_cancelled() => return,
+                _ if cancel.is_cancelled() => return false,
                 ..MAX_CALLS_PER_ROUND => turn.turns.tools.run(view, &mut self.effects, call).await,
                 _ => ToolResult {
                     text: "Too many calls at once. This one was not run.".to_owned(),
@@ -127,12 +150,18 @@ impl<'a> Conversation<'a> {
         plan.call
             .exchange
             .answer(results, if is_last { NextRound::WordsOnly } else { NextRound::MayCallTools });
-        plan.call.prompt_tokens = plan.report.tokens() + plan.scene.capacity.corrected(*appended);
-        plan.call.uncorrected_tokens = None;
+        self.request.count_appended();
+        true
     }
 }
 
 impl GrowingRequest<'_> {
+    fn count_appended(&mut self) {
+        let Plan { call, report, scene, .. } = &mut self.plan;
+        call.prompt_tokens = report.tokens() + scene.capacity.corrected(self.appended);
+        call.uncorrected_tokens = None;
+    }
+
     /// Makes the plan's request the one that inspection shows for this turn.
     fn begin_log(&self) {
         let Turn { turns, here, request, id, began, .. } = self.turn;
@@ -158,9 +187,9 @@ impl Requester for GrowingRequest<'_> {
         &mut self.plan.call
     }
 
-    /// A turn can start over only until a tool has run, since that cannot be done again.
+    /// A turn can start over only until its request has grown: a tool cannot be run again.
     fn may_start_over(&self) -> bool {
-        self.tool_rounds == 0
+        self.appended == 0
     }
 
     async fn start_over(&mut self, attempt: &Attempt) -> Result<()> {

@@ -1,13 +1,11 @@
-//! From what a model wrote to the messages that say it: sprites, mentions, emojis and length.
+//! From a cleaned reply to the messages that say it: sprites, tables, mentions, emojis and length.
 
-use std::cell::LazyCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use tabane_domain::{Account, Expression, ExpressionId, Persona, UserId, markup, text};
+use tabane_reply::{own_label, split, with_fence_closed, without_tables, without_unfinished_table};
 
 use super::markup::MarkupWriter;
-use super::split::split;
 use crate::heavy;
 
 /// One message of a reply.
@@ -25,95 +23,64 @@ pub(crate) struct ReplyFormatter<'a> {
     /// The only people whom a reply can mention.
     pub people: Vec<Account>,
     pub message_length: usize,
-}
-
-const MAX_OPENING_BYTES: usize = 200;
-
-/// A line's opening of the form `Name:` or `Name (sprite):`, bold or not, and what follows it.
-fn opening<'a>(line: &'a str, name: &str) -> Option<(Option<&'a str>, &'a str)> {
-    let after_stars = line.trim_start().trim_start_matches('*');
-    let is_bold = after_stars.len() < line.trim_start().len();
-    let (given, rest) = after_stars.split_at_checked(name.len())?;
-    if given.to_lowercase() != name.to_lowercase() {
-        return None;
-    }
-    let rest = rest.trim_start_matches(['*', ' ']);
-    let (sprite, rest) = match rest.strip_prefix(['(', '（']) {
-        Some(inside) => {
-            inside.split_once([')', '）']).map(|(sprite, rest)| (Some(sprite), rest))?
-        }
-        None => (None, rest),
-    };
-    let closed_early = after_stars[name.len()..after_stars.len() - rest.len()].contains('*')
-        || rest.starts_with('*');
-    let rest = rest.trim_start_matches('*').strip_prefix([':', '：'])?;
-    let rest = if is_bold && !closed_early { rest.trim_start_matches('*') } else { rest };
-    Some((sprite, rest.trim_start()))
-}
-
-/// A message without the speaker's own name in front.
-pub(crate) fn without_name<'a>(said: &'a str, name: &str) -> &'a str {
-    opening(said, name).map_or(said, |(_, rest)| rest)
-}
-
-/// Whether an unfinished line could yet turn out to open with the name.
-fn may_become_opening(line: &str, name: &str) -> bool {
-    let (line, name) =
-        (line.trim_start().trim_start_matches('*').to_lowercase(), name.to_lowercase());
-    let Some(rest) = line.strip_prefix(&name) else { return name.starts_with(&line) };
-    let rest = rest.trim_matches(['*', ' ']);
-    let is_in_brackets =
-        |inside: &str| inside.split_once([')', '）']).is_none_or(|(_, after)| after.is_empty());
-    line.len() < MAX_OPENING_BYTES
-        && (rest.is_empty() || rest.strip_prefix(['(', '（']).is_some_and(is_in_brackets))
+    pub max_messages: usize,
 }
 
 impl ReplyFormatter<'_> {
-    /// [`Self::parts`] of a reply that is still being written, of which half an opening is held back.
+    /// The messages of a reply that is still being written. The last place is kept for its end, or
+    /// for the notice that it was cut off.
     pub fn parts_so_far(&self, written: &str) -> Vec<Part> {
-        let (whole_lines, last) = written.rsplit_once('\n').unwrap_or(("", written));
-        let is_held_back = may_become_opening(&last.replace('\0', ""), &self.persona.name);
-        self.parts(if is_held_back { whole_lines } else { written })
+        let mut parts = self.format(without_unfinished_table(written));
+        parts.truncate(self.max_messages.saturating_sub(1).max(1));
+        parts
     }
 
-    pub fn parts(&self, written: &str) -> Vec<Part> {
-        heavy::run(written.len(), || self.format(written))
+    /// The messages of a whole reply, and whether it is cut off, as it `was` or in order to fit.
+    pub fn parts(&self, written: &str, was_cut_off: bool) -> (Vec<Part>, bool) {
+        let mut parts = self.format(&with_fence_closed(written));
+        let is_cut_off = was_cut_off || parts.len() > self.max_messages;
+        parts.truncate((self.max_messages - usize::from(is_cut_off)).max(1));
+        (parts, is_cut_off)
     }
 
     fn format(&self, written: &str) -> Vec<Part> {
-        let name = &self.persona.name;
-        let written = written.replace('\0', "");
-        let mut runs: Vec<(Option<String>, String)> = vec![(None, String::new())];
-        let mut in_code = false;
-        let sprites = LazyCell::new(|| {
-            let all = self.persona.sprites.iter().rev();
-            all.map(|it| (text::key(&it.name), it.name.clone())).collect::<HashMap<_, _>>()
-        });
-        for mut line in written.split('\n') {
-            if let Some((asked, rest)) = opening(line, name).filter(|_| !in_code) {
-                let sprite = asked.and_then(|asked| sprites.get(&text::key(asked)).cloned());
-                if runs.last().is_some_and(|(current, _)| *current != sprite) {
-                    runs.push((sprite, String::new()));
-                }
-                line = rest;
-            }
-            in_code ^= line.matches("```").count() % 2 == 1;
-            if let Some((_, run)) = runs.last_mut() {
-                run.extend([line, "\n"]);
-            }
-        }
         let writer = MarkupWriter::new(&self.people, self.emojis);
         let parts_of = |(sprite, run): (Option<String>, String)| {
-            split(&writer.write(run.trim()), self.message_length).into_iter().map(move |text| {
-                let pings = self
-                    .people
-                    .iter()
-                    .map(|it| it.id)
-                    .filter(|id| text.contains(&markup::mention(*id)));
+            let text = writer.write(&without_tables(run.trim()));
+            split(&text, self.message_length).into_iter().map(move |text| {
+                let people = self.people.iter().map(|it| it.id);
+                let pings = people.filter(|id| text.contains(&markup::mention(*id)));
                 Part { pings: pings.collect(), text, sprite: sprite.clone(), sticker: None }
             })
         };
-        runs.into_iter().flat_map(parts_of).collect()
+        heavy::run(written.len(), || {
+            self.by_sprite(written).into_iter().flat_map(parts_of).collect()
+        })
+    }
+
+    /// The stretches of a reply that have one face each. A line changes it by opening with
+    /// `Name (sprite):`, and back with `Name:`.
+    fn by_sprite(&self, written: &str) -> Vec<(Option<String>, String)> {
+        let Persona { name, sprites, .. } = &*self.persona;
+        let (mut runs, mut sprite, mut run, mut in_code) = (Vec::new(), None, String::new(), false);
+        for line in written.split('\n') {
+            let may_open = !in_code && (run.is_empty() || !sprites.is_empty());
+            let (asked, words) = may_open.then(|| own_label(line, name)).flatten().unzip();
+            if let Some(asked) = asked.map(|it| it.as_deref().map(text::key)) {
+                let next =
+                    sprites.iter().map(|it| &it.name).find(|it| Some(text::key(it)) == asked);
+                // A change of face takes a message, so there can be only so many.
+                if next != sprite && runs.len() + 2 < self.max_messages {
+                    let ended =
+                        (std::mem::replace(&mut sprite, next).cloned(), std::mem::take(&mut run));
+                    runs.extend(Some(ended).filter(|(_, run)| !run.trim().is_empty()));
+                }
+            }
+            in_code ^= line.matches("```").count() % 2 == 1;
+            run.extend([words.as_deref().unwrap_or(line), "\n"]);
+        }
+        runs.push((sprite.cloned(), run));
+        runs
     }
 }
 
@@ -141,6 +108,7 @@ mod tests {
             emojis: &emojis,
             people,
             message_length: 2000,
+            max_messages: 10_000,
         };
         let flat =
             |part: Part| (part.sprite, part.text, part.pings.iter().map(|id| id.0).collect());
@@ -148,7 +116,7 @@ mod tests {
     }
 
     fn parts(written: &str) -> Vec<(Option<String>, String, Vec<i64>)> {
-        formatted(|it| it.parts(written))
+        formatted(|it| it.parts(written, false).0)
     }
 
     #[test]
@@ -194,12 +162,24 @@ mod tests {
     }
 
     #[test]
-    fn half_an_opening_is_never_shown() {
-        let written = "Hina (happy): Yay";
-        for end in 1..written.len() - 3 {
-            assert_eq!(formatted(|it| it.parts_so_far(&written[..end])), [], "{}", &written[..end]);
-        }
-        assert_eq!(parts("Hi")[0].1, "Hi");
+    fn a_reply_keeps_to_its_number_of_messages_with_room_for_the_notice() {
+        let within = |written: &str, was_cut_off| {
+            formatted(|it| {
+                let (persona, people) = (it.persona.clone(), Vec::new());
+                let few =
+                    ReplyFormatter { persona, people, message_length: 40, max_messages: 4, ..*it };
+                few.parts(written, was_cut_off).0
+            })
+        };
+        let lines = |count| "a line of twenty letters\n".repeat(count);
+        let counts = [(4, false), (5, false), (4, true)]
+            .map(|(count, cut)| within(&lines(count), cut).len());
+        assert_eq!(counts, [4, 3, 3]);
+        let faces = within(&"Hina (happy): a\nHina: b\n".repeat(4), false);
+        assert_eq!(
+            faces.iter().map(|it| it.1.as_str()).collect::<Vec<_>>(),
+            ["a", "b", "a\nb\na\nb\na\nb"]
+        );
     }
 
     /// With a pass over the rest for each opener or message, this would run for many minutes.

@@ -7,12 +7,12 @@ mod admit;
 mod conversation;
 mod format;
 mod identity;
+mod lapse;
 mod markup;
 mod outcome;
 mod plan;
 mod post;
 mod record;
-mod split;
 mod state;
 
 use std::sync::Arc;
@@ -29,12 +29,11 @@ use crate::heavy;
 use conversation::Conversation;
 use state::Turn;
 
-pub(crate) use format::without_name;
 pub use identity::{persona_identity, post_identity};
 pub use plan::Plan;
 pub(crate) use plan::{PlanInput, Planner};
 pub(crate) use post::ReplyPoster;
-pub(crate) use state::{Ending, Start, Turns, WorkerLink};
+pub(crate) use state::{Commitment, Ending, Start, Turns, WorkerLink};
 
 impl Turns {
     pub async fn run(self: Arc<Self>, start: Start) -> Ending {
@@ -46,8 +45,8 @@ impl Turns {
 }
 
 impl Turn<'_> {
-    async fn take(&self, permit: &CallPermit<'_>) -> Result<()> {
-        let Some(plan) = self.first_plan().await? else { return Ok(()) };
+    async fn take(&self, permit: &CallPermit<'_>) -> Result<Ending> {
+        let Some(plan) = self.first_plan().await? else { return Ok(Ending::Done) };
         self.introduce_starter(&plan).await?;
         let mut poster = ReplyPoster::for_turn(self, &plan.scene)?;
         let mut conversation = Conversation::begin(self, plan, permit);
@@ -59,16 +58,22 @@ impl Turn<'_> {
             poster.follow(&mut written).await.inspect_err(|_| silenced.cancel())
         });
         let reply = written.borrow().clone();
+        poster.is_cut_off = conversation.is_cut_off;
         let posted = poster.finish_turn(posted, &reply, conversation.sticker()).await;
 
         // Record: what it cost, that the persona spoke, and the request.
         let warnings = self.record(&mut conversation, &poster.posts()).await;
-        if self.cancel.is_cancelled() {
-            return Ok(());
+        if self.cancel.is_cancelled() || !self.commitment.commit() {
+            return Ok(Ending::Done);
         }
+        conversation.is_cut_off = poster.is_cut_off;
         self.post_notices(&mut conversation, warnings).await;
         posted.and(called)?;
-        poster.last_post().map(drop).ok_or(ModelError::Empty.phrase().into())
+        match poster.last_post() {
+            None if !self.request.is_automatic => Err(ModelError::Empty.phrase().into()),
+            Some(last) if poster.is_cut_off => Ok(Ending::CutOff(last)),
+            _ => Ok(Ending::Done),
+        }
     }
 }
 
@@ -97,13 +102,19 @@ async fn converse(
     text: watch::Sender<String>,
     cancel: &CancellationToken,
 ) -> Result<()> {
-    // Call: metered against the caps, and mended or handed to the fallback model if it fails.
+    // Call: cleaned as it streams, metered against the caps, and mended or handed to the fallback model if it fails.
     while let Some(round) = conversation.call(&text, cancel).await? {
         if round.calls.is_empty() || !conversation.may_use_tools() {
-            break;
+            // A round that leaves no answer of the persona's own is asked for once more.
+            match conversation.ask_again(&round) {
+                true => continue,
+                false => break,
+            }
         }
         // Tools: their results are appended to the request, for the next call.
-        conversation.run_tools(round, cancel).await;
+        if !conversation.run_tools(round, cancel).await {
+            break;
+        }
     }
     Ok(())
 }

@@ -40,7 +40,7 @@ impl Turn<'_> {
     }
 
     /// Says why the turn failed, if it did, and counts it.
-    pub(super) async fn conclude(&self, outcome: Result<()>) -> Ending {
+    pub(super) async fn conclude(&self, outcome: Result<Ending>) -> Ending {
         let is_own_cap = |phrase: &Phrase| {
             [phrase!("cap-reached-member").key(), phrase!("cap-reached-person").key()]
                 .contains(&phrase.key())
@@ -48,11 +48,12 @@ impl Turn<'_> {
         let ending = match &outcome {
             Err(Failure::Refused(phrase)) if is_own_cap(phrase) => Ending::AskerRefused,
             _ if self.is_asker_muted() => Ending::AskerRefused,
-            _ => Ending::Done,
+            Ok(ending) => *ending,
+            Err(_) => Ending::Done,
         };
         let outcome = match outcome {
-            Ok(()) if self.cancel.is_cancelled() => "cancelled",
-            Ok(()) => "answered",
+            Ok(_) if self.cancel.is_cancelled() => "cancelled",
+            Ok(_) => "answered",
             // Someone has deleted the reply or its channel, and needs no notice of that.
             Err(Failure::Refused(phrase)) if phrase == phrase!("message-gone") => "cancelled",
             Err(failure) => {

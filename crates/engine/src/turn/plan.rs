@@ -84,6 +84,8 @@ impl Planner {
         scene.tools = tools;
         scene.has_hourly_clock = model.is_starter();
         scene.temperature = here.model_choice(request.persona).and_then(|it| it.temperature);
+        let message_length = here.front()?.pace().message_length;
+        scene.max_reply_chars = message_length.checked_mul(self.services.policy.max_reply_messages);
         scene.capacity = Capacity {
             context_tokens: info.context_tokens.min(max_context),
             reply_tokens: info.reply_tokens,

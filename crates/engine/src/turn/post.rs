@@ -15,10 +15,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::format::{Part, ReplyFormatter};
 use super::identity::post_identity;
-use super::state::{Turn, WorkerLink};
+use super::state::{Commitment, Turn, WorkerLink};
 use crate::Result;
 use crate::context::ChannelContext;
 use crate::front::{Front, FrontError, Post, unless_gone};
+use crate::services::Services;
 use crate::util::record_stage;
 
 /// How often typing is sent again. Discord shows it for ten seconds.
@@ -36,8 +37,11 @@ pub(crate) struct ReplyPoster<'a> {
     asker: &'a Account,
     reply_to: Option<MessageId>,
     cancel: CancellationToken,
+    commitment: Commitment,
     typing: Option<JoinHandle<()>>,
     posted: Vec<Posted>,
+    /// Whether the reply lacks its end.
+    pub is_cut_off: bool,
 }
 
 struct Posted {
@@ -49,7 +53,7 @@ struct Posted {
 
 impl<'a> ReplyPoster<'a> {
     pub fn new(
-        store: &'a Store,
+        services: &'a Services,
         worker: &'a dyn WorkerLink,
         here: &'a ChannelContext,
         persona: Arc<Persona>,
@@ -64,10 +68,11 @@ impl<'a> ReplyPoster<'a> {
             emojis,
             people: Vec::new(),
             message_length: front.pace().message_length,
+            max_messages: services.policy.max_reply_messages,
         };
-        let (reply_to, cancel, typing, posted) = Default::default();
+        let (reply_to, cancel, commitment, typing, posted, is_cut_off) = Default::default();
         Ok(Self {
-            store,
+            store: &services.store,
             worker,
             here,
             front,
@@ -76,14 +81,16 @@ impl<'a> ReplyPoster<'a> {
             asker,
             reply_to,
             cancel,
+            commitment,
             typing,
             posted,
+            is_cut_off,
         })
     }
 
     pub(super) fn for_turn(turn: &'a Turn, scene: &Scene) -> Result<Self> {
         let mut poster = Self::new(
-            &turn.turns.services.store,
+            &turn.turns.services,
             turn.worker,
             &turn.here,
             scene.persona.clone(),
@@ -93,8 +100,9 @@ impl<'a> ReplyPoster<'a> {
         let people = scene.participants.iter().filter(|_| poster.front.has_markup());
         poster.formatter.people =
             people.map(|participant| participant.person.account.clone()).collect();
-        poster.reply_to = scene.trigger.filter(|_| !turn.here.server.is_dm);
+        poster.reply_to = scene.trigger().map(|it| it.id).filter(|_| !turn.here.server.is_dm);
         poster.cancel = turn.cancel.clone();
+        poster.commitment = turn.commitment.clone();
         Ok(poster)
     }
 
@@ -138,7 +146,8 @@ impl<'a> ReplyPoster<'a> {
     }
 
     pub async fn finish(&mut self, text: &str, sticker: Option<ExpressionId>) -> Result<()> {
-        let mut parts = self.formatter.parts(text);
+        let (mut parts, is_cut_off) = self.formatter.parts(text, self.is_cut_off);
+        self.is_cut_off = is_cut_off;
         parts.extend(sticker.map(|_| Part { sticker, ..Part::default() }));
         self.show(parts).await
     }
@@ -184,6 +193,9 @@ impl<'a> ReplyPoster<'a> {
             }
             if let Some(typing) = self.typing.take() {
                 let _ = tokio::time::timeout(TYPING_TIMEOUT, typing).await;
+            }
+            if !self.commitment.commit() {
+                return Ok(());
             }
             let id = self.front.post(at, &post).await.inspect_err(|error| {
                 if !matches!(error, FrontError::Gone) {

@@ -1,7 +1,7 @@
 //! What turns are run with, what starts one, and what its steps share.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use async_trait::async_trait;
@@ -58,8 +58,25 @@ pub(crate) struct Start {
     pub newest: Option<MessageId>,
     /// Set by whichever comes first: the turn as it begins, or the worker to take it back.
     pub is_claimed: Arc<AtomicBool>,
+    pub commitment: Commitment,
     pub cancel: CancellationToken,
     pub worker: Box<dyn WorkerLink>,
+}
+
+/// Settles which comes first: a turn's first post or tool, or the worker's wish to begin it again.
+#[derive(Clone, Default)]
+pub(crate) struct Commitment(Arc<OnceLock<bool>>);
+
+impl Commitment {
+    /// For the turn. False if it has been taken back, and so must leave no trace.
+    pub fn commit(&self) -> bool {
+        *self.0.get_or_init(|| true)
+    }
+
+    /// For the worker. False if it is too late.
+    pub fn take_back(&self) -> bool {
+        !*self.0.get_or_init(|| false)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +84,8 @@ pub(crate) enum Ending {
     Done,
     /// It was refused for a reason of its asker's alone, so whoever shared it is still owed a reply.
     AskerRefused,
+    /// Its reply breaks off with this message.
+    CutOff(MessageId),
 }
 
 /// A turn that has been admitted.
@@ -79,6 +98,7 @@ pub(super) struct Turn<'a> {
     /// The channel's newest messages, before the privacy filter.
     pub window: Window,
     pub cancel: &'a CancellationToken,
+    pub commitment: &'a Commitment,
     /// The language of the turn's notices.
     pub locale: Locale,
     pub began: Instant,

@@ -146,9 +146,10 @@ async fn facts_belong_to_accounts_whatever_they_are_called() {
     stars.account.name = "Stella".into();
     let prompt = stars.asks("who am I?").await;
     let (first, second) = (&stars.account.handle, &blank.account.handle);
+    let saved = format!("(saved {})", world.town.clock.today());
     assert!(
         prompt.contains(&format!(
-            "- Stella (@{first})\n  [1] is vegan\n- @{second}\n  [2] loves steak"
+            "- Stella (@{first})\n  [1] is vegan {saved}\n- @{second}\n  [2] loves steak"
         )),
         "{prompt}"
     );

@@ -279,14 +279,14 @@ async fn a_reunion_note_marks_a_long_absence_once() {
     assert!(
         ren.asks("remember me?")
             .await
-            .contains("Ren: hi all\n[Note: Ren is back after 9 days away.]\nRen: @Tabane remember")
+            .contains("Ren: hi all\n[Note: Ren is back after 9 days away.]\n\n[You are Tabane. What do you say to Ren?]\nRen: @Tabane remember")
     );
     assert!(!ren.asks("well?").await.contains("is back"));
     assert!(!world.member("Newcomer").asks("hello").await.contains("is back"));
 }
 
 #[tokio::test]
-async fn in_the_cached_layout_all_that_changes_follows_the_history_and_its_cache_mark() {
+async fn in_the_cached_layout_all_that_changes_stands_between_the_older_history_and_the_newest() {
     let world = World::speaking(Dialect::Anthropic, |_| {}).await;
     for line in [
         "/config prompt-layout layout:cached",
@@ -296,28 +296,37 @@ async fn in_the_cached_layout_all_that_changes_follows_the_history_and_its_cache
     ] {
         world.manager().runs(line).await;
     }
-    world.member("Ren").says("@bot one").await;
-    world.member("Ren").says("@bot two").await;
-    world.member("Aoi").says("@bot three").await;
+    for (name, words) in [("Ren", "one"), ("Ren", "two"), ("Ren", "three"), ("Aoi", "four")] {
+        world.model().will_say(&format!("After {words}."));
+        world.member(name).says(&format!("@bot {words}")).await;
+    }
 
     let [.., first, second] = &world.model().requests()[..] else { panic!() };
     assert_eq!(
         (&first.json["tools"], &first.json["system"]),
         (&second.json["tools"], &second.json["system"])
     );
-    assert!(first.json["system"].to_string().contains("Be kind to the user."));
-    let (stable, changing) = first
-        .text()
-        .split_once("Ren: @Tabane two")
-        .map(|(a, b)| (a.to_owned(), b.to_owned()))
-        .unwrap();
-    assert!(second.text().starts_with(&(stable + "Ren: @Tabane two")));
-    assert!(["Now: ", "Mood ", "[Note: Rain.]"].iter().all(|mark| changing.contains(mark)));
-    let last = first.turns().last().unwrap()["content"].as_array().unwrap();
-    assert_eq!(
-        last.iter().map(|part| part.get("cache_control").is_some()).collect::<Vec<_>>(),
-        [true, false]
-    );
+    let text = first.text();
+    let (stable, changing) = text.split_once("[Background").unwrap();
+    assert!(second.text().starts_with(stable.trim_end()) && stable.contains("After one."));
+    assert!(["Be kind to Ren.", "Mood ", "Now: "].iter().all(|it| changing.contains(it)));
+    let newest =
+        "[End of background]\n[Note: Rain.]\nRen: @Tabane two\nAfter two.\nRen: @Tabane three";
+    assert!(changing.ends_with(newest), "{changing}");
+    assert!(second.contains("Be kind to Aoi."));
+}
+
+#[tokio::test]
+async fn in_the_cached_layout_a_card_stays_in_the_prefix_while_one_person_is_alone() {
+    let world = World::new().await;
+    world.manager().runs("/config prompt-layout layout:cached").await;
+    world.manager().runs("/persona prompt set text:h-hi {user}").await;
+    world.member("Ren").chatters(6).await;
+    for (name, is_in_prefix) in [("Ren", true), ("Aoi", false)] {
+        let prompt = world.member(name).asks("hello").await;
+        let place = prompt.find(&format!("h-hi {name}")).unwrap();
+        assert_eq!(place < prompt.find("blah 1").unwrap(), is_in_prefix);
+    }
 }
 
 #[tokio::test]

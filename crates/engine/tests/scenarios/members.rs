@@ -120,7 +120,7 @@ async fn in_a_reply_to_several_a_fact_is_credited_to_whoever_said_it() {
     .await;
     let prompt = aoi.asks("well?").await;
     assert!(
-        prompt.contains("cards (hearsay from Ren") && prompt.contains("[2] Likes green tea\n"),
+        prompt.contains("cards (hearsay from Ren") && prompt.contains("[2] Likes green tea (saved"),
         "{prompt}"
     );
 }
@@ -190,7 +190,7 @@ async fn one_members_stop_costs_nobody_else_their_reply() {
     world.model().will(Script::say("Hm.").held_by(&first));
     world.model().will(Script::say("For both.").held_by(&shared));
     world.model().will_say("For Aoi.");
-    aoi.posts("@bot hello", |_| {});
+    world.member("Kai").posts("@bot hello", |_| {});
     first.reached().await;
     aoi.posts("@bot when is the ferry?", |_| {});
     ren.posts("@bot me too", |_| {});

@@ -227,7 +227,7 @@ async fn a_deed_that_joined_a_turn_takes_the_reply_with_it_and_is_no_part_of_tha
         let (aoi, ren, general) = (world.member("Aoi"), world.member("Ren"), world.general());
         world.model().will(Script::say("Hm.").held_by(&gate));
         world.model().will_say("A quokka and a walrus!");
-        ren.posts("@bot hello", |_| {});
+        world.member("Mio").posts("@bot hello", |_| {});
         gate.reached().await;
         aoi.runs("/conditioning reward hug reason:the quokka").await;
         world.member("Kai").runs("/conditioning reward feed reason:the walrus").await;

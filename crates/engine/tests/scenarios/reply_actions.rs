@@ -80,7 +80,7 @@ async fn retry_replaces_all_parts_of_a_reply_and_undoes_what_it_saved() {
         .and_call("create_long_term_memory", json!({"text": "Coffee rules"}))
         .and_call("update_short_term_memory", json!({"summary": "A coup"}));
     world.model().will(calls);
-    world.model().will_say(&"Too long. ".repeat(300));
+    world.model().will_say(&format!("Too long. {}", tabane_testkit::prose(190)));
     ren.says("@bot a joke").await;
     assert_eq!(world.town.replies(general).len(), 3);
 
@@ -91,7 +91,9 @@ async fn retry_replaces_all_parts_of_a_reply_and_undoes_what_it_saved() {
     let prompt = world.model().last_request().text();
     assert!(prompt.contains("Tea is at three") && prompt.contains("with this wish: shorter"));
     assert!(
-        !["Too long", "banned", "Coffee", "A coup"].iter().any(|it| prompt.contains(it)),
+        !["banned", "Coffee", "A coup"].iter().any(|it| prompt.contains(it))
+            && prompt.contains("It read:]\n | Too long. Line 0000")
+            && prompt.ends_with("Ren: @Tabane a joke"),
         "{prompt}"
     );
     assert_eq!(

@@ -70,9 +70,14 @@ async fn messages_that_arrive_during_a_turn_get_one_reply_together() {
     let requests = world.model().requests();
     assert_eq!(requests.len(), 2);
     assert!(
-        ["Aoi: @Tabane two", "Ben: @Tabane three", "First.", "Now answer Ben"]
-            .iter()
-            .all(|it| requests[1].contains(it))
+        [
+            "Aoi: @Tabane two",
+            "Ben: @Tabane three",
+            "First.",
+            "earlier message from Ben?]\nBen: @Tabane three"
+        ]
+        .iter()
+        .all(|it| requests[1].contains(it))
     );
     assert_eq!(world.model().refused(), [""; 0]);
 }
@@ -118,7 +123,9 @@ async fn a_reply_to_a_persona_reaches_that_persona_after_a_restart() {
 async fn a_long_reply_appears_as_it_is_written() {
     let (world, gate) = (World::new().await, Gate::new());
     world.model().will(
-        Script::say("Once upon a time.").pause(&gate).and_say(&" And then more.".repeat(200)),
+        Script::say("Once upon a time.")
+            .pause(&gate)
+            .and_say(&format!(" {}", tabane_testkit::prose(200))),
     );
     world.member("Ren").posts("@bot a story", |_| {});
     world.until(async || world.town.replies(world.general()) == ["Once upon a time."]).await;
@@ -126,8 +133,8 @@ async fn a_long_reply_appears_as_it_is_written() {
     world.idle(world.general()).await;
 
     let replies = world.town.replies(world.general());
-    assert_eq!((replies.len(), replies.join(" ").matches("And then more.").count()), (2, 200));
-    assert_eq!(world.member("Ren").asks("thanks").await.matches("And then more.").count(), 200);
+    assert_eq!((replies.len(), replies.join(" ").matches(" here.").count()), (2, 200));
+    assert_eq!(world.member("Ren").asks("thanks").await.matches(" here.").count(), 200);
 }
 
 #[tokio::test]

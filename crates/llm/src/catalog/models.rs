@@ -69,6 +69,17 @@ impl Models {
         Ok(Self { notes: Some(model), ..self })
     }
 
+    /// The named model or else the default one, with no other to fall back on.
+    pub fn only(&self, name: Option<&str>) -> Result<Self, Phrase> {
+        if let Some(name) = name.filter(|name| self.find(name).is_none()) {
+            let names: Vec<&str> = self.all.iter().map(|model| model.name()).collect();
+            let name = text::excerpt(name, MAX_NAME_CHARS);
+            refuse!("models-unknown-name", name = name, names = names.join(", "));
+        }
+        let default = Arc::clone(self.get(name));
+        Ok(Self { all: vec![Arc::clone(&default)], default, fallback: None, notes: None })
+    }
+
     /// Finds a model by the operator's name for it, in any case or width.
     pub fn find(&self, name: &str) -> Option<&Arc<Model>> {
         let wanted = text::key(name);

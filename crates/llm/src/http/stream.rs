@@ -8,14 +8,14 @@ use futures_util::{Stream, StreamExt, stream};
 use reqwest::Response;
 use serde_json::Value;
 use sse_stream::SseByteStream;
+use tabane_reply::{Cleaner, Delta};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::classify::ErrorBody;
 use super::endpoint::{Endpoint, MAX_BODY_BYTES};
 use super::retry::{Failed, Retry};
-use crate::dialect::{Decoder, ReplyProgress};
-use crate::output_filter::OutputFilter;
-use crate::{Delta, ModelError};
+use crate::ModelError;
+use crate::dialect::{Decoder, Finish, ReplyProgress};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 const MAX_SPEECH_BYTES: usize = 1 << 20;
@@ -30,12 +30,12 @@ pub(crate) struct Timeouts {
     pub during_speech: Duration,
 }
 
-pub(crate) struct Listener<'a> {
+pub(crate) struct Listener<'a, 'r> {
     pub endpoint: &'a Endpoint,
     pub timeouts: Timeouts,
     pub decoder: &'a mut dyn Decoder,
     pub reading: &'a mut ReplyProgress,
-    pub speech: &'a mut OutputFilter,
+    pub cleaner: &'a mut Cleaner<'r>,
     pub on: &'a mut (dyn FnMut(Delta) + Send),
     /// What an error in the stream allows.
     pub retry: Retry,
@@ -43,7 +43,7 @@ pub(crate) struct Listener<'a> {
 
 type Chunks = Pin<Box<dyn Stream<Item = Result<Bytes, ModelError>> + Send>>;
 
-impl Listener<'_> {
+impl Listener<'_, '_> {
     pub async fn listen(&mut self, response: Response) -> Result<(), Failed> {
         let read = timeout(MAX_REPLY, self.read(bounded(response))).await;
         match read.unwrap_or(Err(ModelError::Endless)) {
@@ -120,7 +120,12 @@ impl Listener<'_> {
                     self.pass_on(&json)?;
                 }
             }
-            timeouts = match (self.reading.finish, self.speech.text.is_empty()) {
+            // Closing the connection stops the model, and so the cost of what nobody will read.
+            if self.cleaner.has_read_enough() && self.reading.finish.is_none() {
+                self.reading.finish = Some(Finish::Whole);
+                return Ok(());
+            }
+            timeouts = match (self.reading.finish, self.cleaner.shown().is_empty()) {
                 (Some(_), _) => USAGE_WAIT.min(self.timeouts.during_speech),
                 (None, true) => self.timeouts.before_speech,
                 (None, false) => self.timeouts.during_speech,
@@ -145,13 +150,13 @@ impl Listener<'_> {
         }
         // A report that comes before the reply's end is only of what has been written so far.
         self.reading.charge.is_final &= self.reading.finish.is_some();
-        let spoken = self.speech.text.len();
-        self.speech.push(&std::mem::take(&mut self.reading.text), self.on);
-        if self.speech.text.len() > spoken {
+        let spoken = self.cleaner.shown().len();
+        self.cleaner.push(&std::mem::take(&mut self.reading.text), self.on);
+        if self.cleaner.shown().len() > spoken {
             let now = std::time::Instant::now();
             self.reading.spoke.get_or_insert(now..now).end = now;
         }
-        if self.speech.text.len() > MAX_SPEECH_BYTES {
+        if self.cleaner.shown().len() > MAX_SPEECH_BYTES {
             return Err(ModelError::Endless);
         }
         Ok(())

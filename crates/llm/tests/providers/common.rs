@@ -59,7 +59,7 @@ pub async fn send(exchange: &mut Exchange) -> (Result<Round, ModelError>, String
     let mut shown = String::new();
     let mut on = |delta| match delta {
         Delta::Text(text) => shown.push_str(&text),
-        Delta::Retract => shown.clear(),
+        Delta::Retract { kept } => shown.truncate(kept),
     };
     (exchange.send(&mut on).await, shown)
 }

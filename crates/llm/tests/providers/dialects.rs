@@ -138,7 +138,10 @@ async fn a_lone_closing_tag_takes_back_what_was_shown(provider: &MockProvider) {
     let mut deltas = Vec::new();
     let mut exchange = provider.model().exchange(&talk()).await;
     let round = exchange.send(&mut |delta| deltas.push(delta)).await.unwrap();
-    assert_eq!(deltas, [Delta::Text("plan".into()), Delta::Retract, Delta::Text("Hello".into())]);
+    assert_eq!(
+        deltas,
+        [Delta::Text("plan".into()), Delta::Retract { kept: 0 }, Delta::Text("Hello".into())]
+    );
     assert_eq!(round.text, "Hello");
 }
 

@@ -90,7 +90,7 @@ async fn any_order_of_speakers_is_accepted(world: &World) {
     world.idle(world.general()).await;
     hello("Mio").await;
     hello("Kai").await;
-    world.model().will_say(&"A long reply. ".repeat(200));
+    world.model().will_say(&tabane_testkit::prose(200));
     assert_eq!(mention(world).await.0.len(), 2);
     world.manager().runs("/persona speak").await;
     world.idle(world.general()).await;
@@ -98,7 +98,7 @@ async fn any_order_of_speakers_is_accepted(world: &World) {
     let last = world.model().last_request();
     assert_eq!(world.model().requests().len(), 3);
     assert!(last.contains("Mio: hello from Mio") && last.contains("Kai: hello from Kai"));
-    assert_eq!(last.assistant_texts().last().unwrap().matches("A long reply.").count(), 200);
+    assert_eq!(last.assistant_texts().last().unwrap().matches(" here.").count(), 200);
 }
 
 async fn an_overflow_is_tried_again_with_less_history(world: &World) {
@@ -186,12 +186,12 @@ async fn the_cached_layout_repeats_all_but_the_last_turn(world: &World) {
             body[field].as_array_mut().unwrap().truncate(pair[0].turns().len() - 1);
         }
         assert_eq!(earlier, later);
-        if world.model().dialect() == Dialect::Anthropic {
+        if world.model().dialect() == Dialect::Anthropic && pair[0].turns().len() > 1 {
             // The cache is read only where a block still ends at the last request's mark.
-            let last = pair[0].turns().len() - 1;
-            let marked = &pair[0].turns()[last]["content"][0];
-            assert!(marked["cache_control"].is_object(), "{marked}");
-            assert_eq!(&pair[1].turns()[last]["content"][0], marked);
+            let last = pair[0].turns().len() - 3;
+            let marked = &pair[0].turns()[last]["content"];
+            assert!(marked[0]["cache_control"].is_object(), "{marked}");
+            assert_eq!(&pair[1].turns()[last]["content"], marked);
         }
     }
 }

@@ -2,47 +2,69 @@
 
 use tabane_domain::{Message, Picture, TurnRole, phrase};
 
+use super::cues;
 use crate::draft::{Block, Item, Tier};
-use crate::transcript::inline;
 use crate::writer::{Position, Writer};
 use crate::{BlockId, RECENT_MESSAGES, Source, transcript};
 
 pub fn history(writer: &Writer) -> Block {
     let scene = writer.scene;
     let first_recent = scene.history.len().saturating_sub(RECENT_MESSAGES);
-    let mut items = Vec::with_capacity(scene.history.len() + 3);
-    let mut day = None;
-    let mut label = String::new();
+    let (trigger, cues::Cues { first_answered, mut before, after }) =
+        (scene.trigger(), cues::cues(writer));
+    let mut items = Vec::with_capacity(scene.history.len() + 4);
+    let (mut previous, mut label) = (None, String::new());
     for (index, message) in scene.history.iter().enumerate() {
-        let today = transcript::day_of(writer, message);
-        if day.replace(today) != Some(today) {
-            label = format!("[{today} ({})]", transcript::weekday(writer, today));
-        }
+        label = new_label(writer, previous.replace(message.as_ref()), message).unwrap_or(label);
         let tier = match index {
-            _ if Some(message.id) == scene.trigger => Tier::Never,
+            _ if trigger.is_some_and(|it| it.id == message.id) => Tier::Never,
             index if index < first_recent => Tier::OldHistory,
             _ => Tier::RecentHistory,
         };
+        let is_answered = first_answered == Some(message.id);
+        if is_answered {
+            items.extend(before.drain(..).map(|cue| cue.under(&label)));
+        }
         let (role, line) = spoken(writer, message);
         let item = Item::new(Source::Message(message.id), tier, line).said_by(role);
-        items.push(item.worth(index as f64).under(&label));
-        let pictures =
-            scene.pictures.iter().filter(|(id, _)| *id == message.id && tier != Tier::OldHistory);
-        items.extend(
-            pictures.map(|(_, it)| picture(writer, message, it).worth(index as f64).under(&label)),
-        );
+        items.push(item.worth(index as f64).under(&label).volatile_if(is_answered));
+        if index >= first_recent {
+            items.extend(pictures(writer, message).map(|it| it.worth(index as f64).under(&label)));
+        }
     }
-    items.extend(notes(writer).into_iter().flatten());
+    items.extend(after.into_iter().chain(notes(writer).into_iter().flatten()));
     Block::new(BlockId::History, None, items)
 }
 
-fn spoken(writer: &Writer, message: &Message) -> (TurnRole, String) {
+/// The line above a message that opens a day, or that follows an hour or more of silence.
+fn new_label(writer: &Writer, previous: Option<&Message>, message: &Message) -> Option<String> {
+    let (day, sent_at) = (transcript::day_of(writer, message), message.id.sent_at());
+    let hours = previous.map_or(0, |it| sent_at.duration_since(it.id.sent_at()).as_hours());
+    if hours == 0 && previous.is_some_and(|it| transcript::day_of(writer, it) == day) {
+        return None;
+    }
+    let date = format!("{day} ({})", transcript::weekday(writer, day));
+    let time = writer.zone.to_datetime(sent_at).strftime("%H:%M");
+    Some(match hours {
+        0 => format!("[{date}]"),
+        // Days are plain from the dates.
+        48.. => format!("[{date} {time}]"),
+        _ => format!("[{date} {time}, {}]", writer.say(phrase!("prompt-later", hours = hours))),
+    })
+}
+
+pub(super) fn spoken(writer: &Writer, message: &Message) -> (TurnRole, String) {
     if message.persona() == Some(writer.scene.persona.id) {
         return (TurnRole::Assistant, transcript::own_words(writer, message));
     }
     let answered = message.reply_to.filter(|_| message.persona().is_none());
     let answered = answered.and_then(|id| writer.scene.answered.get(&id));
     (TurnRole::User, transcript::line(writer, message, answered.map(AsRef::as_ref)))
+}
+
+pub(super) fn pictures(writer: &Writer, message: &Message) -> impl Iterator<Item = Item> {
+    let own = writer.scene.pictures.iter().filter(|(id, _)| *id == message.id);
+    own.map(|(_, it)| picture(writer, message, it))
 }
 
 fn picture(writer: &Writer, message: &Message, picture: &Picture) -> Item {
@@ -54,44 +76,22 @@ fn picture(writer: &Writer, message: &Message, picture: &Picture) -> Item {
     Item { picture: Some(picture.clone()), ..item.said_by(TurnRole::User) }
 }
 
-fn notes(writer: &Writer) -> [Option<Item>; 4] {
+/// The notes whose depth an owner has chosen.
+fn notes(writer: &Writer) -> [Option<Item>; 2] {
     let scene = writer.scene;
-    let note = |source, tier, depth, phrase| Item {
+    let note = |source, depth, phrase| Item {
         depth: Some(depth),
-        ..Item::new(source, tier, format!("[{}]", writer.say(phrase)))
-            .said_by(TurnRole::User)
-            .volatile()
+        ..cues::note(writer, source, Tier::Notes, phrase)
     };
-    let asker = || writer.names.person(&scene.asker);
     let context = scene.note.as_ref().and_then(|it| {
         let text =
             Some(writer.render(&it.text, Position::Changing).text).filter(|it| !it.is_empty())?;
-        Some(note(Source::ContextNote, Tier::Notes, it.depth, phrase!("prompt-note", text = text)))
+        Some(note(Source::ContextNote, it.depth, phrase!("prompt-note", text = text)))
     });
     let reunion = scene.days_away.map(|days| {
-        let phrase = phrase!("prompt-reunion", name = asker(), days = days);
-        note(Source::ReunionNote, Tier::Notes, scene.settings.reunion_depth, phrase)
+        let phrase =
+            phrase!("prompt-reunion", name = writer.names.person(&scene.asker), days = days);
+        note(Source::ReunionNote, scene.settings.reunion_depth, phrase)
     });
-    let hint = scene.hint.as_ref().map(|hint| {
-        note(
-            Source::Text,
-            Tier::Never,
-            0,
-            phrase!("prompt-hint", name = asker(), text = inline(hint)),
-        )
-    });
-    // Providers refuse a prompt that ends with the assistant's own turn.
-    let last = scene.history.last().filter(|it| it.persona() != Some(scene.persona.id));
-    let cue = last.is_none().then(|| {
-        let phrase = match scene.history.iter().find(|it| Some(it.id) == scene.trigger) {
-            Some(it) => phrase!(
-                "prompt-cue-answer",
-                name = writer.names.speaker(it),
-                quote = transcript::quote(writer, it)
-            ),
-            None => phrase!("prompt-cue-speak", name = &scene.persona.name),
-        };
-        note(Source::Text, Tier::Never, 0, phrase)
-    });
-    [reunion, context, hint, cue]
+    [reunion, context]
 }

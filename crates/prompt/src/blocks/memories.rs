@@ -16,9 +16,8 @@ pub fn server_memories(writer: &Writer) -> Block {
     let (learned, added): (Vec<_>, Vec<_>) = own.partition(|memory| memory.item.is_learned());
     let learned_label = writer.say(phrase!("prompt-learned-memories"));
     let items = added.into_iter().chain(learned).filter_map(|memory| {
-        let user = writer.user_at(Position::Timeless);
         let Some(teacher) = memory.item.taught_by else {
-            return memory_item(writer, memory, user, Position::Timeless, ["", ""]);
+            return memory_item(writer, memory, None, Position::Timeless, ["", ""]);
         };
         let name = writer.roster_name(teacher);
         let credit = match memory.item.is_hearsay() {
@@ -26,17 +25,18 @@ pub fn server_memories(writer: &Writer) -> Block {
             false => phrase!("prompt-taught-by", name = &name),
         };
         let credit = format!(" ({})", writer.say(credit));
-        let item = memory_item(writer, memory, &name, Position::Timeless, ["", &credit])?;
+        let item = memory_item(writer, memory, Some(&name), Position::Timeless, ["", &credit])?;
         Some(item.under(&learned_label))
     });
     let heading = writer.say(phrase!("heading-server-memories"));
     choose_learned(writer, Block::new(BlockId::ServerMemories, Some(heading), items))
 }
 
+/// `user` is whom `{user}` stands for, if not the asker.
 pub fn memory_item(
     writer: &Writer,
     Scored { item: memory, score }: &Scored<Memory>,
-    user: &str,
+    user: Option<&str>,
     position: Position,
     [before, after]: [&str; 2],
 ) -> Option<Item> {
@@ -44,7 +44,14 @@ pub fn memory_item(
     if rendered.text.is_empty() {
         return None;
     }
-    let line = format!("{before}[{}] {}{after}", memory.id, indented(&rendered.text));
+    let day = memory.written_at.map(|at| writer.zone.to_datetime(at).date().to_string());
+    let day = day.map(|day| format!(" ({})", writer.say(phrase!("prompt-written-on", day = day))));
+    let line = format!(
+        "{before}[{}] {}{after}{}",
+        memory.id,
+        indented(&rendered.text),
+        day.unwrap_or_default()
+    );
     let source = Source::Memory(memory.id);
     // Among equally relevant memories, the newer are kept.
     let age = 1.0 / (2.0 + memory.id.0 as f64);

@@ -1,6 +1,7 @@
 //! The blocks of a prompt, each a pure function of the scene.
 
 pub(crate) mod conditioning;
+pub(crate) mod cues;
 mod documents;
 mod expressions;
 pub(crate) mod history;
@@ -8,7 +9,7 @@ mod instructions;
 mod lore;
 mod memories;
 pub(crate) mod notes;
-mod participants;
+pub(crate) mod participants;
 pub(crate) mod recall;
 mod samples;
 mod short_term;

@@ -1,6 +1,8 @@
 //! Who is here or spoken of, what is known about them, and the time.
 
-use tabane_domain::{Memory, phrase};
+use std::sync::Arc;
+
+use tabane_domain::{Memory, Persona, phrase, text};
 
 use super::memories::{choose_learned, memory_item};
 use crate::draft::{Block, Item, Tier};
@@ -22,16 +24,34 @@ pub fn participants(writer: &Writer) -> Block {
         let memories = scene.memories.iter().filter(|memory| memory.item.about == Some(account.id));
         items.extend(memories.filter_map(|it| {
             let around = ["  ", &hearsay_mark(writer, &it.item)];
-            memory_item(writer, it, &called, Position::Changing, around)
+            memory_item(writer, it, Some(&called), Position::Changing, around)
         }));
         items.extend(lasting.extract_if(.., |(about, _)| *about == account.id).map(|it| it.1));
     }
+    items.extend(other_personas(writer).map(|line| Item::new(Source::Text, Tier::People, line)));
     items.push(Item::new(Source::Text, Tier::People, footer(writer)).worth(1.5));
     let items = items.into_iter().map(|item| item.volatile());
     choose_learned(
         writer,
         Block::new(BlockId::Participants, Some(writer.say(phrase!("heading-participants"))), items),
     )
+}
+
+/// A line for each other persona that has spoken in the history, or that the turn's message calls.
+fn other_personas(writer: &Writer) -> impl Iterator<Item = String> {
+    let scene = writer.scene;
+    let asked = scene.trigger().map(|message| text::key(&message.text)).unwrap_or_default();
+    let is_present = move |persona: &&Arc<Persona>| {
+        scene.history.iter().any(|message| message.persona() == Some(persona.id))
+            || persona
+                .triggers
+                .iter()
+                .any(|word| text::find_name(&asked, &text::key(word)).is_some())
+    };
+    let others = scene.personas.iter().filter(|persona| persona.id != scene.persona.id);
+    others
+        .filter(is_present)
+        .map(|it| format!("- {}; {}", it.name, writer.say(phrase!("prompt-other-persona"))))
 }
 
 /// What follows a memory that one person taught about another.
@@ -43,12 +63,13 @@ fn hearsay_mark(writer: &Writer, memory: &Memory) -> String {
     format!(" ({})", writer.say(phrase!("prompt-hearsay", name = name)))
 }
 
-fn introduction(writer: &Writer, Participant { person, wrote }: &Participant) -> String {
+fn introduction(writer: &Writer, Participant { person, wrote, is_staff }: &Participant) -> String {
     let (label, handle) =
         (writer.names.person(&person.account), format!("@{}", handle(&person.account)));
     let name = if label.contains(&handle) { label } else { format!("{label} ({handle})") };
     let aliases: Vec<_> = person.aliases.iter().map(|alias| plain_name(alias)).collect();
     let remarks = [
+        is_staff.then(|| phrase!("prompt-staff")),
         person.nickname.as_ref().map(|it| phrase!("prompt-nickname", name = plain_name(it))),
         (!aliases.is_empty()).then(|| phrase!("prompt-aliases", names = aliases.join(", "))),
         (!wrote).then(|| phrase!("prompt-only-named")),
@@ -59,7 +80,7 @@ fn introduction(writer: &Writer, Participant { person, wrote }: &Participant) ->
         .fold(format!("- {name}"), |line, it| line + "; " + &writer.say(it))
 }
 
-fn footer(writer: &Writer) -> String {
+pub(crate) fn footer(writer: &Writer) -> String {
     let (scene, now) = (writer.scene, &writer.now);
     let time = format!(
         "{} ({}) {} {}",

@@ -39,6 +39,7 @@ pub struct Rendered {
     pub text: String,
     /// Whether the text depends on the seed, the clock or the last message.
     pub is_volatile: bool,
+    pub names_user: bool,
 }
 
 /// Refuses a text whose conditionals are malformed, naming the line and column.
@@ -54,7 +55,7 @@ pub fn check(text: &str) -> Result<(), Phrase> {
 /// that [`check`] refuses, as imported ones may be, the conditionals stay as typed.
 pub fn render(text: &str, context: &Context) -> Rendered {
     if !text.contains(lexer::OPENERS) {
-        return Rendered { text: text.to_owned(), is_volatile: false };
+        return Rendered { text: text.to_owned(), ..Rendered::default() };
     }
     renderer::render(text, context)
 }

@@ -19,9 +19,10 @@ pub(super) fn render(text: &str, context: &Context) -> Rendered {
         picks: Rng::with_seed(text_seed),
         room: MAX_ADDED_BYTES,
         is_volatile: false,
+        names_user: false,
     };
     let text = renderer.render(text, 0);
-    Rendered { text, is_volatile: renderer.is_volatile }
+    Rendered { text, is_volatile: renderer.is_volatile, names_user: renderer.names_user }
 }
 
 struct Renderer<'a> {
@@ -31,6 +32,7 @@ struct Renderer<'a> {
     picks: Rng,
     room: usize,
     is_volatile: bool,
+    names_user: bool,
 }
 
 impl Renderer<'_> {
@@ -66,7 +68,10 @@ impl Renderer<'_> {
         let context = self.context;
         match found {
             Macro::Bot => self.add(context.bot, output),
-            Macro::User => self.add(context.user, output),
+            Macro::User => {
+                self.names_user = true;
+                self.add(context.user, output)
+            }
             Macro::Fixed(text) => self.add(text, output),
             Macro::Nothing => output.mark(),
             Macro::Trim => output.trim(),

@@ -34,6 +34,11 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: include_str!("migrations/0005_notes.sqlite.sql"),
         postgres: include_str!("migrations/0005_notes.postgres.sql"),
     },
+    Migration {
+        shared: include_str!("migrations/0006_memory_dates.sql"),
+        sqlite: "",
+        postgres: "",
+    },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

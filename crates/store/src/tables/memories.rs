@@ -1,5 +1,6 @@
 //! Long-term memories, of a server and about people.
 
+use jiff::Timestamp;
 use tabane_domain::{ChannelId, Memory, MemoryId, PersonaId, Reach, ServerId, UserId};
 
 use crate::db::query::{Query, list, sql};
@@ -18,22 +19,33 @@ type MemoryRow = (
     Option<UserId>,
     String,
     Json<Vec<UserId>>,
+    Option<i64>,
 );
 
 pub(crate) fn select_memories(condition: &str) -> Query {
     sql!(format!(
-        "SELECT id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about
+        "SELECT id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about, written_at
          FROM memories WHERE {condition} ORDER BY id"
     ))
 }
 
 pub(crate) fn read_memories(rows: Vec<MemoryRow>) -> Vec<Memory> {
-    let memory =
-        |(id, server, about, persona, channel, taught_by, text, Json(also_about)): MemoryRow| {
-            let wide = if server == NO_SERVER { Reach::Everywhere } else { Reach::Server };
-            let reach = channel.map_or(wide, Reach::From);
-            Memory { id, text, about, persona, reach, taught_by, also_about }
-        };
+    let memory = |(
+        id,
+        server,
+        about,
+        persona,
+        channel,
+        taught_by,
+        text,
+        Json(also_about),
+        written_at,
+    ): MemoryRow| {
+        let wide = if server == NO_SERVER { Reach::Everywhere } else { Reach::Server };
+        let reach = channel.map_or(wide, Reach::From);
+        let written_at = written_at.and_then(|at| Timestamp::from_millisecond(at).ok());
+        Memory { id, text, about, persona, reach, taught_by, also_about, written_at }
+    };
     rows.into_iter().map(memory).collect()
 }
 
@@ -85,9 +97,10 @@ impl Tx {
         };
         self.run(sql!(
             "INSERT INTO memories
-             (id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO UPDATE SET server_id = $2,
-               persona_id = $4, channel_id = $5, taught_by = $6, text = $7, also_about = $8",
+             (id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about, written_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id) DO UPDATE SET server_id = $2,
+               persona_id = $4, channel_id = $5, taught_by = $6, text = $7, also_about = $8,
+               written_at = $9",
             id,
             server,
             memory.about,
@@ -96,6 +109,7 @@ impl Tx {
             memory.taught_by,
             &memory.text,
             Json(&memory.also_about),
+            memory.written_at.map(Timestamp::as_millisecond),
         ))
         .await?;
         Ok(id)

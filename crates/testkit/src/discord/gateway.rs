@@ -126,6 +126,7 @@ impl World {
             Some(2 | 6) if !is_ours => return Err(4004),
             Some(2) => self.identify(line, data)?,
             Some(6) => self.resume(line, data)?,
+            Some(8) => self.send_members(line, data)?,
             _ => return Err(4001),
         }
         Ok(())
@@ -161,6 +162,30 @@ impl World {
         guilds.iter().for_each(|id| session.dispatch("GUILD_CREATE", &self.guild_json(*id)));
         self.sessions.retain(|it| it.line.is_some() || it.shard != shard);
         self.sessions.push(session);
+        Ok(())
+    }
+
+    /// Without the Members intent, only a lookup by id is answered.
+    fn send_members(&mut self, line: &Line, data: &Value) -> Result<(), u16> {
+        let session = self.session_on(line).ok_or(4003u16)?;
+        let id = |value: &Value| value.as_str()?.parse::<Id>().ok();
+        let guild = id(&data["guild_id"]).ok_or(4002u16)?;
+        let users = data["user_ids"].as_array().filter(|it| it.len() <= 100).ok_or(4002u16)?;
+        let (found, not_found): (Vec<_>, Vec<_>) = users
+            .iter()
+            .filter_map(id)
+            .partition(|user| self.guilds[&guild].members.contains_key(user));
+        let chunk = json!({
+            "guild_id": data["guild_id"],
+            "members": Vec::from_iter(found.iter().map(|user| self.whole_member_json(guild, *user))),
+            "not_found": Vec::from_iter(not_found.iter().map(Id::to_string)),
+            "chunk_index": 0,
+            "chunk_count": 1,
+            "nonce": data["nonce"],
+        });
+        if !self.muted_events.contains("GUILD_MEMBERS_CHUNK") {
+            self.sessions[session].dispatch("GUILD_MEMBERS_CHUNK", &chunk);
+        }
         Ok(())
     }
 

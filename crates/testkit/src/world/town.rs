@@ -380,6 +380,10 @@ impl Front for Town {
         self.state.lock().managers.contains(&user)
     }
 
+    fn is_staff(&self, at: ChannelRef, user: UserId) -> bool {
+        self.is_manager(at, user)
+    }
+
     fn roles(&self, _: ChannelRef, user: UserId) -> Vec<RoleId> {
         self.state.lock().roles.get(&user).cloned().unwrap_or_default()
     }
