@@ -1,4 +1,5 @@
-//! A Chat Completions server that answers at once, and keeps a request only until it is collected.
+//! A Chat Completions server that answers and takes notes at once. It keeps a request only until that
+//! is collected.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -62,12 +63,39 @@ impl Model {
 
 async fn complete(State(awaited): State<Awaited>, body: Bytes) -> impl IntoResponse {
     let (at, text, mut awaited) = (Instant::now(), String::from_utf8_lossy(&body), awaited.lock());
+    if text.contains("json_schema") {
+        return stream(&body, &notes(&text));
+    }
     let mut questions = text.rsplit(" ask").filter_map(|it| it.split_once('?')?.0.parse().ok());
     let question = questions.find(|it| awaited.get(it).is_some_and(Option::is_none));
     if let Some(question) = question {
         awaited.insert(question, Some(Request { at, body: body.clone() }));
     }
-    let content = answer_to(question.unwrap_or(0));
+    stream(&body, &answer_to(question.unwrap_or(0)))
+}
+
+/// A chapter of three sentences, and a note for every eighth message, as a real model writes about.
+fn notes(request: &str) -> String {
+    let line = |line: &str| {
+        let (number, rest) = line.strip_prefix('[')?.split_once("] ")?;
+        let (name, said) = rest.split_once(": ")?;
+        let sentence = said.trim_start_matches("@Tabane ").split_inclusive('.').next()?;
+        Some((number.parse::<usize>().ok()?, name.to_owned(), format!("{name}: {sentence}")))
+    };
+    let lines = request.split("\\n").filter_map(line).filter(|it| it.1.starts_with("Guest"));
+    let lines: Vec<_> = lines.collect();
+    let note = |(number, name, text): &(usize, String, String)| {
+        let kind = if number % 5 == 0 { "lasting" } else { "fact" };
+        json!({"text": text, "about": name, "sources": [number], "cues": ["news"], "kind": kind, "replaces": null})
+    };
+    let told: Vec<_> = lines.iter().take(3).map(|it| it.2.as_str()).collect();
+    let chapter =
+        if told.is_empty() { "Much was said of little.".to_owned() } else { told.join(" ") };
+    json!({"chapter": chapter, "notes": Vec::from_iter(lines.iter().step_by(4).map(note))})
+        .to_string()
+}
+
+fn stream(body: &[u8], content: &str) -> ([(&'static str, &'static str); 1], String) {
     let chunk = json!({
         "choices": [{"index": 0, "delta": {"role": "assistant", "content": content}, "finish_reason": "stop"}],
         "usage": {"prompt_tokens": body.len() / 4, "completion_tokens": content.len() / 4},

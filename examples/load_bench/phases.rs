@@ -168,6 +168,7 @@ pub async fn prefix(options: &Options) -> Value {
                 "speakers": speakers,
                 "recall": recall,
                 "reused_percent": reused_percent(&prompts),
+                "has_story": prompts.last().is_some_and(|it| it.contains("## The story so far")),
                 "in_second_half": reused_percent(&prompts[prompts.len() / 2..]),
             }));
         }

@@ -21,6 +21,8 @@ const FEW_MATCHES: usize = 80;
 /// The tastes and limits of so many people are looked up: the newest so many of each kind.
 const MOST_PEOPLE: usize = 3;
 const PERSONAL_MATCHES: usize = 40;
+/// With fewer matches a word is not common, however small the archive.
+const FEWEST_COMMON: usize = 5;
 const FEWEST_CENTRES: usize = 8;
 /// The shortlist has a message with its neighbours for every so many tokens, and one without:
 /// the size of the median candidate, within these bounds.
@@ -132,7 +134,11 @@ impl<'q> MessageSearch<'q> {
                 sample.iter().map(|it| it.id.0).min().filter(|_| sample.len() >= round.limit);
             self.is_vague = self.named.is_empty()
                 && !self.tally.query.intent.wants_advice
-                && self.tally.are_all_common_since(last.unwrap_or(0));
+                && match last {
+                    Some(last) => self.tally.are_all_common_since(last),
+                    // In a smaller archive, fewer matches are as large a share.
+                    None => self.tally.have_all_at_least(sample.len().max(FEWEST_COMMON)),
+                };
         }
         self.stage = match self.stage {
             Stage::Probe if !self.is_vague => Stage::More,

@@ -173,8 +173,17 @@ impl<'q> Tally<'q> {
 
     /// Whether several terms were found, and each reached its limit at `recent` or later.
     pub fn are_all_common_since(&self, recent: i64) -> bool {
+        self.holds_for_several(|count| count.cut_at.is_some_and(|id| id >= recent))
+    }
+
+    /// Whether several terms were found, each so many times.
+    pub fn have_all_at_least(&self, matches: usize) -> bool {
+        self.holds_for_several(|count| count.matches >= matches)
+    }
+
+    fn holds_for_several(&self, test: impl Fn(&Count) -> bool) -> bool {
         let found = || self.counts.iter().filter(|count| count.matches > 0);
-        found().count() >= 4 && found().all(|count| count.cut_at.is_some_and(|id| id >= recent))
+        found().count() >= 4 && found().all(test)
     }
 
     pub fn is_common(&self, index: usize) -> bool {

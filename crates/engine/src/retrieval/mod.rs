@@ -35,6 +35,10 @@ const SIMILAR_MESSAGES: usize = 400;
 const SIMILAR_PASSAGES: usize = 50;
 /// What a follow-up can refer to: so many messages, no older than this.
 const CONTEXT_MESSAGES: usize = 4;
+/// What a message brings back whose words are all said here all the time. Its matches are much alike,
+/// and no cache can serve them.
+const VAGUE_MESSAGES: usize = 3;
+const VAGUE_NOTES: usize = 1;
 const CONTEXT_AGE: SignedDuration = SignedDuration::from_hours(6);
 
 /// What is asked, and by whom.
@@ -93,23 +97,25 @@ impl Retrieval {
     }
 
     /// The recalled messages, best first: enough to fill `tokens` even if all those of
-    /// `query.context` are skipped.
+    /// `query.context` are skipped. Also whether the query is vague, and so gets only a few.
     async fn messages(
         &self,
         query: &RecallQuery<'_>,
         wanted: &tabane_search::Query,
         scope: &Scope,
         tokens: usize,
-    ) -> Result<Vec<Scored<Arc<Message>>>> {
-        let mut ranked = self.rank_messages(query, wanted, scope, tokens).await?;
+    ) -> Result<(Vec<Scored<Arc<Message>>>, bool)> {
+        let (mut ranked, is_specific) = self.rank_messages(query, wanted, scope, tokens).await?;
+        let is_vague = !is_specific && !query.is_deliberate;
 
         let mut known: HashMap<_, _> = query.context.iter().map(|it| (it.id, it.clone())).collect();
         // More messages are loaded than fit, because the prompt passes over any that are too long for what is left.
         let mut left = tokens + tokens / 10 + 50;
-        let mut missing = Vec::new();
+        let (mut missing, mut taken) = (Vec::new(), 0);
         ranked.retain(|Ranked { header, .. }| {
-            let is_wanted = left > 0;
+            let is_wanted = left > 0 && !(is_vague && taken == VAGUE_MESSAGES);
             if is_wanted && !known.contains_key(&header.id) {
+                taken += 1;
                 left = left.saturating_sub((header.tokens as usize).min(tokens / 2));
                 let at = ChannelRef { server: scope.server, channel: header.channel };
                 match self.windows.find_current(at, header.id) {
@@ -134,23 +140,24 @@ impl Retrieval {
         }
         let scored =
             |it: Ranked| Some(Scored { item: known.remove(&it.header.id)?, score: it.score });
-        Ok(ranked.into_iter().filter_map(scored).collect())
+        Ok((ranked.into_iter().filter_map(scored).collect(), is_vague))
     }
 
+    /// Also gives whether the matches can be particular facts.
     async fn rank_messages(
         &self,
         asked: &RecallQuery<'_>,
         query: &tabane_search::Query,
         scope: &Scope,
         tokens: usize,
-    ) -> Result<Vec<Ranked>> {
+    ) -> Result<(Vec<Ranked>, bool)> {
         let store = &self.services.store;
         let mut search = MessageSearch::new(query);
         while let Some(round) = search.next_round() {
             search.take(&round, store.look_up_messages(scope, &round).await?);
         }
         if search.is_idle() {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), true));
         }
         if let Some(embedding) = Embedding::of(self)
             && let Some((model, target)) = embedding.of_query(&search.meaning(), asked).await
@@ -161,7 +168,7 @@ impl Retrieval {
         }
         let (shortlist, is_specific) = (search.shortlist(tokens), search.is_specific());
         if shortlist.with_neighbours.is_empty() {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), is_specific));
         }
         let mut ranked = search.rank(&shortlist, store.message_entries(scope, &shortlist).await?);
         if is_specific {
@@ -169,7 +176,7 @@ impl Retrieval {
             corrections
                 .insert(store.look_up_messages(scope, &corrections.round).await?, &mut ranked);
         }
-        Ok(ranked)
+        Ok((ranked, is_specific))
     }
 
     /// The passages that bear on the query: best first, five at most.

@@ -9,7 +9,7 @@ use tabane_search::{NoteSearch, Query};
 use tabane_store::archive::Scope;
 
 use super::embedding::Embedding;
-use super::{RecallQuery, Retrieval};
+use super::{RecallQuery, Retrieval, VAGUE_NOTES};
 use crate::Result;
 use crate::context::{ChannelContext, HeardNotes};
 
@@ -34,10 +34,13 @@ impl Retrieval {
         tokens: usize,
     ) -> Result<Recalled> {
         let Some(wanted) = &query.read() else { return Ok(Recalled::default()) };
-        let (messages, ranked) = tokio::try_join!(
+        let ((messages, is_vague), mut ranked) = tokio::try_join!(
             self.messages(query, wanted, scope, tokens),
             self.rank_notes(query, wanted, scope, tokens)
         )?;
+        if is_vague {
+            ranked.truncate(VAGUE_NOTES);
+        }
         if !query.here.allows(Capability::Notes) || messages.is_empty() && ranked.is_empty() {
             return Ok(Recalled { messages, notes: Vec::new() });
         }
