@@ -1,5 +1,6 @@
-"""Convert a SmolLM2 model on Hugging Face to an 8-bit GGUF file: to_gguf.py REPOSITORY OUTPUT.
+"""Convert a SmolLM2 model on Hugging Face to a GGUF file: to_gguf.py REPOSITORY OUTPUT [TYPE].
 
+TYPE is Q8_0 unless given. BF16 keeps the weights as they are.
 llama.cpp's own converter is not in its conda package, and needs torch.
 """
 
@@ -70,7 +71,7 @@ def pair_rows(weights: Weights, heads: int) -> Weights:
     return weights.reshape(heads, 2, -1, columns).swapaxes(1, 2).reshape(rows, columns)
 
 
-def add_tensors(writer: gguf.GGUFWriter, path: Path, config: Json) -> None:
+def add_tensors(writer: gguf.GGUFWriter, path: Path, config: Json, matrix_type: str) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, weights in read_tensors(path):
         if "q_proj" in name:
@@ -80,16 +81,16 @@ def add_tensors(writer: gguf.GGUFWriter, path: Path, config: Json) -> None:
         new_name = names.get_name(name, try_suffixes=[".weight"])
         if new_name is None:
             sys.exit(f"{name} is no part of a Llama model")
-        kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim > 1 else "F32"]
+        kind = gguf.GGMLQuantizationType[matrix_type if weights.ndim > 1 else "F32"]
         writer.add_tensor(new_name, gguf.quants.quantize(weights, kind), raw_dtype=kind)
 
 
-def main(repository: str, output: Path) -> None:
+def main(repository: str, output: Path, matrix_type: str = "Q8_0") -> None:
     config = download_json(repository, "config.json")
     writer = gguf.GGUFWriter(output, "llama")
     add_shape(writer, config)
     add_tokenizer(writer, download_json(repository, "tokenizer.json"), config)
-    add_tensors(writer, Path(hf_hub_download(repository, "model.safetensors")), config)
+    add_tensors(writer, Path(hf_hub_download(repository, "model.safetensors")), config, matrix_type)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -97,6 +98,6 @@ def main(repository: str, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), *sys.argv[3:])

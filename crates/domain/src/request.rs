@@ -31,17 +31,21 @@ pub struct ReplyRules {
     pub sprites: Vec<String>,
     /// Everyone else whom the prompt shows speaking, or names.
     pub other_names: Vec<String>,
-    /// How the prompt's notes in square brackets begin, such as `[Note:`.
+    /// How the prompt's notes begin, such as `[Note:`. Each runs to its closing bracket.
     pub note_openings: Vec<String>,
-    /// The same for its remarks in parentheses.
+    /// The same for its remarks in parentheses, which count only where a line begins.
     pub remark_openings: Vec<String>,
     /// Whole lines of the prompt's own.
     pub headings: Vec<String>,
+    /// All that stands under them.
+    pub background: String,
     pub tools: Vec<String>,
     /// The text of the message to be answered.
     pub question: String,
     /// What the same reply has said before a tool ran, or before it was cut off.
     pub said_before: String,
+    /// If it was cut off inside a code block, the line that opened that.
+    pub open_fence: Option<String>,
     /// Set if the model may stay silent: the mark by which it says so.
     pub silence: Option<String>,
     /// Whether someone else's name in front is only taken off. Otherwise the reply is held back.

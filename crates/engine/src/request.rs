@@ -31,6 +31,8 @@ pub struct TurnRequest {
     pub draft: Option<String>,
     /// The persona is to go on where its last reply broke off.
     pub continues: bool,
+    /// That reply is known to lack its end.
+    pub was_cut_off: bool,
     /// Nobody called the persona by name, so it may stay silent, and nobody waits for a notice.
     pub is_automatic: bool,
     /// It has been begun again for a further line of its asker's, as happens only once.
@@ -48,6 +50,7 @@ impl TurnRequest {
             hint: None,
             draft: None,
             continues: false,
+            was_cut_off: false,
             is_automatic: false,
             is_restarted: false,
             parts: Vec::new(),

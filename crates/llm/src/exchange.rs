@@ -15,6 +15,10 @@ use crate::http::stream::{Listener, Timeouts};
 use crate::model::Link;
 use crate::{Charge, Model, ModelError};
 
+/// Stands for a round without words. No provider takes a blank turn, and some want one of the
+/// model's after a tool's result.
+const NOTHING_SAID: &str = "…";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Round {
     /// What the deltas add up to. Empty only beside calls, when an earlier round has already spoken,
@@ -174,9 +178,11 @@ impl Exchange {
     /// under someone else's name too, only the name is taken off.
     pub fn ask_again(&mut self, said: &str, request: &str, next: NextRound) {
         let Answer::Speech { rules, tools } = &mut self.answer else { return };
-        rules.iter_mut().for_each(|rules| Arc::make_mut(rules).mends_opening = true);
-        // No provider takes a blank turn, and some want one of the model's after a tool's result.
-        let said = Some(said.trim()).filter(|it| !it.is_empty()).unwrap_or("…");
+        if let Some(rules) = rules.as_mut().map(Arc::make_mut) {
+            rules.mends_opening = true;
+            rules.headings.push(NOTHING_SAID.to_owned());
+        }
+        let said = Some(said.trim()).filter(|it| !it.is_empty()).unwrap_or(NOTHING_SAID);
         let turn = |role, text: &str| Turn { role, parts: vec![Part::Text(text.to_owned())] };
         let turns = vec![turn(TurnRole::Assistant, said), turn(TurnRole::User, request)];
         let turns =
@@ -217,7 +223,7 @@ impl Exchange {
     async fn attempt(&mut self, on: &mut (dyn FnMut(Delta) + Send)) -> Result<Round, Failed> {
         let rules = self.rules().cloned();
         let mut cleaner = match &rules {
-            Some(rules) => Cleaner::for_reply(rules, self.model.reasoning()),
+            Some(rules) => Cleaner::for_reply(rules, self.model.reasoning.lock().expected()),
             None => Cleaner::for_task(matches!(self.answer, Answer::Json { .. })),
         };
         self.said = FinishedReply::default();
@@ -302,7 +308,7 @@ impl Exchange {
             Some(Finish::Failed) | None => return Err(ModelError::Broken.into()),
         };
         let cleaned = cleaner.finish(has_run_out, on);
-        self.model.note_reasoning(cleaned.reasoning);
+        self.model.reasoning.lock().note(cleaned.reasoning);
         // Not every server obeys the tool choice.
         if has_run_out || self.is_last {
             said.calls.clear();

@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tabane_domain::{AnswerSchema, Phrase, Request, Shared, refuse, text};
-use tabane_reply::Reasoning;
+use tabane_reply::ReasoningHabit;
 
 use crate::catalog::discover;
 use crate::catalog::info::{ObservedInfo, ReportedInfo, Sources};
@@ -46,7 +46,7 @@ pub struct Model {
     /// What the failures of requests for JSON have shown. It is kept apart because the schema or
     /// the task may be their cause, and then a reply would lose its tools or reasoning for nothing.
     observed_of_json: Mutex<ObservedInfo>,
-    reasoning: Mutex<Reasoning>,
+    pub(crate) reasoning: Mutex<ReasoningHabit>,
 }
 
 impl Model {
@@ -337,17 +337,6 @@ impl Model {
             (Answer::Json { .. }, _) => &self.observed_of_json,
         };
         observed.lock().learn_from(error);
-    }
-
-    /// How its latest reply began.
-    pub(crate) fn reasoning(&self) -> Reasoning {
-        *self.reasoning.lock()
-    }
-
-    pub(crate) fn note_reasoning(&self, seen: Reasoning) {
-        if seen != Reasoning::Unknown {
-            *self.reasoning.lock() = seen;
-        }
     }
 
     pub(crate) fn note_schema_refusal(&self) {

@@ -32,8 +32,19 @@ pub(crate) fn of(writer: &Writer, sections: &[Section]) -> ReplyRules {
     let headings = heading_lines().filter(|line| line.starts_with('#')).map(str::to_owned);
     let (reply_to, noted) = (phrase!("prompt-reply-to", quote = ""), phrase!("prompt-noted"));
     let remarks = [format!("({}", opening(writer, reply_to)), opening(writer, noted)];
+    // Other trigger words may be anything, but one in kana is the name as Japanese writes it.
+    let in_kana =
+        persona.triggers.iter().filter(|word| word.chars().all(|c| ('ぁ'..='ー').contains(&c)));
+    let background =
+        sections.iter().filter(|it| it.block != BlockId::History).map(|it| it.text() + "\n");
+    let said_before = cues::broken_off(writer).unwrap_or_default();
     ReplyRules {
-        own_names: [&persona.name].into_iter().chain(&persona.nickname).cloned().collect(),
+        own_names: [&persona.name]
+            .into_iter()
+            .chain(&persona.nickname)
+            .chain(in_kana)
+            .cloned()
+            .collect(),
         sprites: persona.sprites.iter().map(|sprite| sprite.name.clone()).collect(),
         other_names: other_names(writer),
         note_openings: standing_notes(writer).chain(notes).collect(),
@@ -41,11 +52,19 @@ pub(crate) fn of(writer: &Writer, sections: &[Section]) -> ReplyRules {
         headings: headings.chain([footer(writer)]).collect(),
         tools: writer.tools.iter().map(|tool| tool.name.clone()).collect(),
         question: scene.trigger().map(|it| crate::transcript::body(writer, it)).unwrap_or_default(),
-        said_before: cues::broken_off(writer).unwrap_or_default(),
+        open_fence: last_fence(&said_before).filter(|_| scene.was_cut_off),
+        said_before,
+        background: background.collect(),
         silence: scene.may_stay_silent.then(|| cues::SILENCE.to_owned()),
         mends_opening: false,
         max_chars: scene.max_reply_chars,
     }
+}
+
+/// The line that opens the code block with which a reply ends.
+fn last_fence(reply: &str) -> Option<String> {
+    let (_, block) = reply.strip_suffix("```")?.rsplit_once("```")?;
+    Some(format!("```{}\n", block.split_once('\n')?.0))
 }
 
 /// What a model may copy from an earlier prompt, or make up after one like it.
@@ -59,7 +78,9 @@ fn standing_notes(writer: &Writer) -> impl Iterator<Item = String> {
         phrase!("prompt-unseen-picture"),
         phrase!("prompt-sticker"),
     ];
-    phrases.into_iter().map(|phrase| format!("[{}", opening(writer, phrase)))
+    let saved = writer.say(phrase!("prompt-written-on", day = "20"));
+    let notes = phrases.into_iter().map(|phrase| format!("[{}", opening(writer, phrase)));
+    notes.chain([format!("({saved}"), cues::SILENCE.to_owned()])
 }
 
 /// A phrase up to its first name or text.

@@ -44,6 +44,8 @@ pub struct Scene {
     pub may_stay_silent: bool,
     /// The persona is to go on where its last reply broke off.
     pub continues: bool,
+    /// That reply is known to lack its end.
+    pub was_cut_off: bool,
     /// The reply that a retry replaces.
     pub draft: Option<String>,
     pub channel_prompt: Option<ChannelPrompt>,

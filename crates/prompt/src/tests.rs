@@ -173,7 +173,7 @@ fn an_hour_of_silence_shows_and_so_does_a_new_day() {
     }
     let expected = "[2026-03-01 (Sun)]\nRen: a\nRen: a\n[2026-03-01 (Sun) 13:10, 3 hours later]\nRen: a\n\
                     [2026-03-01 (Sun) 23:50, 10 hours later]\nRen: a\n[2026-03-02 (Mon)]\nRen: a\n\
-                    [2026-03-04 (Wed) 11:00]\nRen: a";
+                    [2026-03-04 (Wed) 11:00]\n\n[You are Hina. What do you say to Ren?]\nRen: a";
     assert_eq!(conversation(&scene), expected);
 }
 
@@ -250,6 +250,7 @@ fn random_scene(random: &mut fastrand::Rng) -> Scene {
     if random.bool() {
         (scene.hint, scene.draft) = (Some(words(10)), Some(words(200)));
     }
+    scene.triggers.retain(|_| random.u8(..8) > 0);
     scene.may_stay_silent = random.bool();
     scene.note = random.bool().then(|| ContextNote { text: words(20), depth: random.usize(..50) });
     let tool = ToolSpec {
@@ -309,6 +310,7 @@ fn any_scene_fits_its_context_or_names_the_block_that_does_not() {
             assert!(asked.text.starts_with(last.text.trim_end_matches('…')), "{}", last.text);
             assert!(joined(&request.turns.last().unwrap().parts).ends_with(&last.text));
         }
+        assert_eq!(report.sections.last().map(|it| it.block), Some(BlockId::History));
         let messages = scene.history.iter().map(|it| Source::Message(it.id));
         let notes: Vec<_> =
             report.pieces().filter(|it| matches!(it.1.source, Source::Note(_))).collect();

@@ -8,41 +8,18 @@ use crate::sentences::sentences;
 const AFTERWORD_CHARS: usize = 40;
 /// A longer reply has said something, whatever it ends on.
 const PROMISE_CHARS: usize = 160;
-const WAITS: [&str; 9] = [
-    "one moment",
-    "just a moment",
-    "a moment",
-    "one sec",
-    "just a sec",
-    "one second",
-    "just a second",
-    "hold on",
-    "hang on",
-];
-const INTENTS: [&str; 8] =
-    ["let me", "lemme", "i'll", "i will", "i'm going to", "let's", "i'm", ""];
-const LOOKUPS: [&str; 9] =
-    ["check", "checking", "look", "looking", "search", "searching", "find out", "fetch", "dig"];
-const FILLERS: [&str; 6] = ["just", "quickly", "go", "and", "have a", "take a"];
+/// Each list is of phrases with commas between them.
+const WAITS: &str =
+    "one moment,just a moment,a moment,one sec,just a sec,one second,just a second,hold on,hang on";
+const INTENTS: &str = "let me,lemme,i'll,i will,i'm going to";
+const FILLERS: &str = "just,quickly,go,and,have a,take a";
+const LOOKUPS: &str = "check,search,find out,fetch,look it,look that,look this,look up,look into,look through,look for";
+/// These are promises without an intent before them.
+const LOOKING: &str = "checking,searching,looking it,looking that,looking into";
 /// These end a Japanese promise, but for its particles and its politeness.
-const JAPANESE_PROMISES: [&str; 14] = [
-    "待って",
-    "待ってて",
-    "お待ち",
-    "調べ",
-    "調べてみ",
-    "調べてく",
-    "確認し",
-    "確認す",
-    "確認してみ",
-    "探し",
-    "探してみ",
-    "検索し",
-    "検索す",
-    "検索してみ",
-];
-const JAPANESE_ENDINGS: [&str; 8] =
-    ["ね", "よ", "わ", "ください", "下さい", "ます", "ましょう", "る"];
+const JAPANESE_WAITS: &str = "待って,待ってて,お待ち";
+const JAPANESE_LOOKUPS: &str =
+    "調べ,調べてみ,調べてく,確認し,確認す,確認してみ,探し,探してみ,検索し,検索す,検索してみ";
 
 /// The question with which a reply ends, if it does.
 pub fn closing_question(reply: &str) -> Option<&str> {
@@ -80,38 +57,30 @@ pub fn is_promise(reply: &str) -> bool {
     is_english_promise(last.trim_end_matches(" please")) || is_japanese_promise(last)
 }
 
+/// What follows the one of `phrases` with which `words` open.
+fn after<'a>(words: &'a str, phrases: &str) -> Option<&'a str> {
+    let mut rests = phrases.split(',').filter_map(|phrase| words.strip_prefix(phrase));
+    rests.find(|rest| rest.is_empty() || rest.starts_with(' ')).map(str::trim_start)
+}
+
 fn is_english_promise(clause: &str) -> bool {
-    let after = |words: &str, opening: &str| -> Option<usize> {
-        let rest = words
-            .strip_prefix(opening)
-            .filter(|it| opening.is_empty() || it.is_empty() || it.starts_with(' '))?;
-        Some(clause.len() - rest.trim_start().len())
-    };
-    let looks_up = |intent: &&str| {
-        let Some(mut at) = after(clause, intent) else { return false };
-        while let Some(next) = FILLERS.iter().find_map(|it| after(&clause[at..], it)) {
-            at = next;
-        }
-        let rest = &clause[at..];
-        // "Check the board" is advice, and "I'll look forward to it" no search.
-        let fits = |verb: &str| verb.ends_with("ing") == ["", "i'm"].contains(intent);
-        LOOKUPS.iter().any(|verb| fits(verb) && after(rest, verb).is_some())
-            && !["forward", "after", "good", "great"]
-                .iter()
-                .any(|it| rest.split(' ').nth(1) == Some(it))
-    };
-    let is_wait = |wait: &&str| {
-        let clause = clause.trim_start_matches("give me ");
-        clause == *wait || clause.strip_prefix(wait).is_some_and(|rest| rest.starts_with(" while"))
-    };
-    WAITS.iter().any(is_wait) || INTENTS.iter().any(looks_up)
+    let intended = after(clause, INTENTS).map(|rest| {
+        std::iter::successors(Some(rest), |rest| after(rest, FILLERS)).last().unwrap_or(rest)
+    });
+    let after_wait = after(clause.trim_start_matches("give me "), WAITS);
+    intended.is_some_and(|rest| rest == "look" || after(rest, LOOKUPS).is_some())
+        || after(clause.trim_start_matches("i'm "), LOOKING).is_some()
+        || after_wait.is_some_and(|rest| rest.is_empty() || rest.starts_with("while"))
 }
 
 fn is_japanese_promise(clause: &str) -> bool {
-    let stem = JAPANESE_ENDINGS
-        .iter()
-        .fold(clause, |rest, ending| rest.strip_suffix(ending).unwrap_or(rest));
-    JAPANESE_PROMISES.iter().any(|promise| stem.ends_with(promise))
+    let ends_in = |stems: &str, endings: &[&str]| {
+        let said = clause.trim_end_matches(['ね', 'よ', 'わ']);
+        let mut stems_said = endings.iter().filter_map(|ending| said.strip_suffix(ending));
+        stems_said.any(|said| stems.split(',').any(|stem| said.ends_with(stem)))
+    };
+    ends_in(JAPANESE_WAITS, &["", "ください", "下さい"])
+        || ends_in(JAPANESE_LOOKUPS, &["る", "ます", "ましょう"])
 }
 
 #[cfg(test)]
@@ -155,6 +124,8 @@ mod tests {
             "Hold on, that's my sandwich.",
             "Check the board by the pier.",
             "I'll look forward to it!",
+            "Let's dig in!",
+            "うん、待ってるね！",
             "Looking good!",
             "Shall I look it up?",
             "調べたら六時だったよ。",

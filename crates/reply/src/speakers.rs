@@ -1,4 +1,4 @@
-//! A speaker's name at the start of a line: `Ren:`, `**Ren (happy):**`, `[Ren]:` or `蓮「`.
+//! A speaker's name at the start of a line: `Ren:`, `**Ren (happy):**`, `[Ren]:`, `【蓮】` or `蓮「`.
 
 use tabane_domain::text;
 
@@ -51,6 +51,7 @@ pub(crate) fn read_label<T: Copy>(
     let (mut key, mut depth, mut remark) = (String::new(), 0_usize, None);
     for (at, c) in line.char_indices().take_while(|(at, _)| *at < MAX_LABEL_BYTES) {
         let is_colon = matches!(c, ':' | '：') && !line[..at].ends_with(char::is_whitespace);
+        let is_name_tag = c == '】' && line.starts_with('【') || c == '>' && line.starts_with('<');
         // A quotation in a remark may leave a parenthesis open.
         depth = if is_colon && line[..at].ends_with([')', '）']) { 0 } else { depth };
         match (c, names.find(&key)) {
@@ -60,8 +61,16 @@ pub(crate) fn read_label<T: Copy>(
             }
             (')' | '）', _) if depth > 0 => depth -= 1,
             _ if depth > 0 => {}
-            (_, Found::Whole(speaker)) if is_colon || c == '「' => {
-                let after = &line[if is_colon { at + c.len_utf8() } else { at }..];
+            (_, Found::Whole(speaker)) if is_colon || c == '「' || is_name_tag => {
+                let after = &line[if c == '「' { at } else { at + c.len_utf8() }..];
+                let after =
+                    after.strip_prefix([':', '：']).filter(|_| is_name_tag).unwrap_or(after);
+                // 蓮「行こう」と彼は言った is narration.
+                match after.split_once('」').map(|it| it.1).filter(|_| c == '「') {
+                    Some(rest) if rest.starts_with(['と', 'っ']) => return Found::Nothing,
+                    None | Some("") if c == '「' && !is_whole => return Found::Start,
+                    _ => {}
+                }
                 if !is_whole && after.trim_start_matches(['*', ' ', '　']).is_empty() {
                     return Found::Start;
                 }

@@ -1,6 +1,6 @@
 //! `/persona speak` and `/tool continue`: a turn that no message asks for.
 
-use tabane_domain::{Persona, PersonaId};
+use tabane_domain::{MessageId, Persona, PersonaId};
 use tabane_engine::TurnRequest;
 
 use crate::Result;
@@ -20,9 +20,9 @@ impl Run for Speak {
         let (persona, channels) = (cx.persona(self.persona.as_deref())?, cx.engine.channels());
         cx.check_may_address(&persona)?;
         let last = channels.window(cx.here.at()).await?.pop();
-        let continues = last
-            .is_some_and(|it| it.persona() == Some(persona.id) && channels.has_broken_off(it.id));
-        speak(cx, &persona, continues).await
+        let last =
+            last.filter(|it| it.persona() == Some(persona.id) && channels.has_broken_off(it.id));
+        speak(cx, &persona, last.map(|it| it.id)).await
     }
 }
 
@@ -30,21 +30,28 @@ impl Run for Continue {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let window = cx.engine.channels().window(cx.here.at()).await?;
         let refreshed_at = cx.here.records.state.refreshed_at(cx.here.channel.id);
-        let last =
-            window.iter().rev().take_while(|it| it.id > refreshed_at).find_map(|it| it.persona());
-        speak(cx, cx.here.persona(last.ok_or(phrase!("no-reply-yet"))?)?, true).await
+        let since = window.iter().rev().take_while(|it| it.id > refreshed_at);
+        let last = since.filter_map(|it| Some((it.persona()?, it.id))).next();
+        let (persona, last) = last.ok_or(phrase!("no-reply-yet"))?;
+        speak(cx, cx.here.persona(persona)?, Some(last)).await
     }
 }
 
-async fn speak(cx: &Cx<'_>, persona: &Persona, continues: bool) -> Outcome {
+/// Has a persona speak, or go on `after` a message of its own.
+async fn speak(cx: &Cx<'_>, persona: &Persona, after: Option<MessageId>) -> Outcome {
     let channels = cx.engine.channels();
     cx.admit_call(persona)?;
     let _lock = channels.lock_replies(cx.here.channel.id).await;
     if is_about_to_speak(cx, persona.id).await? || cx.has_just_spoken(persona.id).await? {
         return cx.done(phrase!("persona-already-speaking", name = &persona.name));
     }
-    let request =
-        TurnRequest { continues, ..TurnRequest::unprompted(persona.id, &cx.caller.account) };
+    let (continues, was_cut_off) =
+        (after.is_some(), after.is_some_and(|it| channels.has_broken_off(it)));
+    let request = TurnRequest {
+        continues,
+        was_cut_off,
+        ..TurnRequest::unprompted(persona.id, &cx.caller.account)
+    };
     channels.request_turn(cx.here.at(), request).await?;
     let done =
         if continues { phrase!("persona-will-continue") } else { phrase!("persona-will-speak") };

@@ -40,6 +40,7 @@ impl Run for Export {
             })).collect::<Vec<_>>(),
             "memories": memories.iter().map(|it| json!({
                 "id": it.id, "text": it.text, "about_you": it.about == Some(user), "learned": it.is_learned(), "reach": it.reach,
+                "written_at": it.written_at,
             })).collect::<Vec<_>>(),
             "notes": notes.iter().map(|it| json!({
                 "id": it.id, "text": it.text, "cues": it.cues, "kind": it.kind, "about_you": it.concerns(user), "channel": it.channel,

@@ -86,6 +86,10 @@ impl Target {
         if self.picked.id <= cx.here.records.state.refreshed_at(cx.here.channel.id) {
             refuse!("no-reply-yet");
         }
+        let asked = cx.engine.channels().request_of(cx.here.channel.id, self.turn);
+        if let Some(request) = asked.filter(|request| request.triggers.is_empty()) {
+            return Ok(request);
+        }
         let window = cx.engine.channels().window(cx.here.at()).await?;
         let trigger =
             window.iter().rfind(|it| it.person() == self.picked.asker && it.id < self.picked.id);
@@ -103,8 +107,10 @@ impl Target {
 async fn text_of(cx: &Cx<'_>, turn: TurnId) -> Result<Option<String>> {
     let window = cx.engine.channels().window(cx.here.at()).await?;
     let posts = cx.store().posts_of_turn(cx.here.channel.id, turn).await?;
-    let own =
-        window.iter().filter(|it| !it.text.is_empty() && posts.iter().any(|post| post.id == it.id));
+    let own = window.iter().filter(|it| posts.iter().any(|post| post.id == it.id));
+    let own: Vec<&Message> = own.map(AsRef::as_ref).collect();
+    let choices = cx.store().privacy_choices([], &own).await?;
+    let own = own.into_iter().filter(|it| !it.text.is_empty() && !choices.is_removed(it));
     Ok(own.map(|message| message.text.clone()).reduce(|all, text| all + "\n" + &text))
 }
 
@@ -155,7 +161,7 @@ impl Run for Retry {
         let plan = cx.engine.inspector().preview(&as_asker, request.persona, None, None).await?;
         cx.engine.calls().check_caps(Payer { here: &cx.here, user: asker }, &plan.call).await?;
         cx.admit_call(cx.here.persona(request.persona)?)?;
-        let draft = text_of(cx, turn).await?.or(request.draft.clone());
+        let draft = text_of(cx, turn).await?;
         remove(cx, turn).await?;
         let hint = self.hint.filter(|hint| !hint.is_empty());
         channels

@@ -48,7 +48,7 @@ impl Channels {
         if here.server.is_dm || front.is_manager(here.at(), member) {
             return Ok(());
         }
-        if !settings.access.admits(&front.roles(here.at(), member)) {
+        if !has_access(here, member) {
             return Err(Refusal::Roles);
         }
         if settings.cooldown_seconds == 0 {
@@ -68,4 +68,11 @@ impl Channels {
         calls.put(key, LastCall { at: now, has_been_refused: false });
         Ok(())
     }
+}
+
+/// Whether someone's roles let them call a persona.
+pub(super) fn has_access(here: &ChannelContext, member: UserId) -> bool {
+    let Ok(front) = here.front() else { return true };
+    front.is_manager(here.at(), member)
+        || here.settings().access.admits(&front.roles(here.at(), member))
 }

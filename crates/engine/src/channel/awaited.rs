@@ -102,8 +102,7 @@ fn spoken_to(here: &ChannelContext, sentence: &str) -> Vec<UserId> {
         .filter(|it| it.trim_end().ends_with(['?', '？']));
     let named = |words: &str| {
         let words = words.trim_matches(|c: char| !c.is_alphanumeric());
-        let words =
-            ["hey ", "Hey ", "ねえ"].iter().fold(words, |rest, it| rest.trim_start_matches(it));
+        let words = words.trim_start_matches("ねえ");
         let words = ["さん", "ちゃん", "くん", "君"]
             .iter()
             .fold(words, |rest, it| rest.trim_end_matches(it));
@@ -112,5 +111,8 @@ fn spoken_to(here: &ChannelContext, sentence: &str) -> Vec<UserId> {
             Some(_) => Vec::new(),
         }
     };
-    first.into_iter().chain(last).flat_map(named).collect()
+    let greeted =
+        sentence.split_once(' ').filter(|it| ["hey", "hi"].contains(&it.0.to_lowercase().as_str()));
+    let greeted = greeted.and_then(|it| it.1.split(' ').next());
+    first.into_iter().chain(last).chain(greeted).flat_map(named).collect()
 }

@@ -12,6 +12,7 @@ use super::Channels;
 use crate::Result;
 use crate::context::ChannelContext;
 use crate::request::TurnRequest;
+use crate::turn::Ending;
 use crate::util::lru;
 
 const CHANNELS: usize = 2_000;
@@ -20,7 +21,7 @@ pub(super) const REMEMBERED_REQUESTS: usize = 5;
 pub(crate) struct Lately {
     /// Oldest first, each under its turn's id, or while it waits under one of that moment.
     requests: Mutex<LruCache<ChannelId, VecDeque<(TurnId, TurnRequest)>>>,
-    /// The messages that a turn was queued for.
+    /// The messages that a turn was queued for, unless that stayed silent.
     triggers: Mutex<LruCache<MessageId, ()>>,
     /// The last messages of replies that were cut off.
     broken_off: Mutex<LruCache<MessageId, ()>>,
@@ -47,19 +48,37 @@ impl Lately {
         if requests.len() == REMEMBERED_REQUESTS {
             requests.pop_front();
         }
-        requests.push_back((turn, request.clone()));
+        // A draft is kept no longer than its turn, since nothing that erases words would find it here.
+        requests.push_back((turn, TurnRequest { draft: None, ..request.clone() }));
     }
 
     pub(super) fn has_had_turn(&self, message: MessageId) -> bool {
         self.triggers.lock().contains(&message)
     }
 
-    pub(super) fn note_broken_off(&self, message: MessageId) {
-        self.broken_off.lock().put(message, ());
+    pub(super) fn note_ending(&self, request: &TurnRequest, ending: Ending) {
+        match ending {
+            Ending::CutOff(last) => _ = self.broken_off.lock().put(last, ()),
+            Ending::Silent => {
+                request.triggers.iter().for_each(|id| _ = self.triggers.lock().pop(id))
+            }
+            Ending::Done | Ending::AskerRefused => {}
+        }
     }
 }
 
 impl Channels {
+    /// What one of the channel's latest turns was asked.
+    pub fn request_of(&self, channel: ChannelId, turn: TurnId) -> Option<TurnRequest> {
+        self.lately
+            .requests
+            .lock()
+            .get(&channel)?
+            .iter()
+            .find(|it| it.0 == turn)
+            .map(|it| it.1.clone())
+    }
+
     /// Whether a message is the last of a reply that was cut off since this process began.
     pub fn has_broken_off(&self, message: MessageId) -> bool {
         self.lately.broken_off.lock().contains(&message)

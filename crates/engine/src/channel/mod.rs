@@ -4,6 +4,7 @@
 //! and runs one turn at a time. It starts with the first event and is gone when idle.
 
 mod admission;
+mod afterthoughts;
 mod archive;
 mod attribution;
 mod awaited;

@@ -60,13 +60,13 @@ impl TurnQueue {
     }
 
     /// Waits for the running turn to end. `None` at once if there is none.
-    pub async fn end(&mut self) -> Option<Ending> {
+    pub async fn end(&mut self) -> Option<(TurnRequest, Ending)> {
         let ending = self.running.as_mut()?.end().await;
         let request = self.running.take()?.request;
         if ending == Ending::AskerRefused {
             self.put_back_others(&request);
         }
-        Some(ending)
+        Some((request, ending))
     }
 
     /// Queues again what others had asked for in a turn that ended on its asker's account.

@@ -19,7 +19,6 @@ use crate::Result;
 use crate::context::ChannelContext;
 use crate::notices::notice_locale;
 use crate::request::TurnRequest;
-use crate::turn::Ending;
 use crate::util::log_failure;
 use crate::windows::Window;
 
@@ -46,13 +45,13 @@ struct Arrival {
 }
 
 pub(super) struct Worker {
-    channels: Arc<Channels>,
-    at: ChannelRef,
-    turns: TurnQueue,
+    pub channels: Arc<Channels>,
+    pub at: ChannelRef,
+    pub turns: TurnQueue,
     originals: Originals,
     /// The newest message whose event has been dealt with. A fetch can bring later ones, which
     /// must wait for their own events before a turn sees them.
-    newest: Option<MessageId>,
+    pub newest: Option<MessageId>,
     awaiting_idle: Vec<ReplyTo<()>>,
 }
 
@@ -80,11 +79,7 @@ impl Worker {
                     self.handle(job).await;
                     self.channels.inboxes.lock().entry(self.at.channel).and_modify(|it| it.waiting -= 1);
                 }
-                Some(ending) = self.turns.end() => {
-                    if let Ending::CutOff(last) = ending {
-                        self.channels.lately.note_broken_off(last);
-                    }
-                }
+                Some((request, ending)) = self.turns.end() => self.channels.lately.note_ending(&request, ending),
                 _ = tokio::time::timeout(REPOST_WITHIN, stopping.cancelled()), if is_idle => {
                     let mut inboxes = self.channels.inboxes.lock();
                     if jobs.is_empty() {
@@ -250,31 +245,6 @@ impl Worker {
         Ok(Some(Arrival { here, message, repost }))
     }
 
-    /// Whether a message is a further line of the running turn's asker, with which that turn now begins
-    /// again. So nobody has to wait in case more is coming.
-    async fn restarts_turn(
-        &mut self,
-        here: &ChannelContext,
-        message: &Message,
-        addressing: Addressing,
-    ) -> Result<bool> {
-        let open =
-            self.turns.open_to(message.author.id).filter(|_| message.speaker == Speaker::Member);
-        let Some(persona) = open else { return Ok(false) };
-        let called = match addressing {
-            Addressing::Nobody => return Ok(false),
-            Addressing::Persona(persona) => vec![persona],
-            Addressing::AsWritten | Addressing::Always => {
-                self.channels.addressed(here, message).await?
-            }
-        };
-        let is_further_line = match called.is_empty() {
-            true => !self.channels.is_for_another(here, message),
-            false => called.iter().all(|&it| it == persona),
-        };
-        Ok(is_further_line && self.turns.restart_with(message, !called.is_empty()).await)
-    }
-
     async fn store(
         &self,
         here: &ChannelContext,
@@ -330,31 +300,6 @@ impl Worker {
         windows.revise(&edited);
         self.store(&here, Some(&edited), None, Durability::Quick).await?;
         self.answer_edit(here, Some(&before), &edited).await
-    }
-
-    /// Queues the turns of a message that an edit has made call a persona.
-    async fn answer_edit(
-        &mut self,
-        mut here: ChannelContext,
-        before: Option<&Message>,
-        edited: &Message,
-    ) -> Result<()> {
-        let channels = self.channels.clone();
-        if !channels.is_called_by_edit(&here, before, edited).await? {
-            return Ok(());
-        }
-        channels.ensure_window(&mut here, Storing::Begin).await?;
-        let window = channels.windows.get(self.at.channel).unwrap_or_default();
-        let Some(place) = window.iter().position(|it| it.id == edited.id) else { return Ok(()) };
-        // If its former text is unknown, this may be a link's preview on a message long answered.
-        if before.is_none() && window[place..].iter().any(|it| it.persona().is_some()) {
-            return Ok(());
-        }
-        self.newest = self.newest.map(|newest| newest.max(edited.id));
-        for request in channels.requests(&here, edited, Addressing::AsWritten).await? {
-            self.turns.queue(&channels, self.at, request);
-        }
-        Ok(())
     }
 
     async fn drop_requests_with(&self, edited: MessageId) -> Result<()> {

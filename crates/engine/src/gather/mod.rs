@@ -137,6 +137,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
             .collect(),
         may_stay_silent: request.is_automatic,
         continues: request.continues,
+        was_cut_off: request.was_cut_off,
         draft: request.draft.clone(),
         channel_prompt: here.setting(|it| it.prompt.as_ref()).cloned(),
         note: note.or(setup.settings.note.as_ref()).cloned(),

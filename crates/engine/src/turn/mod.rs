@@ -70,9 +70,10 @@ impl Turn<'_> {
         self.post_notices(&mut conversation, warnings).await;
         posted.and(called)?;
         match poster.last_post() {
-            None if !self.request.is_automatic => Err(ModelError::Empty.phrase().into()),
+            None if self.request.is_automatic => Ok(Ending::Silent),
+            None => Err(ModelError::Empty.phrase().into()),
             Some(last) if poster.is_cut_off => Ok(Ending::CutOff(last)),
-            _ => Ok(Ending::Done),
+            Some(_) => Ok(Ending::Done),
         }
     }
 }

@@ -53,6 +53,7 @@ impl Turn<'_> {
         };
         let outcome = match outcome {
             Ok(_) if self.cancel.is_cancelled() => "cancelled",
+            Ok(Ending::Silent) => "silent",
             Ok(_) => "answered",
             // Someone has deleted the reply or its channel, and needs no notice of that.
             Err(Failure::Refused(phrase)) if phrase == phrase!("message-gone") => "cancelled",

@@ -84,6 +84,8 @@ pub(crate) enum Ending {
     Done,
     /// It was refused for a reason of its asker's alone, so whoever shared it is still owed a reply.
     AskerRefused,
+    /// Nobody had called the persona, and it had nothing to say.
+    Silent,
     /// Its reply breaks off with this message.
     CutOff(MessageId),
 }

@@ -53,6 +53,13 @@ async fn a_reply_under_a_members_name_is_asked_for_again_and_then_mended() {
     let world = World::new().await;
     assert_eq!(posted(&world, scripts).await, only("At six."));
     assert!(world.model().last_request().contains("speak for nobody else"));
+    let (replies, notices) =
+        posted(&World::new().await, ["Omar: hi", "…", "…"].map(Script::say)).await;
+    assert_eq!(
+        (replies.len(), notices.len()),
+        (0, 1),
+        "it copied the turn that stood in for its own"
+    );
 }
 
 #[tokio::test]
@@ -156,7 +163,7 @@ async fn a_reply_that_was_cut_off_goes_on_from_there() {
             [Script::say("It is a long story. Run this:\n```sh\nferry --from").cut_off()],
         )
         .await;
-        world.model().will_say("It is a long story. That was all.");
+        world.model().will_say(" north\n```\nIt is a long story. That was all.");
         ren.runs(command).await;
         world.idle(ren.at).await;
         let cue = world.model().last_request().text();
@@ -164,8 +171,15 @@ async fn a_reply_that_was_cut_off_goes_on_from_there() {
             cue.ends_with("ferry --from\". Go on from exactly there, and repeat nothing.]"),
             "{cue}"
         );
-        let expected = ["It is a long story. Run this:\n```sh\nferry --from\n```", "That was all."];
+        let expected = [
+            "It is a long story. Run this:\n```sh\nferry --from\n```",
+            "```sh\nnorth\n```\nThat was all.",
+        ];
         assert_eq!(world.town.replies(ren.at), expected);
+        ren.runs("/tool retry").await;
+        world.idle(ren.at).await;
+        let again = world.model().last_request();
+        assert!(again.contains(" | That was all.") && again.contains("broke off"));
         ren.runs("/persona speak").await;
         world.idle(ren.at).await;
         assert!(!world.model().last_request().contains("broke off"));

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 use serde_json::json;
-use tabane_domain::Message;
+use tabane_domain::{Message, Speaker};
 use tabane_engine::{Event, Front};
 use tabane_testkit::provider::{Gate, Script};
 use tabane_testkit::world::{BOT, SERVER, World};
@@ -173,7 +173,9 @@ async fn a_persona_that_nobody_called_may_stay_silent() {
     }
     assert!(world.model().last_request().text().ends_with("write only [silent].]\nRen: brb"));
     assert_eq!((requests(&world), world.town.posts(ren.at).len()), (2, 0));
-    assert!(!ren.asks("hello").await.contains("[silent]"));
+    world.model().will(Script::empty());
+    ren.edits(ren.says("hello").await, "hello Tabane").await;
+    assert!(requests(&world) == 4 && !world.model().last_request().contains("[silent]"));
 }
 
 #[tokio::test]
@@ -183,4 +185,27 @@ async fn tying_up_ones_hair_calls_nobody() {
     assert_eq!(requests(&world), 0);
     world.member("Ren").says("たばね、おはよう").await;
     assert_eq!(requests(&world), 1);
+}
+
+#[tokio::test]
+async fn neither_a_proxys_edit_nor_a_further_line_gets_round_the_roles() {
+    let (world, gate) = (World::new().await, Gate::new());
+    let ren = world.member("Ren");
+    world.manager().says("@bot hello").await;
+    world.manager().runs("/server access mode:allow role:Staff").await;
+    ren.says("mia: good morning").await;
+    let repost = ren.sends("good morning", |it| it.speaker = Speaker::Webhook).await;
+    ren.edits(repost, "good morning, Tabane").await;
+    assert_eq!(requests(&world), 1);
+
+    world.manager().runs("/server auto-reply every:2").await;
+    world.model().will(Script::say("Hm.").held_by(&gate));
+    ren.says("one").await;
+    ren.posts("two", |_| {});
+    gate.reached().await;
+    ren.posts("@bot answer me", |_| {});
+    world.manager().snapshot("").await;
+    gate.release();
+    world.idle(ren.at).await;
+    assert_eq!(requests(&world), 2);
 }

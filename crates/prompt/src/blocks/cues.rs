@@ -44,13 +44,14 @@ pub(super) fn cues(writer: &Writer) -> Cues {
     let uncalled = scene
         .may_stay_silent
         .then(|| phrase!("prompt-cue-uncalled", persona = &scene.persona.name, mark = SILENCE));
-    // Providers refuse a prompt that ends with the assistant's own turn.
-    let is_last_own = scene.history.last().is_none_or(|it| it.persona() == Some(scene.persona.id));
-    let Some(trigger) = scene.trigger() else {
-        let speak = is_last_own.then(|| phrase!("prompt-cue-speak", name = &scene.persona.name));
-        let quote = broken_off(writer).map(|reply| last_words(&reply));
-        let go_on = quote.map(|quote| phrase!("prompt-cue-continue", quote = quote));
-        items.extend(go_on.or(speak).map(cue));
+    let go_on =
+        broken_off(writer).map(|reply| phrase!("prompt-cue-continue", quote = last_words(&reply)));
+    // A turn that no message asked for takes up the last, unless that is the persona's own.
+    let last =
+        scene.history.last().filter(|it| it.persona() != Some(scene.persona.id) && go_on.is_none());
+    let Some(trigger) = scene.trigger().or(last) else {
+        // Providers refuse a prompt that ends with the assistant's own turn.
+        items.push(cue(go_on.unwrap_or(phrase!("prompt-cue-speak", name = &scene.persona.name))));
         return Cues { first_answered: None, before: Vec::new(), after: items };
     };
     let to_asker = |cue: Phrase| {
@@ -72,7 +73,7 @@ pub(super) fn cues(writer: &Writer) -> Cues {
     let previous = scene.history.iter().rfind(|it| it.id < first.id);
     // After others' lines, a model would rather write the next of those. One cue cannot name several.
     let is_lost_in_talk = previous.is_some_and(|it| it.persona() != Some(scene.persona.id));
-    let is_only_asker = scene.triggers.first() == Some(&first.id);
+    let is_only_asker = scene.triggers.first().is_none_or(|&id| id == first.id);
     let answer = (is_lost_in_talk && is_only_asker).then(|| to_asker(phrase!("prompt-cue-answer")));
     items.extend(uncalled.or(answer).map(cue));
     Cues { first_answered: Some(first.id), before: items, after: Vec::new() }

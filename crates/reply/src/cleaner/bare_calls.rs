@@ -2,8 +2,8 @@
 //! `search(query="…")`, alone or as all that a code block holds.
 
 use super::json::JsonPlace;
-use crate::CodeWatch;
-use crate::prefixes::{Found, Prefixes};
+use crate::code::CodeWatch;
+use crate::prefixes::Found;
 
 /// These are compared without white space. One of each list follows one of the list before.
 const FENCES: &[&str] = &["```json", "```python", "```", ""];
@@ -19,7 +19,11 @@ const BEFORE_NAME: &[&str] = &[
     r#"{"action":""#,
 ];
 const AFTER_NAME: &[&str] = &[r#"","arguments":"#, r#"","parameters":"#];
-const BEFORE_FUNCTION: &[&str] = &["print(default_api.", "default_api.", "functions.", ""];
+const BEFORE_FUNCTION: &[&str] =
+    &["print(default_api.", "default_api.", "functions.", "Action:", ""];
+const AFTER_FUNCTION: &[&str] = &["(", "{", "ActionInput:{"];
+/// Outside a code block, these open a call whatever follows.
+const CALLS: &[&str] = &[r#"{"tool_calls":"#, r#"{"function_call":"#, r#"{"arguments":{"#];
 const MAX_HELD_BYTES: usize = 300;
 
 enum State {
@@ -35,18 +39,17 @@ enum State {
     },
 }
 
-pub(super) struct BareCallFilter {
+pub(super) struct BareCallFilter<'r> {
     pub has_called: bool,
-    tools: Prefixes<()>,
+    tools: Vec<&'r str>,
     state: State,
     held: String,
     code: CodeWatch,
     is_mid_line: bool,
 }
 
-impl BareCallFilter {
-    pub fn new<'a>(tools: impl Iterator<Item = &'a str>) -> Self {
-        let tools = tools.map(|name| (name.to_owned(), ())).collect();
+impl<'r> BareCallFilter<'r> {
+    pub fn new(tools: Vec<&'r str>) -> Self {
         let (has_called, held, code, is_mid_line) = Default::default();
         Self { has_called, tools, state: State::Speech, held, code, is_mid_line }
     }
@@ -123,22 +126,19 @@ impl BareCallFilter {
             after_any(rest, &["[", ""], |rest| {
                 let as_json = after_any(rest, BEFORE_NAME, |rest| {
                     let as_any = if is_bare { any_call(rest) } else { Found::Nothing };
-                    likelier(self.tool_then(rest, '"'), as_any)
+                    likelier(self.tool_then(rest, &["\""]), as_any)
                 });
                 let as_function =
-                    after_any(rest, BEFORE_FUNCTION, |rest| self.tool_then(rest, '('));
-                likelier(as_json, as_function)
+                    after_any(rest, BEFORE_FUNCTION, |rest| self.tool_then(rest, AFTER_FUNCTION));
+                let as_bare =
+                    after_any(rest, if is_bare { CALLS } else { &[] }, |_| Found::Whole(()));
+                likelier(likelier(as_json, as_function), as_bare)
             })
         })
     }
 
-    fn tool_then(&self, text: &str, end: char) -> Found<()> {
-        let name = text.strip_suffix(end);
-        match (self.tools.find(name.unwrap_or(text)), name) {
-            (Found::Whole(()), Some(_)) => Found::Whole(()),
-            (Found::Whole(()) | Found::Start, None) => Found::Start,
-            _ => Found::Nothing,
-        }
+    fn tool_then(&self, text: &str, ends: &[&str]) -> Found<()> {
+        after_any(text, &self.tools, |rest| after_any(rest, ends, |_| Found::Whole(())))
     }
 }
 

@@ -44,14 +44,14 @@ pub(super) const FAMILIES: &[Family] = &[
     // DeepSeek, Qwen, GLM, Phi and most others; then what fine-tunes and prompted models write.
     family(Reasoning, &["<think>", "<thinking>"], &["</think>", "</thinking>"]),
     family(Reasoning, &["<thought>", "<thoughts>"], &["</thought>", "</thoughts>"]),
-    family(Reasoning, &["<reasoning>", "<reason>"], &["</reasoning>", "</reason>"]),
+    family(Reasoning, &["<reasoning>"], &["</reasoning>"]),
     family(Reasoning, &["<reflection>"], &["</reflection>"]),
     family(Reasoning, &["<analysis>"], &["</analysis>"]),
     family(Reasoning, &["<scratchpad>", "<scratch_pad>"], &["</scratchpad>", "</scratch_pad>"]),
     family(Reasoning, &["<inner_monologue>"], &["</inner_monologue>"]),
     family(Reasoning, &["```thinking\n", "```thought\n", "```think\n"], &["```"]),
     // Mistral
-    family(Reasoning, &["[think]", "[thinking]"], &["[/think]", "[/thinking]"]),
+    family(Reasoning, &["[think]"], &["[/think]", "[/thinking]"]),
     // Kimi
     family(Reasoning, &["◁think▷"], &["◁/think▷"]),
     // Seed, MiniMax
@@ -66,9 +66,13 @@ pub(super) const FAMILIES: &[Family] = &[
     family(Reasoning, &["<|channel>", "<unused94>"], &["<channel|>", "<unused95>"]),
     // gpt-oss
     family(Reasoning, &["<|channel|>analysis"], &["<|channel|>final<|message|>", "<|end|>"]),
+    // Solar
+    family(Reasoning, &["<|think|>"], &["<|end|>"]),
     // Apriel
     family(Reasoning, &[], &["[begin final response]"]),
     family(Preamble, &["here are my reasoning steps:"], &["[begin final response]"]),
+    // HuatuoGPT
+    family(Preamble, &["## thinking\n"], &["## final response"]),
     // Granite
     family(Preamble, &["here is my thought process:"], &["here is my response:"]),
 
@@ -103,15 +107,19 @@ pub(super) const FAMILIES: &[Family] = &[
     family(Call, &["```tool_code", "```tool_call", "```tool_output"], &["```"]),
     // gpt-oss
     family(Call, &["<|channel|>commentary", "to=functions."], &["<|call|>", "<|end|>", "<|channel|>final<|message|>"]),
+    // InternLM, and Qwen's older templates
+    family(Call, &["<|action_start|>"], &["<|action_end|>"]),
+    family(Call, &["<tools>", "✿function✿"], &["</tools>", "✿return✿"]),
     // LM Studio's own, for a model that has none.
     family(Call, &["[tool_request]"], &["[end_tool_request]"]),
 
     family(Noise, &["<|end|>", "<|start|>assistant", "<|message|>", "<|im_start|>assistant"], &[]),
-    family(Noise, &["<|start_response|>", "<|end_response|>", "[end final response]"], &[]),
+    family(Noise, &["<|begin|>assistant", "<|content|>", "<|flush|>", "### response:"], &[]),
+    family(Noise, &["<|start_response|>", "<|end_response|>", "[end final response]", "</s>"], &[]),
     family(Noise, &["<|begin_of_solution|>", "<|end_of_solution|>", "<|begin_of_box|>", "<|end_of_box|>"], &[]),
     family(Noise, &["<|assistant|>", "<|start_header_id|>assistant<|end_header_id|>", "<start_of_turn>model"], &[]),
     family(Wrapper, &["<answer>", "</answer>", "<response>", "</response>", "<output>", "</output>"], &[]),
     family(EndOfTurn, &["<|im_end|>", "<|eot_id|>", "<|eot|>", "<end_of_turn>", "<turn|>", "<|return|>"], &[]),
-    family(EndOfTurn, &["<|endoftext|>", "<|end_of_text|>", "<｜end▁of▁sentence｜>", "<eos>", "</s>"], &[]),
-    family(EndOfTurn, &["<|im_start|>user", "<|user|>", "<｜user｜>", "<start_of_turn>user", "[inst]"], &[]),
+    family(EndOfTurn, &["<|endoftext|>", "<|end_of_text|>", "<｜end▁of▁sentence｜>", "<eos>"], &[]),
+    family(EndOfTurn, &["<|im_start|>user", "<|user|>", "<｜user｜>", "<start_of_turn>user", "[inst]", "### instruction:"], &[]),
 ];

@@ -1,39 +1,20 @@
-//! Reads the start of each line: who speaks, and whether it is a date, bar or heading of the prompt's.
+//! Passes on the lines that are the persona's own speech, and ends the reply at someone else's.
 
 use tabane_domain::{ReplyRules, text};
 
-use crate::CodeWatch;
-use crate::prefixes::{Found, Prefixes};
-use crate::speakers::{Label, MAX_LABEL_BYTES, keys_of, name_key, read_label};
+use super::lists::{announces, is_field, may_be_value};
+use super::openings::{Opening, OpeningReader, Who};
+use crate::code::CodeWatch;
+use crate::speakers::{Label, MAX_LABEL_BYTES, name_key};
 
-/// What chat templates call the two sides.
-const OWN_ROLES: [&str; 2] = ["assistant", "アシスタント"];
-const OTHER_ROLES: [&str; 3] = ["user", "human", "ユーザー"];
-/// What models write for the mark of silence, without the brackets.
-const SILENCES: [&str; 7] =
-    ["silent", "silence", "stayssilent", "noreply", "noresponse", "沈黙", "無言"];
 /// The most that is read of a reply that opens as someone else's.
 const MAX_FOREIGN_BYTES: usize = 4_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Who {
-    Persona,
-    Other,
-}
-
-enum Opening {
-    Undecided,
-    Speech,
-    /// It is the prompt's, and this is the rest of the line.
-    Echo(String),
-    Label(Label<Who>),
-}
-
 pub(super) struct LineFilter<'r> {
     rules: &'r ReplyRules,
-    names: Prefixes<Who>,
-    headings: Prefixes<()>,
-    silences: Prefixes<()>,
+    reader: OpeningReader<'r>,
+    /// The last line was the prompt's, so the next may be too.
+    is_copying: bool,
     /// The start of a line, until it is clear what it is. `None` from then on.
     held: Option<String>,
     /// What has been passed of this line.
@@ -43,35 +24,34 @@ pub(super) struct LineFilter<'r> {
     has_spoken: bool,
     /// The line before announced a list or a quotation, in which names may open lines.
     is_in_list: bool,
+    /// The line before was of the form `Host: db`, so `User: admin` is another of those.
+    follows_field: bool,
     has_sprite: bool,
     /// The words with which the reply opened under someone else's name.
     pub foreign: Option<String>,
     has_echoed: bool,
+    /// Its whole line, if those words are a value and nothing has followed.
+    first_value: Option<String>,
     pub has_ended: bool,
 }
 
 impl<'r> LineFilter<'r> {
     pub fn new(rules: &'r ReplyRules) -> Self {
-        let own = rules.own_names.iter().map(String::as_str).chain(OWN_ROLES);
-        let others = rules.other_names.iter().map(String::as_str);
-        let first_names = others.clone().filter_map(|name| Some(name.split_once(' ')?.0));
-        let others = others.chain(first_names.filter(|it| it.len() > 2)).chain(OTHER_ROLES);
-        let all = own.map(|name| (name, Who::Persona)).chain(others.map(|name| (name, Who::Other)));
-        let silences = SILENCES.iter().filter(|_| rules.silence.is_some());
         Self {
             rules,
-            names: all.flat_map(|(name, who)| keys_of(name).map(|key| (key, who))).collect(),
-            headings: rules.headings.iter().map(|line| (line.clone(), ())).collect(),
-            silences: silences.map(|word| ((*word).to_owned(), ())).collect(),
+            reader: OpeningReader::new(rules),
+            is_copying: false,
             held: Some(String::new()),
             line: String::new(),
             has_lost_opening: false,
             code: CodeWatch::default(),
             has_spoken: false,
             is_in_list: false,
+            follows_field: false,
             has_sprite: false,
             foreign: None,
             has_echoed: false,
+            first_value: None,
             has_ended: false,
         }
     }
@@ -102,8 +82,8 @@ impl<'r> LineFilter<'r> {
         self.finish(out);
         let is_blank = self.line.trim().is_empty();
         if !is_blank {
-            let is_item = matches!(read_label(&self.line, true, &self.names), Found::Whole(_));
-            self.is_in_list = self.is_in_list && is_item || announces(&self.line);
+            self.follows_field = is_field(&self.line);
+            self.is_in_list = self.is_in_list && self.follows_field || announces(&self.line);
         }
         if !(std::mem::take(&mut self.has_lost_opening) && is_blank || self.has_ended) {
             self.pass("\n", out);
@@ -127,26 +107,62 @@ impl<'r> LineFilter<'r> {
 
     fn settle(&mut self, is_whole: bool, out: &mut String) {
         while let Some(held) = self.held.take().filter(|_| !self.has_ended) {
-            let rest = match self.read(&held, is_whole || held.len() >= MAX_LABEL_BYTES) {
+            let opening = self.reader.copied(&held, is_whole, self.is_copying);
+            let rest = match opening.unwrap_or_else(|| {
+                self.reader.read(&held, is_whole || held.len() >= MAX_LABEL_BYTES, self.has_spoken)
+            }) {
                 Opening::Undecided => return self.held = Some(held),
                 Opening::Speech => return self.pass(&held, out),
-                Opening::Label(Label { remark: None, .. })
-                    if self.is_in_list && self.foreign.is_none() =>
-                {
-                    return self.pass(&held, out);
+                // "Ren: 12 points" and "User: admin" are values, which only their end shows.
+                Opening::Label(label) if may_be_value(&label) && held.len() < MAX_LABEL_BYTES => {
+                    return if is_whole {
+                        self.take_value(held, label, out)
+                    } else {
+                        self.held = Some(held)
+                    };
                 }
+                Opening::Label(label) if self.is_listed(&label) => return self.pass(&held, out),
                 Opening::Label(label) => self.change_speaker(label, out),
                 Opening::Echo(rest) => rest,
+                Opening::Heading => {
+                    self.is_copying = true;
+                    String::new()
+                }
             };
             (self.held, self.has_lost_opening) = (Some(rest), true);
         }
     }
 
+    /// A reply that opens on a value is a list only if another follows. Alone, it is someone's answer.
+    fn take_value(&mut self, line: String, label: Label<Who>, out: &mut String) {
+        if let Some(first) = self.first_value.take() {
+            self.foreign = None;
+            self.pass(&(first + "\n"), out);
+        } else if !self.has_spoken {
+            self.first_value = self.foreign.is_none().then_some(line);
+            let words = self.change_speaker(label, out);
+            return self
+                .foreign
+                .iter_mut()
+                .filter(|_| !self.has_ended)
+                .for_each(|it| it.push_str(&words));
+        }
+        self.pass(&line, out);
+    }
+
+    fn is_listed(&self, label: &Label<Who>) -> bool {
+        let is_sprite = label.speaker == Who::Persona && label.remark.is_some();
+        let is_field = label.speaker == Who::Role && self.follows_field;
+        (self.is_in_list && !is_sprite || is_field) && self.foreign.is_none()
+    }
+
     /// Gives the label's words.
     fn change_speaker(&mut self, label: Label<Who>, out: &mut String) -> String {
         match label.speaker {
-            Who::Other if self.has_spoken || self.foreign.is_some() => self.has_ended = true,
-            Who::Other => self.foreign = Some(String::new()),
+            Who::Other | Who::Role if self.has_spoken || self.foreign.is_some() => {
+                self.has_ended = true
+            }
+            Who::Other | Who::Role => self.foreign = Some(String::new()),
             Who::Persona => {
                 self.foreign = None;
                 let asked = label.remark.as_deref().map(text::key);
@@ -164,95 +180,16 @@ impl<'r> LineFilter<'r> {
 
     fn pass(&mut self, words: &str, out: &mut String) {
         self.line.push_str(words);
+        self.first_value.take_if(|_| !words.trim().is_empty());
         if let Some(foreign) = &mut self.foreign {
             foreign.push_str(words);
             self.has_ended |= foreign.len() > MAX_FOREIGN_BYTES;
             return;
         }
         words.chars().for_each(|c| self.code.pass(c));
-        self.has_spoken |= !words.trim().is_empty();
+        if !words.trim().is_empty() {
+            (self.has_spoken, self.is_copying) = (true, false);
+        }
         out.push_str(words);
     }
-
-    fn read(&self, held: &str, is_whole: bool) -> Opening {
-        let line = held.trim_start();
-        let undecided = || if is_whole { Opening::Speech } else { Opening::Undecided };
-        if line.is_empty() {
-            return undecided();
-        }
-        let own = after_bar(line, is_whole).or_else(|| self.after_date(line, is_whole));
-        if let Some(opening) = own.or_else(|| self.after_remark(line, is_whole)) {
-            return opening;
-        }
-        let label = match read_label(line, is_whole, &self.names) {
-            Found::Whole(label) => return Opening::Label(label),
-            label => label,
-        };
-        let silence = match self.rules.silence.is_none() || self.has_spoken {
-            true => Found::Nothing,
-            false => self.silences.find(name_key(line).trim_end_matches(['.', '。'])),
-        };
-        match [self.headings.find(line.trim_end()), silence] {
-            found if is_whole && found.contains(&Found::Whole(())) => Opening::Echo(String::new()),
-            [Found::Nothing, Found::Nothing] if label == Found::Nothing => Opening::Speech,
-            _ => undecided(),
-        }
-    }
-
-    /// A date or a time in brackets is the prompt's, unless it opens a line of a list of events.
-    fn after_date(&self, line: &str, is_whole: bool) -> Option<Opening> {
-        let fits = |shape: &str| {
-            line.chars()
-                .zip(shape.chars())
-                .all(|(c, it)| c == it || it == '0' && c.is_ascii_digit())
-        };
-        let shape = ["[0000-00-00", "[00:00"].into_iter().find(|shape| fits(shape))?;
-        let Some((date, rest)) = line.split_once(']') else {
-            return (!is_whole).then_some(Opening::Undecided);
-        };
-        let is_certain = date.contains('(') || shape.contains('-') && !self.has_spoken;
-        Some(match read_label(rest, is_whole, &self.names) {
-            _ if rest.trim().is_empty() && !is_whole => Opening::Undecided,
-            _ if is_certain || rest.trim().is_empty() => {
-                Opening::Echo(rest.trim_start().to_owned())
-            }
-            Found::Whole(label) => Opening::Label(label),
-            Found::Start => Opening::Undecided,
-            Found::Nothing => Opening::Speech,
-        })
-    }
-
-    fn after_remark(&self, line: &str, is_whole: bool) -> Option<Opening> {
-        let mut remarks = self.rules.remark_openings.iter();
-        remarks.find(|it| line.starts_with(*it) || it.starts_with(line))?;
-        let rest = line.split_once(')').map(|(_, rest)| rest.trim_start_matches([':', ' ']));
-        match rest {
-            None | Some("") if !is_whole => Some(Opening::Undecided),
-            rest => rest.map(|rest| Opening::Echo(rest.to_owned())),
-        }
-    }
-}
-
-/// A bar and a space open a member's later lines in the prompt. A table's row has a second bar.
-fn after_bar(line: &str, is_whole: bool) -> Option<Opening> {
-    let rest = line.strip_prefix('|').filter(|rest| rest.is_empty() || rest.starts_with(' '))?;
-    let without_spoilers = rest.replace("||", "");
-    let settled = if is_whole { &without_spoilers } else { without_spoilers.trim_end_matches('|') };
-    Some(match settled.contains('|') {
-        true => Opening::Speech,
-        // A bar alone stands for a blank line.
-        false if is_whole => Opening::Echo(rest.strip_prefix(' ').unwrap_or(rest).to_owned()),
-        false => Opening::Undecided,
-    })
-}
-
-/// Whether a line is a heading, or ends in a colon that is no emoji's.
-fn announces(line: &str) -> bool {
-    let line = line.trim();
-    let before_colon = line.trim_end_matches(['*', '_']).strip_suffix([':', '：']);
-    let is_emoji = |it: &str| {
-        it.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').ends_with(':')
-    };
-    before_colon.is_some_and(|it| !is_emoji(it))
-        || line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
 }

@@ -1,6 +1,6 @@
 //! Takes the rounds after the first out of a text that has begun to say one thing over and over.
 
-use crate::CodeWatch;
+use crate::code::CodeWatch;
 use crate::sentences::SentenceWatch;
 
 /// A loop has gone round this often, and for this many bytes. Less is a chorus, a laugh or a rule.
@@ -12,6 +12,8 @@ const MIN_BYTES_IN_CODE: usize = 4_000;
 const MIN_KEPT_BYTES: usize = 12;
 /// After so much more of it, a model is not going to find its way out.
 const MAX_SKIPPED_BYTES: usize = 2_000;
+/// Someone may well ask for a line ten times over.
+const MAX_NUMBERED: usize = 12;
 const SLOT_BITS: u32 = 12;
 
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub(super) struct LoopFilter {
     /// The round that is being skipped, and how much of it has come again.
     skipping: Option<(String, usize)>,
     skipped: usize,
+    /// Where the first of some lines ends that differ only in their numbers, and how many they are.
+    numbered: (usize, usize),
 }
 
 impl LoopFilter {
@@ -35,12 +39,29 @@ impl LoopFilter {
                 (LoopWatch { code: self.watch.code, ..LoopWatch::default() }, None);
         }
         text.push(c);
+        if c == '\n' && !self.watch.code.is_in_block && self.ends_numbered_loop(text) {
+            text.truncate(self.numbered.0);
+            return self.skipped = usize::MAX;
+        }
         if let Some(kept) = self.watch.after(c, text) {
             let period = self.watch.period;
             self.skipping =
                 Some((text[kept..kept + period].to_owned(), (text.len() - kept) % period));
             text.truncate(kept);
+            self.numbered = (kept, 1);
         }
+    }
+
+    /// Counts the line with which `text` ends.
+    fn ends_numbered_loop(&mut self, text: &str) -> bool {
+        let mut lines =
+            text.lines().rev().map(|it| (it, it.trim_start_matches(|c: char| !c.is_alphabetic())));
+        let ((line, words), (before, words_before)) =
+            (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+        let is_again = line != before && words == words_before && words.len() >= MIN_KEPT_BYTES;
+        self.numbered =
+            if is_again { (self.numbered.0, self.numbered.1 + 1) } else { (text.len(), 1) };
+        self.numbered.1 > MAX_NUMBERED
     }
 
     pub fn is_skipping(&self) -> bool {

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use super::Reasoning;
 use super::families::{FAMILIES, Family, Kind, RUN_ON_CLOSINGS};
 use super::json::JsonPlace;
-use crate::CodeWatch;
+use crate::code::CodeWatch;
 use crate::prefixes::{Found, Prefixes};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub(super) enum Mark {
     /// The start of a note of the prompt's, which runs to its closing bracket.
     Note,
     Silence,
+    /// A tool's name as a tag, which runs to its closing tag.
+    ToolTag,
 }
 
 pub(super) static MARKS: LazyLock<Prefixes<Mark>> = LazyLock::new(|| {
@@ -32,13 +35,16 @@ pub(super) enum Event {
     Char(char),
     /// All so far was reasoning.
     Retract,
+    /// The model has chosen to say nothing, whatever it wrote on the way there.
+    Silence,
     EndOfTurn,
 }
 
 enum Inside {
     Speech,
     Family(&'static Family),
-    Note { depth: usize },
+    Note { brackets: [char; 2], depth: usize },
+    Tag { closing: String },
 }
 
 pub(super) struct MarkupFilter {
@@ -54,6 +60,9 @@ pub(super) struct MarkupFilter {
     /// `None` unless the answer is JSON, whose strings may quote a mark.
     json: Option<JsonPlace>,
     last_passed: Option<char>,
+    /// A word and a space came last, so a mark of reasoning is only spoken of: "the <think> tag".
+    is_mid_sentence: bool,
+    marks_its_start: bool,
     /// The small letters passed last.
     word: String,
     /// Something was hidden since, so a space before it and one after it would be two.
@@ -61,7 +70,7 @@ pub(super) struct MarkupFilter {
 }
 
 impl MarkupFilter {
-    pub fn new(own_marks: Prefixes<Mark>, is_json: bool) -> Self {
+    pub fn new(own_marks: Prefixes<Mark>, is_json: bool, expected: Reasoning) -> Self {
         Self {
             has_reasoned: false,
             has_called: false,
@@ -72,6 +81,8 @@ impl MarkupFilter {
             code: CodeWatch::default(),
             json: is_json.then_some(JsonPlace::Outside),
             last_passed: None,
+            is_mid_sentence: false,
+            marks_its_start: expected == Reasoning::Marked,
             word: String::new(),
             is_after_gap: false,
         }
@@ -102,7 +113,11 @@ impl MarkupFilter {
     fn find(&self) -> Found<Mark> {
         let key = self.key.as_str();
         match self.inside {
-            Inside::Note { .. } => Found::Nothing,
+            Inside::Tag { ref closing } if closing == key => {
+                Found::Whole(Mark::Closing(Kind::Call))
+            }
+            Inside::Tag { ref closing } if closing.starts_with(key) => Found::Start,
+            Inside::Note { .. } | Inside::Tag { .. } => Found::Nothing,
             Inside::Family(it) if it.closings.contains(&key) => {
                 Found::Whole(Mark::Closing(it.kind))
             }
@@ -119,6 +134,11 @@ impl MarkupFilter {
             }
             Inside::Speech => match (self.own_marks.find(key), MARKS.find(key)) {
                 (_, Found::Whole(Mark::Opening(family))) if !self.applies(family) => Found::Nothing,
+                (_, Found::Whole(Mark::Closing(Kind::Reasoning)))
+                    if self.is_mid_sentence && self.marks_its_start =>
+                {
+                    Found::Nothing
+                }
                 (own @ Found::Whole(_), _) | (own, Found::Nothing) => own,
                 (_, common) => common,
             },
@@ -129,14 +149,15 @@ impl MarkupFilter {
         match family.kind {
             Kind::Preamble => self.last_passed.is_none(),
             Kind::Wrapper => self.has_reasoned,
+            Kind::Reasoning => !self.is_mid_sentence,
             _ => true,
         }
     }
 
     fn obey(&mut self, mark: Mark, out: &mut Vec<Event>) {
         self.held.clear();
-        self.key.clear();
-        self.is_after_gap = true;
+        let key = std::mem::take(&mut self.key);
+        (self.is_after_gap, self.is_mid_sentence) = (true, false);
         let was_speech =
             matches!(std::mem::replace(&mut self.inside, Inside::Speech), Inside::Speech);
         match mark {
@@ -145,11 +166,18 @@ impl MarkupFilter {
                 self.has_reasoned |= family.kind != Kind::Call;
                 self.inside = Inside::Family(family);
             }
-            Mark::Opening(Family { kind: Kind::EndOfTurn, .. }) | Mark::Silence => {
-                out.push(Event::EndOfTurn)
+            Mark::Opening(Family { kind: Kind::EndOfTurn, .. }) => out.push(Event::EndOfTurn),
+            Mark::Silence => out.push(Event::Silence),
+            Mark::ToolTag => {
+                (self.has_called, self.inside) =
+                    (true, Inside::Tag { closing: key.replacen('<', "</", 1) })
             }
             Mark::Closing(Kind::Reasoning) if was_speech && !self.has_reasoned => self.retract(out),
-            Mark::Note => self.inside = Inside::Note { depth: 1 },
+            Mark::Note if key.ends_with(']') => {}
+            Mark::Note => {
+                let brackets = if key.starts_with('(') { ['(', ')'] } else { ['[', ']'] };
+                self.inside = Inside::Note { brackets, depth: 1 };
+            }
             Mark::Opening(_) | Mark::Closing(_) => {}
         }
     }
@@ -162,10 +190,12 @@ impl MarkupFilter {
 
     fn pass(&mut self, c: char, out: &mut Vec<Event>) {
         match &mut self.inside {
-            Inside::Family(_) => {}
-            Inside::Note { depth: 1 } if c == ']' => self.inside = Inside::Speech,
-            Inside::Note { depth } => {
-                *depth = *depth + usize::from(c == '[') - usize::from(c == ']')
+            Inside::Family(_) | Inside::Tag { .. } => {}
+            Inside::Note { brackets: [_, closer], depth: 1 } if c == *closer => {
+                self.inside = Inside::Speech
+            }
+            Inside::Note { brackets: [opener, closer], depth } => {
+                *depth = *depth + usize::from(c == *opener) - usize::from(c == *closer)
             }
             Inside::Speech => {
                 let is_double = std::mem::take(&mut self.is_after_gap)
@@ -178,6 +208,8 @@ impl MarkupFilter {
                 }
                 self.code.pass(c);
                 self.json = self.json.map(|place| place.after(c));
+                self.is_mid_sentence =
+                    c == ' ' && self.last_passed.is_some_and(char::is_alphanumeric);
                 self.last_passed = Some(c);
                 out.push(Event::Char(c));
                 self.word.push(c);

@@ -8,8 +8,11 @@ mod bare_calls;
 mod families;
 mod json;
 mod lines;
+mod lists;
 mod loops;
 mod markup;
+mod openings;
+mod reasoning;
 mod repeats;
 #[cfg(test)]
 mod tests;
@@ -21,6 +24,8 @@ use lines::LineFilter;
 use loops::LoopFilter;
 use markup::{Event, Mark, MarkupFilter};
 use repeats::RepeatFilter;
+
+pub use reasoning::{Reasoning, ReasoningHabit};
 
 /// How much more is worth reading once a reply has ended: a model that is about to stop tells what
 /// the call cost.
@@ -39,20 +44,10 @@ pub enum Delta {
 /// Why a reply ended before the model did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cut {
-    /// It went on as someone else.
-    OtherSpeaker,
+    /// Its turn was over, or it went on as someone else.
+    EndOfTurn,
     Loop,
     TooLong,
-}
-
-/// Whether a model's replies begin inside reasoning, of which only the closing mark is seen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Reasoning {
-    #[default]
-    Unknown,
-    /// Nothing is shown before that mark.
-    OpenAtStart,
-    Marked,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,28 +78,34 @@ pub struct Cleaner<'r> {
 
 struct SpeechFilters<'r> {
     rules: &'r ReplyRules,
-    calls: BareCallFilter,
+    calls: BareCallFilter<'r>,
     lines: LineFilter<'r>,
     repeats: RepeatFilter,
     loops: LoopFilter,
     /// What each filter has passed to the next.
     passed: [String; 2],
+    /// The code block that the reply goes on in, until its first character shows if it opens one itself.
+    open_fence: Option<&'r str>,
 }
 
 impl<'r> SpeechFilters<'r> {
     fn new(rules: &'r ReplyRules) -> Self {
         Self {
             rules,
-            calls: BareCallFilter::new(rules.tools.iter().map(String::as_str)),
+            calls: BareCallFilter::new(rules.tools.iter().map(String::as_str).collect()),
             lines: LineFilter::new(rules),
             repeats: RepeatFilter::new(&rules.said_before),
             loops: LoopFilter::default(),
             passed: Default::default(),
+            open_fence: rules.open_fence.as_deref(),
         }
     }
 
     /// `None` is the end of the reply.
     fn push(&mut self, c: Option<char>, out: &mut String) {
+        if let Some(fence) = self.open_fence.take().filter(|_| c.is_some_and(|c| c != '`')) {
+            fence.chars().for_each(|c| self.push(Some(c), out));
+        }
         let [to_lines, to_repeats] = &mut self.passed;
         match c {
             Some(c) => self.calls.push(c, to_lines),
@@ -126,15 +127,25 @@ impl<'r> SpeechFilters<'r> {
 impl<'r> Cleaner<'r> {
     /// For a persona's reply.
     pub fn for_reply(rules: &'r ReplyRules, expected: Reasoning) -> Self {
-        let notes = rules.note_openings.iter().map(|it| (it, Mark::Note));
-        let marks = notes.chain(rules.silence.iter().map(|it| (it, Mark::Silence)));
-        let marks = marks.map(|(text, mark)| (text.to_ascii_lowercase(), mark)).collect();
-        Self::new(MarkupFilter::new(marks, false), Some(SpeechFilters::new(rules)), expected)
+        let silence = rules.silence.iter().map(|it| (it.clone(), Mark::Silence));
+        let notes = rules.note_openings.iter().map(|it| (it.clone(), Mark::Note));
+        let tags = rules.tools.iter().map(|name| (format!("<{name}>"), Mark::ToolTag));
+        let marks =
+            silence.chain(notes).chain(tags).map(|(text, mark)| (text.to_ascii_lowercase(), mark));
+        Self::new(
+            MarkupFilter::new(marks.collect(), false, expected),
+            Some(SpeechFilters::new(rules)),
+            expected,
+        )
     }
 
     /// For any other answer, from which only a model's markup is taken.
     pub fn for_task(is_json: bool) -> Self {
-        Self::new(MarkupFilter::new([].into_iter().collect(), is_json), None, Reasoning::Unknown)
+        Self::new(
+            MarkupFilter::new([].into_iter().collect(), is_json, Reasoning::Unknown),
+            None,
+            Reasoning::Unknown,
+        )
     }
 
     fn new(markup: MarkupFilter, speech: Option<SpeechFilters<'r>>, expected: Reasoning) -> Self {
@@ -144,7 +155,7 @@ impl<'r> Cleaner<'r> {
 
     /// What the listener has been given.
     pub fn shown(&self) -> &str {
-        &self.so_far.text[..self.shown]
+        &self.so_far.text[..self.standing]
     }
 
     pub fn has_reasoned(&self) -> bool {
@@ -182,14 +193,16 @@ impl<'r> Cleaner<'r> {
         self.markup.finish(&mut self.events);
         self.follow_events();
         self.take(None);
-        if self.is_withheld() && is_cut_off {
+        let is_unfinished = is_cut_off || self.has_read_enough();
+        if self.is_withheld() && is_unfinished {
             return Cleaned::default();
         }
         self.show(on);
-        let is_telling = !self.so_far.text.is_empty() && !is_cut_off;
+        let is_telling = !self.so_far.text.is_empty() && !is_unfinished;
         let (speech, so_far) = (self.speech.as_ref(), self.so_far);
         Cleaned {
             reasoning: match so_far.reasoning {
+                _ if speech.is_none() => Reasoning::Unknown,
                 Reasoning::Unknown if is_telling => Reasoning::Marked,
                 seen => seen,
             },
@@ -211,7 +224,12 @@ impl<'r> Cleaner<'r> {
                 Event::Char(c) => self.take(Some(c)),
                 Event::EndOfTurn => {
                     self.take(None);
-                    self.so_far.cut.get_or_insert(Cut::OtherSpeaker);
+                    self.so_far.cut.get_or_insert(Cut::EndOfTurn);
+                }
+                Event::Silence if self.so_far.cut.is_some() => {}
+                Event::Silence => {
+                    (self.so_far.text, self.standing) = (String::new(), 0);
+                    self.so_far.cut = Some(Cut::EndOfTurn);
                 }
                 Event::Retract => {
                     self.so_far =
@@ -245,11 +263,8 @@ impl<'r> Cleaner<'r> {
             }
         }
         let ends_in_loop = c.is_none() && speech.loops.is_skipping();
-        *cut = speech
-            .lines
-            .has_ended
-            .then_some(Cut::OtherSpeaker)
-            .or(ends_in_loop.then_some(Cut::Loop));
+        *cut =
+            speech.lines.has_ended.then_some(Cut::EndOfTurn).or(ends_in_loop.then_some(Cut::Loop));
     }
 
     fn show(&mut self, on: &mut dyn FnMut(Delta)) {

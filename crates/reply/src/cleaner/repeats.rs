@@ -1,6 +1,6 @@
 //! Drops the sentences that an earlier part of the same reply has said.
 
-use crate::CodeWatch;
+use crate::code::CodeWatch;
 use crate::prefixes::{Found, Prefixes};
 use crate::sentences::{SentenceWatch, sentences};
 

@@ -9,9 +9,10 @@ fn rules() -> ReplyRules {
         own_names: all(&["Hina"]),
         sprites: all(&["Happy"]),
         other_names: all(&["Omar Haddad", "Ines 🌸", "蓮", "Kai (@kai2)"]),
-        note_openings: all(&["[Note:", "[メモ:", "[sticker:"]),
+        note_openings: all(&["[Note:", "[メモ:", "[sticker:", "(saved 20"]),
         remark_openings: all(&["(replying to", "(noted)"]),
         headings: all(&["## People"]),
+        background: "## People\n- Ines (@ines)\n  [1] Likes tea\n\nOmar: hello".into(),
         tools: all(&["search_history"]),
         question: "When is the ferry?".into(),
         ..ReplyRules::default()
@@ -62,6 +63,7 @@ fn reasoning_is_hidden() {
         ("She asks:\nplan\nOmar: six?\n</think>\nHello", "Hello"),
         ("<think>plan</think>Hello</think>", "Hello"),
         ("<think>never closed </thi", ""),
+        ("(´ω`) `a`<think>x</think>!", "(´ω`) `a`!"),
         ("<<think>x</think>3", "<3"),
         ("<think>a</think><answer>Six.</answer>", "Six."),
         (
@@ -77,7 +79,9 @@ fn reasoning_is_hidden() {
         "1 < 2, <b>[thin]</b> <thi",
         "Write `</think>` to end",
         "A letter! Here is my response: dear Ines",
+        "It wraps them in <think> tags.",
         "<answer>6</answer>",
+        "Use `/ban <user> <reasoning>` or ``<think>a</think>``. Hmm [thinking] yes",
     ]);
 }
 
@@ -108,6 +112,9 @@ fn calls_without_marks_are_hidden_and_other_json_is_not() {
         "```json\n{\"tool\": \"search_history\", \"query\": \"x\"}\n```",
         r#"[search_history(query="ferry (north)")]"#,
         r#"print(default_api.search_history(query="ferry"))"#,
+        "Action: search_history\nAction Input: {\"query\": \"x\"}",
+        r#"{"tool_calls": [{"function": {"name": "x"}}]}"#,
+        "<search_history><query>x</query></search_history>",
         r#"[TOOL_CALLS]search_history[ARGS]{"query": "ferry"}"#,
     ] {
         let cleaned = clean_by(&rules(), &format!("Let me see.\n{call}"));
@@ -132,7 +139,10 @@ fn a_reply_ends_where_someone_else_would_speak() {
         "蓮「どうも」",
         "Kai (@kai2) (replying to Hina, \"at (six\"): ok",
         "[19:04] Omar: ok",
-        "User: more",
+        "User: tell me more",
+        "【蓮】どうも",
+        "蓮さん：どうも",
+        "Omar: 6 is fine by me",
         " | Omar: ok",
         "<|im_end|>",
         "Ines:\nthanks",
@@ -140,7 +150,7 @@ fn a_reply_ends_where_someone_else_would_speak() {
         let cleaned = clean_by(&rules(), &format!("At six :wave:\r\n\r\n{other}\nHina: bye"));
         assert_eq!(
             (cleaned.text.trim_end(), cleaned.cut),
-            ("At six :wave:", Some(Cut::OtherSpeaker)),
+            ("At six :wave:", Some(Cut::EndOfTurn)),
             "{other}"
         );
     }
@@ -154,6 +164,11 @@ fn quoting_naming_and_listing_people_is_no_speaking_for_them() {
         "So far\n- Omar: snacks\n* Ines: drinks\n> Omar: I will",
         "@Omar: look\nOmar, look: a ferry\nOmar! :wave:\nOmar :)\nOmar (our captain) knows",
         "Like this\n```\nOmar: hi\n[Note: x]\n | a\n```",
+        "The plan:\nMaya: drinks\nOmar: snacks\nBye",
+        "Try these.\nHost: db\nUser: admin",
+        "Hi! Here is the plan.\n\n**Omar:** bring ropes\n**Ines:** book it\n\nBye",
+        "Omar: 12 points\nInes: 9\nUser: admin",
+        "蓮「行こう」と彼は言った。",
         "Hina is my name: hello",
     ]);
 }
@@ -164,6 +179,7 @@ fn a_reply_that_opens_as_someone_else_is_mended_or_held_back() {
         ("Ines: when is the ferry?\nAt six.", "At six."),
         ("Omar: hello?\nand more\nHina: At six.", "At six."),
     ]);
+    assert!(clean_by(&rules(), "Omar: 9052\n").spoke_as_another);
     let written = "Omar: At six.\nI think.\nInes: thanks\nHina: bye";
     let held = clean_by(&rules(), written);
     assert_eq!((held.text.as_str(), held.spoke_as_another), ("", true));
@@ -188,6 +204,10 @@ fn the_personas_own_name_stays_only_where_it_changes_the_face() {
 #[test]
 fn the_prompts_own_labels_are_not_echoed() {
     check(&[
+        (
+            "## People\n- Ines (@ines)\n  [1] Likes tea\n\nOmar: hello\nTea. (saved 2026-03-04)",
+            "Tea.",
+        ),
         ("[2026-03-04 (Wed)]\nHina: At six.", "At six."),
         (
             "[2026-03-04] At six.\n[2026-03-04 (Wed) 19:04, 3 hours later]\nOr so.",
@@ -210,6 +230,7 @@ fn silence_is_understood_only_where_it_was_offered() {
     let offered = ReplyRules { silence: Some("[silent]".into()), ..rules() };
     let cases = [
         ("[Silent] as nobody asked", ""),
+        ("No need.\n**[silent]**", ""),
         ("Hina: *(silence)*", ""),
         ("NO_REPLY.", ""),
         ("Silent night!", "Silent night!"),
@@ -248,6 +269,8 @@ fn a_loop_is_cut_back_to_its_first_round() {
         assert_eq!((cleaned.text.trim_end(), cleaned.cut), (kept, Some(Cut::Loop)));
     }
     check(&[(&format!("{}Row home.", "Row your boat. ".repeat(60)), "Row your boat. Row home.")]);
+    let numbered: String = (1..40).map(|n| format!("{n}. The ferry is coming.\n")).collect();
+    check(&[(&numbered, "1. The ferry is coming.")]);
     let zeros = format!("```\n{}\n```", "0, ".repeat(500));
     check_kept(&[verse.repeat(3).trim_end(), &"ha".repeat(60), &"─".repeat(80), &zeros]);
 }
@@ -282,6 +305,7 @@ fn a_model_known_to_begin_in_reasoning_shows_nothing_of_it() {
     let six = || vec![Delta::Text("Six.".into())];
     assert_eq!(run("a > b</think>Six.", false), (Reasoning::OpenAtStart, six()));
     assert_eq!(run("Six.", false), (Reasoning::Marked, six()));
+    assert_eq!(run(&"Wait, no. ".repeat(400), false), (Reasoning::Unknown, Vec::new()));
     assert_eq!(run("a > b", true), (Reasoning::Unknown, Vec::new()));
 }
 

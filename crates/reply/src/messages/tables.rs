@@ -9,6 +9,9 @@ const MAX_WIDTH: usize = 56;
 /// A heading is repeated in every row of a list, so a long one would swell the reply.
 const MAX_HEADING_CHARS: usize = 40;
 
+/// Stands for `||` while a row is taken apart. No reply holds it.
+const SPOILER: &str = "\0";
+
 pub fn without_tables(reply: &str) -> Cow<'_, str> {
     if !reply.contains('|') {
         return reply.into();
@@ -42,7 +45,28 @@ pub fn without_unfinished_table(reply: &str) -> &str {
 }
 
 fn is_row(line: &str) -> bool {
-    line.contains('|') && !line.contains(FENCE)
+    with_spoilers_hidden(line).contains('|') && !line.contains(FENCE)
+}
+
+/// A row in which the marks of spoilers cannot pass for the edges of empty cells.
+fn with_spoilers_hidden(row: &str) -> String {
+    let (mut out, mut rest) = (String::new(), row);
+    while let Some((before, after)) = rest.split_once("||") {
+        let is_words = |it: &&str| !it.is_empty() && it.trim() == *it && !it.contains('|');
+        let secret = after.split_once("||").map(|it| it.0).filter(is_words);
+        out.push_str(before);
+        rest = match secret {
+            Some(secret) => {
+                out.extend([SPOILER, secret, SPOILER]);
+                &after[secret.len() + 2..]
+            }
+            None => {
+                out.push('|');
+                &rest[before.len() + 1..]
+            }
+        };
+    }
+    out + rest
 }
 
 fn is_rule(line: &str) -> bool {
@@ -52,7 +76,8 @@ fn is_rule(line: &str) -> bool {
 }
 
 fn cells(row: &str) -> Vec<String> {
-    let row = row.trim();
+    let row = with_spoilers_hidden(row.trim());
+    let row = row.as_str();
     let row = row.strip_prefix('|').unwrap_or(row);
     let mut cells = vec![String::new()];
     for piece in row.split_inclusive('|') {
@@ -71,14 +96,14 @@ fn cells(row: &str) -> Vec<String> {
     if cells.len() > 1 {
         cells.pop_if(|last| last.is_empty());
     }
-    cells.iter().map(|cell| cell.trim().replace("<br>", ", ")).collect()
+    cells.iter().map(|cell| cell.trim().replace("<br>", ", ").replace(SPOILER, "||")).collect()
 }
 
 /// `None` if it is too wide, or holds what a code block would misalign or show as markup.
 fn as_block(head: &[String], rows: &[Vec<String>]) -> Option<String> {
     let is_plain = |cell: &String| {
         cell.is_ascii()
-            && !cell.contains(['*', '`', '<', '@', '[', '~'])
+            && !cell.contains(['*', '`', '<', '@', '[', '~', '|'])
             && !cell.contains("://")
             && !cell.starts_with(':')
     };
@@ -139,6 +164,10 @@ mod tests {
             (
                 "| **Map** | |\n|-|-|\n| [here](https://a.example) | a \\| b | c |",
                 "- **Map:** [here](https://a.example) · a | b · c",
+            ),
+            (
+                "|Who|Fate|\n|-|-|\n|Kai|||dies|||\nEnd: ||sad||",
+                "- **Who:** Kai · **Fate:** ||dies||\nEnd: ||sad||",
             ),
             ("| 名前 |\n|---|", "**名前**"),
         ] {
