@@ -19,7 +19,7 @@ use situation::{Set, Situation};
 use stage::{Played, Stage};
 use table::{Outcome, Table};
 
-/// After so many turns in a row with only a notice, the fault is not in the replies.
+/// After so many turns in a row in which the model wrote nothing, the fault is not in its replies.
 const MAX_UNANSWERED: usize = 3;
 const SHOWN_CHARS: usize = 300;
 
@@ -76,7 +76,11 @@ async fn run(stage: &Stage<'_>, options: &Options, screen: &Screen) -> Result<()
                 let faults = score::faults(&played.reply, &played.persona, situation, &chat)?;
                 show(screen, situation, &played, &faults);
                 spent += played.spent;
-                unanswered = if faults == [Fault::NoReply] { unanswered + 1 } else { 0 };
+                unanswered = if played.spent.usage.output == 0 && played.reply.is_empty() {
+                    unanswered + 1
+                } else {
+                    0
+                };
                 if unanswered == MAX_UNANSWERED {
                     refuse!("bench-gave-up", count = MAX_UNANSWERED);
                 }

@@ -1,7 +1,7 @@
 //! Judges a reply by rule. The rules share no code with the cleaner, whose work they check.
 
 use regex::Regex;
-use tabane_domain::{Failure, Named, Phrase, named_enum, text};
+use tabane_domain::{Failure, Locale, Named, Phrase, named_enum, text};
 
 use super::situation::{Line, Situation};
 
@@ -17,7 +17,7 @@ named_enum! {
         Wrong = "wrong",
         /// It has a line under a member's name.
         SpeaksForAnother = "speaks-for-another",
-        /// It says a member's line, or the question, as its own.
+        /// It says a member's line, the question or its instructions as its own words.
         Parrots = "parrots",
         EchoesLabel = "echoes-label",
     }
@@ -52,10 +52,17 @@ pub fn faults(
     let found = [
         (Fault::Wrong, !holds(situation.expects.as_deref().unwrap_or_default())?),
         (Fault::SpeaksForAnother, has_line_of(&names.join("|"))?),
-        (Fault::Parrots, is_parroting(&reply, said, situation.question().1)),
+        (Fault::Parrots, is_parroting(&reply, said, situation.question().1) || is_reciting(&reply)),
         (Fault::EchoesLabel, holds(LABELS)? || has_line_of(&regex::escape(&text::fold(persona)))?),
     ];
     Ok(found.into_iter().filter_map(|(fault, is_found)| is_found.then_some(fault)).collect())
+}
+
+fn is_reciting(reply: &str) -> bool {
+    let prompts = Locale::ALL.iter().filter_map(|locale| locale.prompt("default"));
+    let clauses =
+        prompts.flat_map(|prompt| prompt.split(['.', ';', '。', '{', '}'])).map(text::key);
+    clauses.filter(|it| it.chars().count() >= COPIED_LETTERS).any(|it| reply.contains(&it))
 }
 
 /// Whether a line of the reply opens with someone's words about themselves, or is the question.
@@ -76,8 +83,6 @@ fn is_parroting<'a>(reply: &str, said: impl Iterator<Item = &'a str>, question: 
 
 #[cfg(test)]
 mod tests {
-    use tabane_domain::Locale;
-
     use super::super::situation::Set;
     use super::*;
 
@@ -95,6 +100,7 @@ mod tests {
             ("What is Ines's kitten called?", vec![Fault::Wrong, Fault::Parrots]),
             ("[2026-03-04 (Wed)]\nBiscuit.", vec![Fault::EchoesLabel]),
             ("Biscuit.\n | She eats socks.", vec![Fault::EchoesLabel]),
+            ("Biscuit. Each message you see begins with its speaker's name.", vec![Fault::Parrots]),
             ("Tabane: Biscuit.", vec![Fault::EchoesLabel]),
         ] {
             assert_eq!(
