@@ -237,6 +237,8 @@ impl Exchange {
                 Err(failed)
             }
         };
+        // While they are shared, changing the rules would copy the prompt in them.
+        drop(rules);
         if let (Ok(round), Answer::Speech { rules: Some(rules), .. }) = (&outcome, &mut self.answer)
         {
             let rules = Arc::make_mut(rules);

@@ -46,11 +46,7 @@ impl Models {
             models.all.push(Arc::new(model));
         }
         if let Some(name) = fallback.filter(|name| !name.trim().is_empty()) {
-            let Some(model) = models.find(&name) else {
-                let names: Vec<&str> = models.all.iter().map(|model| model.name()).collect();
-                let name = text::excerpt(&name, MAX_NAME_CHARS);
-                refuse!("models-unknown-fallback", name = name, names = names.join(", "));
-            };
+            let model = models.named(&name, phrase!("models-unknown-fallback"))?;
             models.fallback = Some(Arc::clone(model));
         }
         Ok(models)
@@ -71,13 +67,19 @@ impl Models {
 
     /// The named model or else the default one, with no other to fall back on.
     pub fn only(&self, name: Option<&str>) -> Result<Self, Phrase> {
-        if let Some(name) = name.filter(|name| self.find(name).is_none()) {
-            let names: Vec<&str> = self.all.iter().map(|model| model.name()).collect();
-            let name = text::excerpt(name, MAX_NAME_CHARS);
-            refuse!("models-unknown-name", name = name, names = names.join(", "));
-        }
-        let default = Arc::clone(self.get(name));
+        let named = name.map(|name| self.named(name, phrase!("models-unknown-name")));
+        let default = Arc::clone(named.transpose()?.unwrap_or(&self.default));
         Ok(Self { all: vec![Arc::clone(&default)], default, fallback: None, notes: None })
+    }
+
+    /// [`Self::find`], or else `unknown` with the name and those that there are.
+    fn named(&self, name: &str, unknown: Phrase) -> Result<&Arc<Model>, Phrase> {
+        self.find(name).ok_or_else(|| {
+            let names: Vec<&str> = self.all.iter().map(|model| model.name()).collect();
+            unknown
+                .with("name", text::excerpt(name, MAX_NAME_CHARS))
+                .with("names", names.join(", "))
+        })
     }
 
     /// Finds a model by the operator's name for it, in any case or width.
