@@ -8,8 +8,9 @@ use tabane_domain::locale::Texts;
 macro_rules! texts {
     ($locale:ident in $folder:literal) => {
         texts!($locale in $folder,
-            messages: "backup" "cards" "cli" "commands" "common" "discord" "documents" "help"
-                "local-models" "models" "notes" "prompt" "recall" "turn" "web",
+            messages: "backup" "cards" "cast" "cli" "commands" "common" "discord" "documents" "help"
+                "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "table" "turn"
+                "web",
             prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest");
     };
     ($locale:ident in $folder:literal, messages: $($area:literal)+, prompts: $($prompt:literal)+) => {

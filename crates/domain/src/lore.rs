@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{LoreId, PersonaId, Phrase, limits, named_enum, refuse, text};
+use crate::{LoreId, PersonaId, Phrase, PromptRole, limits, named_enum, refuse, text};
 
 /// Bounds on a server's entries together, which keep its compiled book small.
 const LORE_KEYS: usize = 200_000;
@@ -41,6 +41,8 @@ pub struct LoreEntry {
     pub probability: u8,
     /// Entries that belong before the character come before all others.
     pub is_early: bool,
+    /// `None`: in the `lore` block.
+    pub place: Option<LorePlace>,
     /// Lower goes earlier.
     pub order: i64,
     /// Over budget, the lowest goes first. `None`: the order.
@@ -58,6 +60,24 @@ pub struct LoreEntry {
     pub book: String,
     /// The fields of the imported entry that we do not act on, as JSON, kept for export.
     pub foreign: Option<String>,
+}
+
+/// Where in the prompt an entry asks to stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LorePlace {
+    BeforeCharacter,
+    AfterCharacter,
+    BeforeExamples,
+    AfterExamples,
+    /// Just before the context note, or where one would stand.
+    BeforeNote,
+    AfterNote,
+    /// In the history, with so many messages after it.
+    AtDepth {
+        depth: usize,
+        role: PromptRole,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +106,7 @@ impl Default for LoreEntry {
             sticky: 0,
             probability: 100,
             is_early: false,
+            place: None,
             order: 100,
             priority: None,
             wakes_others: false,

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+use crate::named_enum;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
     /// Text and cache marks only.
@@ -58,6 +60,12 @@ pub struct AnswerSchema {
     pub name: &'static str,
     /// A JSON Schema whose objects require all their properties and allow no others.
     pub schema: Arc<serde_json::Value>,
+}
+
+named_enum! {
+    /// In whose voice an author wants a text of theirs to stand.
+    #[derive(Default)]
+    PromptRole { #[default] System = "system", User = "user", Assistant = "assistant" }
 }
 
 #[derive(Clone, Debug, PartialEq)]

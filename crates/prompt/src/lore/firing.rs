@@ -226,6 +226,7 @@ fn in_prompt_order(mut matches: Vec<Match>) -> Vec<Fired> {
         text: entry.text.clone(),
         key: key.map(str::to_owned),
         priority: entry.rank(),
+        place: entry.place,
     };
     matches.into_iter().map(fired).collect()
 }

@@ -9,7 +9,7 @@ mod tests;
 
 use std::collections::HashMap;
 
-use tabane_domain::{LoreEntry, LoreId, PersonaId};
+use tabane_domain::{LoreEntry, LoreId, LorePlace, PersonaId};
 
 use crate::tokens;
 use keys::{KeyId, Keys, KeysBuilder};
@@ -89,6 +89,7 @@ pub struct Fired {
     /// `None`: the entry is constant.
     pub key: Option<String>,
     pub priority: i64,
+    pub place: Option<LorePlace>,
 }
 
 impl Lorebook {

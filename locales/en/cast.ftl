@@ -1,0 +1,1 @@
+## Casts, secrets, players' characters and visits.

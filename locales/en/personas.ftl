@@ -1,0 +1,1 @@
+## Drafting a persona, and viewing one.

@@ -1,0 +1,1 @@
+## Chat-completion presets and sampling.

@@ -1,0 +1,1 @@
+## Dice, and the versions of a reply.
