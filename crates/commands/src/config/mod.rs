@@ -1,17 +1,18 @@
 //! `/config`: how prompts are built in this server.
 
+mod holder;
 mod import;
+mod model;
 
-use tabane_domain::{
-    Capability, Channel, ChannelId, ContextNote, Layout, ModelChoice, Persona, Upload, text,
-};
+use tabane_domain::{Capability, ChannelId, ContextNote, Layout, Upload};
 use tabane_prompt::presets::Preset;
 
 use crate::prelude::*;
+use holder::Holder;
+
+pub(crate) use model::INHERIT;
 
 const MAX_DEPTH: i64 = limits::WINDOW_MESSAGES as i64;
-/// Given as a model's name, it removes the choice.
-pub(crate) const INHERIT: &str = "inherit";
 
 command! {
     "config system-prompt set", Manager, Home, SetSystemPrompt {
@@ -38,16 +39,10 @@ command! {
     "config prompt-layout", Manager, Home, SetLayout { layout: Layout = choice::<Layout>() }
     "config recall", Manager, Home, SetRecall { tokens: usize = integer(0, 8000) }
     "config story", Manager, Home, SetStory { tokens: usize = integer(0, limits::STORY_TOKENS as i64) }
-    "config model", Manager, Home, SetModel {
-        name: String = suggested(Topic::Model),
-        persona: Option<String> = persona(),
-        channel: Option<ChannelId> = channel(),
-        temperature: Option<f64> = number(0.0, 2.0),
-    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
-    [own_commands(), import::commands()].into_iter().flatten().collect()
+    [own_commands(), model::commands(), import::commands()].into_iter().flatten().collect()
 }
 
 fn own_commands() -> Vec<Command> {
@@ -62,7 +57,6 @@ fn own_commands() -> Vec<Command> {
         SetLayout::command(),
         SetRecall::command(),
         SetStory::command(),
-        SetModel::command(),
     ]
 }
 
@@ -99,61 +93,6 @@ impl Run for SetFetchLimit {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.fetch_limit = self.limit).await?;
         cx.done(phrase!("fetch-limit-set", limit = self.limit))
-    }
-}
-
-/// What a note or a model is chosen for.
-enum Holder<'a> {
-    Server,
-    Persona(std::sync::Arc<Persona>),
-    Channel(&'a Channel),
-}
-
-impl<'a> Holder<'a> {
-    fn of(cx: &'a Cx, persona: Option<&str>, channel: Option<ChannelId>) -> Outcome<Self> {
-        Ok(match (cx.named_persona(persona)?, channel) {
-            (Some(_), Some(_)) => refuse!("persona-or-channel"),
-            (Some(persona), None) => Self::Persona(persona),
-            (None, Some(_)) => Self::Channel(cx.channel(channel)),
-            (None, None) => Self::Server,
-        })
-    }
-
-    fn name(&self, cx: &Cx) -> String {
-        match self {
-            Self::Server => cx.say(phrase!("whole-server")),
-            Self::Persona(persona) => persona.name.clone(),
-            Self::Channel(channel) => format!("#{}", channel.name),
-        }
-    }
-
-    fn note(&self, cx: &Cx) -> Option<ContextNote> {
-        match self {
-            Self::Server => cx.here.settings().note.clone(),
-            Self::Persona(persona) => persona.note.clone(),
-            Self::Channel(channel) => cx.channel_settings(channel).note,
-        }
-    }
-
-    async fn change(
-        &self,
-        cx: &Cx<'_>,
-        change: impl FnOnce(&mut Option<ContextNote>, &mut Option<ModelChoice>) + Send,
-    ) -> Outcome<()> {
-        match self {
-            Self::Server => cx.change_settings(|it| change(&mut it.note, &mut it.model)).await?,
-            Self::Channel(channel) => {
-                cx.change_channel(channel, |it| change(&mut it.note, &mut it.model)).await?
-            }
-            Self::Persona(persona) => {
-                cx.change_persona(persona.id, |it| {
-                    change(&mut it.note, &mut it.model);
-                    Ok(())
-                })
-                .await?;
-            }
-        }
-        Ok(())
     }
 }
 
@@ -219,30 +158,5 @@ impl Run for SetStory {
         }
         tx.commit().await?;
         cx.done_under(Capability::Notes, phrase!("story-tokens-set", tokens = tokens))
-    }
-}
-
-impl Run for SetModel {
-    async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
-        let models = &cx.engine.services().models;
-        let by_id = || models.all().iter().find(|it| text::key(it.id()) == text::key(&self.name));
-        let Some(model) = models.find(&self.name).or_else(by_id) else {
-            if text::key(&self.name) != INHERIT {
-                let names: Vec<_> =
-                    models.all().iter().map(|it| format!("`{}`", it.name())).collect();
-                refuse!("model-unknown", names = names.join(", "));
-            }
-            holder.change(cx, |_, model| *model = None).await?;
-            let unsaved = self.temperature.map(|_| phrase!("model-inherited-temperature"));
-            let done = phrase!("model-inherited", holder = holder.name(cx));
-            return cx.done_lines([Some(done), unsaved]);
-        };
-        let choice = ModelChoice { name: model.name().to_owned(), temperature: self.temperature };
-        holder.change(cx, |_, model| *model = Some(choice)).await?;
-        let ignored = self.temperature.is_some() && !model.info().await.temperature;
-        let done =
-            phrase!("model-set", holder = holder.name(cx), name = model.name(), id = model.id());
-        cx.done_lines([Some(done), ignored.then(|| phrase!("model-no-temperature"))])
     }
 }
