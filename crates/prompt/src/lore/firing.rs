@@ -227,6 +227,10 @@ fn in_prompt_order(mut matches: Vec<Match>) -> Vec<Fired> {
         key: key.map(str::to_owned),
         priority: entry.rank(),
         place: entry.place,
+        is_steady: entry.is_constant
+            && entry.probability >= 100
+            && entry.group.is_none()
+            && !entry.must_be_woken,
     };
     matches.into_iter().map(fired).collect()
 }

@@ -90,6 +90,8 @@ pub struct Fired {
     pub key: Option<String>,
     pub priority: i64,
     pub place: Option<LorePlace>,
+    /// It fires in every turn, so a cached prefix can hold it.
+    pub is_steady: bool,
 }
 
 impl Lorebook {
