@@ -12,6 +12,7 @@ fuzz_target!(|text: &str| {
     let context = Context {
         bot: "澪",
         user: "{{char}}",
+        user_term: None,
         tools: &["fetch_url"],
         settings: &Settings::default(),
         locale: Locale::Japanese,
@@ -21,6 +22,7 @@ fuzz_target!(|text: &str| {
         idle: SignedDuration::ZERO,
     };
     let _ = template::check(text);
+    let _ = template::unfilled(text);
     let first = template::render(text, &context);
     assert!(first.text.len() <= text.len() + MAX_ADDED_BYTES);
     let second = template::render(text, &Context { seed: 1, last_message: "second", ..context });

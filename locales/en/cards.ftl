@@ -9,6 +9,7 @@ template-unclosed = it is never closed. Add `{"{{/if}}"}` where it should end.
 template-any-time = the current time
 template-any-day = today
 template-any-while = a while
+template-absent-tool = a tool that is not available here
 template-time-format = %-I:%M %p
 template-date-format = %B %-d, %Y
 template-weekday = { $day }

@@ -9,6 +9,7 @@ template-unclosed = 閉じられていません。終わりの位置に `{"{{/if
 template-any-time = 現在の時刻
 template-any-day = 今日
 template-any-while = しばらく
+template-absent-tool = （ここでは使えないツール）
 template-time-format = %-H:%M
 template-date-format = %Y年%-m月%-d日
 template-weekday = { $day ->

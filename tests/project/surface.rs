@@ -44,6 +44,7 @@ fn working_macros() -> impl Iterator<Item = String> {
         let context = template::Context {
             bot: "Hina",
             user: "Ren",
+            user_term: None,
             tools: &[],
             settings: &Settings::default(),
             locale: Locale::English,

@@ -1,5 +1,7 @@
 //! Lorebook entries: texts that join the prompt when the conversation touches their keys.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{LoreId, PersonaId, Phrase, PromptRole, limits, named_enum, refuse, text};
@@ -35,8 +37,12 @@ pub struct LoreEntry {
     pub matches_whole_words: bool,
     /// How many of the newest messages are searched.
     pub scan_depth: usize,
-    /// For how many messages more a key still counts.
+    /// For how many messages it stays in after it has fired.
     pub sticky: usize,
+    /// For how many messages after that it cannot fire.
+    pub cooldown: usize,
+    /// How many messages a conversation must have before it can fire.
+    pub delay: usize,
     /// The chance that it fires, in percent.
     pub probability: u8,
     /// Entries that belong before the character come before all others.
@@ -80,6 +86,16 @@ pub enum LorePlace {
     },
 }
 
+/// Where the timed entries stood in a turn. Its reply carries this, so that it goes when the reply
+/// is retried, deleted or refreshed away.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LoreClock {
+    /// How many messages the conversation had.
+    pub length: usize,
+    /// The entries that are sticky or cooling down, each with the length at which it fired.
+    pub fired_at: BTreeMap<LoreId, usize>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoreGroup {
     pub name: String,
@@ -104,6 +120,8 @@ impl Default for LoreEntry {
             matches_whole_words: false,
             scan_depth: 2,
             sticky: 0,
+            cooldown: 0,
+            delay: 0,
             probability: 100,
             is_early: false,
             place: None,
@@ -142,6 +160,11 @@ impl LoreEntry {
     /// How many of the newest messages its keys are looked for in.
     pub fn reach(&self) -> usize {
         self.scan_depth.saturating_add(self.sticky)
+    }
+
+    /// For how many messages it matters that it has fired.
+    pub fn timer(&self) -> usize {
+        self.sticky.saturating_add(self.cooldown)
     }
 }
 

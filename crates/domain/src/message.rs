@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChannelId, MessageId, PersonaId, UserId};
+use crate::{ChannelId, LoreClock, MessageId, PersonaId, UserId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -76,6 +76,12 @@ pub struct Message {
     /// The sprite under which a persona said this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite: Option<String>,
+    /// On a persona's reply, in a server that has timed lore.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lore_clock: Option<Arc<LoreClock>>,
+    /// It is from a chat log, so no front has it. Whoever speaks, its author is the importer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_imported: bool,
 }
 
 impl Message {

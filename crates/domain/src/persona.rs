@@ -11,6 +11,8 @@ pub struct Persona {
     pub name: String,
     /// What `{{char}}` stands for, where a card wants something other than the name.
     pub nickname: Option<String>,
+    /// What `{user_term}` stands for.
+    pub user_term: Option<String>,
     pub triggers: Vec<String>,
     pub avatar: Option<ImageId>,
     pub prompt: Option<String>,

@@ -98,6 +98,7 @@ impl<'a> Writer<'a> {
         let context = Context {
             bot: scene.persona.nickname.as_ref().unwrap_or(&scene.persona.name),
             user: user.unwrap_or(&self.asker),
+            user_term: scene.persona.user_term.as_deref(),
             tools: &self.tool_names,
             settings: &scene.settings,
             locale: scene.locale,

@@ -32,6 +32,7 @@ impl Run for Greet {
         let context = Context {
             bot: persona.nickname.as_ref().unwrap_or(name),
             user: nickname.unwrap_or(&asker.name),
+            user_term: persona.user_term.as_deref(),
             tools: &[],
             settings,
             locale: cx.here.locale,

@@ -35,6 +35,9 @@ pub(super) enum Kind<'a> {
 pub(super) enum Macro<'a> {
     Bot,
     User,
+    UserTerm,
+    /// A tool of TomoriBot's that we lack.
+    AbsentTool,
     Fixed(&'static str),
     Nothing,
     Trim,
@@ -104,15 +107,21 @@ impl<'a> Lexer<'a> {
         }
         let opened = rest.strip_prefix(is_opening)?;
         let Some(inside) = opened.strip_prefix(is_opening) else {
-            let (word, after) = up_to_brace(opened);
-            let after = after.strip_prefix(is_closing)?;
+            // `{ {user} }` is a slip for double braces.
+            let spaced = past_gap(opened).strip_prefix(is_opening);
+            let (word, after) = up_to_brace(spaced.unwrap_or(opened));
+            let mut after = after.strip_prefix(is_closing)?;
+            if spaced.is_some() {
+                after = past_gap(after).strip_prefix(is_closing)?;
+            }
             return Some((rest.len() - after.len(), Kind::Macro(named(fold(word).trim())?)));
         };
         if let Some((length, found)) = self.with_arguments(offset) {
             return Some((length, Kind::Macro(found)));
         }
         let (words, after) = up_to_brace(inside);
-        let after = after.strip_prefix(is_closing).and_then(|last| last.strip_prefix(is_closing));
+        let after = after.strip_prefix(is_closing).map(past_gap);
+        let after = after.and_then(|last| last.strip_prefix(is_closing));
         let words = fold(words);
         match after.zip(plain_tag(words.trim())) {
             Some((after, kind)) => Some((rest.len() - after.len(), kind)),
@@ -176,6 +185,11 @@ fn is_closing(c: char) -> bool {
     matches!(c, '}' | '｝')
 }
 
+/// `text` after the one space that it may begin with.
+fn past_gap(text: &str) -> &str {
+    text.strip_prefix([' ', '\u{3000}']).unwrap_or(text)
+}
+
 fn up_to_brace(text: &str) -> (&str, &str) {
     let mut characters = text.char_indices().enumerate();
     let stop = characters
@@ -193,11 +207,20 @@ fn begins_conditional(words: &str) -> bool {
     matches!(first, Some("if" | "else" | "/if"))
 }
 
+#[rustfmt::skip]
+const ABSENT_TOOLS: [&str; 18] = [
+    "web_search", "image_search", "video_search", "news_search", "url_metadata", "document",
+    "message_metadata", "timestamp_refresh", "media_context", "profile_picture", "pin", "gif",
+    "youtube", "image_analysis", "image_generation", "anime_image_generation", "voice_message",
+    "user_info",
+];
+
 /// The macros that take single braces as well as double.
 fn named(word: &str) -> Option<Macro<'static>> {
     Some(match word {
         "bot" | "char" => Macro::Bot,
         "user" => Macro::User,
+        "user_term" => Macro::UserTerm,
         "memory_tool" => Macro::Fixed(tool_name::CREATE_MEMORY),
         "memory_update_tool" => Macro::Fixed(tool_name::UPDATE_MEMORY),
         "short_term_memory_tool" => Macro::Fixed(tool_name::UPDATE_SUMMARY),
@@ -207,6 +230,9 @@ fn named(word: &str) -> Option<Macro<'static>> {
         "block_user_tool" => Macro::Fixed(tool_name::BLOCK_USER),
         "unblock_user_tool" => Macro::Fixed(tool_name::UNBLOCK_USER),
         "recall_tool" => Macro::Fixed(tool_name::SEARCH_HISTORY),
+        _ if word.strip_suffix("_tool").is_some_and(|it| ABSENT_TOOLS.contains(&it)) => {
+            Macro::AbsentTool
+        }
         _ => return None,
     })
 }
@@ -231,6 +257,10 @@ fn plain_tag(words: &str) -> Option<Kind<'static>> {
         "isodate" => Macro::Clock(Clock::IsoDate),
         "idle_duration" | "idleduration" => Macro::Clock(Clock::Idle),
         "lastmessage" | "lastusermessage" => Macro::LastMessage,
+        _ if words.contains(char::is_whitespace) => {
+            return plain_tag(&words.replace(char::is_whitespace, ""))
+                .filter(|it| matches!(it, Kind::Macro(_)));
+        }
         _ => named(words)?,
     }))
 }

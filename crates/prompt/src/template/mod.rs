@@ -8,11 +8,14 @@ mod output;
 mod renderer;
 #[cfg(test)]
 mod tests;
+mod unfilled;
 
 use jiff::{SignedDuration, ZonedDateTime};
 use tabane_domain::{Locale, Phrase, Settings, phrase};
 
 use lexer::{Kind, Token};
+
+pub use unfilled::unfilled;
 
 const MAX_NESTING: usize = 32;
 
@@ -23,6 +26,8 @@ pub const MAX_ADDED_BYTES: usize = 256 * 1024;
 pub struct Context<'a> {
     pub bot: &'a str,
     pub user: &'a str,
+    /// What the persona calls people, where it has a word of its own for that.
+    pub user_term: Option<&'a str>,
     /// The names of the tools in this request.
     pub tools: &'a [&'a str],
     pub settings: &'a Settings,

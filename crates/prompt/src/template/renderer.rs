@@ -1,6 +1,7 @@
 //! Gives each macro its value, and each conditional its branch.
 
 use fastrand::Rng;
+use tabane_domain::phrase;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::lexer::{Dice, Kind, Macro};
@@ -8,7 +9,7 @@ use super::output::Output;
 use super::{Context, MAX_ADDED_BYTES, Rendered, first_problem, lexer};
 
 /// How deep macros may lie in one another's arguments. Deeper ones stay as typed.
-const MAX_ARGUMENT_DEPTH: usize = 8;
+pub(super) const MAX_ARGUMENT_DEPTH: usize = 8;
 
 pub(super) fn render(text: &str, context: &Context) -> Rendered {
     // The text is part of the seed, or every text of a prompt would roll the same numbers.
@@ -68,9 +69,13 @@ impl Renderer<'_> {
         let context = self.context;
         match found {
             Macro::Bot => self.add(context.bot, output),
-            Macro::User => {
+            Macro::UserTerm if let Some(term) = context.user_term => self.add(term, output),
+            Macro::User | Macro::UserTerm => {
                 self.names_user = true;
                 self.add(context.user, output)
+            }
+            Macro::AbsentTool => {
+                self.add(&phrase!("template-absent-tool").text(context.locale), output)
             }
             Macro::Fixed(text) => self.add(text, output),
             Macro::Nothing => output.mark(),

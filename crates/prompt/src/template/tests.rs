@@ -16,6 +16,7 @@ fn context() -> Context<'static> {
     Context {
         bot: "Hina",
         user: "Ren",
+        user_term: None,
         tools: &["fetch_url", "time__getTime"],
         settings: &SETTINGS,
         locale: Locale::English,
@@ -49,6 +50,32 @@ fn names_take_any_braces_and_case() {
         (r#"{"name":{{user}}}"#, r#"{"name":Ren}"#),
         ("{{{user}}}", "{Ren}"),
     ]);
+}
+
+#[test]
+fn stray_spaces_in_a_macro_change_nothing() {
+    assert_renders(&[
+        ("{ {user} } {{user} } { {char}} { bot } {{　char　}}", "Ren Ren Hina Hina Hina"),
+        ("{{ random :: a :: a }} {{ roll 1d1 }} {{ last message }}", "a 1 hello {bot}"),
+        ("{ {{user}} }", "{ Ren }"),
+    ]);
+}
+
+#[test]
+fn the_term_of_address_is_the_personas_or_else_the_name() {
+    let own = render("Ahoy, {user_term}.", &Context { user_term: Some("matey"), ..context() });
+    assert_eq!((own.text.as_str(), own.names_user), ("Ahoy, matey.", false));
+    assert_renders(&[("Ahoy, {user_term}.", "Ahoy, Ren.")]);
+}
+
+#[test]
+fn macros_without_a_value_are_named_once_each() {
+    let text = r#"{{sub}} {{ SUB }} {{user}} {{stat::{{char}}}} {{random:a,{{mood}}}} {{#if x}}y{{/if_}}
+        {web_search_tool} {tide_tool} {memory_tool} {{// {{hidden}} }} {{"json": 1}} {plain} {{open"#;
+    let expected =
+        ["{{sub}}", "{{stat}}", "{{mood}}", "{{#if}}", "{web_search_tool}", "{tide_tool}"];
+    assert_eq!(unfilled(text), expected);
+    assert_renders(&[("Use {web_search_tool}.", "Use a tool that is not available here.")]);
 }
 
 #[test]
