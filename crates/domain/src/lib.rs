@@ -1,6 +1,8 @@
 //! The words that every other crate shares: plain data, and rules that need no I/O.
 
+pub mod aside;
 pub mod audience;
+mod character;
 pub mod encoding;
 mod failure;
 mod ids;
@@ -24,6 +26,7 @@ mod spending;
 pub mod text;
 pub mod tool_name;
 
+pub use character::*;
 pub use failure::*;
 pub use ids::*;
 pub use knowledge::*;

@@ -44,6 +44,12 @@ pub const STORY_TOKENS: usize = 8_000;
 
 pub const NICKNAME_CHARS: usize = 32;
 pub const ALIASES: usize = 10;
+/// One member's characters in one server.
+pub const CHARACTERS: usize = 100;
+pub const CHARACTER_NAME_CHARS: usize = 40;
+pub const CHARACTER_CHARS: usize = 4_000;
+/// All of a server's characters, which are held in memory.
+pub const SERVER_CHARACTER_BYTES: u64 = 4 * MIB;
 pub const REASON_CHARS: usize = 200;
 /// The most reasons for rewards and punishments. Beyond this, the oldest go and only their counts
 /// stay.

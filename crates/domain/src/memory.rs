@@ -22,13 +22,33 @@ pub struct Memory {
     /// When its text was written, which is what a "tomorrow" in it counts from. `None`: not known.
     #[serde(default)]
     pub written_at: Option<Timestamp>,
+    /// Only its persona knows it, and it is never announced. Managers can see it, and those whom it
+    /// concerns.
+    #[serde(default)]
+    pub is_secret: bool,
+    /// Set if it is about a character that `about` plays, and not about them.
+    #[serde(default)]
+    pub character: Option<String>,
 }
 
 impl Memory {
     /// One that is yet to be written and saved, for all of a server's personas.
     pub fn blank(about: Option<UserId>) -> Self {
-        let (id, text, persona, taught_by, also_about, written_at) = Default::default();
-        Self { id, text, about, persona, reach: Reach::Server, taught_by, also_about, written_at }
+        let (id, text, persona, taught_by, also_about, written_at, is_secret, character) =
+            Default::default();
+        let reach = Reach::Server;
+        Self {
+            id,
+            text,
+            about,
+            persona,
+            reach,
+            taught_by,
+            also_about,
+            written_at,
+            is_secret,
+            character,
+        }
     }
 
     pub fn is_learned(&self) -> bool {

@@ -7,7 +7,9 @@ use aho_corasick::AhoCorasick;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Account, Capability, ChannelId, PersonaId, Settings, UserId, named_enum, text};
+use crate::{
+    Account, Capability, ChannelId, Character, PersonaId, Settings, UserId, named_enum, text,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Person {
@@ -22,6 +24,7 @@ pub struct Person {
 #[derive(Debug, Default)]
 pub struct Roster {
     people: HashMap<UserId, Person>,
+    characters: HashMap<UserId, Vec<Character>>,
     names: OnceLock<Option<(AhoCorasick, Vec<Name>)>>,
 }
 
@@ -34,7 +37,23 @@ struct Name {
 
 impl Roster {
     pub fn new(people: impl Iterator<Item = Person>) -> Self {
-        Self { people: people.map(|it| (it.account.id, it)).collect(), names: OnceLock::new() }
+        Self { people: people.map(|it| (it.account.id, it)).collect(), ..Self::default() }
+    }
+
+    pub fn with_characters(mut self, characters: impl IntoIterator<Item = Character>) -> Self {
+        for character in characters {
+            self.characters.entry(character.player).or_default().push(character);
+        }
+        self
+    }
+
+    /// Someone's characters in all channels. [`Characters`](crate::Characters) has those of one.
+    pub fn characters_of(&self, player: UserId) -> &[Character] {
+        self.characters.get(&player).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn players(&self) -> impl Iterator<Item = UserId> {
+        self.characters.keys().copied()
     }
 
     pub fn get(&self, id: UserId) -> Option<&Person> {

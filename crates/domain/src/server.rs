@@ -69,3 +69,10 @@ pub struct Expression {
     /// Where its picture is, if it has one.
     pub url: Option<String>,
 }
+
+impl ServerId {
+    /// Stands in for a channel where a command concerns the whole server.
+    pub fn as_a_whole(self) -> ChannelRef {
+        ChannelRef { server: self, channel: ChannelId(0) }
+    }
+}

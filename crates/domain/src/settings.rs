@@ -72,6 +72,8 @@ pub struct Settings {
     pub asked_for_notes: bool,
     /// The operator's MCP servers that a manager has switched on.
     pub mcp_servers: BTreeSet<String>,
+    /// The personas that members may talk to in their DMs.
+    pub visitable: BTreeSet<PersonaId>,
 }
 
 impl Default for Settings {
@@ -102,6 +104,7 @@ impl Default for Settings {
             switched_off: BTreeSet::new(),
             asked_for_notes: false,
             mcp_servers: BTreeSet::new(),
+            visitable: BTreeSet::new(),
         }
     }
 }
@@ -152,6 +155,8 @@ pub struct ChannelSettings {
     pub prompt: Option<ChannelPrompt>,
     pub note: Option<ContextNote>,
     pub auto_reply: Option<AutoReply>,
+    /// The personas that are present, the lead first. `None`: all of them.
+    pub cast: Option<Vec<PersonaId>>,
     pub model: Option<ModelChoice>,
 }
 

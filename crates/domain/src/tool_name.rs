@@ -9,3 +9,4 @@ pub const SELECT_STICKER: &str = "select_sticker_for_response";
 pub const BLOCK_USER: &str = "block_user";
 pub const UNBLOCK_USER: &str = "unblock_user";
 pub const SEARCH_HISTORY: &str = "search_history";
+pub const HAND_OVER: &str = "hand_over";

@@ -26,11 +26,11 @@ pub struct Records {
 }
 
 /// What managers have set up. A playground reads and changes its home server's.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Setup {
     pub settings: Settings,
     pub personas: Vec<Arc<Persona>>,
-    pub lore: Lorebook,
+    pub lore: Arc<Lorebook>,
     pub documents: Vec<Document>,
     pub descriptions: HashMap<ExpressionId, String>,
     pub(crate) revision: i64,
@@ -60,6 +60,13 @@ pub enum Part {
 impl Setup {
     pub fn persona(&self, id: PersonaId) -> Option<&Arc<Persona>> {
         self.personas.iter().find(|persona| persona.id == id)
+    }
+
+    /// What one persona takes along from here: its lore and how its prompt is made, but no documents.
+    pub fn of_guest(&self, persona: &Arc<Persona>, settings: Settings) -> Self {
+        let (personas, documents, descriptions) =
+            (vec![persona.clone()], Vec::new(), HashMap::new());
+        Self { settings, personas, documents, descriptions, ..self.clone() }
     }
 
     pub fn main_persona(&self) -> Arc<Persona> {
@@ -143,7 +150,7 @@ impl Store {
         Ok(Setup {
             settings: self.settings(server).await?,
             personas: self.personas(server).await?,
-            lore: self.lorebook(server).await?,
+            lore: Arc::new(self.lorebook(server).await?),
             revision,
             documents: self.documents(server).await?,
             descriptions: self.all(descriptions).await?.into_iter().collect(),

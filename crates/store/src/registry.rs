@@ -186,6 +186,12 @@ pub(crate) const TABLES: &[Table] = &[
     },
     Table { by_person: Delete("user_id = $1"), ..setup("people", Backup::Saved) },
     Table {
+        by_channel: IN_CHANNEL,
+        by_person: Delete("user_id = $1"),
+        ..setup("characters", Backup::Saved)
+    },
+    Table { by_person: Delete("user_id = $1"), ..setup("visits", Backup::Saved) },
+    Table {
         by_person: Stays("it keeps their old messages from being read again"),
         ..unrelated("privacy", Backup::Saved)
     },

@@ -144,6 +144,7 @@ impl Store {
         let mut tx = self.write().await?;
         tx.revise(server, Part::State).await?;
         tx.revise(server, Part::Setup).await?;
+        tx.revise(server, Part::People).await?;
         tx.remove(&of, Rows::Others).await?;
         tx.commit().await?;
         Ok(channels)

@@ -39,6 +39,7 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: "",
         postgres: "",
     },
+    Migration { shared: include_str!("migrations/0007_role_play.sql"), sqlite: "", postgres: "" },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

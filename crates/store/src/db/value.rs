@@ -131,4 +131,4 @@ macro_rules! tuples {
         tuples!($($rest)*);
     };
 }
-tuples!(A B C D E F G H I J);
+tuples!(A B C D E F G H I J K);

@@ -20,12 +20,14 @@ type MemoryRow = (
     String,
     Json<Vec<UserId>>,
     Option<i64>,
+    i64,
+    Option<String>,
 );
 
 pub(crate) fn select_memories(condition: &str) -> Query {
     sql!(format!(
-        "SELECT id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about, written_at
-         FROM memories WHERE {condition} ORDER BY id"
+        "SELECT id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about, written_at,
+         is_secret, character_name FROM memories WHERE {condition} ORDER BY id"
     ))
 }
 
@@ -40,11 +42,25 @@ pub(crate) fn read_memories(rows: Vec<MemoryRow>) -> Vec<Memory> {
         text,
         Json(also_about),
         written_at,
+        is_secret,
+        character,
     ): MemoryRow| {
         let wide = if server == NO_SERVER { Reach::Everywhere } else { Reach::Server };
         let reach = channel.map_or(wide, Reach::From);
         let written_at = written_at.and_then(|at| Timestamp::from_millisecond(at).ok());
-        Memory { id, text, about, persona, reach, taught_by, also_about, written_at }
+        let is_secret = is_secret != 0;
+        Memory {
+            id,
+            text,
+            about,
+            persona,
+            reach,
+            taught_by,
+            also_about,
+            written_at,
+            is_secret,
+            character,
+        }
     };
     rows.into_iter().map(memory).collect()
 }
@@ -97,10 +113,12 @@ impl Tx {
         };
         self.run(sql!(
             "INSERT INTO memories
-             (id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about, written_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id) DO UPDATE SET server_id = $2,
+             (id, server_id, about_id, persona_id, channel_id, taught_by, text, also_about, written_at,
+              is_secret, character_name)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+             ON CONFLICT (id) DO UPDATE SET server_id = $2,
                persona_id = $4, channel_id = $5, taught_by = $6, text = $7, also_about = $8,
-               written_at = $9",
+               written_at = $9, is_secret = $10, character_name = $11",
             id,
             server,
             memory.about,
@@ -110,6 +128,8 @@ impl Tx {
             &memory.text,
             Json(&memory.also_about),
             memory.written_at.map(Timestamp::as_millisecond),
+i64::from(memory.is_secret),
+memory.character.as_deref(),
         ))
         .await?;
         Ok(id)

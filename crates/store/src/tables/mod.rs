@@ -1,6 +1,7 @@
 //! The reads and writes of each kind of record. Every table also has an entry in `registry`.
 
 pub(crate) mod channels;
+pub(crate) mod characters;
 pub(crate) mod conditioning;
 pub(crate) mod identifies;
 pub(crate) mod jobs;
@@ -16,3 +17,4 @@ pub(crate) mod short_term;
 pub(crate) mod spending;
 pub(crate) mod turn_log;
 pub(crate) mod undo;
+pub(crate) mod visits;

@@ -26,9 +26,8 @@ impl Store {
     pub(crate) async fn roster(&self, server: ServerId) -> Result<Roster> {
         let all = "SELECT user_id, name, handle, nickname, aliases FROM people WHERE server_id = $1
                    ORDER BY asked_at DESC LIMIT $2";
-        Ok(Roster::new(
-            self.all(sql!(all, server, PEOPLE_IN_ROSTER)).await?.into_iter().map(person),
-        ))
+        let people = self.all(sql!(all, server, PEOPLE_IN_ROSTER)).await?.into_iter().map(person);
+        Ok(Roster::new(people).with_characters(self.characters(server).await?))
     }
 
     /// When someone last triggered a turn here, or wrote a stored message before `before`.

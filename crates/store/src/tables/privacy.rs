@@ -91,7 +91,7 @@ const SCRUB_DUE: &str = "scrub due";
 const THEIR_MEMORIES: &str = "(about_id = $1 OR taught_by = $1)";
 
 /// The name of the counter whose value is the person that a DM is with.
-fn dm_owner(dm: ServerId) -> String {
+pub(super) fn dm_owner(dm: ServerId) -> String {
     format!("dm {dm}")
 }
 
