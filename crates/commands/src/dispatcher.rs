@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use tabane_domain::{Failure, phrase, refuse, text};
-use tabane_engine::{Caller, ChannelContext, ComponentToken, Engine, log_failure};
+use tabane_engine::{Caller, ComponentToken, Engine, log_failure};
 
 use crate::framework::context::{Cx, Halt, Outcome};
 use crate::framework::options;
 use crate::framework::tokens::Tokens;
 use crate::server::language::note_client_language;
+use crate::visiting::{self, Venue};
 use crate::{Access, Answer, Reply, Responder, Result, Spec, Surface, Values};
 
 /// The commands that are open even to those whom the operator's lists shut out, since we may still
@@ -77,21 +78,22 @@ impl Dispatcher {
         &self,
         caller: &Caller,
         path: &str,
-        values: Values,
+        mut values: Values,
         responder: &dyn Responder,
     ) -> Outcome {
         let Some(command) = crate::find(path) else {
             refuse!("command-unknown", path = text::excerpt(path, 60));
         };
-        let mut here = self.admit(caller, &command.spec).await?;
-        if here.server.is_dm && !here.server.id.is_local() {
-            // On a full disk, the commands that only read must still work.
-            let noted = self.engine.store().note_dm(here.server.id, caller.account.id).await;
-            log_failure("noting whose DM it is", noted);
-        }
+        let Venue { caller, mut here, remark } =
+            self.admit(caller, &command.spec, &mut values).await?;
+        let caller = &caller;
         let noted = note_client_language(&self.engine, &here, caller).await;
         if log_failure("noting a language", noted) == Some(true) {
-            here = self.engine.context(caller.at).await?;
+            let directory = self.engine.directory();
+            here = match here.visit {
+                Some(_) => directory.context(caller.at).await?,
+                None => directory.own_context(caller.at).await?,
+            };
         }
         let values = options::check(&command.spec, &here, values)?;
         let cx = Cx {
@@ -103,21 +105,36 @@ impl Dispatcher {
             spec: &command.spec,
             values: values.clone(),
         };
-        (command.run)(&cx, values).await
+        let mut reply = (command.run)(&cx, values).await?;
+        if let (Reply::Answer(answer), Some(remark)) = (&mut reply, remark) {
+            answer.text.extend(["\n", &cx.say(remark)]);
+        }
+        Ok(reply)
     }
 
-    pub(crate) async fn admit(&self, caller: &Caller, spec: &Spec) -> Result<ChannelContext> {
+    pub(crate) async fn admit(
+        &self,
+        caller: &Caller,
+        spec: &Spec,
+        values: &mut Values,
+    ) -> Result<Venue> {
         let server = self.engine.directory().front_of(caller.at.server).map(|(_, server)| server);
-        let is_shut_out =
-            server.is_some_and(|it| !self.engine.services().policy.admits(&it, caller.account.id));
+        let is_shut_out = server
+            .as_ref()
+            .is_some_and(|it| !self.engine.services().policy.admits(it, caller.account.id));
         if is_shut_out && !spec.path.starts_with(ALWAYS_OPEN) {
             refuse!("not-admitted");
+        }
+        if server.is_some_and(|it| it.is_dm && !it.id.is_local()) {
+            // On a full disk, the commands that only read must still work.
+            let noted = self.engine.store().note_dm(caller.at.server, caller.account.id).await;
+            log_failure("noting whose DM it is", noted);
         }
         let here = self.engine.context(caller.at).await?;
         if spec.access == Access::Manager && !caller.is_manager && !here.server.is_dm {
             refuse!("managers-only");
         }
-        Ok(here)
+        visiting::venue(&self.engine, caller, here, spec, values).await
     }
 }
 

@@ -15,6 +15,7 @@ mod personal;
 mod server;
 mod suggest;
 mod tool;
+mod visiting;
 
 #[cfg(test)]
 use tabane_locales as _;

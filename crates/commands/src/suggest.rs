@@ -6,6 +6,7 @@ use tabane_engine::{Caller, ChannelContext, log_failure};
 use crate::framework::options::as_text;
 use crate::memory::hearing::Hearing;
 use crate::memory::{memories, notes};
+use crate::visiting::Venue;
 use crate::{Dispatcher, Kind, Result, Suggestion, Topic, Values, conditioning, config};
 
 const MAX_SUGGESTIONS: usize = 25;
@@ -32,8 +33,8 @@ impl Dispatcher {
         let Some(spec) = crate::find(path).map(|command| &command.spec) else { return Vec::new() };
         let kind =
             spec.options.iter().find(|option| option.name == focused).map(|option| option.kind);
-        let (Some(Kind::Suggested(topic)), Ok(here)) = (kind, self.admit(caller, spec).await)
-        else {
+        let venue = self.admit(caller, spec, &mut values.clone()).await;
+        let (Some(Kind::Suggested(topic)), Ok(Venue { caller, here, .. })) = (kind, venue) else {
             return Vec::new();
         };
         let typed =
@@ -41,7 +42,7 @@ impl Dispatcher {
         let wanted = typed(focused);
         let all = log_failure(
             "suggesting",
-            self.candidates(&here, caller, topic, &typed("persona"), &wanted).await,
+            self.candidates(&here, &caller, topic, &typed("persona"), &wanted).await,
         );
         let fitting = all.into_iter().flatten().filter(|(_, label)| {
             // Notes are too many to sift here, and have been searched for.
@@ -74,12 +75,19 @@ impl Dispatcher {
             Topic::Persona => setup.personas.iter().map(|it| name(&it.name)).collect(),
             Topic::ServerMemory | Topic::PersonalMemory => {
                 let about = (topic == Topic::PersonalMemory).then_some(user);
-                memories::visible(&self.engine, here, user, about)
+                memories::visible(&self.engine, here, caller, about)
                     .await?
                     .iter()
                     .rev()
                     .map(|it| numbered(&it.id, &it.text))
                     .collect()
+            }
+            Topic::Secret => {
+                let secrets = memories::secrets(&self.engine, here, user).await?;
+                secrets.iter().rev().map(|it| numbered(&it.id, &it.text)).collect()
+            }
+            Topic::Character => {
+                here.records.people.characters_of(user).iter().map(|it| name(&it.name)).collect()
             }
             Topic::Note => {
                 let notes = notes::suggestions(&self.engine, here, caller, typed).await?;

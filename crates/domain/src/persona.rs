@@ -15,6 +15,8 @@ pub struct Persona {
     pub user_term: Option<String>,
     pub triggers: Vec<String>,
     pub avatar: Option<ImageId>,
+    /// It takes the place of the server's.
+    pub system_prompt: Option<String>,
     pub prompt: Option<String>,
     pub attributes: Vec<Numbered<String>>,
     pub samples: Vec<Numbered<Sample>>,

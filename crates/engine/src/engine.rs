@@ -51,7 +51,7 @@ impl Engine {
     pub fn start(services: Services) -> Self {
         let (services, tasks) = (Shared::new(services), Tasks::default());
         let (windows, pictures) = (Arc::new(Windows::default()), Arc::new(Pictures::default()));
-        let directory = Arc::new(Directory::new(services.store.clone(), services.policy.language));
+        let directory = Arc::new(Directory::new(services.clone()));
         let notices = Arc::new(Notices::new(directory.clone(), tasks.clone()));
         let calls = Arc::new(Calls::new(services.clone(), tasks.clone()));
         let turn_log = Arc::new(TurnLog::new(services.store.clone(), services.clock.clone()));

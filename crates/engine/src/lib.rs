@@ -38,7 +38,8 @@ pub use calls::{Call, Payer, ledger};
 pub use channel::{Addressing, Intake};
 pub use clock::Clock;
 pub use context::{
-    ChannelContext, HeardNotes, access_line, capability_line, capability_lines, on_or_off,
+    ChannelContext, HeardNotes, VISIT_LASTS, Visit, access_line, capability_line, capability_lines,
+    on_or_off,
 };
 pub use engine::Engine;
 pub use front::{
@@ -50,7 +51,7 @@ pub use inspection::{Basis, Inspection, Ledger};
 pub use local::{LocalEvent, LocalServer};
 pub use notes::{Backlog, Digest, Progress};
 pub use policy::Policy;
-pub use request::{Caller, TurnRequest};
+pub use request::{Caller, MAX_HAND_OVERS, TurnRequest};
 pub use retrieval::{FoundNote, FoundNotes, NoteQuery};
 pub use services::{Manual, Services};
 pub use tools::tool_names;

@@ -18,6 +18,9 @@ impl Caller {
     pub const OPERATOR: UserId = UserId(2);
 }
 
+/// How many personas in a row may speak because another has handed over to them.
+pub const MAX_HAND_OVERS: usize = 3;
+
 /// A turn that is wanted.
 #[derive(Clone, Debug)]
 pub struct TurnRequest {
@@ -37,6 +40,10 @@ pub struct TurnRequest {
     pub is_automatic: bool,
     /// It has been begun again for a further line of its asker's, as happens only once.
     pub is_restarted: bool,
+    /// A proxy bot is likely to post its trigger again, under the name of a character.
+    pub awaits_repost: bool,
+    /// The personas whose hand-overs have led to it, in their order.
+    pub handed_over_by: Vec<PersonaId>,
     /// The requests that this one was made of, if several get one reply together.
     pub parts: Vec<TurnRequest>,
 }
@@ -53,13 +60,31 @@ impl TurnRequest {
             was_cut_off: false,
             is_automatic: false,
             is_restarted: false,
+            awaits_repost: false,
+            handed_over_by: Vec::new(),
             parts: Vec::new(),
         }
     }
 
     /// Whether it carries a wish of its own, and so cannot share a reply with another.
     pub(crate) fn is_by_command(&self) -> bool {
-        self.hint.is_some() || self.draft.is_some() || self.continues
+        self.hint.is_some()
+            || self.draft.is_some()
+            || self.continues
+            || !self.handed_over_by.is_empty()
+    }
+
+    pub(crate) fn may_hand_over(&self) -> bool {
+        self.handed_over_by.len() < MAX_HAND_OVERS
+    }
+
+    /// The turn that follows this one's hand-over. Unless this one `has_spoken`, its question is still open.
+    pub(crate) fn handed_to(&self, persona: PersonaId, has_spoken: bool) -> Self {
+        Self {
+            triggers: if has_spoken { Vec::new() } else { self.triggers.clone() },
+            handed_over_by: [&self.handed_over_by[..], &[self.persona]].concat(),
+            ..Self::unprompted(persona, &self.asker)
+        }
     }
 
     pub(crate) fn asks_the_same(&self, other: &Self) -> bool {

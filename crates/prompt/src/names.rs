@@ -1,6 +1,7 @@
 //! What each speaker is called, such that nobody can pass for anyone else.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use tabane_domain::{Account, Capability, Message, PersonaId, Speaker, UserId, text};
 
@@ -82,25 +83,40 @@ impl<'a> Names<'a> {
     /// A person's label. `None` for someone whom we do not know.
     pub fn by_id(&self, id: UserId) -> Option<String> {
         if id == self.scene.bot {
-            return self.persona(self.scene.settings.main_persona);
+            return self
+                .persona(*self.scene.cast.first().unwrap_or(&self.scene.settings.main_persona));
         }
         let in_roster = || self.scene.roster.get(id).map(|person| self.person(&person.account));
         self.labels.get(&id).cloned().or_else(in_roster)
     }
 
-    /// What `{user}` stands for: their nickname where that counts, else their name.
+    /// What `{user}` stands for: the character that they are speaking as, else [`Self::in_person`].
     pub fn called(&self, account: &Account) -> String {
+        let (scene, characters) = (self.scene, self.scene.characters());
+        let is_theirs = |message: &&Arc<Message>| message.person() == Some(account.id);
+        let said = scene.trigger().filter(is_theirs).or(scene.history.iter().rfind(is_theirs));
+        let played = || characters.played_by(account.id).map(|it| it.name.as_str());
+        let character = said.and_then(|message| characters.speaking_in(message)).or_else(played);
+        let character = character.map(plain_name).filter(|name| !name.is_empty());
+        character.unwrap_or_else(|| self.in_person(account))
+    }
+
+    /// Their nickname where that counts, else their name.
+    pub fn in_person(&self, account: &Account) -> String {
         let allowed = self.scene.settings.allows(Capability::Personalization);
         let nickname = self.scene.roster.get(account.id).and_then(|it| it.nickname.as_deref());
         let nickname = nickname.filter(|_| allowed).map(plain_name).filter(|it| !it.is_empty());
         nickname.unwrap_or_else(|| self.person(account))
     }
 
+    /// A character always has its player's handle, since anyone can play under any name.
     pub fn speaker(&self, message: &Message) -> String {
+        if let Some(character) = self.scene.characters().speaking_in(message) {
+            return with_handle(&plain_name(character), &message.author);
+        }
         let name = || plain_name(&message.author.name);
         match message.speaker {
-            Speaker::Member | Speaker::Event => self.person(&message.author),
-            Speaker::Proxy => with_handle(&name(), &message.author),
+            Speaker::Member | Speaker::Event | Speaker::Proxy => self.person(&message.author),
             Speaker::Persona(id) => self.persona(id).unwrap_or_else(name),
             Speaker::Bot | Speaker::Webhook | Speaker::Ours | Speaker::Notice => {
                 format!("{} (bot)", name())
@@ -122,7 +138,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn persona(&self, id: PersonaId) -> Option<String> {
+    pub fn persona(&self, id: PersonaId) -> Option<String> {
         self.scene.personas.iter().find(|it| it.id == id).map(|it| it.name.clone())
     }
 }

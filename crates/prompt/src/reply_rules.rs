@@ -8,7 +8,7 @@ use crate::blocks::cues::{self, Lapse};
 use crate::blocks::participants::footer;
 use crate::names::plain_name;
 use crate::writer::Writer;
-use crate::{BlockId, Section, Source};
+use crate::{BlockId, Section, Source, characters_present};
 
 /// So much of a note's start tells it from anything that a persona would write.
 const OPENING_CHARS: usize = 24;
@@ -103,5 +103,7 @@ fn other_names(writer: &Writer) -> Vec<String> {
         scene.personas.iter().filter(|it| it.id != scene.persona.id).map(|it| it.name.clone());
     let in_samples =
         (!scene.persona.samples.is_empty()).then(|| writer.say(phrase!("prompt-someone")));
-    names.into_iter().map(|name| plain_name(name)).chain(personas).chain(in_samples).collect()
+    let characters = people().flat_map(|it| characters_present(scene, it.account.id));
+    let names = names.into_iter().map(String::as_str).chain(characters.map(|it| it.name));
+    names.map(plain_name).chain(personas).chain(in_samples).collect()
 }

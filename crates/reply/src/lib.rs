@@ -10,8 +10,10 @@ mod messages;
 mod prefixes;
 mod sentences;
 mod speakers;
+mod vocatives;
 
 pub use cleaner::{Cleaned, Cleaner, Cut, Delta, Reasoning, ReasoningHabit};
 pub use last_words::{closing_question, is_promise};
 pub use messages::{split, with_fence_closed, without_tables, without_unfinished_table};
 pub use speakers::own_label;
+pub use vocatives::vocatives;

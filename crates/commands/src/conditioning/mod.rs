@@ -29,7 +29,7 @@ impl Run for Treat {
         let action = Action::from_name(cx.last_word())
             .ok_or(phrase!("command-unknown", path = cx.spec.path))?;
         let (persona, caller, at) =
-            (cx.persona(self.persona.as_deref())?, &cx.caller.account, cx.here.at());
+            (cx.speaker(self.persona.as_deref())?, &cx.caller.account, cx.here.at());
         if let Some(reminder) = cx.gate_reminder(Capability::Conditioning) {
             return Err(reminder.into());
         }

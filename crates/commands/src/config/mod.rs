@@ -3,9 +3,9 @@
 mod holder;
 mod import;
 mod model;
+mod system_prompt;
 
-use tabane_domain::{Capability, ChannelId, ContextNote, Layout, Upload};
-use tabane_prompt::presets::Preset;
+use tabane_domain::{Capability, ChannelId, ContextNote, Layout};
 
 use crate::prelude::*;
 use holder::Holder;
@@ -15,12 +15,6 @@ pub(crate) use model::INHERIT;
 const MAX_DEPTH: i64 = limits::WINDOW_MESSAGES as i64;
 
 command! {
-    "config system-prompt set", Manager, Home, SetSystemPrompt {
-        text: Option<String> = text(limits::PROMPT_CHARS),
-        file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
-    }
-    "config system-prompt preset", Manager, Home, UsePreset { name: Preset = choice::<Preset>() }
-    "config system-prompt remove", Manager, Home, RemoveSystemPrompt {}
     "config message-fetch-limit", Manager, Home, SetFetchLimit { limit: usize = integer(20, MAX_DEPTH) }
     "config context-note set", Manager, Home, SetNote {
         text: Option<String> = text(limits::NOTE_CHARS),
@@ -42,14 +36,14 @@ command! {
 }
 
 pub(crate) fn commands() -> Vec<Command> {
-    [own_commands(), model::commands(), import::commands()].into_iter().flatten().collect()
+    [system_prompt::commands(), own_commands(), model::commands(), import::commands()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn own_commands() -> Vec<Command> {
     vec![
-        SetSystemPrompt::command(),
-        UsePreset::command(),
-        RemoveSystemPrompt::command(),
         SetFetchLimit::command(),
         SetNote::command(),
         RemoveNote::command(),
@@ -58,35 +52,6 @@ fn own_commands() -> Vec<Command> {
         SetRecall::command(),
         SetStory::command(),
     ]
-}
-
-impl Run for SetSystemPrompt {
-    async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let current = cx.here.settings().system_prompt.clone();
-        let current = current.unwrap_or_else(|| Preset::Default.text(cx.here.locale));
-        let prompt = cx.template(self.text, self.file, &current).await?;
-        cx.change_settings(|settings| settings.system_prompt = Some(prompt)).await?;
-        cx.done(phrase!("system-prompt-set"))
-    }
-}
-
-impl Run for UsePreset {
-    async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let prompt = (self.name != Preset::Default).then(|| self.name.text(cx.caller.locale));
-        replace_system_prompt(cx, prompt, phrase!("system-prompt-preset", name = self.name.name()))
-            .await
-    }
-}
-
-impl Run for RemoveSystemPrompt {
-    async fn run(self, cx: &Cx<'_>) -> Outcome {
-        replace_system_prompt(cx, None, phrase!("system-prompt-removed")).await
-    }
-}
-
-async fn replace_system_prompt(cx: &Cx<'_>, prompt: Option<String>, done: Phrase) -> Outcome {
-    let former = cx.change_settings(|it| std::mem::replace(&mut it.system_prompt, prompt)).await?;
-    cx.done_with_copy(done, former)
 }
 
 impl Run for SetFetchLimit {

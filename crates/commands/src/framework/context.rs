@@ -70,7 +70,7 @@ impl Cx<'_> {
     }
 
     pub fn is_manager(&self) -> bool {
-        self.caller.is_manager || self.here.server.is_dm
+        self.caller.is_manager || self.here.server.is_dm && self.here.visit.is_none()
     }
 
     pub fn last_word(&self) -> &'static str {

@@ -79,6 +79,8 @@ pub enum Topic {
     Persona,
     ServerMemory,
     PersonalMemory,
+    Secret,
+    Character,
     Note,
     Chapter,
     Attribute,

@@ -1,7 +1,7 @@
 //! `/memory server` and `/memory personal`: long-term memories, by hand.
 
 use tabane_domain::{Capability, Memory, MemoryId, Person, Reach, UserId, text};
-use tabane_engine::{ChannelContext, Engine};
+use tabane_engine::{Caller, ChannelContext, Engine};
 use tabane_search::same_fact;
 use tabane_store::Tx;
 
@@ -50,31 +50,72 @@ pub(crate) fn commands() -> Vec<Command> {
     ]
 }
 
-/// What `viewer` may see from here, of the server's memories or of those that concern one person.
+/// What a caller may see from here, of the server's memories or of those that concern one person.
 pub(crate) async fn visible(
     engine: &Engine,
     here: &ChannelContext,
-    viewer: UserId,
+    viewer: &Caller,
     about: Option<UserId>,
+) -> Result<Vec<Memory>> {
+    let sees_secrets = viewer.is_manager || here.server.is_dm;
+    let is_wanted = |it: &Memory| match about {
+        Some(person) => it.concerns(person),
+        None => it.about.is_none() && (sees_secrets || !it.is_secret),
+    };
+    let mut memories = heard(engine, here, viewer.account.id, is_wanted).await?;
+    memories.extend(engine.store().everywhere_memories(about.as_slice()).await?);
+    memories.sort_by_key(|memory| memory.id);
+    Ok(memories)
+}
+
+/// The secrets that a manager may see from here, whomever they are about.
+pub(crate) async fn secrets(
+    engine: &Engine,
+    here: &ChannelContext,
+    manager: UserId,
+) -> Result<Vec<Memory>> {
+    heard(engine, here, manager, |it| it.is_secret).await
+}
+
+/// Those who may read a secret because it plainly names them.
+pub(crate) fn members_named_in(here: &ChannelContext, secret: &str) -> Vec<UserId> {
+    let is_plainly_named = |&user: &UserId| {
+        let Some(Person { account, .. }) = here.records.people.get(user) else { return false };
+        // Nicknames and aliases do not count: anyone could choose those that a secret is likely to hold.
+        let name = account.name.trim_matches(|c: char| !c.is_alphanumeric());
+        text::find_name(secret, name).is_some()
+            || text::fold(secret).contains(&format!("@{}", text::fold(&account.handle)))
+    };
+    let mut named = here.records.people.named_in(secret, here.settings());
+    named.retain(is_plainly_named);
+    named
+}
+
+async fn heard(
+    engine: &Engine,
+    here: &ChannelContext,
+    viewer: UserId,
+    is_wanted: impl Fn(&Memory) -> bool,
 ) -> Result<Vec<Memory>> {
     let heard = here
         .records
         .state
         .memories
         .iter()
-        .filter(|it| about.map_or(it.about.is_none(), |person| it.concerns(person)))
+        .filter(|it| is_wanted(it))
         // Where a channel has come to hide its past, people still see what they taught there.
         .filter(|it| {
             here.may_hear_memory(it) || it.taught_by == Some(viewer) && here.is_reached_by(it.reach)
         });
     let mut memories: Vec<_> = heard.cloned().collect();
-    memories.extend(engine.store().everywhere_memories(about.as_slice()).await?);
-    let teachers: Vec<_> = memories.iter().filter_map(|memory| memory.taught_by).collect();
-    let choices = engine.store().privacy_choices(teachers, &[]).await?;
-    memories.retain(|it| {
-        it.taught_by.is_none_or(|teacher| teacher == viewer || !choices.is_hidden(teacher))
-    });
-    memories.sort_by_key(|memory| memory.id);
+    let others = |memory: &Memory| {
+        memory.taught_by.into_iter().chain(memory.about).filter(|&it| it != viewer)
+    };
+    let choices = engine
+        .store()
+        .privacy_choices(Vec::from_iter(memories.iter().flat_map(others)), &[])
+        .await?;
+    memories.retain(|it| !others(it).any(|person| choices.is_hidden(person)));
     Ok(memories)
 }
 
@@ -96,7 +137,7 @@ pub(crate) async fn save(
     memory: Memory,
 ) -> Result<std::result::Result<MemoryId, MemoryId>> {
     let is_same = |it: &&Memory| {
-        (it.reach, it.persona) == (memory.reach, memory.persona)
+        (it.reach, it.persona, it.is_secret) == (memory.reach, memory.persona, memory.is_secret)
             && same_fact(&it.text, &memory.text)
     };
     if let Some(known) = added_beside(held, &memory).find(is_same) {
@@ -127,7 +168,7 @@ struct Change {
 
 async fn find(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Result<Memory> {
     let id = MemoryId(cx.id(typed)?);
-    let memories = visible(cx.engine, &cx.here, cx.caller.account.id, about).await?;
+    let memories = visible(cx.engine, &cx.here, cx.caller, about).await?;
     let command = if about.is_some() { "memory personal list" } else { "memory server list" };
     Ok(memories.into_iter().find(|it| it.id == id).ok_or(phrase!(
         "memory-unknown",
@@ -157,16 +198,24 @@ impl Change {
         let text = cx.template(typed, None, &before.text).await?;
         let written_at = if text == before.text { before.written_at } else { Some(cx.now()) };
 
+        let is_secret = before.is_secret && about.is_none();
+        let also_about = if is_secret { members_named_in(&cx.here, &text) } else { Vec::new() };
+        let (id, character) = (before.id, before.character);
+        let memory = Memory {
+            id,
+            text,
+            about,
+            persona,
+            reach,
+            taught_by: None,
+            also_about,
+            written_at,
+            is_secret,
+            character,
+        };
         let mut tx = cx.write().await?;
         let mut held = tx.memories(cx.server(), about).await?;
-        let id = match save(
-            cx,
-            &mut tx,
-            &mut held,
-            Memory { text, persona, reach, written_at, id: before.id, ..Memory::blank(about) },
-        )
-        .await?
-        {
+        let id = match save(cx, &mut tx, &mut held, memory).await? {
             Ok(id) => id,
             Err(known) => return cx.done(phrase!("memory-known", id = known)),
         };
@@ -192,11 +241,10 @@ impl Change {
     }
 }
 
-async fn remove(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Outcome {
-    let memory = find(cx, about, typed).await?;
+pub(crate) async fn remove(cx: &Cx<'_>, memory: Memory) -> Outcome {
     let mut tx = cx.write().await?;
     tx.remove_memories(cx.server(), &[memory.id]).await?;
-    if let Some(person) = about {
+    for &person in memory.about.iter().chain(&memory.also_about) {
         cx.engine.turn_log().withdraw(&mut tx, person, &[]).await?;
     }
     tx.commit().await?;
@@ -205,24 +253,39 @@ async fn remove(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Outcome {
 
 async fn list(cx: &Cx<'_>, about: Option<UserId>, persona: Option<&str>) -> Outcome {
     let persona = cx.persona_scope(persona)?;
-    let memories = visible(cx.engine, &cx.here, cx.caller.account.id, about).await?;
-    let lines = memories.iter().filter(|it| persona.is_none_or(|id| it.is_for(id))).map(|memory| {
-        let remarks = [
-            memory.taught_by.map(|teacher| cx.say(learned_from(cx, memory, teacher))),
-            memory.persona.map(|_| cx.scope_name(memory.persona)),
-            memory.reach.channel().map(|channel| format!("#{}", cx.here.channel_name(channel))),
-            (memory.reach == Reach::Everywhere).then(|| cx.say(phrase!("memory-everywhere"))),
-        ];
-        let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        let line = format!("[{}] {}", memory.id, text::one_line(&memory.text));
-        if remarks.is_empty() { line } else { format!("{line} ({remarks})") }
-    });
+    let memories = visible(cx.engine, &cx.here, cx.caller, about).await?;
+    let lines = memories
+        .iter()
+        .filter(|it| persona.is_none_or(|id| it.is_for(id)))
+        .map(|it| line_of(cx, it));
     match about {
         None => cx.list(phrase!("memories-heading"), lines, phrase!("memories-empty")),
         Some(_) => {
             cx.list(phrase!("memories-personal-heading"), lines, phrase!("memories-personal-empty"))
         }
     }
+}
+
+/// A memory in a list.
+pub(crate) fn line_of(cx: &Cx, memory: &Memory) -> String {
+    let subject = memory
+        .about
+        .filter(|&it| it != cx.caller.account.id)
+        .and_then(|it| cx.here.records.people.get(it));
+    let remarks = [
+        memory.is_secret.then(|| cx.say(phrase!("memory-secret"))),
+        subject
+            .filter(|_| memory.is_secret)
+            .map(|it| cx.say(phrase!("secret-about", name = &it.account.name))),
+        memory.character.as_ref().map(|name| cx.say(phrase!("memory-of-character", name = name))),
+        memory.taught_by.map(|teacher| cx.say(learned_from(cx, memory, teacher))),
+        memory.persona.map(|_| cx.scope_name(memory.persona)),
+        memory.reach.channel().map(|channel| format!("#{}", cx.here.channel_name(channel))),
+        (memory.reach == Reach::Everywhere).then(|| cx.say(phrase!("memory-everywhere"))),
+    ];
+    let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let line = format!("[{}] {}", memory.id, text::one_line(&memory.text));
+    if remarks.is_empty() { line } else { format!("{line} ({remarks})") }
 }
 
 fn learned_from(cx: &Cx, memory: &Memory, teacher: UserId) -> Phrase {
@@ -264,7 +327,7 @@ impl Run for EditServer {
 
 impl Run for RemoveServer {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        remove(cx, None, &self.id).await
+        remove(cx, find(cx, None, &self.id).await?).await
     }
 }
 
@@ -292,7 +355,7 @@ impl Run for EditPersonal {
 
 impl Run for RemovePersonal {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        remove(cx, Some(cx.caller.account.id), &self.id).await
+        remove(cx, find(cx, Some(cx.caller.account.id), &self.id).await?).await
     }
 }
 

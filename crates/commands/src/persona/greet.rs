@@ -20,7 +20,7 @@ command! {
 
 impl Run for Greet {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let persona = cx.persona(self.persona.as_deref())?;
+        let persona = cx.speaker(self.persona.as_deref())?;
         let (name, count, number) =
             (&persona.name, persona.greetings.len(), self.number.unwrap_or(1));
         let Some(greeting) = persona.greetings.get(number - 1) else {
@@ -29,9 +29,10 @@ impl Run for Greet {
         let (asker, settings) = (&cx.caller.account, cx.here.settings());
         let nickname = cx.here.records.people.get(asker.id).and_then(|it| it.nickname.as_ref());
         let nickname = nickname.filter(|_| settings.allows(Capability::Personalization));
+        let character = cx.here.characters().played_by(asker.id).map(|it| &it.name);
         let context = Context {
             bot: persona.nickname.as_ref().unwrap_or(name),
-            user: nickname.unwrap_or(&asker.name),
+            user: character.or(nickname).unwrap_or(&asker.name),
             user_term: persona.user_term.as_deref(),
             tools: &[],
             settings,

@@ -6,9 +6,11 @@ mod lists;
 mod lore;
 mod lore_import;
 mod prompt;
+mod secrets;
 mod speak;
 mod sprites;
 mod stm;
+mod visit;
 
 use tabane_domain::{Persona, ServerId, Upload, is_barred_name, text};
 use tabane_engine::{Button, persona_identity};
@@ -48,6 +50,8 @@ pub(crate) fn commands() -> Vec<Command> {
         greet::commands(),
         lore::commands(),
         stm::commands(),
+        secrets::commands(),
+        visit::commands(),
         import::commands(),
     ]
     .into_iter()

@@ -17,7 +17,7 @@ pub(crate) fn commands() -> Vec<Command> {
 
 impl Run for Speak {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let (persona, channels) = (cx.persona(self.persona.as_deref())?, cx.engine.channels());
+        let (persona, channels) = (cx.speaker(self.persona.as_deref())?, cx.engine.channels());
         cx.check_may_address(&persona)?;
         let last = channels.window(cx.here.at()).await?.pop();
         let last =

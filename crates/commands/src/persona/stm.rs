@@ -31,7 +31,7 @@ async fn summary_here(cx: &Cx<'_>, persona: PersonaId) -> Result<Option<String>>
 
 impl Run for View {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let persona = cx.persona(self.persona.as_deref())?;
+        let persona = cx.persona_or_lead(self.persona.as_deref())?;
         let done = match summary_here(cx, persona.id).await? {
             Some(summary) => phrase!("stm-summary", name = &persona.name, text = summary),
             None => phrase!("stm-no-summary", name = &persona.name),
@@ -42,7 +42,7 @@ impl Run for View {
 
 impl Run for Edit {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let persona = cx.persona(self.persona.as_deref())?;
+        let persona = cx.persona_or_lead(self.persona.as_deref())?;
         let summary =
             cx.text(self.text, &summary_here(cx, persona.id).await?.unwrap_or_default())?;
         let channel = cx.here.channel.id;

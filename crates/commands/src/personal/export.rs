@@ -29,6 +29,8 @@ impl Run for Export {
         let mut notes = cx.store().notes_of_person(user).await?;
         notes.retain(|note| note.sources.iter().any(|it| it.author == user));
         let (notes, shared): (Vec<_>, Vec<_>) = notes.iter().partition(|it| is_wholly_of(it, user));
+        let (characters, visit) =
+            (cx.store().characters_of(user).await?, cx.store().visit_of(user).await?);
         let export = json!({
             "format": "tabane-personal-export",
             "version": 1,
@@ -40,8 +42,12 @@ impl Run for Export {
             })).collect::<Vec<_>>(),
             "memories": memories.iter().map(|it| json!({
                 "id": it.id, "text": it.text, "about_you": it.about == Some(user), "learned": it.is_learned(), "reach": it.reach,
-                "written_at": it.written_at,
+                "written_at": it.written_at, "character": it.character,
             })).collect::<Vec<_>>(),
+            "characters": characters.iter().map(|(server, it)| json!({
+                "server": server, "channel": it.channel, "name": it.name, "description": it.description, "played": it.is_played,
+            })).collect::<Vec<_>>(),
+            "visit": visit.map(|it| json!({"server": it.host, "renewed_at": it.renewed_at})),
             "notes": notes.iter().map(|it| json!({
                 "id": it.id, "text": it.text, "cues": it.cues, "kind": it.kind, "about_you": it.concerns(user), "channel": it.channel,
                 "sources": it.sources.iter().map(|source| source.message).collect::<Vec<_>>(),

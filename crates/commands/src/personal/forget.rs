@@ -52,10 +52,14 @@ pub(super) async fn messages_of(
 }
 
 /// Whether the caller may read a memory about them. They may not if others taught it in a channel
-/// that is closed to them.
+/// that is closed to them, nor a secret that only came of their words.
 pub(super) fn is_theirs_to_see(cx: &Cx, memory: &Memory) -> bool {
-    memory.taught_by.is_none_or(|teacher| teacher == cx.caller.account.id)
-        || cx.here.may_hear_memory(memory)
+    let user = cx.caller.account.id;
+    let is_their_word = memory.taught_by.map_or(!memory.is_secret, |teacher| teacher == user);
+    (!memory.is_secret
+        || memory.concerns(user)
+        || cx.is_manager() && cx.here.records.state.memories.contains(memory))
+        && (is_their_word || cx.here.may_hear_memory(memory))
 }
 
 impl Forget {

@@ -1,5 +1,6 @@
 //! `/personal nickname` and `/personal privacy`: how someone is known, and whether at all.
 
+mod characters;
 mod erase;
 mod export;
 mod forget;
@@ -19,10 +20,16 @@ command! {
 }
 
 pub(crate) fn commands() -> Vec<Command> {
-    [own_commands(), forget::commands(), export::commands(), erase::commands()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        own_commands(),
+        characters::commands(),
+        forget::commands(),
+        export::commands(),
+        erase::commands(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn own_commands() -> Vec<Command> {

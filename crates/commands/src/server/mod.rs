@@ -1,11 +1,13 @@
 //! `/server`: channels, time, retention, and what members may do.
 
 mod access;
+mod cast;
 mod expressions;
 pub(crate) mod language;
 mod spending;
 mod stm;
 mod user_blacklist;
+mod visits;
 
 use tabane_domain::{
     AutoReply, ChannelId, ChannelMode, ChannelPrompt, ChannelRef, Upload, Zone, text,
@@ -47,6 +49,8 @@ pub(crate) fn commands() -> Vec<Command> {
     [
         own_commands(),
         access::commands(),
+        cast::commands(),
+        visits::commands(),
         language::commands(),
         user_blacklist::commands(),
         expressions::commands(),

@@ -20,7 +20,7 @@ pub(crate) fn commands() -> Vec<Command> {
 
 impl Run for Estimate {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let persona = cx.persona(self.persona.as_deref())?;
+        let persona = cx.persona_or_lead(self.persona.as_deref())?;
         let plan = cx.engine.inspector().preview(cx.caller, persona.id, None, None).await?;
         let other =
             if plan.report.layout == Layout::Classic { Layout::Cached } else { Layout::Classic };

@@ -44,7 +44,7 @@ impl Run for Snapshot {
                     record.tool_uses,
                 )
             } else {
-                let persona = cx.persona(self.persona.as_deref())?;
+                let persona = cx.persona_or_lead(self.persona.as_deref())?;
                 let plan = cx.engine.inspector().preview(cx.caller, persona.id, said, None).await?;
                 (
                     phrase!("snapshot-next", name = &persona.name),
@@ -109,6 +109,10 @@ async fn last_turn(cx: &Cx<'_>, persona: Option<PersonaId>) -> Result<LoggedTurn
     let mut here = (log.entries(cx.server()).await?.into_iter())
         .filter(|it| it.channel == cx.here.channel.id && persona.is_none_or(|id| id == it.persona));
     let entry = here.next().ok_or(phrase!("snapshot-none-kept"))?;
+    // A guest's prompt is its own server's to show, after the visit too.
+    if cx.here.server.is_dm && cx.here.persona(entry.persona).is_err() {
+        refuse!("snapshot-withheld");
+    }
     let sources = log.turn(entry).await?.map(|turn| turn.record.sources).unwrap_or_default();
     // Catching up drops the turn if a message in it was changed while we were away.
     cx.engine.channels().window(cx.here.at()).await?;

@@ -36,7 +36,7 @@ impl Stage {
         world.town.set_time(now);
         world.manager().runs(&format!("/server spending {caps}")).await;
         let store = world.database.open().await;
-        let here = Directory::new(store.clone(), None).context(world.general()).await.unwrap();
+
         let (provider, reply_tokens) = (provider.into(), Some(REPLY_TOKENS));
         let config = ModelConfig { provider, reply_tokens, ..world.model().config() };
         let services = Services {
@@ -50,7 +50,9 @@ impl Stage {
             clock: Clock::new(move || now),
             manual: &[],
         };
-        Self { world, calls: Arc::new(Calls::new(Shared::new(services), Tasks::default())), here }
+        let services = Shared::new(services);
+        let here = Directory::new(services.clone()).context(world.general()).await.unwrap();
+        Self { world, calls: Arc::new(Calls::new(services, Tasks::default())), here }
     }
 
     fn model(&self) -> &Arc<Model> {

@@ -139,6 +139,6 @@ impl Billing {
 impl From<Payer<'_>> for Billing {
     fn from(Payer { here, user }: Payer<'_>) -> Self {
         let member_daily_cap = here.settings().member_daily_cap;
-        Self { user, member_daily_cap, ..Self::of_server(here.server.id, here.settings()) }
+        Self { user, member_daily_cap, ..Self::of_server(here.paying_server(), here.settings()) }
     }
 }

@@ -1,6 +1,6 @@
 //! What a worker does when someone adds to their call: with a further line, or by an edit.
 
-use tabane_domain::{Message, Speaker};
+use tabane_domain::{Message, Speaker, aside};
 
 use super::admission::has_access;
 use super::sync::Storing;
@@ -8,6 +8,7 @@ use super::trigger::Addressing;
 use super::worker::Worker;
 use crate::Result;
 use crate::context::ChannelContext;
+use crate::request::TurnRequest;
 
 impl Worker {
     /// Whether a message is a further line of the running turn's asker, with which that turn now begins
@@ -29,7 +30,7 @@ impl Worker {
             }
         };
         let is_further_line = match called.is_empty() {
-            true => !self.channels.is_for_another(here, message),
+            true => !aside::is_aside(&message.text) && !self.channels.is_for_another(here, message),
             false => called.iter().all(|&it| it == persona) && has_access(here, message.author.id),
         };
         Ok(is_further_line && self.turns.restart_with(message, !called.is_empty()).await)
@@ -57,7 +58,7 @@ impl Worker {
         // A proxy's repost is let through on its original's account, but this call is a new one.
         let as_own = Message { speaker: Speaker::Member, ..edited.clone() };
         for request in channels.requests(&here, &as_own, Addressing::AsWritten).await? {
-            self.turns.queue(&channels, self.at, request);
+            self.turns.queue(&channels, self.at, TurnRequest { awaits_repost: false, ..request });
         }
         Ok(())
     }

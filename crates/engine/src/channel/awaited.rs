@@ -3,8 +3,8 @@
 use jiff::SignedDuration;
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, Message, MessageId, PersonaId, Speaker, UserId, markup};
-use tabane_reply::closing_question;
+use tabane_domain::{ChannelId, Message, MessageId, PersonaId, Speaker, UserId, markup, text};
+use tabane_reply::{closing_question, vocatives};
 
 use super::Channels;
 use crate::context::ChannelContext;
@@ -13,8 +13,6 @@ use crate::util::lru;
 const ANSWER_WITHIN: SignedDuration = SignedDuration::from_mins(2);
 /// Models like to end on a question, so without a limit they would never let anyone go.
 const MAX_IN_A_ROW: usize = 2;
-/// What stands beside a comma is someone's name only if it is this short.
-const NAME_CHARS: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct Awaited {
@@ -76,7 +74,7 @@ impl Channels {
             is_open && !calls && in_a_row < MAX_IN_A_ROW && !self.is_for_another(here, message);
         let persona = awaited.question.filter(stands).filter(|_| is_answer).map(|it| it.1);
         awaited.in_a_row = if persona.is_some() { in_a_row + 1 } else { 0 };
-        persona.filter(|&id| here.records.setup.persona(id).is_some())
+        persona.filter(|&id| here.is_present(id))
     }
 
     /// Whether a message mentions, replies to or opens with the name of someone who is no persona.
@@ -92,27 +90,16 @@ impl Channels {
     }
 }
 
-/// Whom a sentence calls by name, as in "Ren, look", "coming, Ren?" and "蓮さん、見て".
+/// Whom a sentence calls by their name, or by that of a character of theirs.
 fn spoken_to(here: &ChannelContext, sentence: &str) -> Vec<UserId> {
-    let commas = [',', '、', '，'];
-    let first = sentence.split_once(commas).map(|it| it.0);
-    let last = sentence
-        .rsplit_once(commas)
-        .map(|it| it.1)
-        .filter(|it| it.trim_end().ends_with(['?', '？']));
     let named = |words: &str| {
-        let words = words.trim_matches(|c: char| !c.is_alphanumeric());
-        let words = words.trim_start_matches("ねえ");
-        let words = ["さん", "ちゃん", "くん", "君"]
-            .iter()
-            .fold(words, |rest, it| rest.trim_end_matches(it));
-        match words.chars().nth(NAME_CHARS) {
-            None => here.records.people.called(words, here.settings()),
-            Some(_) => Vec::new(),
-        }
+        let mut people = here.records.people.called(words, here.settings());
+        let words = text::key(words);
+        let characters = here.characters().named_in(&words);
+        people.extend(
+            characters.filter(|it| text::key(&it.name).starts_with(&words)).map(|it| it.player),
+        );
+        people
     };
-    let greeted =
-        sentence.split_once(' ').filter(|it| ["hey", "hi"].contains(&it.0.to_lowercase().as_str()));
-    let greeted = greeted.and_then(|it| it.1.split(' ').next());
-    first.into_iter().chain(last).chain(greeted).flat_map(named).collect()
+    vocatives(sentence).flat_map(named).collect()
 }

@@ -49,7 +49,10 @@ impl Lately {
             requests.pop_front();
         }
         // A draft is kept no longer than its turn, since nothing that erases words would find it here.
-        requests.push_back((turn, TurnRequest { draft: None, ..request.clone() }));
+        requests.push_back((
+            turn,
+            TurnRequest { draft: None, awaits_repost: false, ..request.clone() },
+        ));
     }
 
     pub(super) fn has_had_turn(&self, message: MessageId) -> bool {
@@ -62,7 +65,7 @@ impl Lately {
             Ending::Silent => {
                 request.triggers.iter().for_each(|id| _ = self.triggers.lock().pop(id))
             }
-            Ending::Done | Ending::AskerRefused => {}
+            Ending::Done | Ending::AskerRefused | Ending::HandedOver { .. } => {}
         }
     }
 }
@@ -121,8 +124,8 @@ impl Channels {
             if !message.person().is_some_and(is_meant) {
                 continue;
             }
-            let main = answers_all.then(|| here.records.setup.main_persona().id);
-            if let Some(persona) = self.addressed(here, message).await?.first().copied().or(main) {
+            let lead = answers_all.then(|| here.lead().id);
+            if let Some(persona) = self.addressed(here, message).await?.first().copied().or(lead) {
                 let request = TurnRequest::unprompted(persona, &message.author);
                 let turn = TurnId(self.services.clock.fresh_id().0);
                 return Ok(Some((turn, TurnRequest { triggers: vec![message.id], ..request })));

@@ -17,6 +17,7 @@ mod sync;
 mod trigger;
 mod unnoted;
 mod unrecorded;
+mod visits;
 mod worker;
 
 use std::collections::HashMap;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::SignedDuration;
 use lru::LruCache;
 use parking_lot::Mutex;
 use tabane_domain::{Account, ChannelId, Message, MessageId, Speaker, UserId, text};
@@ -15,6 +16,8 @@ use crate::windows::Windows;
 
 pub(super) const REPOST_WITHIN: Duration = Duration::from_secs(10);
 const MAX_REMEMBERED: usize = 60;
+/// Whoever has spoken through a proxy within this time is taken to be doing so still.
+const STILL_PROXIED: SignedDuration = SignedDuration::from_hours(1);
 /// The most that a proxy's tags can take up, such as `mia:` in front.
 const TAG_BYTES: usize = 100;
 
@@ -79,6 +82,13 @@ impl Default for LastReposts {
 impl LastReposts {
     pub(super) fn note(&self, repost: &Message) {
         self.0.lock().put((repost.channel, repost.author.id), Arc::new(repost.clone()));
+    }
+
+    pub(super) fn is_likely_for(&self, message: &Message) -> bool {
+        let is_recent =
+            |last: &Arc<Message>| message.id.sent_at() < last.id.sent_at() + STILL_PROXIED;
+        message.speaker == Speaker::Member
+            && self.0.lock().get(&(message.channel, message.author.id)).is_some_and(is_recent)
     }
 
     /// A member's message may be a command, such as `pk;reproxy`, that has the proxy post an earlier

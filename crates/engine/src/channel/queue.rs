@@ -84,6 +84,13 @@ impl TurnQueue {
         self.waiting.push_back(request);
     }
 
+    /// Queues the turn that an ended one has handed over to, unless that persona is about to speak anyway.
+    pub fn hand_over(&mut self, channels: &Channels, at: ChannelRef, next: TurnRequest) {
+        if self.waiting.iter().all(|waiting| waiting.persona != next.persona) {
+            self.queue(channels, at, next);
+        }
+    }
+
     /// Stops these turns. Gives whether any was running or waiting.
     pub async fn stop(&mut self, which: WhichTurns) -> bool {
         let is_meant = |turn: Option<TurnId>, request: &TurnRequest| match which {
@@ -129,8 +136,11 @@ impl TurnQueue {
     /// Has the turns that have not begun answer a proxy's repost instead of its original.
     pub async fn redirect(&mut self, original: MessageId, repost: MessageId) {
         self.take_back(&[original]).await;
-        let triggers = self.waiting.iter_mut().flat_map(|request| &mut request.triggers);
-        triggers.filter(|id| **id == original).for_each(|id| *id = repost);
+        for request in &mut self.waiting {
+            for id in request.triggers.iter_mut().filter(|id| **id == original) {
+                (*id, request.awaits_repost) = (repost, false);
+            }
+        }
     }
 
     /// Drops the turns that have not begun and were to answer only these. Gives those messages.

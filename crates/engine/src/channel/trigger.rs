@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, Message, PersonaId, Speaker, markup, text};
+use tabane_domain::{ChannelId, Message, PersonaId, Speaker, aside, markup, text};
 
 use super::Channels;
 use super::admission::Refusal;
@@ -21,7 +21,7 @@ const EDITS_CALL_WITHIN: SignedDuration = SignedDuration::from_hours(1);
 pub enum Addressing {
     /// By mention, reply, trigger word, DM or auto-reply.
     AsWritten,
-    /// Like a DM: the main persona answers whatever names no other.
+    /// Like a DM: the lead answers whatever names no other.
     Always,
     Persona(PersonaId),
     Nobody,
@@ -36,19 +36,24 @@ impl Channels {
         addressing: Addressing,
     ) -> Result<Vec<TurnRequest>> {
         let Some(author) = message.person() else { return Ok(Vec::new()) };
-        let main = here.records.setup.main_persona().id;
         let mut personas = match addressing {
             Addressing::Nobody => return Ok(Vec::new()),
             Addressing::Persona(persona) => vec![persona],
             Addressing::AsWritten | Addressing::Always => self.addressed(here, message).await?,
         };
-        let asking = self.persona_answered(here, message, !personas.is_empty());
+        // An aside is for the other players, so it reaches only a persona that it calls.
+        let is_aside = aside::is_aside(&message.text);
+        let asking = (!is_aside)
+            .then(|| self.persona_answered(here, message, !personas.is_empty()))
+            .flatten();
         if personas.is_empty() && (here.server.is_dm || addressing == Addressing::Always) {
-            personas.push(asking.unwrap_or(main));
+            personas.push(asking.unwrap_or_else(|| here.lead().id));
         }
         let is_automatic = personas.is_empty();
         personas.extend(asking);
-        personas.extend(self.auto_replies.count(here, &personas));
+        if !is_aside {
+            personas.extend(self.auto_replies.count(here, &personas));
+        }
 
         let now = self.services.clock.now();
         let mut seen = std::collections::HashSet::new();
@@ -75,9 +80,11 @@ impl Channels {
             }
             return Ok(Vec::new());
         }
+        let awaits_repost = self.last_reposts.is_likely_for(message);
         let request = |persona| TurnRequest {
             triggers: vec![message.id],
             is_automatic,
+            awaits_repost,
             ..TurnRequest::unprompted(persona, &message.author)
         };
         Ok(personas.into_iter().take(MAX_PERSONAS).map(request).collect())
@@ -112,7 +119,7 @@ impl Channels {
         here: &ChannelContext,
         message: &Message,
     ) -> Result<Vec<PersonaId>> {
-        let (bot, main) = (here.front()?.own_account().id, here.records.setup.main_persona().id);
+        let (bot, lead) = (here.front()?.own_account().id, here.lead().id);
         let replied_to = self.persona_replied_to(here, message).await?;
         let typed_at = markup::mention_forms(bot).iter().find_map(|it| message.text.find(it));
         // A reply lists its target's account among the mentions, whichever persona used it.
@@ -120,7 +127,7 @@ impl Channels {
             && (replied_to.is_none() || typed_at.is_some());
 
         let said = without_links_and_tags(&message.text);
-        let personas = here.records.setup.personas.iter();
+        let personas = here.present().into_iter();
         let mut named: Vec<_> = personas
             .filter_map(|it| {
                 let positions =
@@ -129,7 +136,8 @@ impl Channels {
             })
             .collect();
         named.sort_unstable();
-        let direct = replied_to.into_iter().chain(is_mentioned.then_some(main));
+        let replied_to = replied_to.map(|id| if here.is_present(id) { id } else { lead });
+        let direct = replied_to.into_iter().chain(is_mentioned.then_some(lead));
         Ok(direct.chain(named.into_iter().map(|(_, id)| id)).collect())
     }
 
@@ -164,11 +172,11 @@ impl AutoReplies {
     /// Counts the messages that nobody answers, and gives a persona when its number is up.
     fn count(&self, here: &ChannelContext, answering: &[PersonaId]) -> Option<PersonaId> {
         let rule = here.setting(|it| it.auto_reply.as_ref()).filter(|rule| rule.every > 0)?;
-        let (mut counts, setup) = (self.0.lock(), &here.records.setup);
+        let mut counts = self.0.lock();
         let count = counts.get_or_insert_mut(here.channel.id, || 0);
         *count = if answering.is_empty() { (*count + 1) % rule.every } else { 0 };
-        let persona = rule.persona.filter(|&id| setup.persona(id).is_some());
-        (answering.is_empty() && *count == 0).then(|| persona.unwrap_or(setup.main_persona().id))
+        let persona = rule.persona.filter(|&id| here.is_present(id));
+        (answering.is_empty() && *count == 0).then(|| persona.unwrap_or_else(|| here.lead().id))
     }
 }
 

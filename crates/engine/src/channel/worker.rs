@@ -19,6 +19,7 @@ use crate::Result;
 use crate::context::ChannelContext;
 use crate::notices::notice_locale;
 use crate::request::TurnRequest;
+use crate::turn::Ending;
 use crate::util::log_failure;
 use crate::windows::Window;
 
@@ -79,7 +80,7 @@ impl Worker {
                     self.handle(job).await;
                     self.channels.inboxes.lock().entry(self.at.channel).and_modify(|it| it.waiting -= 1);
                 }
-                Some((request, ending)) = self.turns.end() => self.channels.lately.note_ending(&request, ending),
+                Some((request, ending)) = self.turns.end() => self.ended(&request, ending),
                 _ = tokio::time::timeout(REPOST_WITHIN, stopping.cancelled()), if is_idle => {
                     let mut inboxes = self.channels.inboxes.lock();
                     if jobs.is_empty() {
@@ -88,6 +89,13 @@ impl Worker {
                     }
                 }
             }
+        }
+    }
+
+    fn ended(&mut self, request: &TurnRequest, ending: Ending) {
+        self.channels.lately.note_ending(request, ending);
+        if let Ending::HandedOver { to, has_spoken } = ending {
+            self.turns.hand_over(&self.channels, self.at, request.handed_to(to, has_spoken));
         }
     }
 
@@ -189,7 +197,11 @@ impl Worker {
         mut addressing: Addressing,
     ) -> Result<Option<Arrival>> {
         let channels = self.channels.clone();
+        self.note_whose_dm(&message).await?;
         let Some(mut here) = self.context().await? else { return Ok(None) };
+        if self.ends_visit(&here, &message).await? {
+            addressing = Addressing::Nobody;
+        }
         if let Some(answered) = message.answered.take() {
             let answered = Message { answered: None, ..Message::clone(&answered) };
             match channels.windows.find(answered.channel, answered.id) {

@@ -3,24 +3,25 @@
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use tabane_domain::{Channel, ChannelId, ChannelRef, Locale, Server, ServerId, Settings, phrase};
+use tabane_domain::{
+    Channel, ChannelId, ChannelRef, Locale, Server, ServerId, Settings, Shared, phrase,
+};
 use tabane_prompt::presets;
-use tabane_store::{ChannelRecord, Records, Store};
+use tabane_store::{ChannelRecord, Records};
 
 use super::ChannelContext;
 use crate::Result;
 use crate::front::Front;
+use crate::services::Services;
 
 pub struct Directory {
-    store: Store,
-    /// The operator's language.
-    language: Option<Locale>,
+    pub(super) services: Shared<Services>,
     fronts: RwLock<Vec<Arc<dyn Front>>>,
 }
 
 impl Directory {
-    pub(crate) fn new(store: Store, language: Option<Locale>) -> Self {
-        Self { store, language, fronts: RwLock::default() }
+    pub(crate) fn new(services: Shared<Services>) -> Self {
+        Self { services, fronts: RwLock::default() }
     }
 
     pub(crate) fn attach(&self, front: Arc<dyn Front>) {
@@ -42,8 +43,18 @@ impl Directory {
 
     /// Puts a channel's context together. A server's first use gives it the default persona.
     pub async fn context(&self, at: ChannelRef) -> Result<ChannelContext> {
+        let here = self.own_context(at).await?;
+        if here.server.is_dm && !at.server.is_local() {
+            self.with_guest(here).await
+        } else {
+            Ok(here)
+        }
+    }
+
+    /// [`Self::context`], but a DM has its own set-up even during a visit.
+    pub async fn own_context(&self, at: ChannelRef) -> Result<ChannelContext> {
         let live = self.front_of(at.server);
-        let records = match (self.store.records(at.server).await?, &live) {
+        let records = match (self.services.store.records(at.server).await?, &live) {
             (Some(records), _) => records,
             (None, Some((_, server))) => self.add_server(server).await?,
             (None, None) => return Err(phrase!("server-unknown").into()),
@@ -56,7 +67,15 @@ impl Directory {
             remembered_channel(at.channel, records.state.channels.get(&at.channel))
         });
         let locale = self.locale(&server, &records.setup.settings);
-        Ok(ChannelContext { front, server, channel, records, locale })
+        Ok(ChannelContext {
+            front,
+            server,
+            channel,
+            records,
+            locale,
+            visit: None,
+            has_lapsed_visit: false,
+        })
     }
 
     /// A server's language: the first of these that is known.
@@ -65,23 +84,24 @@ impl Directory {
         let is_terminal = server.id.home() == ServerId::TERMINAL;
         let reported = Some(server.locale).filter(|&it| it != Locale::English || is_terminal);
         let of_dm = settings.client_language.filter(|_| server.is_dm);
-        let known = settings.language.or(of_dm).or(reported).or(self.language);
+        let known = settings.language.or(of_dm).or(reported).or(self.services.policy.language);
         known.or(settings.client_language).unwrap_or_default()
     }
 
     async fn add_server(&self, server: &Server) -> Result<Records> {
         let persona = || presets::default_persona(self.locale(server, &Settings::default()));
         if server.id.is_playground() {
-            self.store
+            self.services
+                .store
                 .add_server(&Server { id: server.id.home(), ..server.clone() }, persona())
                 .await?;
         }
-        self.store.add_server(server, persona()).await?;
-        Ok(self.store.records(server.id).await?.ok_or(phrase!("server-unknown"))?)
+        self.services.store.add_server(server, persona()).await?;
+        Ok(self.services.store.records(server.id).await?.ok_or(phrase!("server-unknown"))?)
     }
 
     async fn remembered_server(&self, id: ServerId, records: &Records) -> Result<Server> {
-        let record = self.store.server(id).await?.ok_or(phrase!("server-unknown"))?;
+        let record = self.services.store.server(id).await?.ok_or(phrase!("server-unknown"))?;
         let channels = records.state.channels.iter();
         Ok(Server {
             id,

@@ -1,8 +1,10 @@
 //! A channel with all that is known about it right now, and what may be heard there.
 
 mod capabilities;
+mod cast;
 mod directory;
 mod notes;
+mod visit;
 
 use std::sync::Arc;
 
@@ -23,6 +25,7 @@ pub use capabilities::{access_line, capability_line, capability_lines, on_or_off
 pub use directory::Directory;
 pub use notes::HeardNotes;
 pub(crate) use notes::{QUIET, SPOKE_LATELY};
+pub use visit::{VISIT_LASTS, Visit};
 
 /// Named `here` wherever it is the channel of the turn or the command at hand.
 #[derive(Clone)]
@@ -34,6 +37,10 @@ pub struct ChannelContext {
     pub records: Records,
     /// The language of notices and of the prompt's own words.
     pub locale: Locale,
+    /// Set in a DM where a server's persona is the guest. The set-up in `records` is then its.
+    pub visit: Option<Arc<Visit>>,
+    /// This DM's visit is over, and its person has yet to be told.
+    pub(crate) has_lapsed_visit: bool,
 }
 
 impl ChannelContext {
@@ -120,9 +127,10 @@ impl ChannelContext {
         (mode == ChannelMode::Off).then_some(parent)
     }
 
-    /// This channel's own setting, or in a thread that has none, its parent's.
+    /// This channel's own setting, or in a thread that has none, its parent's. A DM's do not hold for
+    /// a guest, whom they would change and whose server pays.
     pub fn setting<T>(&self, pick: fn(&ChannelSettings) -> Option<&T>) -> Option<&T> {
-        self.setting_of(self.channel.id, pick)
+        self.setting_of(self.channel.id, pick).filter(|_| self.visit.is_none())
     }
 
     fn setting_of<T>(

@@ -121,7 +121,11 @@ pub(super) fn lore(
 ) -> Firing {
     let book = &input.here.records.setup.lore;
     let scanned = &history[history.len().saturating_sub(book.reach())..];
-    let line = |message: &Arc<Message>| format!("{}: {}", message.author.name, message.said());
+    let characters = input.here.characters();
+    let line = |message: &Arc<Message>| {
+        let name = characters.speaking_in(message).unwrap_or(&message.author.name);
+        format!("{name}: {}", message.said())
+    };
     book.fire(&Scan {
         persona: persona.id,
         persona_name: &persona.name,

@@ -127,6 +127,8 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         settings: setup.settings.clone(),
         persona: persona.clone(),
         personas: setup.personas.clone(),
+        cast: here.cast().iter().map(|it| it.id).collect(),
+        handed_over_by: request.handed_over_by.last().copied(),
         bot: here.front()?.own_account().id,
         roster: here.records.people.clone(),
         asker: asker.clone(),

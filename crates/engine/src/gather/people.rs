@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use tabane_domain::{Account, Capability, Message, MessageId, Person, Speaker, UserId};
-use tabane_prompt::Participant;
+use tabane_domain::{Account, Capability, Message, MessageId, Person, Speaker, UserId, text};
+use tabane_prompt::{Participant, RECENT_MESSAGES};
 
 use super::GatherInput;
 use super::filter::PrivacyFilter;
@@ -21,8 +21,14 @@ const ONE_VISIT: SignedDuration = SignedDuration::from_hours(1);
 pub(super) type NamedPeople = BTreeMap<MessageId, Vec<UserId>>;
 
 pub(super) fn named_in(here: &ChannelContext, window: &[Arc<Message>]) -> NamedPeople {
+    let first_recent = window.iter().rev().take(RECENT_MESSAGES).next_back().map(|it| it.id);
     let named = |message: &Message| {
-        let spoken_of = here.records.people.named_in(&message.text, here.settings());
+        let mut spoken_of = here.records.people.named_in(&message.text, here.settings());
+        // Characters have no index, so only the newest messages are searched for them.
+        if Some(message.id) >= first_recent {
+            let said = text::fold(&message.text);
+            spoken_of.extend(here.characters().named_in(&said).map(|it| it.player));
+        }
         message.mentions.iter().map(|account| account.id).chain(spoken_of).collect::<Vec<_>>()
     };
     window.iter().map(|it| (it.id, named(it))).filter(|(_, people)| !people.is_empty()).collect()

@@ -32,9 +32,6 @@ use edits::Edits;
 pub use basis::Basis;
 pub use ledger::Ledger;
 
-/// Stands in for the channel in commands that concern a whole server.
-const NO_CHANNEL: ChannelId = ChannelId(0);
-
 /// A turn that was sent, or would be.
 #[derive(Serialize)]
 pub struct Inspection {
@@ -118,10 +115,10 @@ impl Inspector {
         locale: Locale,
     ) -> Result<Caller> {
         self.browsable_server(server).await?;
-        let at = ChannelRef { server, channel: channel.unwrap_or(NO_CHANNEL) };
+        let at = channel.map_or(server.as_a_whole(), |channel| ChannelRef { server, channel });
         // Another server's channel is refused: windows are kept by channel alone, so it could open
         // a DM.
-        if channel.is_some_and(|channel| channel != NO_CHANNEL) {
+        if at != server.as_a_whole() {
             let here = self.directory.context(at).await?;
             if !here.server.channels.contains_key(&at.channel) && !here.is_stored() {
                 refuse!("web-no-such-place");

@@ -1,8 +1,10 @@
 //! Noting one batch: the request, its tries, and storing what is valid.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use tabane_domain::{Message, MessageId, Note, phrase};
+use tabane_domain::{Message, MessageId, Note, aside, phrase};
 use tabane_prompt::note_taking::{Answer, notes_request, read_notes};
 use tabane_prompt::{Scene, Scored};
 use tabane_search::{BatchTerms, same_fact};
@@ -36,7 +38,7 @@ impl Desk<'_> {
         let survivors = self.store.notes_of_messages(&batch.messages).await?;
         let (mut scene, mut answer) = (Scene::default(), None);
         for tries in 1..=TRIES {
-            scene = self.scene(self.readable(&batch.messages).await?)?;
+            scene = self.scene(in_character(self.readable(&batch.messages).await?))?;
             scene.history.retain(|message| !message.is_panel());
             if scene.history.is_empty() {
                 answer = Some(Answer::default());
@@ -191,4 +193,14 @@ fn is_known(note: &Note, scene: &Scene, survivors: &[Note]) -> bool {
     let earlier = scene.notes.iter().map(|it| &it.item).filter(|_| note.replaces.is_none());
     note.sources.iter().all(is_covered)
         || earlier.chain(survivors).any(|it| same_fact(&it.text, &note.text))
+}
+
+/// The messages without their asides, which are no part of the story.
+fn in_character(messages: Vec<Arc<Message>>) -> Vec<Arc<Message>> {
+    let in_story = |message: Arc<Message>| match aside::without_asides(&message.text) {
+        Cow::Borrowed(_) => Some(message),
+        Cow::Owned(text) => (!aside::is_aside(&message.text))
+            .then(|| Arc::new(Message { text, ..Message::clone(&message) })),
+    };
+    messages.into_iter().filter_map(in_story).collect()
 }

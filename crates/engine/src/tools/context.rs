@@ -90,6 +90,12 @@ impl ToolContext<'_> {
             .map_err(|_| ToolError(format!("`{name}` must be a whole number.")))
     }
 
+    /// Models also send a flag as a text.
+    pub fn flag(&self, name: &str) -> bool {
+        self.arguments.get(name) == Some(&Value::Bool(true))
+            || self.text(name).is_some_and(|it| text::key(&it) == "true")
+    }
+
     pub fn participants(&self) -> impl Iterator<Item = &Person> + Clone {
         self.turn.scene.participants.iter().map(|participant| &participant.person)
     }

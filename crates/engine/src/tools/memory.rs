@@ -1,10 +1,10 @@
 //! Long-term memories that the model saves and corrects for itself.
 
 use tabane_domain::{
-    Account, Capability, Memory, MemoryId, Message, Reach, UserId, limits, markup, phrase, text,
-    tool_name,
+    Account, Capability, Memory, MemoryId, Message, Reach, UserId, limits, markup, names_character,
+    phrase, text, tool_name,
 };
-use tabane_prompt::{RECENT_MESSAGES, Source};
+use tabane_prompt::{RECENT_MESSAGES, Source, characters_present};
 use tabane_search::{same_fact, shared_terms};
 use tabane_store::Undo;
 
@@ -28,8 +28,9 @@ pub(super) const CREATE: Tool = Tool {
         optional(
             "about",
             Kind::Text,
-            "The @handle of the person it concerns; omit for a server fact",
+            "The @handle of the person or the name of the player's character; omit for a server fact",
         ),
+        optional("secret", Kind::Flag, "Only for a plot twist or surprise: nobody is told"),
     ],
     gate: Some(Capability::SelfTeaching),
     is_usable: |_| true,
@@ -55,10 +56,11 @@ async fn create(cx: ToolContext<'_>) -> Outcome {
     let fact = text::one_line(&cx.required("text", limits::MEMORY_CHARS)?);
     let about =
         cx.text("about").filter(|it| !["server", "none", "null"].contains(&text::key(it).as_str()));
-    let person = about.map(|given| find_person(&given, cx.participants()).cloned()).transpose()?;
-    let about = person.as_ref().map(|person| person.id);
+    let (person, character) = about.map(|given| subject(&cx, &given, &fact)).transpose()?.unzip();
+    let (about, character) = (person.as_ref().map(|person| person.id), character.flatten());
+    let (persona, is_secret) = (Some(request.persona), cx.flag("secret"));
     let memory =
-        learned(&cx, Memory { persona: Some(request.persona), ..Memory::blank(about) }, fact);
+        learned(&cx, Memory { persona, is_secret, character, ..Memory::blank(about) }, fact);
     check_allowed(&cx, &memory)?;
 
     let mut tx = cx.write().await?;
@@ -67,6 +69,7 @@ async fn create(cx: ToolContext<'_>) -> Outcome {
     // Nor is hearsay, once its subject says the same.
     let is_known = |it: &&Memory| {
         cx.is_in_scene(it.id)
+            && it.character == memory.character
             && same_fact(&it.text, &memory.text)
             && (memory.is_hearsay() || !it.is_hearsay())
     };
@@ -79,19 +82,19 @@ async fn create(cx: ToolContext<'_>) -> Outcome {
     let id = tx.save_memory(here.server.id, &memory).await?;
     cx.commit(tx, Undo::RemoveMemory(id)).await?;
 
-    let shown = text::shorten(&memory.text, NOTICE_CHARS);
     cx.effects.saved.push(id);
+    if is_secret {
+        return Ok(format!("Saved as memory {id}, and nobody has been told."));
+    }
+    let shown = text::shorten(&memory.text, NOTICE_CHARS);
     let teacher = cx.participants().find(|it| Some(it.account.id) == memory.taught_by);
     let teacher = teacher.map(|it| it.account.name.clone()).unwrap_or_default();
-    cx.effects.notices.push(match person {
-        Some(person) if memory.about != memory.taught_by => phrase!(
-            "turn-remembered-hearsay",
-            name = person.name,
-            source = teacher,
-            id = id,
-            text = shown
-        ),
-        Some(person) => phrase!("turn-remembered-about", name = person.name, id = id, text = shown),
+    let name = person.map(|person| memory.character.clone().unwrap_or(person.name));
+    cx.effects.notices.push(match name {
+        Some(name) if memory.about != memory.taught_by => {
+            phrase!("turn-remembered-hearsay", name = name, source = teacher, id = id, text = shown)
+        }
+        Some(name) => phrase!("turn-remembered-about", name = name, id = id, text = shown),
         None => phrase!("turn-remembered", id = id, text = shown),
     });
     Ok(format!("Saved as memory {id}."))
@@ -134,14 +137,49 @@ async fn update(cx: ToolContext<'_>) -> Outcome {
         }
     };
     cx.commit(tx, Undo::RestoreMemory { before, written }).await?;
-    cx.effects.notices.push(notice);
+    cx.effects.notices.extend((!after.is_secret).then_some(notice));
     Ok("Done.".to_owned())
+}
+
+/// Whom a fact is about, and which of their characters, if it is about one. Models often give the
+/// player's handle for a character, so the fact's own words count too.
+fn subject(
+    cx: &ToolContext,
+    given: &str,
+    fact: &str,
+) -> Result<(Account, Option<String>), ToolError> {
+    let (scene, name) =
+        (cx.turn.scene, text::key(given.split(['(', '@']).next().unwrap_or_default()));
+    let roles =
+        |person: &Account| characters_present(scene, person.id).into_iter().map(|it| it.name);
+    let players = cx.participants().map(|person| &person.account);
+    let by_name = players.clone().find_map(|player| {
+        let role = roles(player).find(|role| {
+            !name.is_empty() && text::key(role).starts_with(&name) && names_character(&name, role)
+        })?;
+        Some((player.clone(), Some(role.to_owned())))
+    });
+    let person = match (find_person(given, cx.participants()), by_name) {
+        (Ok(person), Some(found)) if found.0.id == person.id => return Ok(found),
+        (Err(_), Some(found)) => return Ok(found),
+        (person, _) => person?,
+    };
+    let fact = text::fold(fact);
+    let role = roles(person).find(|role| names_character(&fact, role));
+    Ok((person.clone(), role.map(str::to_owned)))
 }
 
 /// A memory with a text that was learned in this turn, and so with this channel's reach.
 fn learned(cx: &ToolContext, memory: Memory, text: String) -> Memory {
     let teacher = teacher_of(cx, &text, memory.about);
     let mut also_about = people_named(cx, &text, [Some(teacher), memory.about]);
+    // Others' memories are announced to their teacher, who would not otherwise know of this one.
+    let names_teacher =
+        cx.turn.here.records.people.named_in(&text, cx.turn.here.settings()).contains(&teacher)
+            || text.contains("{user}");
+    also_about.extend(
+        (memory.is_secret && memory.about != Some(teacher) && names_teacher).then_some(teacher),
+    );
     also_about.sort_unstable();
     also_about.dedup();
     let reach = Reach::From(cx.turn.here.channel.id);

@@ -7,6 +7,7 @@ mod blocking;
 mod capabilities;
 mod context;
 mod fetch_url;
+mod hand_over;
 mod memory;
 mod search_history;
 mod short_term;
@@ -17,7 +18,8 @@ use std::sync::{Arc, LazyLock};
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
 use tabane_domain::{
-    Capability, ExpressionId, MemoryId, Phrase, Provenance, Shared, ToolCall, ToolResult, ToolSpec,
+    Capability, ExpressionId, MemoryId, PersonaId, Phrase, Provenance, Shared, ToolCall,
+    ToolResult, ToolSpec,
 };
 use tabane_llm::ModelInfo;
 
@@ -38,6 +40,7 @@ const TOOLS: &[Tool] = &[
     blocking::BLOCK,
     blocking::UNBLOCK,
     search_history::SEARCH,
+    hand_over::HAND_OVER,
 ];
 
 /// The gates of the tools that learn, summarise or recall, which a channel that hides its past lacks.
@@ -70,6 +73,7 @@ struct Parameter {
 enum Kind {
     Text,
     Integer,
+    Flag,
     Choice(&'static [&'static str]),
 }
 
@@ -85,6 +89,7 @@ const fn optional(name: &'static str, kind: Kind, description: &'static str) -> 
 #[derive(Default)]
 pub(crate) struct Effects {
     pub sticker: Option<ExpressionId>,
+    pub next_persona: Option<PersonaId>,
     /// Notices to post after the reply.
     pub notices: Vec<Phrase>,
     /// The origins of what the latest result quotes.
@@ -183,6 +188,7 @@ impl Tool {
             let mut schema = match parameter.kind {
                 Kind::Text => json!({"type": "string"}),
                 Kind::Integer => json!({"type": "integer"}),
+                Kind::Flag => json!({"type": "boolean"}),
                 Kind::Choice(choices) => json!({"type": "string", "enum": choices}),
             };
             if !parameter.description.is_empty() {

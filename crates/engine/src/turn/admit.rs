@@ -1,7 +1,7 @@
 //! Whether a turn takes place, and its wait for a permit.
 
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tabane_domain::Settings;
 
@@ -13,6 +13,9 @@ use crate::context::ChannelContext;
 use crate::util::record_stage;
 use crate::windows::Window;
 
+/// How long a proxy bot is given to repost. Its repost takes the turn over at once.
+const REPOST_WAIT: Duration = Duration::from_secs(2);
+
 impl Turns {
     /// Waits for a permit, and reads the channel. `None` if the turn was cancelled or taken back
     /// meanwhile, or its channel cannot be read.
@@ -21,9 +24,12 @@ impl Turns {
         start: &'a Start,
     ) -> Option<(Turn<'a>, CallPermit<'a>)> {
         let Start { id, at, request, cancel, commitment, .. } = start;
+        if request.awaits_repost {
+            cancel.run_until_cancelled(tokio::time::sleep(REPOST_WAIT)).await?;
+        }
         let (began, limiter) = (Instant::now(), &self.calls.limiter);
         let (permit, known) = match limiter.try_acquire(at.server) {
-            Some(permit) => (permit, start.here.clone()),
+            Some(permit) => (permit, start.here.clone().filter(|_| !request.awaits_repost)),
             // Settings and permissions may change during the wait, so they are read again.
             None => (cancel.run_until_cancelled(limiter.acquire(at.server)).await?, None),
         };

@@ -1,6 +1,6 @@
 //! The model's side of a turn: its calls, their entry in the turn log, and the tools' results.
 
-use tabane_domain::{ChannelRef, ExpressionId, Phrase, ToolCall, ToolResult, phrase};
+use tabane_domain::{ChannelRef, ExpressionId, PersonaId, Phrase, ToolCall, ToolResult, phrase};
 use tabane_llm::{NextRound, Round};
 use tabane_prompt::{Lapse, cut_to, tokens};
 use tabane_store::{Spent, TurnLogEntry};
@@ -60,6 +60,11 @@ impl<'a> Conversation<'a> {
 
     pub fn sticker(&self) -> Option<ExpressionId> {
         self.effects.sticker
+    }
+
+    /// Whom a tool has handed over to.
+    pub fn next_persona(&self) -> Option<PersonaId> {
+        self.effects.next_persona
     }
 
     pub fn may_use_tools(&self) -> bool {

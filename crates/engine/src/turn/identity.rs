@@ -15,7 +15,8 @@ pub async fn post_identity(
     sprite: Option<&str>,
 ) -> Result<Option<PostIdentity>> {
     let sprite = persona.sprites.iter().find(|it| Some(it.name.as_str()) == sprite);
-    if sprite.is_none() && persona.id == here.records.setup.main_persona().id {
+    let is_main = persona.id == here.records.setup.main_persona().id && here.visit.is_none();
+    if sprite.is_none() && is_main {
         return Ok(None);
     }
     persona_identity(store, here.server.id, persona, sprite.map(|sprite| &sprite.image))

@@ -6,6 +6,7 @@
 mod admit;
 mod conversation;
 mod format;
+mod hand_over;
 mod identity;
 mod lapse;
 mod markup;
@@ -69,6 +70,10 @@ impl Turn<'_> {
         conversation.is_cut_off = poster.is_cut_off;
         self.post_notices(&mut conversation, warnings).await;
         posted.and(called)?;
+        let next = conversation.next_persona().or_else(|| self.persona_called_in(&reply));
+        if let Some(to) = next.filter(|_| !poster.is_cut_off) {
+            return Ok(Ending::HandedOver { to, has_spoken: poster.last_post().is_some() });
+        }
         match poster.last_post() {
             None if self.request.is_automatic => Ok(Ending::Silent),
             None => Err(ModelError::Empty.phrase().into()),
@@ -113,7 +118,10 @@ async fn converse(
             }
         }
         // Tools: their results are appended to the request, for the next call.
-        if !conversation.run_tools(round, cancel).await {
+        let may_be_last = hand_over::is_all_of(&round);
+        if !conversation.run_tools(round, cancel).await
+            || may_be_last && conversation.next_persona().is_some()
+        {
             break;
         }
     }

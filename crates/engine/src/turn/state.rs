@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use async_trait::async_trait;
-use tabane_domain::{ChannelRef, Locale, Message, MessageId, Shared, TurnId};
+use tabane_domain::{ChannelRef, Locale, Message, MessageId, PersonaId, Shared, TurnId};
 use tabane_store::PostRecord;
 use tokio_util::sync::CancellationToken;
 
@@ -88,6 +88,11 @@ pub(crate) enum Ending {
     Silent,
     /// Its reply breaks off with this message.
     CutOff(MessageId),
+    /// Another persona is to speak next.
+    HandedOver {
+        to: PersonaId,
+        has_spoken: bool,
+    },
 }
 
 /// A turn that has been admitted.

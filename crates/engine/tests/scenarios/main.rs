@@ -3,6 +3,8 @@
 
 mod audience;
 mod blocks;
+mod cast;
+mod characters;
 mod commands;
 mod faults;
 mod fetching;
@@ -17,8 +19,10 @@ mod removal;
 mod replies;
 mod reply_actions;
 mod room;
+mod secrets;
 mod talking;
 mod tools;
 mod turn_taking;
+mod visits;
 mod why;
 mod why_exact;

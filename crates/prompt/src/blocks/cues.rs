@@ -46,6 +46,13 @@ pub(super) fn cues(writer: &Writer) -> Cues {
         .then(|| phrase!("prompt-cue-uncalled", persona = &scene.persona.name, mark = SILENCE));
     let go_on =
         broken_off(writer).map(|reply| phrase!("prompt-cue-continue", quote = last_words(&reply)));
+    let giver = scene
+        .handed_over_by
+        .filter(|_| scene.trigger().is_none())
+        .and_then(|id| writer.names.persona(id));
+    let handed_over = giver
+        .map(|name| phrase!("prompt-cue-handed-over", persona = &scene.persona.name, name = name));
+    let go_on = go_on.or(handed_over);
     // A turn that no message asked for takes up the last, unless that is the persona's own.
     let last =
         scene.history.last().filter(|it| it.persona() != Some(scene.persona.id) && go_on.is_none());

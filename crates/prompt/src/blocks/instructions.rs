@@ -18,7 +18,10 @@ fn instruction(writer: &Writer, id: BlockId, text: Option<&str>) -> Block {
 pub fn system(writer: &Writer) -> Block {
     let scene = writer.scene;
     let replacement = scene.channel_prompt.as_ref().filter(|it| it.replaces).map(|it| &it.text);
-    match replacement.or(scene.settings.system_prompt.as_ref()) {
+    match replacement
+        .or(scene.persona.system_prompt.as_ref())
+        .or(scene.settings.system_prompt.as_ref())
+    {
         Some(text) => instruction(writer, BlockId::System, Some(text)),
         None => instruction(writer, BlockId::System, Some(&Preset::Default.text(scene.locale))),
     }

@@ -13,7 +13,9 @@ const LEARNED_SHARE: usize = 1_500;
 pub fn server_memories(writer: &Writer) -> Block {
     let scene = writer.scene;
     let own = scene.memories.iter().filter(|memory| memory.item.about.is_none());
-    let (learned, added): (Vec<_>, Vec<_>) = own.partition(|memory| memory.item.is_learned());
+    let (secrets, own): (Vec<_>, Vec<_>) = own.partition(|memory| memory.item.is_secret);
+    let (learned, added): (Vec<_>, Vec<_>) =
+        own.into_iter().partition(|memory| memory.item.is_learned());
     let learned_label = writer.say(phrase!("prompt-learned-memories"));
     let items = added.into_iter().chain(learned).filter_map(|memory| {
         let Some(teacher) = memory.item.taught_by else {
@@ -28,8 +30,13 @@ pub fn server_memories(writer: &Writer) -> Block {
         let item = memory_item(writer, memory, Some(&name), Position::Timeless, ["", &credit])?;
         Some(item.under(&learned_label))
     });
+    let secrets = secrets.into_iter().filter_map(|memory| {
+        let teacher = memory.item.taught_by.map(|teacher| writer.roster_name(teacher));
+        let item = memory_item(writer, memory, teacher.as_deref(), Position::Timeless, ["", ""])?;
+        Some(item.under(writer.say(phrase!("prompt-secrets"))))
+    });
     let heading = writer.say(phrase!("heading-server-memories"));
-    choose_learned(writer, Block::new(BlockId::ServerMemories, Some(heading), items))
+    choose_learned(writer, Block::new(BlockId::ServerMemories, Some(heading), items.chain(secrets)))
 }
 
 /// `user` is whom `{user}` stands for, if not the asker.

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use tabane_domain::{Memory, Persona, phrase, text};
+use tabane_domain::{Account, Memory, Persona, phrase, text};
 
 use super::memories::{choose_learned, memory_item};
 use crate::draft::{Block, Item, Tier};
 use crate::names::{handle, plain_name};
-use crate::transcript::{inline, weekday};
+use crate::transcript::{indented, inline, weekday};
 use crate::writer::{Position, Writer};
-use crate::{BlockId, Participant, Source};
+use crate::{BlockId, Participant, PresentCharacter, Scored, Source, characters_present};
 
 pub fn participants(writer: &Writer) -> Block {
     let scene = writer.scene;
@@ -20,13 +20,15 @@ pub fn participants(writer: &Writer) -> Block {
         let worth = u8::from(participant.wrote) + u8::from(account.id == scene.asker.id);
         let line = introduction(writer, participant);
         items.push(Item::new(Source::Person(account.id), Tier::People, line).worth(worth.into()));
-        let called = writer.names.called(account);
-        let memories = scene.memories.iter().filter(|memory| memory.item.about == Some(account.id));
-        items.extend(memories.filter_map(|it| {
-            let around = ["  ", &hearsay_mark(writer, &it.item)];
-            memory_item(writer, it, Some(&called), Position::Changing, around)
-        }));
+        items.extend(memories(writer, account, None));
         items.extend(lasting.extract_if(.., |(about, _)| *about == account.id).map(|it| it.1));
+        for character in characters_present(scene, account.id) {
+            items.extend(
+                character_items(writer, account, character)
+                    .map(|it| it.worth(f64::from(worth) - 0.1)),
+            );
+            items.extend(memories(writer, account, Some(character.name)));
+        }
     }
     items.extend(other_personas(writer).map(|line| Item::new(Source::Text, Tier::People, line)));
     items.push(Item::new(Source::Text, Tier::People, footer(writer)).worth(1.5));
@@ -37,21 +39,59 @@ pub fn participants(writer: &Writer) -> Block {
     )
 }
 
-/// A line for each other persona that has spoken in the history, or that the turn's message calls.
+/// What is remembered of a person, or of one of their characters.
+fn memories(writer: &Writer, account: &Account, character: Option<&str>) -> Vec<Item> {
+    let called = character.map_or_else(|| writer.names.in_person(account), plain_name);
+    let is_theirs = |memory: &Memory| {
+        memory.about == Some(account.id)
+            && memory.character.as_deref().map(text::key) == character.map(text::key)
+    };
+    let item = |it: &Scored<Memory>| {
+        let secret =
+            it.item.is_secret.then(|| format!(" ({})", writer.say(phrase!("prompt-secret"))));
+        let marks = hearsay_mark(writer, &it.item) + &secret.unwrap_or_default();
+        memory_item(writer, it, Some(&called), Position::Changing, ["  ", &marks])
+    };
+    writer.scene.memories.iter().filter(|it| is_theirs(&it.item)).filter_map(item).collect()
+}
+
+/// A character's line, and their description, which gives way sooner.
+fn character_items(
+    writer: &Writer,
+    player: &Account,
+    character: PresentCharacter,
+) -> impl Iterator<Item = Item> {
+    let (name, source) = (plain_name(character.name), Source::Person(player.id));
+    let line = writer.say(phrase!("prompt-character", name = &name, handle = handle(player)));
+    let description = character.description.map(|description| {
+        let text = writer.render_for(Some(&name), description, Position::Changing).text;
+        Item::new(source.clone(), Tier::AddedMemories, format!("  {}", indented(&text)))
+    });
+    [Item::new(source, Tier::People, format!("- {line}"))].into_iter().chain(description)
+}
+
+/// A line for each other persona that is in the cast, has spoken in the history, or is called by the
+/// turn's message.
 fn other_personas(writer: &Writer) -> impl Iterator<Item = String> {
     let scene = writer.scene;
     let asked = scene.trigger().map(|message| text::key(&message.text)).unwrap_or_default();
     let is_present = move |persona: &&Arc<Persona>| {
-        scene.history.iter().any(|message| message.persona() == Some(persona.id))
-            || persona
-                .triggers
-                .iter()
-                .any(|word| text::find_name(&asked, &text::key(word)).is_some())
+        scene.cast.contains(&persona.id)
+            || scene.history.iter().any(|message| message.persona() == Some(persona.id))
+            || scene.cast.is_empty()
+                && persona
+                    .triggers
+                    .iter()
+                    .any(|word| text::find_name(&asked, &text::key(word)).is_some())
     };
     let others = scene.personas.iter().filter(|persona| persona.id != scene.persona.id);
-    others
-        .filter(is_present)
-        .map(|it| format!("- {}; {}", it.name, writer.say(phrase!("prompt-other-persona"))))
+    others.filter(is_present).map(|it| {
+        let remark = match scene.cast.contains(&it.id) {
+            true => phrase!("prompt-in-cast"),
+            false => phrase!("prompt-other-persona"),
+        };
+        format!("- {}; {}", it.name, writer.say(remark))
+    })
 }
 
 /// What follows a memory that one person taught about another.

@@ -2,10 +2,12 @@
 //! name and id that it gives was in the request.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::Value;
 use tabane_domain::{
-    Account, Citation, Message, Named, Note, NoteKind, Speaker, Teller, UserId, limits, text,
+    Account, Citation, Message, Named, Note, NoteKind, Persona, Speaker, Teller, UserId, limits,
+    names_character, text,
 };
 
 use super::{object_in, tidy};
@@ -162,6 +164,12 @@ fn subject(writer: &Writer, name: &str, sources: &[&Message]) -> Option<Option<U
             .filter(|it| matches!(it.speaker, Speaker::Member | Speaker::Event));
         own.map(|it| &it.author).filter(is_called).map(|it| it.id).collect()
     };
+    let is_character = |it: &Message| {
+        let bare = name.split(" (@").next().unwrap_or_default();
+        scene.characters().speaking_in(it).is_some_and(|character| {
+            text::key(character) == bare || names_character(bare, character)
+        })
+    };
     let is_in_request = || {
         let said = batch().flat_map(|it: &Message| it.texts().chain([&*it.author.name]));
         let earlier = scene.notes.iter().map(|it| &*it.item.text);
@@ -169,10 +177,8 @@ fn subject(writer: &Writer, name: &str, sources: &[&Message]) -> Option<Option<U
         let personas = scene.personas.iter().map(|it| &*it.name);
         let mut all = said.chain(earlier).chain(story).chain(personas);
         all.any(|it| text::find_name(&text::fold(it), &name).is_some())
-            || batch().any(|it| text::key(&writer.names.speaker(it)) == name)
+            || batch().any(|it| text::key(&writer.names.speaker(it)) == name || is_character(it))
     };
-    let is_character =
-        |it: &Message| it.speaker == Speaker::Proxy && text::key(&it.author.name) == name;
     if sources.iter().any(|it| is_character(it)) {
         return Some(None);
     }
@@ -187,9 +193,12 @@ fn subject(writer: &Writer, name: &str, sources: &[&Message]) -> Option<Option<U
     found.map(|found| found.first().copied().filter(|&it| found.len() == 1 && it != scene.bot))
 }
 
-/// Whether the persona here is a narrator, before whom members speak as their characters.
+/// Whether a persona here is a narrator, before whom members speak as their characters.
 fn is_role_play(scene: &Scene) -> bool {
     let prompts =
         [scene.channel_prompt.as_ref().map(|it| &it.text), scene.settings.system_prompt.as_ref()];
-    prompts.into_iter().flatten().any(|prompt| Preset::Narrator.opens(prompt))
+    let has_spoken =
+        |it: &&Arc<Persona>| scene.history.iter().any(|said| said.persona() == Some(it.id));
+    let own = scene.personas.iter().filter(has_spoken).map(|it| it.system_prompt.as_ref());
+    prompts.into_iter().chain(own).flatten().any(|prompt| Preset::Narrator.opens(prompt))
 }

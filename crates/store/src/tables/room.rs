@@ -22,7 +22,7 @@ impl Texts for Persona {
     fn texts(&self) -> impl Iterator<Item = &String> {
         let samples = self.samples.iter().flat_map(|it| [&it.value.user_says, &it.value.bot_says]);
         let sprites = self.sprites.iter().flat_map(|it| it.usage.iter().chain([&it.name]));
-        (self.prompt.iter().chain(&self.greetings).chain(&self.triggers))
+        (self.prompt.iter().chain(&self.system_prompt).chain(&self.greetings).chain(&self.triggers))
             .chain(self.note.iter().map(|note| &note.text))
             .chain(self.attributes.iter().map(|it| &it.value))
             .chain(samples)

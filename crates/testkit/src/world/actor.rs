@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tabane_commands::{Answer, Form, Reply, Responder, Value, Values};
-use tabane_domain::{Account, ChannelRef, Locale, Message, MessageId, Upload};
+use tabane_domain::{Account, ChannelRef, Locale, Message, MessageId, Speaker, Upload, UserId};
 use tabane_engine::{Button, Caller, Event, Front, FrontResult, Post};
 
 use super::{BOT, World};
@@ -64,6 +64,15 @@ impl<'a> Actor<'a> {
     /// Posts, and waits for whatever comes of it.
     pub async fn says(&self, text: &str) -> MessageId {
         self.sends(text, |_| {}).await
+    }
+
+    /// Says something as PluralKit has it: the message is posted again under `name`, and deleted.
+    pub async fn says_as(&self, name: &str, text: &str) -> MessageId {
+        let original = self.posts(&format!("p: {text}"), |_| {});
+        let proxy = Account { id: UserId(77), name: name.into(), handle: String::new() };
+        let repost = self.posts(text, |it| (it.speaker, it.author) = (Speaker::Webhook, proxy));
+        self.world.delete(self.at, original).await;
+        repost
     }
 
     /// Says so many things of no importance.

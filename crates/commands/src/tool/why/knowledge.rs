@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tabane_domain::{Capability, Document, LoreEntry, Memory, Reach, text};
 use tabane_prompt::lore::Miss;
-use tabane_prompt::{BlockId, Source};
+use tabane_prompt::{BlockId, Source, characters_present};
 use tabane_search::matches;
 use tabane_store::PrivacyChoices;
 
@@ -53,8 +53,18 @@ impl Inquiry<'_> {
                 .barred(self.blocked(people()))
                 .barred(is_unsourced.then(|| phrase!("why-hidden-hearsay")))
                 .barred(memory.about.and_then(|_| self.gate(Capability::Personalization)))
-                .barred(memory.about.and_then(|person| self.absent(person))),
+                .barred(memory.about.and_then(|person| self.absent(person)))
+                .barred(self.absent_character(memory)),
         )
+    }
+
+    fn absent_character(&self, memory: &Memory) -> Option<Phrase> {
+        let name = memory.character.as_ref()?;
+        let present = characters_present(self.scene, memory.about?);
+        present
+            .iter()
+            .all(|it| text::key(it.name) != text::key(name))
+            .then(|| phrase!("why-character-absent", name = name))
     }
 
     pub(super) async fn passages(&self) -> Result<Vec<Stored>> {

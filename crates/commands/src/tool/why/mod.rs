@@ -53,7 +53,8 @@ struct Inquiry<'a> {
 
 impl Run for Why {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let (persona, inspector) = (cx.persona(self.persona.as_deref())?.id, cx.engine.inspector());
+        let (persona, inspector) =
+            (cx.persona_or_lead(self.persona.as_deref())?.id, cx.engine.inspector());
         let said = self.message.as_deref().filter(|said| !said.is_empty());
         let next = &inspector.preview(cx.caller, persona, said, None).await?;
         let if_asked = inspector.preview(cx.caller, persona, Some(&self.text), None).await;

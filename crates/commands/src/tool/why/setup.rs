@@ -15,7 +15,12 @@ impl Inquiry<'_> {
         let is_replaced = self.scene.channel_prompt.as_ref().is_some_and(|it| it.replaces);
         let system = self.if_in(phrase!("why-system-prompt"), &system).map(|stored| {
             let stored = stored.piece_in(&[BlockId::System], Source::Text);
-            stored.barred(is_replaced.then(|| phrase!("why-replaced")))
+            let persona = &self.scene.persona;
+            let has_own = persona
+                .system_prompt
+                .is_some()
+                .then(|| phrase!("why-own-system-prompt", name = &persona.name));
+            stored.barred(is_replaced.then(|| phrase!("why-replaced"))).barred(has_own)
         });
         let note = self.note(self.cx.say(phrase!("whole-server")), settings.note.as_ref());
         let mut found: Vec<_> = system.into_iter().chain(note).collect();
@@ -43,6 +48,13 @@ impl Inquiry<'_> {
             Some(self.if_in(what(part), text)?.piece_in(block, source))
         };
         let mut found = Vec::new();
+        let is_replaced = self.scene.channel_prompt.as_ref().is_some_and(|it| it.replaces);
+        found.extend(persona.system_prompt.iter().filter_map(|prompt| {
+            let stored = self
+                .if_in(phrase!("why-system-prompt"), prompt)?
+                .piece_in(&[BlockId::System], Source::Text);
+            Some(stored.barred(is_replaced.then(|| phrase!("why-replaced"))))
+        }));
         found.extend(
             persona.prompt.iter().filter_map(|prompt| {
                 piece("prompt", prompt, &[BlockId::PersonaPrompt], Source::Text)

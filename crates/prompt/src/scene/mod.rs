@@ -1,17 +1,22 @@
 //! Everything that a prompt is made from. Whatever is in a scene may be shown in its channel:
 //! `gather` has left out the rest.
 
+mod characters;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use tabane_domain::{
-    Account, Channel, ChannelId, ChannelPrompt, Chapter, Conditioning, ContextNote, ExpressionId,
-    Layout, Locale, Memory, Message, MessageId, Note, Origin, Passage, Person, Persona, Picture,
-    Provenance, Roster, Server, Settings, ToolSpec, Traced, UserBlock, UserId,
+    Account, Channel, ChannelId, ChannelPrompt, Chapter, Characters, Conditioning, ContextNote,
+    ExpressionId, Layout, Locale, Memory, Message, MessageId, Note, Origin, Passage, Person,
+    Persona, PersonaId, Picture, Provenance, Roster, Server, Settings, ToolSpec, Traced, UserBlock,
+    UserId,
 };
 
 use crate::lore::Firing;
+
+pub use characters::{PresentCharacter, characters_present};
 
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
@@ -33,7 +38,11 @@ pub struct Scene {
     pub persona: Arc<Persona>,
     /// All the server's personas, for the names of other speakers.
     pub personas: Vec<Arc<Persona>>,
-    /// The bot's own account. A mention of it is a mention of the main persona.
+    /// Those of them that a manager has put in this channel, the lead first.
+    pub cast: Vec<PersonaId>,
+    /// The persona that has given this one the floor.
+    pub handed_over_by: Option<PersonaId>,
+    /// The bot's own account. A mention of it is a mention of the lead, or else of the main persona.
     pub bot: UserId,
     pub roster: Arc<Roster>,
     /// Whoever triggered the turn.
@@ -95,6 +104,10 @@ pub struct Capacity {
 }
 
 impl Scene {
+    pub fn characters(&self) -> Characters<'_> {
+        Characters::new(&self.roster, &self.channel, &self.settings)
+    }
+
     /// The newest of the messages that this turn answers.
     pub fn trigger(&self) -> Option<&Arc<Message>> {
         self.history.iter().rfind(|message| self.triggers.contains(&message.id))
