@@ -11,7 +11,8 @@ macro_rules! texts {
             messages: "backup" "cards" "cast" "cli" "commands" "common" "discord" "documents" "help"
                 "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "table" "turn"
                 "web",
-            prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest");
+            prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest"
+                "draft");
     };
     ($locale:ident in $folder:literal, messages: $($area:literal)+, prompts: $($prompt:literal)+) => {
         inventory::submit!(Texts {

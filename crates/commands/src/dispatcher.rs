@@ -40,7 +40,7 @@ impl Dispatcher {
         let is_offered =
             crate::find(path).is_none_or(|command| command.spec.surface != Surface::Button);
         let path = if is_offered { path } else { "" };
-        self.dispatch(caller, path, values, responder).await
+        self.dispatch(caller, path, values, false, responder).await
     }
 
     /// Runs the rest of a command, for a pressed button or for a form with what was typed into it.
@@ -55,7 +55,7 @@ impl Dispatcher {
             return failed(caller, phrase!("ticket-expired").into());
         };
         values.extend(typed);
-        self.dispatch(caller, &path, values, responder).await
+        self.dispatch(caller, &path, values, true, responder).await
     }
 
     async fn dispatch(
@@ -63,9 +63,10 @@ impl Dispatcher {
         caller: &Caller,
         path: &str,
         values: Values,
+        is_resumed: bool,
         responder: &dyn Responder,
     ) -> Reply {
-        let running = self.engine.track(self.attempt(caller, path, values, responder));
+        let running = self.engine.track(self.attempt(caller, path, values, is_resumed, responder));
         let outcome = AssertUnwindSafe(running).catch_unwind().await;
         match outcome.unwrap_or_else(|_| Err(Failure::fault(format!("/{path} panicked")).into())) {
             Ok(reply) => reply,
@@ -79,6 +80,7 @@ impl Dispatcher {
         caller: &Caller,
         path: &str,
         mut values: Values,
+        is_resumed: bool,
         responder: &dyn Responder,
     ) -> Outcome {
         let Some(command) = crate::find(path) else {
@@ -104,6 +106,8 @@ impl Dispatcher {
             responder,
             spec: &command.spec,
             values: values.clone(),
+            is_resumed,
+            subject: Default::default(),
         };
         let mut reply = (command.run)(&cx, values).await?;
         if let (Reply::Answer(answer), Some(remark)) = (&mut reply, remark) {

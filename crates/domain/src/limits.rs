@@ -19,6 +19,7 @@ pub const ATTRIBUTES: usize = 500;
 pub const SAMPLES: usize = 200;
 pub const SAMPLE_CHARS: usize = 20_000;
 pub const SPRITES: usize = 100;
+pub const GREETINGS: usize = 200;
 pub(crate) const LORE_ENTRIES: usize = 20_000;
 /// All of a server's personas, prompts and notes, as stored. A turn may go through most of them.
 pub const SERVER_PROMPT_BYTES: u64 = 4 * MIB;

@@ -152,7 +152,7 @@ impl Chat {
                 }
             }
         }
-        self.transcript.offer(Offer { buttons: answer.buttons, is_question: true });
+        self.transcript.offer(Offer { buttons: answer.buttons, is_question: !answer.is_menu });
         Ok(())
     }
 }

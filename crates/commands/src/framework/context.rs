@@ -1,6 +1,6 @@
 //! What a handler is given, and the small steps that many handlers share.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use tabane_domain::{
@@ -23,6 +23,10 @@ pub(crate) struct Cx<'a> {
     pub spec: &'static Spec,
     /// As given, for a form to carry along.
     pub values: Values,
+    /// It was reached by a button or a form.
+    pub is_resumed: bool,
+    /// The first persona that the handler has looked up, for a form to name.
+    pub subject: OnceLock<Arc<Persona>>,
 }
 
 /// Why a handler stops early.
@@ -143,13 +147,21 @@ impl Cx<'_> {
             .iter()
             .map(|(name, text)| ((*name).to_owned(), Value::Text(text.clone())))
             .collect();
+        self.button_with(label, path, values)
+    }
+
+    /// [`Self::button`] for options that are not all texts.
+    pub fn button_with(&self, label: Phrase, path: &str, values: Values) -> Button {
         let token = self.tokens.issue(self.caller.account.id, path, values);
         Button { label: self.say(label), is_dangerous: false, token }
     }
 
     /// The named persona, or else the main one.
     pub fn persona(&self, typed: Option<&str>) -> Result<Arc<Persona>> {
-        Ok(self.named_persona(typed)?.unwrap_or_else(|| self.here.records.setup.main_persona()))
+        let main = || self.here.records.setup.main_persona();
+        let persona = self.named_persona(typed)?.unwrap_or_else(main);
+        self.subject.get_or_init(|| persona.clone());
+        Ok(persona)
     }
 
     /// `None` stands for all personas.
@@ -157,6 +169,7 @@ impl Cx<'_> {
         let Some(typed) = typed.filter(|typed| !typed.is_empty()) else { return Ok(None) };
         let personas = &self.here.records.setup.personas;
         if let Some(persona) = personas.iter().find(|it| text::key(&it.name) == text::key(typed)) {
+            self.subject.get_or_init(|| persona.clone());
             return Ok(Some(persona.clone()));
         }
         let name = text::excerpt(typed, 80);

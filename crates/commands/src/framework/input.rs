@@ -7,7 +7,9 @@ use tabane_domain::{
 use tabane_prompt::template;
 
 use super::context::{Cx, Halt, Outcome};
-use crate::{Field, Form, Kind, Result, Surface, description};
+use crate::{Field, Form, Kind, Result, Surface, Value, description};
+
+const TITLE_NAME_CHARS: usize = 30;
 
 /// Whether a form's field may be left blank.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,11 +36,20 @@ impl Cx<'_> {
                 max_chars,
             }
         };
-        let title = match self.spec.surface {
+        let mut title = match self.spec.surface {
             Surface::Slash => format!("/{}", self.spec.path),
             _ => self.say(description(self.spec.path)),
         };
-        let token = self.tokens.issue(self.caller.account.id, self.spec.path, self.values.clone());
+        let mut values = self.values.clone();
+        if let Some(persona) = self.subject.get() {
+            // The name comes first, since Discord cuts a title short.
+            title = format!("{}: {title}", text::shorten(&persona.name, TITLE_NAME_CHARS));
+            // The form changes whom it names, even if another is the main persona by then.
+            if self.spec.options.iter().any(|option| option.name == "persona") {
+                values.insert("persona".to_owned(), Value::Text(persona.name.clone()));
+            }
+        }
+        let token = self.tokens.issue(self.caller.account.id, self.spec.path, values);
         Halt::Form(Form { title, fields: fields.iter().map(field).collect(), token })
     }
 

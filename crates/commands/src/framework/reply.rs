@@ -22,6 +22,8 @@ pub struct Answer {
     pub failed: bool,
     pub file: Option<File>,
     pub buttons: Vec<Button>,
+    /// The buttons are things that can be done next, and ask for no yes or no.
+    pub is_menu: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

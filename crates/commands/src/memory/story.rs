@@ -113,7 +113,8 @@ impl Run for Edit {
         // The form names its chapter, since another may be the latest by the time it is sent.
         let mut values = cx.values.clone();
         values.insert("chapter".to_owned(), Value::Text(chapter.id.to_string()));
-        let text = Cx { values, here: cx.here.clone(), ..*cx }.text(self.text, &chapter.text)?;
+        let text = Cx { values, here: cx.here.clone(), subject: cx.subject.clone(), ..*cx }
+            .text(self.text, &chapter.text)?;
         let mut tx = cx.write().await?;
         if !tx.edit_chapter(&chapter, &text).await? {
             refuse!("story-changed", id = chapter.id);

@@ -3,6 +3,7 @@
 use tabane_domain::{Numbered, Persona, Sample, Upload};
 use tabane_prompt::template;
 
+use super::view::changed;
 use crate::Result;
 use crate::prelude::*;
 
@@ -66,7 +67,11 @@ pub(super) fn check_room(length: usize, limit: usize, persona: &str, command: &s
 }
 
 fn saved(cx: &Cx, persona: &Persona, id: impl ToString) -> Outcome {
-    cx.done(phrase!("item-saved", id = id.to_string(), name = &persona.name))
+    changed(
+        cx,
+        persona,
+        cx.answer(phrase!("item-saved", id = id.to_string(), name = &persona.name)),
+    )
 }
 
 impl Run for AddAttribute {

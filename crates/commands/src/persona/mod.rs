@@ -1,6 +1,8 @@
 //! `/persona`: who can speak in this server.
 
+mod card;
 mod greet;
+mod greeting;
 mod import;
 mod lists;
 mod lore;
@@ -10,6 +12,7 @@ mod secrets;
 mod speak;
 mod sprites;
 mod stm;
+mod view;
 mod visit;
 
 use tabane_domain::{Persona, ServerId, Upload, is_barred_name, text};
@@ -48,6 +51,8 @@ pub(crate) fn commands() -> Vec<Command> {
         lists::commands(),
         sprites::commands(),
         greet::commands(),
+        greeting::commands(),
+        view::commands(),
         lore::commands(),
         stm::commands(),
         secrets::commands(),
@@ -114,6 +119,13 @@ pub(crate) fn offer_as_main(cx: &Cx, persona: &Persona) -> Option<Button> {
     })
 }
 
+/// The answer to a new persona, with buttons for what can be done `next`.
+fn welcome(cx: &Cx, persona: &Persona, done: Phrase, next: Vec<Button>) -> Reply {
+    let offer = offer_as_main(cx, persona);
+    let (is_menu, buttons) = (offer.is_none(), offer.into_iter().chain(next).collect());
+    Reply::Answer(Answer { buttons, is_menu, ..cx.answer(done) })
+}
+
 /// Changes nothing yet, and offers to go ahead all the same.
 fn warn_of_barred_name(cx: &Cx, name: &str) -> Option<Reply> {
     (is_barred_name(name) && cx.last_word() != ANYWAY).then(|| {
@@ -150,10 +162,7 @@ impl Run for Create {
         tx.commit().await?;
         let done =
             phrase!("persona-created", name = &persona.name, triggers = triggers_of(cx, &persona));
-        Ok(Reply::Answer(Answer {
-            buttons: offer_as_main(cx, &persona).into_iter().collect(),
-            ..cx.answer(done)
-        }))
+        Ok(welcome(cx, &persona, done, view::part_buttons(cx, &persona)))
     }
 }
 
@@ -194,14 +203,9 @@ impl Run for Edit {
         tx.commit().await?;
         let is_main = persona.id == cx.here.records.setup.main_persona().id;
         let trouble = if is_main && changes_look { set_profile(cx, &persona).await? } else { None };
-        cx.done_lines([
-            Some(phrase!(
-                "persona-edited",
-                name = &persona.name,
-                triggers = triggers_of(cx, &persona)
-            )),
-            trouble,
-        ])
+        let done =
+            phrase!("persona-edited", name = &persona.name, triggers = triggers_of(cx, &persona));
+        view::changed(cx, &persona, cx.answer_lines([done].into_iter().chain(trouble)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use tabane_domain::Upload;
 
+use super::view::changed;
 use crate::prelude::*;
 
 command! {
@@ -24,7 +25,7 @@ impl Run for SetPrompt {
             .template(self.text, self.file, persona.prompt.as_deref().unwrap_or_default())
             .await?;
         cx.change_persona(persona.id, |it| Ok(it.prompt.replace(prompt))).await?;
-        cx.done(phrase!("persona-prompt-set", name = &persona.name))
+        changed(cx, &persona, cx.answer(phrase!("persona-prompt-set", name = &persona.name)))
     }
 }
 

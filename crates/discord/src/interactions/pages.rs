@@ -27,7 +27,7 @@ impl ChunkSizer for Utf16 {
 
 /// One or more pages. The answer's file and buttons are on the last.
 pub fn paginate(answer: Answer, file_limit: usize, locale: Locale) -> Vec<Page> {
-    let Answer { mut text, failed, mut file, buttons } = answer;
+    let Answer { mut text, failed, mut file, buttons, .. } = answer;
     if let Some(file) = file.take_if(|file| file.bytes.len() > file_limit) {
         let (size, max) = (file.bytes.len().div_ceil(1 << 20), file_limit >> 20);
         text = format!(
