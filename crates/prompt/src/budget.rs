@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tabane_domain::{Layout, MessageId, Named, Phrase, phrase};
 
 use crate::blocks::recall;
-use crate::draft::{Draft, Item, Tier, cut_to, line_tokens};
+use crate::draft::{Block, Draft, Item, Tier, cut_to, line_tokens};
 use crate::writer::Writer;
 use crate::{BlockId, DropReason, Source, layout};
 
@@ -73,7 +73,7 @@ fn recall_anew(draft: &mut Draft, writer: &Writer) {
     let (mut shown, other_channels) = (history_ids(draft), message_ids(draft, BlockId::ShortTerm));
     shown.extend(recall::in_other_channels(writer).filter(|id| other_channels.contains(id)));
     for block in draft.blocks.iter_mut().filter(|block| block.id == BlockId::Recall) {
-        *block = recall::excluding(writer, &shown);
+        *block = Block { role: block.role, ..recall::excluding(writer, &shown) };
     }
 }
 
@@ -170,18 +170,17 @@ fn history_ids(draft: &Draft) -> HashSet<MessageId> {
 }
 
 fn message_ids(draft: &Draft, block: BlockId) -> HashSet<MessageId> {
-    let items = draft.blocks.iter().filter(|it| it.id == block).flat_map(|it| &it.items);
     let id = |item: &Item| match item.piece.source {
         Source::Message(id) if item.is_live() => Some(id),
         _ => None,
     };
-    items.filter_map(id).collect()
+    draft.items_of(block).filter_map(id).collect()
 }
 
 fn too_large(draft: &Draft, writer: &Writer) -> TooLarge {
-    let sizes = draft.blocks.iter().map(|block| {
-        let kept = block.items.iter().filter(|item| item.tier == Tier::Never);
-        (kept.map(|item| item.piece.tokens).sum::<usize>(), block.id)
+    let sizes = BlockId::ALL.iter().map(|&block| {
+        let kept = draft.items_of(block).filter(|item| item.tier == Tier::Never && item.is_live());
+        (kept.map(|item| item.piece.tokens).sum::<usize>(), block)
     });
     let (tokens, block) = sizes.max().unwrap_or((0, BlockId::System));
     let capacity = writer.scene.capacity;

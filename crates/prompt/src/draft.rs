@@ -1,6 +1,6 @@
 //! A prompt under construction: every piece that could be said, and how readily each gives way.
 
-use tabane_domain::{Picture, TurnRole, text};
+use tabane_domain::{LorePlace, Picture, PromptRole, TurnRole, text};
 
 use crate::{BlockId, DropReason, Piece, Source, tokens};
 
@@ -32,6 +32,50 @@ pub(crate) enum Tier {
     Never,
 }
 
+/// Where a piece stands among the messages of the history.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Depth {
+    /// How many messages follow it.
+    pub messages: usize,
+    /// At one depth, the lowest comes first, and then the lowest step.
+    pub order: i64,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Step {
+    Assistant,
+    User,
+    System,
+    BeforeNote,
+    Note,
+    AfterNote,
+}
+
+impl Depth {
+    /// SillyTavern's order for whatever states none.
+    const USUAL_ORDER: i64 = 100;
+
+    pub fn new(messages: usize, step: Step) -> Self {
+        Self { messages, order: Self::USUAL_ORDER, step }
+    }
+}
+
+impl From<PromptRole> for Step {
+    fn from(role: PromptRole) -> Self {
+        match role {
+            PromptRole::Assistant => Self::Assistant,
+            PromptRole::User => Self::User,
+            PromptRole::System => Self::System,
+        }
+    }
+}
+
+/// The turn for a text that follows the system prompt, of which providers take only one.
+pub(crate) fn turn_for(role: PromptRole) -> TurnRole {
+    if role == PromptRole::Assistant { TurnRole::Assistant } else { TurnRole::User }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub piece: Piece,
@@ -40,8 +84,10 @@ pub(crate) struct Item {
     pub worth: f64,
     /// It may differ in the next turn, so the `cached` layout puts it behind the older history.
     pub is_volatile: bool,
-    /// For an inline note, how many messages follow it.
-    pub depth: Option<usize>,
+    /// Set if it stands in the history, whichever block it belongs to.
+    pub depth: Option<Depth>,
+    /// The place that a lore entry takes beside another block.
+    pub place: Option<LorePlace>,
     /// In the history, whether a blank line precedes it.
     pub stands_apart: bool,
     pub picture: Option<Picture>,
@@ -60,6 +106,7 @@ impl Item {
             worth: 0.0,
             is_volatile,
             depth,
+            place: None,
             stands_apart,
             picture,
             dropped,
@@ -104,6 +151,8 @@ impl Item {
 pub(crate) struct Block {
     pub id: BlockId,
     pub heading: Option<String>,
+    /// Whose turn it is in. `None`: the system prompt.
+    pub role: Option<TurnRole>,
     pub items: Vec<Item>,
 }
 
@@ -115,7 +164,7 @@ impl Block {
         items: impl IntoIterator<Item = Item>,
     ) -> Self {
         let items = items.into_iter().filter(|item| !item.piece.text.trim().is_empty()).collect();
-        Self { id, heading, items }
+        Self { id, heading, role: None, items }
     }
 
     /// Keeps the worthiest of a tier's pieces within `share` tokens. Gives whether all fitted.
@@ -152,12 +201,19 @@ pub fn cut_to(line: &str, most: usize) -> String {
 }
 
 pub(crate) struct Draft {
+    /// In the order in which they are sent. A block that stands in several places is there as often.
     pub blocks: Vec<Block>,
+    /// The cue that ends a request whose last piece is the assistant's.
+    pub closing: Option<Item>,
 }
 
 impl Draft {
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.blocks.iter().flat_map(|block| &block.items)
+    }
+
+    pub fn items_of(&self, id: BlockId) -> impl Iterator<Item = &Item> {
+        self.blocks.iter().filter(move |block| block.id == id).flat_map(|block| &block.items)
     }
 
     pub fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {

@@ -1,100 +1,11 @@
-//! Puts the pieces that fit in the order in which they are sent, and makes the request of them.
+//! Makes the request and its report of the pieces that fit.
 
-use tabane_domain::{ImageId, Layout, Named, Part, Request, Turn, TurnRole, phrase};
+use tabane_domain::{ImageId, Layout, Named, Part, Request, Turn, TurnRole};
 
-use crate::draft::{Draft, Item, TURN_TOKENS, Tier, line_tokens};
+use crate::draft::{Draft, Item, TURN_TOKENS, Tier};
+use crate::runs::{Run, Stand, runs};
 use crate::writer::Writer;
-use crate::{BlockId, DropReason, Dropped, Piece, Prompt, Report, Section, Source, reply_rules};
-
-/// The live pieces of one block that lie on one side of the cached prefix.
-struct Run<'a> {
-    block: BlockId,
-    follows_history: bool,
-    heading: Option<String>,
-    /// The label under which the block's earlier run has ended.
-    label: Option<&'a String>,
-    items: Vec<&'a Item>,
-}
-
-impl<'a> Run<'a> {
-    /// Each piece with its label where that is shown, and what the two cost.
-    fn entries(&self) -> impl Iterator<Item = (&'a Item, Option<&'a String>, usize)> {
-        let (mut shown, mut speaking) = (self.label, None);
-        let is_conversation = self.block == BlockId::History;
-        self.items.iter().map(move |&item| {
-            let label =
-                item.piece.label.as_ref().filter(|&label| shown.replace(label) != Some(label));
-            let roles = label.map(|_| TurnRole::User).into_iter().chain(item.piece.role);
-            let turns = roles
-                .filter(|&role| is_conversation && speaking.replace(role) != Some(role))
-                .count();
-            let label_tokens = label.map_or(0, |label| line_tokens(label));
-            (item, label, item.piece.tokens + label_tokens + turns * TURN_TOKENS)
-        })
-    }
-
-    fn tokens(&self) -> usize {
-        let heading = self.heading.as_deref().map_or(0, line_tokens);
-        heading + self.entries().map(|(_, _, tokens)| tokens).sum::<usize>()
-    }
-}
-
-/// In the `cached` layout: what stays, the older history, what changes, and the newest history.
-fn runs<'a>(draft: &'a Draft, writer: &Writer) -> Vec<Run<'a>> {
-    let is_cached = writer.scene.layout == Layout::Cached;
-    let (mut stable, mut changing) = (Vec::new(), Vec::new());
-    for block in &draft.blocks {
-        let live: Vec<_> = block.items.iter().filter(|item| item.is_live()).collect();
-        let is_late = |item: &&Item| is_cached && item.is_volatile;
-        let (late, early) = match block.id {
-            BlockId::History => {
-                let mut all = with_notes_in_place(live);
-                (all.split_off(all.iter().position(is_late).unwrap_or(all.len())), all)
-            }
-            _ => live.into_iter().partition(is_late),
-        };
-        let run = |items: Vec<&'a Item>, follows_history, label| {
-            let heading = block.heading.clone();
-            Some(Run { block: block.id, follows_history, heading, label, items })
-                .filter(|it| !it.items.is_empty())
-        };
-        let history = early.iter().rev().filter(|_| block.id == BlockId::History);
-        changing.extend(run(late, true, history.filter_map(|it| it.piece.label.as_ref()).next()));
-        stable.extend(run(early, false, None));
-    }
-    if let [first, .., newest] = &mut changing[..] {
-        let opening = format!("[{}]", writer.say(phrase!("prompt-background")));
-        first.heading = Some(first.heading.iter().fold(opening, |all, own| all + "\n" + own));
-        newest.heading = Some(format!("[{}]", writer.say(phrase!("prompt-background-end"))));
-    }
-    stable.append(&mut changing);
-    stable
-}
-
-fn with_notes_in_place(items: Vec<&Item>) -> Vec<&Item> {
-    let (notes, mut lines): (Vec<_>, Vec<_>) =
-        items.into_iter().partition(|item| item.depth.is_some());
-    for note in notes {
-        let is_message =
-            |(_, item): &(usize, &&Item)| matches!(item.piece.source, Source::Message(_));
-        let position = match note.depth.and_then(|depth| depth.checked_sub(1)) {
-            Some(later) => {
-                lines.iter().enumerate().rev().filter(is_message).nth(later).map_or(0, |it| it.0)
-            }
-            None => lines.len(),
-        };
-        // What leads up to a message stays next to it.
-        let leads_up = |item: &&&Item| {
-            note.depth != Some(0)
-                && item.is_volatile
-                && item.depth.is_none()
-                && !is_message(&(0, item))
-        };
-        let leading = lines[..position].iter().rev().take_while(leads_up).count();
-        lines.insert(position - leading, note);
-    }
-    lines
-}
+use crate::{BlockId, DropReason, Dropped, Piece, Prompt, Report, Section, reply_rules};
 
 /// The system prompt's own turn, one that a trailing part may open, and the reply's opening.
 const FRAME_TOKENS: usize = 3 * TURN_TOKENS;
@@ -118,7 +29,7 @@ pub(crate) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
         let piece = |(item, label, tokens): (&Item, Option<&String>, usize)| Piece {
             label: label.cloned(),
             tokens: capacity.corrected(tokens),
-            role: item.piece.role.or(run.follows_history.then_some(TurnRole::User)),
+            role: run.role_of(item),
             ..item.piece.clone()
         };
         Section {
@@ -133,14 +44,16 @@ pub(crate) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
     let is_stable = |run: &&Run| match scene.layout {
         Layout::Cached => !run.follows_history,
         Layout::Classic => {
-            run.block < BlockId::Participants && !run.items.iter().any(|it| it.is_volatile)
+            let is_timeless = run.block < BlockId::Participants || run.block == BlockId::Lore;
+            is_timeless && run.stand == Stand::System && !run.items.iter().any(|it| it.is_volatile)
         }
     };
     let stable_sections = runs.iter().take_while(is_stable).count();
+    let leading = runs.iter().take_while(|run| run.stand == Stand::System).count();
     let identity = format!("{} {} {}", scene.server.id, scene.channel.id, scene.persona.id);
     let request = Request {
-        system: system(&sections, stable_sections),
-        turns: turns(&runs, &sections, scene.layout),
+        system: system(&sections[..leading], stable_sections),
+        turns: turns(&runs[leading..], &sections[leading..], scene.layout),
         tools: writer.tools.to_vec(),
         reply_tokens: capacity.reply_tokens,
         temperature: scene.temperature,
@@ -173,11 +86,9 @@ fn append(parts: &mut Vec<Part>, separator: &str, text: &str) {
 }
 
 fn system(sections: &[Section], stable: usize) -> Vec<Part> {
-    let leading =
-        sections.iter().take_while(|it| it.block != BlockId::History && !it.follows_history);
-    let marked = stable.min(leading.clone().count());
+    let marked = stable.min(sections.len());
     let mut parts = Vec::new();
-    for (section, count) in leading.zip(1..) {
+    for (section, count) in sections.iter().zip(1..) {
         append(&mut parts, "\n\n", &section.text());
         parts.extend((count == marked).then_some(Part::CacheMark));
     }
@@ -185,34 +96,38 @@ fn system(sections: &[Section], stable: usize) -> Vec<Part> {
 }
 
 fn turns(runs: &[Run], sections: &[Section], layout: Layout) -> Vec<Turn> {
-    fn parts_of(turns: &mut Vec<Turn>, role: TurnRole) -> &mut Vec<Part> {
+    fn add(turns: &mut Vec<Turn>, role: TurnRole, is_apart: bool, text: &str) {
         if turns.last().is_none_or(|turn| turn.role != role) {
             turns.push(Turn { role, parts: Vec::new() });
         }
         let last = turns.len() - 1;
-        &mut turns[last].parts
+        append(&mut turns[last].parts, if is_apart { "\n\n" } else { "\n" }, text);
     }
+    let cached_runs = runs.iter().take_while(|run| !run.follows_history).count();
     let mut turns = Vec::new();
-    for (run, section) in runs.iter().zip(sections) {
-        if run.block != BlockId::History {
-            if run.follows_history {
-                append(parts_of(&mut turns, TurnRole::User), "\n\n", &section.text());
-            }
+    // Whether an author's own words came last. Nobody's line may seem to go on from those.
+    let mut follows_author = false;
+    for ((run, section), count) in runs.iter().zip(sections).zip(1..) {
+        if let Stand::Turn(role) = run.stand {
+            add(&mut turns, role, true, &section.text());
+            follows_author = layout == Layout::Classic;
             continue;
         }
         if let Some(heading) = &run.heading {
-            append(parts_of(&mut turns, TurnRole::User), "\n", heading);
+            add(&mut turns, TurnRole::User, std::mem::take(&mut follows_author), heading);
         }
         for (item, label, _) in run.entries() {
-            let separator = if item.stands_apart { "\n\n" } else { "\n" };
             if let Some(label) = label {
-                append(parts_of(&mut turns, TurnRole::User), "\n", label);
+                add(&mut turns, TurnRole::User, std::mem::take(&mut follows_author), label);
             }
-            let parts = parts_of(&mut turns, item.piece.role.unwrap_or(TurnRole::User));
-            append(parts, separator, &item.piece.text);
-            parts.extend(item.picture.clone().map(Part::Picture));
+            let role = item.piece.role.unwrap_or(TurnRole::User);
+            add(&mut turns, role, item.stands_apart || follows_author, &item.piece.text);
+            follows_author = item.stands_apart && item.depth.is_some();
+            if let Some(turn) = turns.last_mut() {
+                turn.parts.extend(item.picture.clone().map(Part::Picture));
+            }
         }
-        if layout == Layout::Cached && !run.follows_history {
+        if layout == Layout::Cached && count == cached_runs {
             mark_for_cache(&mut turns);
         }
     }
@@ -230,21 +145,20 @@ fn mark_for_cache(turns: &mut [Turn]) {
 
 fn dropped(draft: &Draft, writer: &Writer) -> Vec<Dropped> {
     let mut all = Vec::new();
-    for block in &draft.blocks {
+    for &block in BlockId::ALL {
         for &reason in DropReason::ALL {
             let loss = |item: &Item| match item.dropped {
                 Some(own) => (own == reason).then_some(item.piece.tokens + item.tokens_cut),
                 None => (reason == DropReason::Shortened && item.tokens_cut > 0)
                     .then_some(item.tokens_cut),
             };
-            let losses = block
-                .items
-                .iter()
+            let losses = draft
+                .items_of(block)
                 .filter_map(|item| Some((item.piece.source.clone(), loss(item)?)));
             let (sources, tokens): (Vec<_>, Vec<_>) = losses.unzip();
             if !sources.is_empty() {
                 let tokens = writer.scene.capacity.corrected(tokens.into_iter().sum());
-                all.push(Dropped { block: block.id, reason, sources, tokens });
+                all.push(Dropped { block, reason, sources, tokens });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! From a scene to a prompt, without I/O or a clock: the same scene gives the same bytes.
 //!
-//! `blocks` writes every piece that could be said, `budget` decides which fit, and `layout` puts
-//! those in order. `docs/prompt.md` describes the result.
+//! `blocks` writes every piece that could be said, `places` orders the blocks, `budget` decides
+//! which pieces fit, and `layout` makes a request of those. `docs/prompt.md` describes the result.
 
 mod blocks;
 mod budget;
@@ -11,9 +11,11 @@ pub mod lore;
 mod markup;
 mod names;
 pub mod note_taking;
+mod places;
 pub mod presets;
 mod reply_rules;
 mod report;
+mod runs;
 mod scene;
 pub mod snapshot;
 pub mod template;
@@ -53,7 +55,7 @@ pub struct Prompt {
 pub fn assemble(scene: &Scene) -> Result<Prompt, TooLarge> {
     let attempt = |tools: &[ToolSpec]| {
         let writer = Writer::new(scene, tools);
-        let mut draft = blocks::draft(&writer);
+        let mut draft = places::draft(blocks::write(&writer), &writer);
         budget::fit(&mut draft, &writer).map(|()| layout::arrange(draft, &writer))
     };
     // The system prompt's conditions follow the tools, so without them everything is written again.
@@ -66,5 +68,8 @@ pub fn assemble(scene: &Scene) -> Result<Prompt, TooLarge> {
 pub fn search_results(scene: &Scene) -> Option<Section> {
     let writer = Writer::new(scene, &[]);
     let block = blocks::recall::excluding(&writer, &Default::default());
-    layout::arrange(draft::Draft { blocks: vec![block] }, &writer).report.sections.pop()
+    layout::arrange(draft::Draft { blocks: vec![block], closing: None }, &writer)
+        .report
+        .sections
+        .pop()
 }

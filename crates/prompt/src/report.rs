@@ -54,7 +54,7 @@ pub struct Piece {
     pub role: Option<TurnRole>,
 }
 
-/// A block, or in the `cached` layout the part of one that lies on one side of the cached prefix.
+/// A block, or the part of one that stands in one place and on one side of the cached prefix.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub block: BlockId,

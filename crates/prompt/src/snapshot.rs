@@ -48,7 +48,8 @@ pub fn text(report: &Report, locale: Locale) -> String {
 }
 
 fn body(section: &Section) -> String {
-    if section.block != BlockId::History {
+    let is_in_turns = section.pieces.iter().all(|piece| piece.role.is_some());
+    if !is_in_turns {
         return section.text();
     }
     let mut speaking = section.heading.as_ref().map(|_| TurnRole::User);

@@ -1,3 +1,5 @@
+mod places;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 

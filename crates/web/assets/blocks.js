@@ -148,7 +148,10 @@ function sectionRow(turn, index) {
     return [heading && h("p.text.lead", {}, heading), list, commandButtons(block)];
   };
   const isConversation = block === "history";
-  const id = `block-${block}${follows_history ? "-after" : ""}`;
+  const twins = report.sections
+    .slice(0, index)
+    .filter((it) => it.block === block && it.follows_history === follows_history).length;
+  const id = `block-${block}${follows_history ? "-after" : ""}${twins > 0 ? `-${twins}` : ""}`;
   return [
     parting === 0 && prefixEnd(),
     row(block, id, isConversation || isChosen || parting > 0, facts, body),

@@ -3,7 +3,7 @@
 use tabane_domain::{Message, Picture, TurnRole, phrase};
 
 use super::cues;
-use crate::draft::{Block, Item, Tier};
+use crate::draft::{Block, Depth, Item, Step, Tier};
 use crate::writer::{Position, Writer};
 use crate::{BlockId, RECENT_MESSAGES, Source, transcript};
 
@@ -34,6 +34,20 @@ pub fn history(writer: &Writer) -> Block {
     }
     items.extend(after.into_iter().chain(notes(writer).into_iter().flatten()));
     Block::new(BlockId::History, None, items)
+}
+
+/// The cue by which the persona goes on from a reply that broke off.
+pub(crate) fn cue_to_go_on(writer: &Writer, history: &Block) -> Option<Item> {
+    let last = history.items.iter().rfind(|item| item.depth.is_none());
+    let goes_on = writer.scene.continues && writer.scene.trigger().is_none();
+    last.filter(|item| goes_on && item.piece.source == Source::Text).cloned()
+}
+
+/// The cue that hands the turn back after a text that an author has put in the persona's mouth.
+pub(crate) fn closing(writer: &Writer, history: &Block) -> Item {
+    let phrase = phrase!("prompt-cue-closing", persona = &writer.scene.persona.name);
+    cue_to_go_on(writer, history)
+        .unwrap_or_else(|| cues::note(writer, Source::Text, Tier::Never, phrase))
 }
 
 /// The line above a message that opens a day, or that follows an hour or more of silence.
@@ -80,7 +94,7 @@ fn picture(writer: &Writer, message: &Message, picture: &Picture) -> Item {
 fn notes(writer: &Writer) -> [Option<Item>; 2] {
     let scene = writer.scene;
     let note = |source, depth, phrase| Item {
-        depth: Some(depth),
+        depth: Some(Depth::new(depth, Step::Note)),
         ..cues::note(writer, source, Tier::Notes, phrase)
     };
     let context = scene.note.as_ref().and_then(|it| {

@@ -18,7 +18,7 @@ mod surroundings;
 
 use tabane_domain::named_enum;
 
-use crate::draft::{Block, Draft};
+use crate::draft::Block;
 use crate::writer::Writer;
 
 /// Declares each block as `Id = "name", the function that writes it, the command that governs it`.
@@ -63,6 +63,6 @@ blocks! {
     History = "history", history::history, "config message-fetch-limit";
 }
 
-pub(crate) fn draft(writer: &Writer) -> Draft {
-    Draft { blocks: BLOCKS.iter().map(|block| block(writer)).collect() }
+pub(crate) fn write(writer: &Writer) -> Vec<Block> {
+    BLOCKS.iter().map(|block| block(writer)).collect()
 }
