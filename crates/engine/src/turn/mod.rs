@@ -69,8 +69,8 @@ impl Turn<'_> {
         }
         conversation.is_cut_off = poster.is_cut_off;
         self.post_notices(&mut conversation, warnings).await;
-        posted.and(called)?;
         let next = conversation.next_persona().or_else(|| self.persona_called_in(&reply));
+        posted.and(called.or_else(|failure| hand_over::excuse_silence(failure, next)))?;
         if let Some(to) = next.filter(|_| !poster.is_cut_off) {
             return Ok(Ending::HandedOver { to, has_spoken: poster.last_post().is_some() });
         }

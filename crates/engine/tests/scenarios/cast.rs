@@ -104,7 +104,8 @@ async fn a_persona_hands_over_at_the_cost_of_one_call_each() {
 async fn a_persona_that_hands_over_without_a_word_passes_the_question_on() {
     let world = table().await;
     world.model().will_call("hand_over", json!({"persona": "Odile"}));
-    world.model().will(Script::empty());
+    // An empty answer is asked for once more.
+    (0..2).for_each(|_| world.model().will(Script::empty()));
     world.member("Ren").says("@bot when do we sail?").await;
     assert_eq!(
         (speakers(&world), world.town.notices(world.general())),
@@ -133,7 +134,7 @@ async fn nobody_is_handed_to_who_is_absent_only_spoken_of_or_about_to_speak() {
     world.model().will_call("hand_over", json!({"persona": "Pim"}));
     world.model().will_say("Odile frowns at the sky. Pim, are you there?");
     ren.says("@bot go").await;
-    assert_eq!(world.model().last_request().tool_results(), ["Choose from: Odile."]);
+    assert_eq!(world.model().last_request().tool_results(), ["Error: Choose from: Odile."]);
     assert_eq!(speakers(&world), ["Gus"]);
 
     world.model().will(handing_to("Odile"));

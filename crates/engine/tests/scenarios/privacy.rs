@@ -92,6 +92,8 @@ async fn an_export_holds_a_persons_own_data_and_nobody_elses() {
             "hidden",
             "profiles",
             "memories",
+            "characters",
+            "visit",
             "notes",
             "conditioning",
             "messages"

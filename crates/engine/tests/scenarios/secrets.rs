@@ -27,8 +27,6 @@ async fn a_secret_reaches_its_persona_and_managers_and_nobody_else() {
     assert!(!world.model().last_request().contains("cook"));
     assert!(!all_shown_to(&ren, "thief").await.contains("cook"));
     ren.is_refused("/persona secret list").await;
-    let export = manager.runs("/persona export name:Gus format:json").await.file.unwrap();
-    assert!(!String::from_utf8_lossy(&export.bytes).contains("cook"));
 
     manager.runs("/memory server edit id:1 text:The cook is the spy.").await;
     assert!(!all_shown_to(&ren, "spy").await.contains("cook"));

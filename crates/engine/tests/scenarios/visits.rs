@@ -94,7 +94,10 @@ fn every_command() -> Vec<String> {
 async fn no_command_shows_or_changes_a_guest_for_a_visitor_who_is_no_manager() {
     let world = with_odile(World::new().await).await;
     let (ren, manager) = (world.member("Ren"), world.manager());
-    let at_home = async || manager.snapshot("persona:Odile message:the ship").await;
+    let at_home = async || {
+        let snapshot = "/tool prompt snapshot persona:Odile format:json message:the ship";
+        manager.runs(snapshot).await.file.unwrap().bytes
+    };
     world.town.set_time(world.town.clock.now());
     let before = at_home().await;
     ren.runs("/persona visit persona:Odile").await;
