@@ -5,7 +5,9 @@
 
 mod blocks;
 mod budget;
+pub mod dice;
 mod draft;
+pub mod drafting;
 mod layout;
 pub mod lore;
 mod markup;

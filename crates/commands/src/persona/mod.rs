@@ -1,6 +1,7 @@
 //! `/persona`: who can speak in this server.
 
 mod card;
+mod generate;
 mod greet;
 mod greeting;
 mod import;
@@ -52,6 +53,7 @@ pub(crate) fn commands() -> Vec<Command> {
         sprites::commands(),
         greet::commands(),
         greeting::commands(),
+        generate::commands(),
         view::commands(),
         lore::commands(),
         stm::commands(),

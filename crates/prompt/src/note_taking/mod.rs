@@ -21,6 +21,7 @@ use crate::{Scene, tokens};
 pub use answer::{Answer, read_notes};
 pub use condensing::{Condensing, condensing};
 pub use digest::{digest_material, digest_request};
+pub(crate) use request::object;
 pub use request::{FRAME_TOKENS, line_tokens, notes_request};
 
 /// A request outside a turn, with its size by our estimate.

@@ -103,7 +103,7 @@ fn schema() -> Value {
 }
 
 /// The schema of an object with all of these properties and no other, as strict modes demand.
-pub(super) fn object(properties: Value) -> Value {
+pub(crate) fn object(properties: Value) -> Value {
     let required: Vec<_> = properties.as_object().into_iter().flat_map(|it| it.keys()).collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
