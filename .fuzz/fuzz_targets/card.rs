@@ -3,7 +3,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use tabane_cards::{Card, Import};
-use tabane_domain::{LoreEntry, PersonaId};
+use tabane_domain::{LoreClock, LoreEntry, PersonaId};
 use tabane_locales as _;
 use tabane_prompt::lore::{Lorebook, Scan};
 
@@ -11,6 +11,7 @@ fuzz_target!(|file: &[u8]| {
     let entries = match tabane_cards::read(file) {
         Ok(Import::Card(card)) => survive_export(*card),
         Ok(Import::Lorebook(book)) => book.entries,
+        Ok(Import::ChatLog(log)) => return assert!(log.lines.iter().all(|it| !it.text.is_empty())),
         _ => return,
     };
     Lorebook::new(entries).fire(&Scan {
@@ -19,6 +20,7 @@ fuzz_target!(|file: &[u8]| {
         user_name: "Ren",
         messages: &["Ren: is the lamp of the 灯台 lit in this fog?".to_owned()],
         seed: 0,
+        clock: &LoreClock::default(),
         context_tokens: 100,
     });
 });

@@ -40,18 +40,21 @@ lore-patterns-full = There are too many patterns to add `{ $pattern }`. Use plai
 
 ## Files that cannot be imported
 
-card-unknown = This file is no character card, lorebook or TomoriBot export. Attach the PNG, JSON or CHARX file that the other program exported.
+card-unknown = This file is no character card, lorebook or TomoriBot export, and no chat log. Attach the PNG, JSON, CHARX, YAML or JSONL file that the other program exported.
 card-empty = This file is empty. Export or download it again.
 card-only-a-picture = This is a picture with no character card in it. Screenshots, previews and converted copies lose the card: download the original PNG, or use the JSON version.
 card-zip-without-card = This zip has no `card.json` at its top, so it is no CHARX card. If it holds cards, unpack it and import them one by one.
 card-cut-short = This file is cut short. Download or export it again.
 card-damaged = This file is damaged. Download or export it again.
 card-bad-json = The JSON in this file is invalid at line { $line }, column { $column }. Mend it there, or export it again.
+card-bad-yaml = The YAML in this file is invalid at line { $line }, column { $column }. Mend it there: a text that holds a colon or begins with a brace needs quotes.
+card-yaml-alias = Line { $line } of this YAML has an alias, which is not supported. Write the value out, or put quotes around a text that begins with an asterisk.
+card-yaml-too-large = This YAML is larger than { $megabytes } MB. Export the card as JSON or PNG.
 card-too-large = This file is larger than { $megabytes } MB. Export it with fewer pictures.
 card-text-too-large = The text in this file comes to more than { $megabytes } MB, which is too large. Export it as CHARX, or split its lorebook.
 card-inflates = A file in this zip unpacks to more than { $megabytes } MB, which is too large. Get the card from its source again.
-card-too-deep = The JSON in this file is nested too deep: more than { $limit } levels. Export it again without that extension.
-card-too-many-values = The JSON in this file has more than { $limit } values. Split its lorebook into several files.
+card-too-deep = The data in this file is nested too deep: more than { $limit } levels. Export it again without that extension.
+card-too-many-values = The data in this file has more than { $limit } values. Split its lorebook into several files.
 card-too-many-parts = This file has more than { $limit } parts. Export it with fewer assets.
 
 ## What an import left out
@@ -77,7 +80,9 @@ card-part-greetings = greetings
 card-part-triggers = trigger words
 card-lore-blank = Lore entries without text: { $count }.
 card-lore-too-long = Lore entries longer than { $limit } characters: { $names }.
-card-lore-ignored = Lore settings that have no effect here: { $names }. Their entries go in the lore block like any other.
+card-lore-ignored = Lore settings that have no effect here: { $names }. Their entries work without them.
+card-scripts = Scripts, which are never run, and the text that depends on their conditions, in: { $names }.
+card-greeting-markup = Tags, pictures and data that Discord cannot show. Greetings that had some: { $count }.
 tomori-unused = Settings that have no counterpart here, or a value out of range: { $names }.
 
 ## Importing and exporting
@@ -88,6 +93,9 @@ import-is-a-card = This is a persona or a lorebook. Import it with `/persona imp
 import-is-config = This file holds a server's settings. Import it with `/config import`.
 import-is-server = This file holds a server's memories. Import it with `/memory server import`.
 import-is-personal = This file holds one person's memories or settings. Its owner can import it with `/memory personal import`.
+import-is-a-log = This is a chat log. Give it to `/memory history import` as `file`, in the channel where the story should carry on.
+import-unfilled = Macros that tabane cannot fill in: { $names }. Edit the texts that rely on them.
+import-buckets-unknown = The memories of personas that are not here: { $names }. Import those personas and then this file again, or give `persona` to have one take them all.
 import-card-is-new = A card makes a new persona, and never changes another. Leave out `persona`, and give `name` to choose its name.
 import-name-taken = There is already a persona called { $name }. Import the card again with `name` to call this one something else, or first `/persona remove` the other.
 import-card = Imported **{ $name }** ({ $format }), with:
@@ -134,9 +142,31 @@ greet-done = { $count ->
    *[other] { $name } has said hello, with greeting { $number } of { $count }. Choose another with `number`.
 }
 
+## Chat logs
+
+log-or-past = Give either `messages`, to read this channel's past, or the `file` of a chat log. `persona` goes with `file`.
+log-too-long = This chat log has more than { $limit } lines. Split the file between two lines, and import the parts in order.
+log-empty = This chat log has no messages to import. Check that you exported the right chat.
+log-importer-hidden = A chat log is stored as your messages, and you have chosen to have none stored. Change that with `/personal privacy`, or ask another manager to import it.
+log-done = Imported the chat log. New messages: { $count }. Personas carry on from its end and can recall the rest, though nothing is posted here.
+log-story-begun = Its story is being written. `/memory notes update` shows how far that has got, and `/memory story view` the result.
+log-story-price = Its story is written once you press the button. { $price }
+log-no-story = No story is written of it yet: { $cause } `/memory notes update` writes it once that is mended.
+log-retention = It counts as said today by you, so it and its story go after { $days } days (`/server retention`), or when you hide or erase your data. Keep the file.
+log-strangers = Characters with no persona here, whose lines count as a bot's: { $names }. Import their cards or give `persona`, and import the log again.
+log-unreadable = Lines that are no readable message: { $lines }.
+log-hidden = Messages that the log hides from the model: { $count }.
+log-blank = Messages without text: { $count }.
+log-swipes = Swipes that were not the chosen one: { $count }.
+log-unused = The chat's own settings and attachments: { $names }. An author's note can go in `/config context-note set`.
+
 ## Lore commands
 
 lore-needs-keys = An entry needs `keys` that make it fire, or `constant` to be in every prompt.
+lore-place-or-depth = Give either a `place`, or a `depth` in the history. `role` goes with `depth`.
+why-lore-sticky = ✅ In the prompt, in `{ $block }`: it is sticky, and fired in an earlier turn. Further messages that it stays for: { $left }.
+why-lore-cooling = ❌ It fired lately, and is in its cooldown of { $count } messages. Messages until it can fire again: { $left }.
+why-lore-delayed = ❌ It has a delay until the conversation has { $count } messages. Messages until then: { $left }.
 lore-unknown = There is no lore entry { $id }. `/persona lore list` shows them.
 lore-saved = Saved: { $entry }
 lore-removed = Removed: { $entry }
@@ -154,7 +184,7 @@ lore-always = always
 ## Help
 
 command-persona-import = Import a character card, a TomoriBot persona or a lorebook
-    .file = PNG, JSON or CHARX
+    .file = PNG, JSON, CHARX or YAML
     .name = Another name for the persona or the book
     .persona = Whose lorebook it is (default: all personas)
     .recursive = Let its lore entries fire one another
@@ -179,6 +209,12 @@ command-persona-lore-add = Add a text that joins the prompt when a key comes up
     .recursive = Its text can fire other entries
     .order = Lower goes earlier, and is dropped first
     .enabled = Whether it is used
+    .place = Where it goes
+    .depth = Or: messages after it
+    .role = Its voice at a depth
+    .sticky = Messages it stays in
+    .cooldown = Messages it then rests
+    .delay = Messages before it can fire
 command-persona-lore-edit = Change a lore entry
     .id = Which entry
     .keys = { command-persona-lore-add.keys }
@@ -195,6 +231,12 @@ command-persona-lore-edit = Change a lore entry
     .recursive = { command-persona-lore-add.recursive }
     .order = { command-persona-lore-add.order }
     .enabled = { command-persona-lore-add.enabled }
+    .place = { command-persona-lore-add.place }
+    .depth = { command-persona-lore-add.depth }
+    .role = { command-persona-lore-add.role }
+    .sticky = { command-persona-lore-add.sticky }
+    .cooldown = { command-persona-lore-add.cooldown }
+    .delay = { command-persona-lore-add.delay }
 command-persona-lore-remove = Remove a lore entry, or an imported book
     .id = Which entry
     .book = The name of a whole book

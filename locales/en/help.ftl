@@ -192,8 +192,10 @@ command-memory-story-view = Show this channel's story, and what is still open
 command-memory-story-edit = Rewrite a chapter of this channel's story
     .chapter = Its id. Type to search. Default: the latest
 command-memory-history = Past conversation
-command-memory-history-import = Read this channel's past, so that personas can recall it
+command-memory-history-import = Read this channel's past or a chat log, so that personas can recall it
     .messages = How many of the newest. Default: 5000
+    .file = A SillyTavern chat log (JSONL), to carry on its story here
+    .persona = Who plays its character (default: the persona of that name)
 
 ## /conditioning
 

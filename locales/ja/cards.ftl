@@ -39,18 +39,21 @@ lore-patterns-full = パターンが多すぎるため `{ $pattern }` を追加�
 
 ## Files that cannot be imported
 
-card-unknown = このファイルはキャラクターカード、ロアブック、TomoriBotのエクスポートのいずれでもありません。元のアプリから書き出したPNG、JSON、CHARXを添付してください。
+card-unknown = このファイルはキャラクターカード、ロアブック、チャットログ、TomoriBotのエクスポートのいずれでもありません。元のアプリから書き出したPNG、JSON、CHARX、YAML、JSONLを添付してください。
 card-empty = ファイルが空です。もう一度書き出すか、ダウンロードし直してください。
 card-only-a-picture = この画像にはキャラクターカードが入っていません。スクリーンショットやプレビュー、変換した画像ではカードの情報が失われます。元のPNGをダウンロードするか、JSON版を使ってください。
 card-zip-without-card = このzipの直下に `card.json` がないため、CHARXカードとして読めません。カードをまとめたzipなら、展開して1枚ずつインポートしてください。
 card-cut-short = ファイルが途中で切れています。ダウンロードか書き出しをやり直してください。
 card-damaged = ファイルが壊れています。ダウンロードか書き出しをやり直してください。
 card-bad-json = JSONの{ $line }行目{ $column }文字目に誤りがあります。その箇所を直すか、書き出し直してください。
+card-bad-yaml = YAMLの{ $line }行目{ $column }文字目に誤りがあります。その箇所を直してください。コロンを含む文や波かっこで始まる文は、引用符で囲む必要があります。
+card-yaml-alias = YAMLの{ $line }行目にエイリアスがありますが、対応していません。値をそのまま書くか、アスタリスクで始まる文なら引用符で囲んでください。
+card-yaml-too-large = YAMLが{ $megabytes } MBを超えています。JSONかPNGで書き出してください。
 card-too-large = ファイルが{ $megabytes } MBを超えています。画像を減らして書き出してください。
 card-text-too-large = ファイル内のテキストが{ $megabytes } MBを超えています。CHARXで書き出すか、ロアブックを分割してください。
 card-inflates = zip内に、展開すると{ $megabytes } MBを超えるファイルがあります。配布元からカードを入手し直してください。
-card-too-deep = JSONの入れ子が{ $limit }段を超えています。該当する拡張データを除いて書き出してください。
-card-too-many-values = JSONの値が{ $limit }個を超えています。ロアブックを複数のファイルに分けてください。
+card-too-deep = データの入れ子が{ $limit }段を超えています。該当する拡張データを除いて書き出してください。
+card-too-many-values = データの値が{ $limit }個を超えています。ロアブックを複数のファイルに分けてください。
 card-too-many-parts = ファイル内の項目が{ $limit }個を超えています。アセットを減らして書き出してください。
 
 ## What an import left out
@@ -76,7 +79,9 @@ card-part-greetings = あいさつ
 card-part-triggers = トリガーワード
 card-lore-blank = 本文のないロアエントリー：{ $count }件
 card-lore-too-long = { $limit }文字を超えるロアエントリー：{ $names }
-card-lore-ignored = ここでは効果のないロア設定：{ $names }。該当するエントリーも、ほかと同じようにloreブロックに入ります。
+card-lore-ignored = ここでは効果のないロア設定：{ $names }。該当するエントリーは、この設定なしで動きます。
+card-scripts = スクリプト（実行しません）と、その条件しだいで入る文章：{ $names }
+card-greeting-markup = Discordで表示できないタグ、画像、データ（あいさつ{ $count }件から除きました）
 tomori-unused = 対応する項目がないか、値が範囲外の設定：{ $names }
 
 ## Importing and exporting
@@ -87,6 +92,9 @@ import-is-a-card = これはペルソナかロアブックです。`/persona imp
 import-is-config = これはサーバー設定のファイルです。`/config import` で取り込んでください。
 import-is-server = これはサーバーの記憶のファイルです。`/memory server import` で取り込んでください。
 import-is-personal = これは個人の記憶か設定のファイルです。本人が `/memory personal import` で取り込めます。
+import-is-a-log = これはチャットログです。物語を続けたいチャンネルで、`/memory history import` の `file` に指定してください。
+import-unfilled = tabaneでは値を入れられないマクロ：{ $names }。これに頼っている文章は書き換えてください。
+import-buckets-unknown = ここにいないペルソナの記憶：{ $names }。そのペルソナを取り込んでからもう一度実行するか、`persona` で全部の引き継ぎ先を指定してください。
 import-card-is-new = カードからは新しいペルソナが作られ、既存のペルソナは変更されません。`persona` は指定せず、名前を変えたいときは `name` を使ってください。
 import-name-taken = { $name }というペルソナはすでにいます。`name` で別の名前を付けて取り込むか、先に `/persona remove` で削除してください。
 import-card = **{ $name }**（{ $format }）を取り込みました。
@@ -132,9 +140,31 @@ greet-done = { $count ->
    *[other] { $name }があいさつしました（{ $count }件中{ $number }件目）。`number` でほかのあいさつを選べます。
 }
 
+## Chat logs
+
+log-or-past = このチャンネルの過去ログを読むなら `messages`、チャットログを取り込むなら `file` のどちらか一方を指定してください。`persona` は `file` と一緒に使います。
+log-too-long = チャットログが{ $limit }行を超えています。行の切れ目でファイルを分け、順番に取り込んでください。
+log-empty = このチャットログには取り込めるメッセージがありません。書き出したチャットが正しいか確認してください。
+log-importer-hidden = チャットログはあなたのメッセージとして保存されますが、保存しない設定になっています。`/personal privacy` で変更するか、ほかの管理者に取り込んでもらってください。
+log-done = チャットログを取り込みました。新しいメッセージは{ $count }件です。チャンネルには投稿されませんが、ペルソナはその続きから話し、前の内容も思い出せます。
+log-story-begun = あらすじを作成中です。進み具合は `/memory notes update`、結果は `/memory story view` で確認できます。
+log-story-price = ボタンを押すと、あらすじを作成します。{ $price }
+log-no-story = あらすじはまだ作れません。{ $cause } 解決したら `/memory notes update` で作成できます。
+log-retention = 今日のあなたの発言として扱うため、{ $days }日後（`/server retention`）か、あなたがデータを非表示・消去したときに、あらすじごと消えます。元のファイルは残しておいてください。
+log-strangers = 対応するペルソナがなく、ボットの発言として扱うキャラクター：{ $names }。カードを取り込むか `persona` を指定して、もう一度ログを取り込んでください。
+log-unreadable = メッセージとして読めない行：{ $lines }
+log-hidden = ログの中でモデルから隠されているメッセージ：{ $count }件
+log-blank = 本文のないメッセージ：{ $count }件
+log-swipes = 選ばれなかったスワイプ：{ $count }件
+log-unused = チャット固有の設定と添付：{ $names }。作者ノートは `/config context-note set` で設定できます。
+
 ## Lore commands
 
 lore-needs-keys = 発動のきっかけになる `keys` を指定するか、常に入れるなら `constant` をオンにしてください。
+lore-place-or-depth = `place` か、履歴の中の深さ（`depth`）のどちらか一方を指定してください。`role` は `depth` と一緒に使います。
+why-lore-sticky = ✅ プロンプトの `{ $block }` に入っています。前のターンで発動し、継続中（sticky）です。あと{ $left }メッセージ続きます。
+why-lore-cooling = ❌ 最近発動したため、{ $count }メッセージのクールダウン中です。あと{ $left }メッセージで再び発動できます。
+why-lore-delayed = ❌ 会話が{ $count }メッセージになるまで発動しない設定（delay）です。あと{ $left }メッセージです。
 lore-unknown = ロアエントリー{ $id }はありません。`/persona lore list` で確認できます。
 lore-saved = 保存しました：{ $entry }
 lore-removed = 削除しました：{ $entry }
@@ -152,7 +182,7 @@ lore-always = 常時
 ## Help
 
 command-persona-import = キャラクターカード、TomoriBotのペルソナ、ロアブックを取り込む
-    .file = PNG、JSON、CHARX
+    .file = PNG、JSON、CHARX、YAML
     .name = ペルソナやブックに付ける別の名前
     .persona = ロアブックの対象（既定：全ペルソナ）
     .recursive = ロアエントリー同士の連鎖を許可する
@@ -177,6 +207,12 @@ command-persona-lore-add = キーが話題に出たときに入る設定を追�
     .recursive = 本文でほかのエントリーを発動させる
     .order = 小さいほど前に入り、先に省かれる
     .enabled = 使うかどうか
+    .place = 入れる位置
+    .depth = または履歴内の深さ
+    .role = 深さ指定時の話者
+    .sticky = 発動後に続くメッセージ数
+    .cooldown = その後に休むメッセージ数
+    .delay = 発動可能になるメッセージ数
 command-persona-lore-edit = ロアエントリーを変更する
     .id = 対象のエントリー
     .keys = { command-persona-lore-add.keys }
@@ -193,6 +229,12 @@ command-persona-lore-edit = ロアエントリーを変更する
     .recursive = { command-persona-lore-add.recursive }
     .order = { command-persona-lore-add.order }
     .enabled = { command-persona-lore-add.enabled }
+    .place = { command-persona-lore-add.place }
+    .depth = { command-persona-lore-add.depth }
+    .role = { command-persona-lore-add.role }
+    .sticky = { command-persona-lore-add.sticky }
+    .cooldown = { command-persona-lore-add.cooldown }
+    .delay = { command-persona-lore-add.delay }
 command-persona-lore-remove = ロアエントリーか、取り込んだブックを削除する
     .id = 対象のエントリー
     .book = まとめて削除するブックの名前

@@ -192,8 +192,10 @@ command-memory-story-view = このチャンネルのあらすじと、まだ決�
 command-memory-story-edit = このチャンネルのあらすじの章を書き直す
     .chapter = 章の ID。入力すると検索できます。省略すると最新の章
 command-memory-history = 過去の会話
-command-memory-history-import = このチャンネルの過去ログを読み込み、思い出せるようにする
+command-memory-history-import = このチャンネルの過去ログやチャットログを読み込み、思い出せるようにする
     .messages = 新しいほうから何件読むか。初期値は 5000
+    .file = ここで続けたいSillyTavernのチャットログ（JSONL）
+    .persona = キャラクターを演じるペルソナ（既定：同じ名前のペルソナ）
 
 ## /conditioning
 

@@ -1,20 +1,24 @@
 //! From a character card of any version to a persona.
 
+use std::collections::HashSet;
+
 use tabane_domain::{ContextNote, Numbered, Persona, Phrase, limits, phrase, refuse, text};
 
 use crate::assets::Container;
 use crate::facets::{Character, Facet, Greetings};
 use crate::json::{Loose, Object};
-use crate::{Card, assets, book, facets, json, some_of};
+use crate::{Card, all_of, assets, book, dialects, facets, json, pieces, scripts, some_of};
 
-/// The fields of a V1 card, each with its name in Pygmalion's format.
-pub(crate) const V1_FIELDS: [(&str, &str); 6] = [
-    ("name", "char_name"),
-    ("description", "char_persona"),
-    ("personality", ""),
-    ("scenario", "world_scenario"),
-    ("first_mes", "char_greeting"),
-    ("mes_example", "example_dialogue"),
+pub(crate) const V1_FIELDS: [&str; 6] =
+    ["name", "description", "personality", "scenario", "first_mes", "mes_example"];
+const LATER_TEXTS: [&str; 4] =
+    ["system_prompt", "post_history_instructions", "alternate_greetings", "group_only_greetings"];
+/// The other fields that we act on, or that only an editor needs.
+#[rustfmt::skip]
+const PLAIN_FIELDS: &[&str] = &[
+    "nickname", "character_book", "extensions", "assets", "avatar", "chat", "fav",
+    "talkativeness", "create_date", "creation_date", "modification_date", "metadata", "kind", "spec",
+    "spec_version", "scenarioVersion",
 ];
 /// The extensions that we act on, or that hold nothing for a bot to do.
 const PLAIN_EXTENSIONS: [&str; 5] = ["tabane", "depth_prompt", "world", "talkativeness", "fav"];
@@ -24,11 +28,17 @@ pub(crate) fn read(root: Object, container: &mut Container) -> Result<Card, Phra
     let (format, mut envelope, mut data) = unwrap(root)?;
     let format = if matches!(container, Container::Charx(_)) { "CHARX" } else { format };
     let mut card = Card { format, persona: persona(&data), ..Card::default() };
+    if let Some(lexicon) = data.shift_remove("lexicon") {
+        data.object_mut("character_book").entry("lexicon").or_insert(lexicon);
+    }
     if data.object("character_book").is_some() {
         let book = book::read(data.object_mut("character_book"))?;
         (card.lore, card.remarks) = (book.entries, book.remarks);
     }
     assets::read(&mut data, container, &mut card)?;
+    if matches!(container, Container::Charx(archive) if archive.has_module()) {
+        card.remarks.push(phrase!("card-assets-unused", names = "module.risum"));
+    }
     remark_on(&data, &mut card);
     envelope.set("data", data);
     card.original = serde_json::to_string(&envelope).ok();
@@ -42,7 +52,7 @@ fn unwrap(mut root: Object) -> Result<(&'static str, Object, Object), Phrase> {
         root.object("data").is_some_and(|data| spec.starts_with("chara_card") || is_card(data));
     if is_wrapped {
         let mut data = root.take_object("data");
-        for (field, _) in V1_FIELDS {
+        for field in V1_FIELDS {
             if let Some(repeated) = root.shift_remove(field)
                 && data.field(field).is_none()
             {
@@ -52,18 +62,11 @@ fn unwrap(mut root: Object) -> Result<(&'static str, Object, Object), Phrase> {
         let is_v2 = matches!(spec.as_str(), "" | "chara_card_v2");
         return Ok((if is_v2 { "Character Card V2" } else { "Character Card V3" }, root, data));
     }
-    let mut format = "Character Card V1";
-    for (field, older) in V1_FIELDS {
-        if let Some(value) = root.shift_remove(older) {
-            format = "Pygmalion";
-            if root.text(field).is_empty() {
-                root.set(field, value);
-            }
-        }
-    }
-    if format != "Pygmalion" && !is_card(&root) {
-        refuse!("card-unknown");
-    }
+    let format = match dialects::translate(&mut root) {
+        Some(format) => format,
+        None if is_card(&root) => "Character Card V1",
+        None => refuse!("card-unknown"),
+    };
     Ok((format, Object::new(), root))
 }
 
@@ -71,7 +74,7 @@ fn unwrap(mut root: Object) -> Result<(&'static str, Object, Object), Phrase> {
 /// where there is nothing else.
 fn is_card(data: &Object) -> bool {
     let is_common = |field: &String| field == "name" || field == "description";
-    V1_FIELDS[2..].iter().any(|(field, _)| data.contains_key(*field))
+    V1_FIELDS[2..].iter().any(|field| data.contains_key(*field))
         || (!data.is_empty() && data.keys().all(is_common))
 }
 
@@ -82,7 +85,8 @@ pub(crate) fn persona(data: &Object) -> Persona {
         name: data.text("name"),
         nickname: data.some_text("nickname"),
         triggers: json::ours(data).map(|ours| ours.words("triggers")).unwrap_or_default(),
-        prompt: data.some_text("system_prompt"),
+        user_term: json::ours(data).and_then(|ours| ours.some_text("user_term")),
+        prompt: facets::prose(data, "system_prompt"),
         attributes: numbered(attributes),
         samples: numbered(samples),
         note: Option::<ContextNote>::load(data),
@@ -105,13 +109,25 @@ fn remark_on(data: &Object, card: &mut Card) {
     {
         card.remarks.push(phrase!("card-outside-book", name = some_of(&[name])));
     }
-    let is_filled = |field: &&str| !data.text(field).is_empty();
-    let shelved = ["creator_notes", "creator", "character_version", "tags"].into_iter();
-    let unknown = extensions.into_iter().flat_map(Object::keys).map(String::as_str);
-    let unknown = unknown.filter(|name| !PLAIN_EXTENSIONS.contains(name));
-    let names: Vec<_> = shelved.filter(is_filled).chain(unknown).map(str::to_owned).collect();
+    let unknown = extensions.into_iter().flat_map(|all| all.others(&PLAIN_EXTENSIONS));
+    let known = [&V1_FIELDS[..], &LATER_TEXTS, PLAIN_FIELDS].concat();
+    let names: Vec<_> = data.others(&known).chain(unknown).collect();
     if !names.is_empty() {
-        card.remarks.push(phrase!("card-only-kept", names = some_of(&names)));
+        card.remarks.push(phrase!("card-only-kept", names = all_of(&names)));
+    }
+    let texts = V1_FIELDS.iter().chain(&LATER_TEXTS).map(|&field| (field, data.text(field)));
+    let note = extensions.and_then(|all| all.object("depth_prompt"));
+    let texts = texts.chain(note.map(|note| ("depth_prompt", note.text("prompt"))));
+    let scripted: Vec<_> =
+        texts.filter(|(_, text)| scripts::are_in(text)).map(|it| it.0.to_owned()).collect();
+    if !scripted.is_empty() {
+        card.remarks.push(phrase!("card-scripts", names = all_of(&scripted)));
+    }
+    let as_written = facets::greetings(data);
+    let shown: HashSet<_> = card.persona.greetings.iter().collect();
+    let count = as_written.iter().filter(|text| !shown.contains(text)).count();
+    if count > 0 {
+        card.remarks.push(phrase!("card-greeting-markup", count = count));
     }
 }
 
@@ -120,7 +136,8 @@ pub(crate) fn fit(persona: &mut Persona, remarks: &mut Vec<Phrase>) {
     let is_within = |text: &str, limit| text.chars().nth(limit).is_none();
     persona.name = text::excerpt(&persona.name, limits::NAME_CHARS);
     persona.nickname = persona.nickname.take().map(|name| text::excerpt(&name, limits::NAME_CHARS));
-    let pieces = persona.attributes.iter().flat_map(|each| pieces(&each.value));
+    let pieces =
+        persona.attributes.iter().flat_map(|each| pieces(&each.value, limits::PROMPT_CHARS));
     persona.attributes = numbered(pieces.map(str::to_owned));
 
     if persona.prompt.take_if(|prompt| !is_within(prompt, limits::PROMPT_CHARS)).is_some() {
@@ -161,16 +178,4 @@ fn cut<T>(
     list.truncate(limit);
     let count = before - list.len();
     (count > 0).then(|| phrase!("card-over-limit", count = count, limit = limit, chars = chars))
-}
-
-/// `text` in pieces that each fit an attribute, parted at line ends where there are some.
-fn pieces(mut text: &str) -> Vec<&str> {
-    let mut pieces = Vec::new();
-    while let Some((most, _)) = text.char_indices().nth(limits::PROMPT_CHARS) {
-        let end = text[..most].rfind('\n').filter(|&end| end > most / 2).unwrap_or(most);
-        pieces.push(text[..end].trim_end());
-        text = text[end..].trim_start();
-    }
-    pieces.push(text);
-    pieces
 }

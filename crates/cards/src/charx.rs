@@ -51,6 +51,11 @@ impl<'a> Archive<'a> {
         self.entry("card.json", JSON_BYTES)?.ok_or(phrase!("card-zip-without-card"))
     }
 
+    /// Whether it has the file in which RisuAI packs a card's scripts.
+    pub(crate) fn has_module(&self) -> bool {
+        self.zip.index_for_name("module.risum").is_some()
+    }
+
     pub(crate) fn asset(&mut self, path: &str) -> Result<Option<Vec<u8>>, Phrase> {
         self.entry(path.trim_start_matches('/'), IMAGE_BYTES)
     }

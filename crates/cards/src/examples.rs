@@ -79,8 +79,9 @@ fn conversations(examples: &str) -> Vec<&str> {
 
 fn labelled<'a>(line: &'a str, names: &[String]) -> Option<(Speaker, &'a str)> {
     let (label, said) = line.split_once([':', '：'])?;
-    let label = text::key(label);
-    if BOT_LABELS.contains(&label.as_str()) || names.contains(&label) {
+    let name = text::key(label);
+    let label = name.replace(' ', "");
+    if BOT_LABELS.contains(&label.as_str()) || names.contains(&name) {
         return Some((Speaker::Bot, said.trim_start()));
     }
     USER_LABELS.contains(&label.as_str()).then_some((Speaker::User, said.trim_start()))

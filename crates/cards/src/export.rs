@@ -66,6 +66,9 @@ fn write_persona(persona: &Persona, data: &mut Object) {
         data.set("system_prompt", persona.prompt.as_deref().unwrap_or_default());
     }
     json::ours_mut(data).set("triggers", persona.triggers.as_slice());
+    if let Some(term) = &persona.user_term {
+        json::ours_mut(data).set("user_term", term.as_str());
+    }
 }
 
 /// Lists the pictures in `data`, and gives the chunks that hold the sprites.
@@ -97,7 +100,7 @@ fn write_assets<'a>(
 
 /// Gives each field that the specifications require its required type.
 fn conform(data: &mut Object) {
-    for field in V1_FIELDS.map(|(field, _)| field).into_iter().chain(V2_TEXTS) {
+    for field in V1_FIELDS.into_iter().chain(V2_TEXTS) {
         if !data.get(field).is_some_and(Value::is_string) {
             data.set(field, data.text(field));
         }

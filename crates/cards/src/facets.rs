@@ -10,7 +10,7 @@ use serde_json::json;
 use tabane_domain::{ContextNote, Sample, limits, text};
 
 use crate::json::{Loose, Object};
-use crate::{examples, json};
+use crate::{examples, greeting, json, scripts, short_names};
 
 pub(crate) trait Facet: PartialEq + Serialize + DeserializeOwned {
     /// Its key in our extension.
@@ -44,6 +44,11 @@ pub(crate) trait Facet: PartialEq + Serialize + DeserializeOwned {
     }
 }
 
+/// A text for the model, without its scripts.
+pub(crate) fn prose(holder: &Object, field: &str) -> Option<String> {
+    Some(scripts::strip(&holder.text(field))).filter(|text| !text.is_empty())
+}
+
 /// A persona's attributes and samples. They are one facet, because a description may hold the
 /// examples.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -59,9 +64,10 @@ impl Facet for Character {
 
     fn read(data: &Object) -> Self {
         let names = ["name", "nickname"].iter().filter_map(|field| data.some_text(field));
+        let names = names.chain(short_names(&data.text("name"), ""));
         let names: Vec<String> = names.map(|name| text::key(&name)).collect();
-        let mut description = data.text("description");
-        let mut samples = examples::parse(&data.text("mes_example"), &names);
+        let mut description = prose(data, "description").unwrap_or_default();
+        let mut samples = examples::parse(&prose(data, "mes_example").unwrap_or_default(), &names);
         if samples.is_empty()
             && let Some(parts) = examples::split_off(&description, &names)
         {
@@ -69,7 +75,7 @@ impl Facet for Character {
         }
         let mut attributes = Vec::from_iter(Some(description).filter(|text| !text.is_empty()));
         for (field, label) in LABELLED {
-            attributes.extend(data.some_text(field).map(|text| format!("{label}{text}")));
+            attributes.extend(prose(data, field).map(|text| format!("{label}{text}")));
         }
         Self { attributes, samples }
     }
@@ -90,12 +96,9 @@ pub(crate) fn notes(data: &Object) -> [Option<ContextNote>; 2] {
     let at_depth = data.object("extensions").and_then(|all| all.object("depth_prompt"));
     let at_depth = at_depth.and_then(|note| {
         let depth = note.count("depth").unwrap_or(4).min(limits::WINDOW_MESSAGES);
-        Some(ContextNote { text: note.some_text("prompt")?, depth })
+        Some(ContextNote { text: prose(note, "prompt")?, depth })
     });
-    [
-        at_depth,
-        data.some_text("post_history_instructions").map(|text| ContextNote { text, depth: 0 }),
-    ]
+    [at_depth, prose(data, "post_history_instructions").map(|text| ContextNote { text, depth: 0 })]
 }
 
 impl Facet for Option<ContextNote> {
@@ -123,6 +126,12 @@ impl Facet for Option<ContextNote> {
     }
 }
 
+/// A card's greetings as they are written.
+pub(crate) fn greetings(data: &Object) -> Vec<String> {
+    let others = ["alternate_greetings", "group_only_greetings"].map(|field| data.texts(field));
+    data.some_text("first_mes").into_iter().chain(others.concat()).collect()
+}
+
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct Greetings(pub Vec<String>);
 
@@ -130,8 +139,8 @@ impl Facet for Greetings {
     const NAME: &str = "greetings";
 
     fn read(data: &Object) -> Self {
-        let others = ["alternate_greetings", "group_only_greetings"].map(|field| data.texts(field));
-        Self(data.some_text("first_mes").into_iter().chain(others.concat()).collect())
+        let plain = greetings(data).into_iter().map(|text| greeting::plain(&text));
+        Self(plain.filter(|text| !text.is_empty()).collect())
     }
 
     fn write(&self, data: &mut Object) {

@@ -5,10 +5,10 @@ use tabane_domain::encoding::decode;
 use tabane_domain::limits::MIB;
 use tabane_domain::{Phrase, phrase, refuse, text};
 
-pub(crate) const JSON_BYTES: u64 = 32 * MIB;
-const MAX_DEPTH: usize = 64;
+pub const JSON_BYTES: u64 = 32 * MIB;
+pub(crate) const MAX_DEPTH: usize = 64;
 /// The most values in a file. Each takes some hundred bytes once parsed, however short it is.
-const MAX_VALUES: usize = 1_000_000;
+pub(crate) const MAX_VALUES: usize = 1_000_000;
 
 pub(crate) type Object = Map<String, Value>;
 
@@ -17,6 +17,10 @@ pub(crate) fn too_large() -> Phrase {
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Object, Phrase> {
+    parse_text(text_of(bytes)?)
+}
+
+pub(crate) fn text_of(bytes: &[u8]) -> Result<String, Phrase> {
     if bytes.len() as u64 > JSON_BYTES {
         return Err(too_large());
     }
@@ -26,14 +30,28 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Object, Phrase> {
     if text.trim().is_empty() {
         refuse!("card-empty");
     }
-    if !text.lines().find(|line| !is_aside(line)).is_some_and(|it| it.trim_start().starts_with('{'))
-    {
+    Ok(text)
+}
+
+/// Whether `text` begins as an object, or a list of them.
+pub(crate) fn is_one(text: &str) -> bool {
+    let lines = text.lines().filter(|line| !is_aside(line));
+    let mut signs = lines.flat_map(str::chars).filter(|sign| !sign.is_whitespace());
+    matches!((signs.next(), signs.next()), (Some('{'), _) | (Some('['), Some('{')))
+}
+
+pub(crate) fn parse_text(text: String) -> Result<Object, Phrase> {
+    if !is_one(&text) {
         refuse!("card-unknown");
     }
     let mut bytes = text.into_bytes();
     prepare(&mut bytes)?;
     match serde_json::from_slice(&bytes) {
         Ok(Value::Object(root)) => Ok(root),
+        // Some sites export a lorebook as a bare list.
+        Ok(list) if ["keys", "key", "keywords"].iter().any(|keys| list[0].get(keys).is_some()) => {
+            Ok(Object::from_iter([("entries".to_owned(), list)]))
+        }
         Ok(_) => refuse!("card-unknown"),
         Err(error) if error.is_eof() => refuse!("card-cut-short"),
         Err(error) => refuse!("card-bad-json", line = error.line(), column = error.column()),
@@ -103,12 +121,32 @@ pub(crate) fn as_text(value: &Value) -> String {
     }
 }
 
+/// Whether a value is more than the blank, zero or false that editors write for what is unused.
+fn says_something(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Bool(is_on) => *is_on,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::String(text) => !text.trim().is_empty(),
+        Value::Array(items) => items.iter().any(says_something),
+        Value::Object(fields) => fields.values().any(says_something),
+    }
+}
+
 /// Reads a field whatever its type, taking null for absent.
 pub(crate) trait Loose {
     fn field(&self, name: &str) -> Option<&Value>;
     /// The object under `name`, which is made if there is none.
     fn object_mut(&mut self, name: &str) -> &mut Object;
     fn set(&mut self, name: &str, value: impl Into<Value>);
+    /// Moves each field to its second name, unless that has a value already.
+    fn rename(&mut self, names: &[(&str, &str)]);
+    /// The names of the fields that are set, other than those that are `known`.
+    fn others(&self, known: &[&str]) -> impl Iterator<Item = String>;
+
+    fn is_set(&self, name: &str) -> bool {
+        self.field(name).is_some_and(says_something)
+    }
 
     fn take_object(&mut self, name: &str) -> Object {
         std::mem::take(self.object_mut(name))
@@ -194,6 +232,19 @@ impl Loose for Object {
 
     fn set(&mut self, name: &str, value: impl Into<Value>) {
         self.insert(name.to_owned(), value.into());
+    }
+
+    fn rename(&mut self, names: &[(&str, &str)]) {
+        for (theirs, ours) in names {
+            let is_free = self.field(ours).is_none_or(|value| value == "");
+            if let Some(value) = self.shift_remove(*theirs).filter(|_| is_free) {
+                self.set(ours, value);
+            }
+        }
+    }
+
+    fn others(&self, known: &[&str]) -> impl Iterator<Item = String> {
+        self.keys().filter(|name| !known.contains(&name.as_str()) && self.is_set(name)).cloned()
     }
 }
 

@@ -1,16 +1,22 @@
-//! Character cards, lorebooks and TomoriBot's exports, told apart by their content.
+//! Character cards, lorebooks, chat logs and TomoriBot's exports, told apart by their content.
 //! `docs/cards.md` says where each field goes.
 
 mod assets;
 mod book;
 mod character;
 mod charx;
+mod chat_log;
+mod dialects;
 mod examples;
 mod export;
 mod facets;
+mod greeting;
 mod json;
 mod png;
+mod scripts;
+mod short_names;
 mod tomori;
+mod yaml;
 
 use std::collections::HashMap;
 
@@ -21,7 +27,10 @@ use assets::Container;
 use json::{Loose, Object};
 
 pub use book::prevents_recursion;
+pub use chat_log::{ChatLog, Said};
 pub use export::export;
+pub use json::JSON_BYTES;
+pub use short_names::short_names;
 pub use tomori::{TomoriConfig, TomoriData};
 
 pub const FILE_BYTES: u64 = 100 * MIB;
@@ -31,6 +40,7 @@ pub enum Import {
     Card(Box<Card>),
     Lorebook(Book),
     Tomori(TomoriData),
+    ChatLog(ChatLog),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,7 +80,12 @@ pub fn read(bytes: &[u8]) -> Result<Import, Phrase> {
     if is_picture {
         refuse!("card-only-a-picture");
     }
-    interpret(json::parse(bytes)?, Container::None)
+    let text = json::text_of(bytes)?;
+    if chat_log::is_one(&text) {
+        return chat_log::read(&text).map(Import::ChatLog);
+    }
+    let is_yaml = !json::is_one(&text) && yaml::is_one(&text);
+    interpret(if is_yaml { yaml::parse(&text)? } else { json::parse_text(text)? }, Container::None)
 }
 
 fn interpret(mut root: Object, mut container: Container) -> Result<Import, Phrase> {
@@ -81,8 +96,8 @@ fn interpret(mut root: Object, mut container: Container) -> Result<Import, Phras
         card
     } else if let Some(data) = tomori::data(&root) {
         return Ok(Import::Tomori(data));
-    } else if root.field("entries").is_some() {
-        return book::read(&mut root).map(Import::Lorebook);
+    } else if let Some(mut book) = book::unwrap(&mut root) {
+        return book::read(&mut book).map(Import::Lorebook);
     } else {
         character::read(root, &mut container)?
     };
@@ -93,7 +108,30 @@ fn interpret(mut root: Object, mut container: Container) -> Result<Import, Phras
 
 /// A few names, for a remark that may concern thousands.
 pub fn some_of(names: &[String]) -> Phrase {
-    let shown = names.iter().take(5).map(|name| tabane_domain::text::excerpt(name, 40));
+    first_of(names, 5)
+}
+
+/// The names of fields or macros, of which no real file has more than are shown.
+pub fn all_of(names: &[String]) -> Phrase {
+    first_of(names, 60)
+}
+
+fn first_of(names: &[String], count: usize) -> Phrase {
+    let shown = names.iter().take(count).map(|name| tabane_domain::text::excerpt(name, 40));
     let shown = shown.collect::<Vec<_>>();
     phrase!("card-some-of", names = shown.join(", "), more = names.len() - shown.len())
+}
+
+/// `text` in pieces of at most `max_chars`, parted after a line, a sentence or a word if possible.
+fn pieces(mut text: &str, max_chars: usize) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    while let Some((most, _)) = text.char_indices().nth(max_chars) {
+        let after = |gap: &&str| Some(text[..most].rfind(gap)? + gap.len());
+        let mut ends = ["\n", ". ", "。", " "].iter().filter_map(after);
+        let end = ends.find(|&end| end > most / 2).unwrap_or(most);
+        pieces.push(text[..end].trim_end());
+        text = text[end..].trim_start();
+    }
+    pieces.push(text);
+    pieces
 }

@@ -13,7 +13,7 @@ use crate::json::JSON_BYTES;
 
 pub(crate) const ASSET_KEYWORD: &str = "chara-ext-asset_:";
 /// The keywords under which a card is stored, in the order of preference.
-const CARD_KEYWORDS: [&str; 4] = ["TomoriPreset", "ccv3", "chara", "char"];
+const CARD_KEYWORDS: [&str; 5] = ["TomoriPreset", "ccv3", "chara", "char", "naidata"];
 const MAX_TEXT_CHUNKS: usize = 20_000;
 const END_CHUNK: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 

@@ -1,16 +1,27 @@
 //! TomoriBot's exports: a persona in either of its shapes, memories, and settings.
 
 use serde_json::Value;
-use tabane_domain::{Capability, ContextNote, Persona, Sample, Zone, limits, phrase};
+use tabane_domain::{Capability, ContextNote, Persona, Sample, Zone, limits, phrase, text};
 
 use crate::character::numbered;
 use crate::json::{Loose, Object, as_text};
-use crate::{Card, some_of};
+use crate::{Card, all_of};
 
 /// What stands in for the user's line before one that answers nobody.
 const UNPAIRED: [&str; 2] = ["__UNPAIRED_SAMPLE_DIALOGUE__", "__TOMORI_UNPAIRED_SAMPLE__"];
 const DATA_FIELDS: [&str; 4] = ["server_memories", "personal_memories", "user_nickname", "config"];
-const SWITCHES: [(&str, Capability); 4] = [
+/// A persona's fields that we act on, or that only TomoriBot's database needs.
+#[rustfmt::skip]
+const PERSONA_FIELDS: &[&str] = &[
+    "tomori_nickname", "attribute_list", "sample_dialogues_in", "sample_dialogues_out",
+    "sample_dialogues", "trigger_words", "alter_triggers", "is_alter", "persona_prompt",
+    "naming_config", "webhook_avatar_url", "tomori_id", "persona_id", "persona_lineage_id",
+];
+const PERSONAL_FIELDS: [&str; 5] =
+    ["personal_memories", "server_memories", "user_nickname", "privacy_level", "config"];
+const SWITCHES: [(&str, Capability); 6] = [
+    ("user_blocking_enabled", Capability::UserBlocking),
+    ("short_term_memory_enabled", Capability::ShortTermMemory),
     ("self_teaching_enabled", Capability::SelfTeaching),
     ("personal_memories_enabled", Capability::Personalization),
     ("emoji_usage_enabled", Capability::EmojiUsage),
@@ -23,10 +34,15 @@ pub struct TomoriData {
     /// Oldest first, as are the personal ones.
     pub server_memories: Option<Vec<String>>,
     pub personal_memories: Option<Vec<String>>,
+    /// Where a file keeps several personas' memories apart: each one's name, and how many of the
+    /// memories, in their order, are its own. Those that all share have no name.
+    pub buckets: Vec<(String, usize)>,
     pub nickname: Option<String>,
     /// Whether its owner had asked TomoriBot for more privacy than the default.
     pub wants_privacy: bool,
     pub config: Option<Box<TomoriConfig>>,
+    /// The names of what else the file holds, outside `config`.
+    pub unused: Vec<String>,
 }
 
 /// The settings that have a counterpart here. `None` leaves ours as it is.
@@ -52,8 +68,13 @@ pub(crate) fn persona(root: &Object) -> Option<Card> {
     if data.is_on("is_alter") && !data.words("alter_triggers").is_empty() {
         triggers = data.words("alter_triggers");
     }
+    let mut naming = data.object("naming_config").cloned().unwrap_or_default();
+    let terms = naming.take_object("addressTerms");
+    // We do not know anyone's gender.
+    let user_term = terms.some_text("neutral").map(|it| text::excerpt(&it, limits::NAME_CHARS));
     let persona = Persona {
         name: data.text("tomori_nickname"),
+        user_term,
         triggers,
         prompt: data.some_text("persona_prompt"),
         attributes: numbered(data.texts("attribute_list")),
@@ -61,11 +82,11 @@ pub(crate) fn persona(root: &Object) -> Option<Card> {
         ..Persona::default()
     };
     let mut remarks = Vec::new();
-    let novelai =
-        data.keys().filter(|name| name.starts_with("nai_") && !data.text(name).is_empty());
-    let novelai: Vec<String> = novelai.cloned().collect();
-    if !novelai.is_empty() {
-        remarks.push(phrase!("tomori-unused", names = some_of(&novelai)));
+    let terms = terms.others(&["neutral"]).map(|term| format!("addressTerms.{term}"));
+    let unused: Vec<_> =
+        data.others(PERSONA_FIELDS).chain(naming.others(&[])).chain(terms).collect();
+    if !unused.is_empty() {
+        remarks.push(phrase!("tomori-unused", names = all_of(&unused)));
     }
     if data.some_text("webhook_avatar_url").is_some() {
         remarks.push(phrase!("card-assets-linked", names = "webhook_avatar_url"));
@@ -90,21 +111,62 @@ fn samples(data: &Object) -> Vec<Sample> {
 }
 
 pub(crate) fn data(root: &Object) -> Option<TomoriData> {
-    let holds_data = |data: &&Object| DATA_FIELDS.iter().any(|field| data.contains_key(*field));
-    let data = root.object("data").filter(|_| !root.contains_key("spec")).filter(holds_data)?;
-    let memories = |field: &str| {
-        // Later versions write each memory as an object with tags.
-        let text = |it: &Value| it.as_object().map_or_else(|| as_text(it), |it| it.text("content"));
-        let texts = data.items(field).iter().rev().map(text).filter(|text| !text.is_empty());
-        data.contains_key(field).then(|| texts.collect())
-    };
-    Some(TomoriData {
-        server_memories: memories("server_memories"),
-        personal_memories: memories("personal_memories"),
+    let data = root.object("data").filter(|_| !root.contains_key("spec"))?;
+    match root.text("type").as_str() {
+        "workspace_config" => {
+            Some(TomoriData { config: Some(config(&flat(data)).into()), ..TomoriData::default() })
+        }
+        "personal_config" => Some(fields(&flat(data))),
+        kind if data.contains_key("buckets") => Some(buckets(data, kind.contains("personal"))),
+        _ => DATA_FIELDS.iter().any(|field| data.contains_key(*field)).then(|| fields(data)),
+    }
+}
+
+/// Version 2 sorts the fields of version 1 into sections.
+fn flat(data: &Object) -> Object {
+    data.values().filter_map(Value::as_object).flat_map(Object::clone).collect()
+}
+
+fn fields(data: &Object) -> TomoriData {
+    let mut unused: Vec<_> = data.others(&PERSONAL_FIELDS).collect();
+    let mut listed = |field| data.contains_key(field).then(|| memories(data, field, &mut unused));
+    TomoriData {
+        server_memories: listed("server_memories"),
+        personal_memories: listed("personal_memories"),
+        buckets: Vec::new(),
         nickname: data.some_text("user_nickname"),
         wants_privacy: data.is_on("privacy_level"),
         config: data.object("config").map(|fields| Box::new(config(fields))),
-    })
+        unused,
+    }
+}
+
+fn buckets(data: &Object, is_personal: bool) -> TomoriData {
+    let (mut read, mut all) = (TomoriData::default(), Vec::new());
+    for bucket in data.items("buckets").iter().filter_map(Value::as_object) {
+        let own = memories(bucket, "memories", &mut read.unused);
+        let is_shared = text::key(&bucket.text("name")) == "global";
+        read.buckets
+            .push((if is_shared { String::new() } else { bucket.text("label") }, own.len()));
+        all.extend(own);
+    }
+    if read.buckets.len() == 1 {
+        read.buckets.clear();
+    }
+    *(if is_personal { &mut read.personal_memories } else { &mut read.server_memories }) =
+        Some(all);
+    read
+}
+
+/// Oldest first. Later versions write each memory as an object with tags.
+fn memories(holder: &Object, field: &str, unused: &mut Vec<String>) -> Vec<String> {
+    let listed = holder.items(field);
+    let has_tags = listed.iter().filter_map(Value::as_object).any(|it| it.is_set("tags"));
+    if has_tags && !unused.iter().any(|name| name == "tags") {
+        unused.push("tags".to_owned());
+    }
+    let text = |it: &Value| it.as_object().map_or_else(|| as_text(it), |it| it.text("content"));
+    listed.iter().rev().map(text).filter(|text| !text.is_empty()).collect()
 }
 
 fn config(fields: &Object) -> TomoriConfig {
@@ -130,7 +192,7 @@ fn config(fields: &Object) -> TomoriConfig {
         "server_memteaching_enabled" => config.members_teach.is_some(),
         _ => SWITCHES.iter().any(|each| each.0 == name) && fields.flag(name).is_some(),
     };
-    let is_set = |name: &str| fields.is_on(name) || !fields.text(name).is_empty();
+    let is_set = |name: &str| fields.is_set(name) || !fields.text(name).is_empty();
     let unused = fields.keys().filter(|name| is_set(name) && !is_used(name)).cloned().collect();
     TomoriConfig { unused, ..config }
 }

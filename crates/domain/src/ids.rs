@@ -128,6 +128,12 @@ impl MessageId {
         Self(self.0 ^ (1 << (SNOWFLAKE_SERIAL_BITS - 1)))
     }
 
+    /// The first of a run of ids of our own that follow this one. They lie in the upper half of
+    /// its millisecond, which Discord's workers do not reach.
+    pub fn aside(self) -> Self {
+        self.max(self.twin()).next()
+    }
+
     /// The thread that this message started, if it did: a thread has its starter's id.
     pub fn thread(self) -> ChannelId {
         ChannelId(self.0)

@@ -139,6 +139,9 @@ impl Default for LoreEntry {
 }
 
 impl LoreEntry {
+    /// The most messages for which one is sticky, cools down or is delayed.
+    pub const MAX_TIMER: usize = 1_000_000;
+
     pub fn is_for(&self, persona: PersonaId) -> bool {
         self.persona.is_none_or(|own| own == persona)
     }
@@ -157,11 +160,6 @@ impl LoreEntry {
         self.priority.unwrap_or(self.order)
     }
 
-    /// How many of the newest messages its keys are looked for in.
-    pub fn reach(&self) -> usize {
-        self.scan_depth.saturating_add(self.sticky)
-    }
-
     /// For how many messages it matters that it has fired.
     pub fn timer(&self) -> usize {
         self.sticky.saturating_add(self.cooldown)
@@ -178,6 +176,8 @@ pub struct LoreSize {
 }
 
 impl LoreSize {
+    pub const MAX_ENTRIES: usize = limits::LORE_ENTRIES;
+
     pub fn add(&mut self, entry: &LoreEntry) -> Result<(), Phrase> {
         self.entries += 1;
         self.keys += entry.all_keys().count();

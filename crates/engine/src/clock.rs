@@ -33,6 +33,12 @@ impl Clock {
         TimeZone::UTC.to_datetime(self.now()).date()
     }
 
+    /// Keeps [`Self::fresh_id`] clear of ids that were given out some other way.
+    pub(crate) fn skip_past(&self, id: MessageId) {
+        let mut last = self.last_id.lock();
+        *last = id.max(*last);
+    }
+
     /// An id for this moment, greater than any that this clock gave before. Its random bits keep
     /// two processes on one database apart.
     pub fn fresh_id(&self) -> MessageId {

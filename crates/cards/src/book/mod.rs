@@ -1,25 +1,31 @@
-//! Lorebooks: inside a card, on their own, or as SillyTavern's world-info files.
+//! Lorebooks: inside a card, on their own, or as another program writes them.
 
+mod decorators;
+mod dialects;
+mod place;
 mod read;
 mod write;
 
 use tabane_domain::{LoreEntry, limits, text};
 
 use crate::json::{Loose, Object};
+pub(crate) use dialects::unwrap;
 pub(crate) use read::read;
 pub(crate) use write::write;
 
-/// Where [`LoreEntry::foreign`] keeps the decorators that we do not act on.
+/// Where [`LoreEntry::foreign`] keeps the decorators that an export gives back.
 const DECORATORS: &str = "@@";
+/// Where it keeps a text with its scripts.
+const SCRIPTED: &str = "<%";
 
 /// What a book's own settings make of an entry that has none.
 fn defaults(book: &Object) -> LoreEntry {
     let plain = LoreEntry::default();
     LoreEntry {
         book: text::excerpt(&book.text("name"), limits::NAME_CHARS),
-        book_budget: book.count("token_budget").filter(|&tokens| tokens > 0),
+
         scan_depth: book.count("scan_depth").filter(|&depth| depth > 0).unwrap_or(plain.scan_depth),
-        wakes_others: book.is_on("recursive_scanning"),
+        wakes_others: book.flag("recursive_scanning").unwrap_or(true),
         ..plain
     }
 }

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use tabane_domain::LoreEntry;
 
-use super::{DECORATORS, defaults, foreign};
-use crate::json;
+use super::{DECORATORS, SCRIPTED, decorators, defaults, foreign, place};
 use crate::json::{Loose, Object};
+use crate::{json, scripts};
 
 /// Puts `entries` in `book`, for a card of `version` 2 or 3.
 pub fn write(entries: &[LoreEntry], book: &mut Object, version: u8) {
@@ -29,9 +29,10 @@ pub fn write(entries: &[LoreEntry], book: &mut Object, version: u8) {
 
 fn write_entry(entry: &LoreEntry, book: &LoreEntry, version: u8) -> Object {
     let mut fields = foreign(entry);
-    let mut lines = if version >= 3 { fields.texts(DECORATORS) } else { Vec::new() };
-    lines.push(entry.text.clone());
-    fields.retain(|field, value| field != DECORATORS && !value.is_null());
+    let mut lines = if version >= 3 { current_decorators(entry, &fields) } else { Vec::new() };
+    let scripted = fields.some_text(SCRIPTED).filter(|text| scripts::strip(text) == entry.text);
+    lines.push(scripted.unwrap_or_else(|| entry.text.clone()));
+    fields.retain(|field, value| field != DECORATORS && field != SCRIPTED && !value.is_null());
     fields.set("keys", entry.keys.as_slice());
     fields.set("content", lines.join("\n"));
     fields.set("comment", entry.name.as_str());
@@ -54,9 +55,11 @@ fn write_entry(entry: &LoreEntry, book: &LoreEntry, version: u8) -> Object {
         json::ours_mut(&mut fields).set("token_budget", entry.book_budget);
     }
 
+    let position = place::write(entry, fields.object_mut("extensions"));
+    if entry.place.is_none() {
+        json::ours_mut(&mut fields).set("unplaced_at", position);
+    }
     let more = fields.object_mut("extensions");
-    let later = more.integer("position").unwrap_or(1).max(1);
-    more.set("position", if entry.is_early { 0 } else { later });
     more.set("selectiveLogic", entry.logic as u8);
     more.set("probability", entry.probability);
     more.set("useProbability", true);
@@ -64,6 +67,11 @@ fn write_entry(entry: &LoreEntry, book: &LoreEntry, version: u8) -> Object {
     more.set("match_whole_words", entry.matches_whole_words);
     more.set("scan_depth", Some(entry.scan_depth).filter(|&depth| depth != book.scan_depth));
     more.set("sticky", entry.sticky);
+    for (setting, messages) in [("cooldown", entry.cooldown), ("delay", entry.delay)] {
+        if messages > 0 {
+            more.set(setting, messages);
+        }
+    }
     more.set("exclude_recursion", !entry.can_be_woken);
     more.set("delay_until_recursion", entry.must_be_woken);
     if book.wakes_others {
@@ -75,4 +83,15 @@ fn write_entry(entry: &LoreEntry, book: &LoreEntry, version: u8) -> Object {
         more.set("group_override", group.is_preferred);
     }
     fields
+}
+
+/// The decorators that an entry came with. Those about its place say where it stands now.
+fn current_decorators(entry: &LoreEntry, foreign: &Object) -> Vec<String> {
+    let mut lines = foreign.texts(DECORATORS);
+    let is_of_place = |line: &String| place::DECORATORS.contains(&decorators::parts(line).0);
+    if let Some(place) = entry.place.filter(|_| lines.iter().any(is_of_place)) {
+        lines.retain(|line| !is_of_place(line));
+        lines.extend(place::decorators(place));
+    }
+    lines
 }

@@ -1,9 +1,9 @@
 //! `/config import`, which merges the settings of a TomoriBot export into those here.
 
-use tabane_cards::{TomoriConfig, some_of};
+use tabane_cards::{TomoriConfig, all_of};
 use tabane_domain::{Settings, Upload};
 
-use crate::framework::import::{TOMORI_BYTES, malformed, read_tomori, report};
+use crate::framework::import::{TOMORI_BYTES, read_tomori, report, review_templates};
 use crate::prelude::*;
 
 command! {
@@ -19,9 +19,9 @@ impl Run for ImportConfig {
         let data = read_tomori(cx, self.file, |data| data.config.is_some()).await?;
         let config = data.config.unwrap_or_default();
         let note = config.note.iter().map(|note| &note.text);
-        let mut remarks = Vec::from_iter(malformed(config.system_prompt.iter().chain(note)));
+        let mut remarks = review_templates(config.system_prompt.iter().chain(note));
         if !config.unused.is_empty() {
-            remarks.push(phrase!("tomori-unused", names = some_of(&config.unused)));
+            remarks.push(phrase!("tomori-unused", names = all_of(&config.unused)));
         }
         remarks.extend(data.server_memories.map(|_| phrase!("import-also-memories")));
         let applied = cx.change_settings(|settings| apply(*config, settings)).await?;

@@ -1,6 +1,8 @@
 //! What the commands that import cards, lorebooks and other programs' exports share.
 
-use tabane_cards::{Import, TomoriData};
+use std::collections::HashSet;
+
+use tabane_cards::{Import, TomoriData, all_of};
 use tabane_domain::{Failure, Upload};
 use tokio::sync::Semaphore;
 
@@ -27,6 +29,7 @@ pub(crate) async fn read(cx: &Cx<'_>, file: Upload) -> Result<Import> {
 pub(crate) fn belongs_elsewhere(import: &Import) -> Phrase {
     match import {
         Import::Card(_) | Import::Lorebook(_) => phrase!("import-is-a-card"),
+        Import::ChatLog(_) => phrase!("import-is-a-log"),
         Import::Tomori(data) if data.config.is_some() => phrase!("import-is-config"),
         Import::Tomori(data) if data.server_memories.is_some() => phrase!("import-is-server"),
         Import::Tomori(_) => phrase!("import-is-personal"),
@@ -38,6 +41,15 @@ pub(crate) fn report(cx: &Cx, mut lines: Vec<Phrase>, remarks: Vec<Phrase>) -> A
     lines.extend((!remarks.is_empty()).then(|| phrase!("import-remarks")));
     lines.extend(remarks.into_iter().map(|remark| phrase!("import-item", item = remark)));
     cx.answer_lines(lines)
+}
+
+/// Remarks on what in these templates will not be filled in.
+pub(crate) fn review_templates<'a>(texts: impl IntoIterator<Item = &'a String>) -> Vec<Phrase> {
+    let (texts, mut seen) = (Vec::from_iter(texts), HashSet::new());
+    let names = texts.iter().flat_map(|text| tabane_prompt::template::unfilled(text));
+    let names: Vec<_> = names.filter(|name| seen.insert(name.to_lowercase())).collect();
+    let unfilled = (!names.is_empty()).then(|| phrase!("import-unfilled", names = all_of(&names)));
+    malformed(texts).into_iter().chain(unfilled).collect()
 }
 
 /// A remark on the first malformed conditional, which an import takes though a command would refuse

@@ -1,8 +1,8 @@
 //! Options as people type them, checked against their bounds and given their types.
 
 use tabane_domain::{
-    Account, BlockKind, ChannelId, ChannelMode, KeyLogic, Layout, Named, Phrase, RoleId, Upload,
-    UserId, limits, phrase, refuse, text,
+    Account, BlockKind, ChannelId, ChannelMode, KeyLogic, Layout, Named, Phrase, PromptRole,
+    RoleId, Upload, UserId, limits, phrase, refuse, text,
 };
 use tabane_engine::ChannelContext;
 use tabane_prompt::presets::Preset;
@@ -213,5 +213,5 @@ from_value! {
     RoleId: Value::Role(id) => Some(id);
     ChannelId: Value::Channel(id) => Some(id);
     Upload: Value::File(upload) => Some(upload);
-    BlockKind, ChannelMode, KeyLogic, Layout, Preset: Value::Text(name) => Self::from_name(&name);
+    BlockKind, ChannelMode, KeyLogic, Layout, Preset, PromptRole: Value::Text(name) => Self::from_name(&name);
 }

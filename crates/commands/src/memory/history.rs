@@ -1,14 +1,19 @@
-//! `/memory history import`: reads a channel's past into recall.
+//! `/memory history import`: reads a channel's past, or a chat log, into recall.
 
-use tabane_domain::Capability;
+use tabane_domain::{Capability, Upload};
 use tabane_engine::Intake;
 
+use super::chat_log;
 use crate::prelude::*;
 
 const USUAL_MESSAGES: usize = 5_000;
 
 command! {
-    "memory history import", Manager, Local, Import { messages: Option<usize> = integer(1, 100_000) }
+    "memory history import", Manager, Local, Import {
+        messages: Option<usize> = integer(1, 100_000),
+        file: Option<Upload> = file(tabane_cards::JSON_BYTES),
+        persona: Option<String> = persona(),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -21,6 +26,11 @@ impl Run for Import {
             (self.messages.unwrap_or(USUAL_MESSAGES), cx.here.settings().retention_days);
         if days == 0 {
             refuse!("import-no-retention");
+        }
+        match (self.file, self.messages, cx.persona_scope(self.persona.as_deref())?) {
+            (Some(file), None, persona) => return chat_log::import(cx, file, persona).await,
+            (None, _, None) => {}
+            _ => refuse!("log-or-past"),
         }
         let oldest = cx.here.oldest_retained(cx.now());
         let (mut read, mut intake, mut before) = (0, Intake::default(), None);

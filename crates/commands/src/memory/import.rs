@@ -1,13 +1,15 @@
 //! `/memory server import` and `/memory personal import`, which merge TomoriBot's exports into what
 //! is here.
 
-use tabane_cards::{TomoriData, some_of};
+use std::collections::BTreeMap;
+
+use tabane_cards::{TomoriData, all_of, some_of};
 use tabane_domain::{Capability, Memory, Person, Reach, Upload, text};
 use tabane_store::Tx;
 
 use super::memories::{is_full, save};
 use crate::Result;
-use crate::framework::import::{TOMORI_BYTES, malformed, read_tomori, report};
+use crate::framework::import::{TOMORI_BYTES, read_tomori, report, review_templates};
 use crate::prelude::*;
 
 /// The most memories in one imported list. It needs a bound, since each is compared with all that
@@ -37,9 +39,6 @@ async fn merge(
     kind: Memory,
     texts: &[String],
 ) -> Result<(usize, Vec<Phrase>)> {
-    if texts.len() > MAX_MEMORIES {
-        refuse!("import-too-many-memories", count = texts.len(), limit = MAX_MEMORIES);
-    }
     let limit = limits::memories(kind.about);
     let mut held = tx.memories(cx.server(), kind.about).await?;
     let (mut added, mut known, mut too_long, mut no_room) = (Vec::new(), 0_usize, vec![], vec![]);
@@ -64,24 +63,65 @@ async fn merge(
         (known > 0).then(|| phrase!("import-known", count = known)),
         left_out(too_long, phrase!("import-memories-too-long", limit = limits::MEMORY_CHARS)),
         left_out(no_room, phrase!("import-memories-no-room", limit = limit)),
-        malformed(added.iter().copied()),
     ];
-    Ok((added.len(), remarks.into_iter().flatten().collect()))
+    let remarks = remarks.into_iter().flatten().chain(review_templates(added.iter().copied()));
+    Ok((added.len(), remarks.collect()))
+}
+
+/// [`merge`], giving each bucket to the persona of its name unless `kind` has chosen for them all.
+/// Gives a line for each persona, made from `done`, and the remarks.
+async fn merge_buckets(
+    cx: &Cx<'_>,
+    tx: &mut Tx,
+    kind: Memory,
+    (mut texts, buckets): (&[String], &[(String, usize)]),
+    done: Phrase,
+) -> Result<(Vec<Phrase>, Vec<Phrase>)> {
+    if texts.len() > MAX_MEMORIES {
+        refuse!("import-too-many-memories", count = texts.len(), limit = MAX_MEMORIES);
+    }
+    let (mut shares, mut strangers) = (BTreeMap::<_, Vec<String>>::new(), Vec::new());
+    let is_open = kind.persona.is_none() && kind.reach != Reach::Everywhere;
+    for (label, count) in buckets.iter().filter(|it| is_open && it.1 > 0) {
+        let own = texts.split_off(..*count).unwrap_or_default();
+        match cx.persona_scope(Some(label)) {
+            Ok(persona) => shares.entry(persona).or_default().extend_from_slice(own),
+            Err(_) => strangers.push(label.clone()),
+        }
+    }
+    if shares.is_empty() || !texts.is_empty() {
+        shares.insert(kind.persona, texts.to_vec());
+    }
+    let (mut lines, mut remarks) = (Vec::new(), Vec::new());
+    for (persona, texts) in shares {
+        let (count, more) = merge(cx, tx, Memory { persona, ..kind.clone() }, &texts).await?;
+        lines.push(done.clone().with("count", count).with("scope", cx.scope_name(persona)));
+        remarks.extend(more);
+    }
+    if !strangers.is_empty() {
+        remarks.push(phrase!("import-buckets-unknown", names = all_of(&strangers)));
+    }
+    Ok((lines, remarks))
+}
+
+fn unused(data: &TomoriData) -> Option<Phrase> {
+    (!data.unused.is_empty()).then(|| phrase!("tomori-unused", names = all_of(&data.unused)))
 }
 
 impl Run for ImportServer {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let kind =
             Memory { persona: cx.persona_scope(self.persona.as_deref())?, ..Memory::blank(None) };
-        let scope = cx.scope_name(kind.persona);
+
         let data = read_tomori(cx, self.file, |data| data.server_memories.is_some()).await?;
         let mut tx = cx.write().await?;
-        let texts = data.server_memories.unwrap_or_default();
-        let (count, mut remarks) = merge(cx, &mut tx, kind, &texts).await?;
+        let listed = (data.server_memories.as_deref().unwrap_or_default(), &*data.buckets);
+        let done = phrase!("import-server-memories");
+        let (lines, mut remarks) = merge_buckets(cx, &mut tx, kind, listed, done).await?;
         tx.commit().await?;
+        remarks.extend(unused(&data));
         remarks.extend(data.config.map(|_| phrase!("import-also-config")));
-        let done = phrase!("import-server-memories", count = count, scope = scope);
-        Ok(Reply::Answer(report(cx, vec![done], remarks)))
+        Ok(Reply::Answer(report(cx, lines, remarks)))
     }
 }
 
@@ -90,23 +130,24 @@ impl Run for ImportPersonal {
         let account = &cx.caller.account;
         let persona = cx.persona_scope(self.persona.as_deref())?;
         let mut kind = Memory { persona, ..Memory::blank(Some(account.id)) };
-        let mut done = phrase!("import-personal-memories", scope = cx.scope_name(kind.persona));
+        let mut done = phrase!("import-personal-memories");
         if self.everywhere == Some(true) {
             if kind.persona.is_some() {
                 refuse!("memory-everywhere-persona");
             }
             (kind.reach, done) = (Reach::Everywhere, phrase!("import-everywhere-memories"));
         }
-        let is_personal =
-            |data: &TomoriData| data.personal_memories.is_some() || data.nickname.is_some();
+        let is_personal = |data: &TomoriData| {
+            data.personal_memories.is_some()
+                || data.config.is_none() && data.server_memories.is_none()
+        };
         let data = read_tomori(cx, self.file, is_personal).await?;
 
         let mut tx = cx.write().await?;
         let (mut lines, mut remarks) = (Vec::new(), Vec::new());
         if let Some(texts) = &data.personal_memories {
-            let merged = merge(cx, &mut tx, kind, texts).await?;
-            lines.push(done.with("count", merged.0));
-            remarks = merged.1;
+            (lines, remarks) =
+                merge_buckets(cx, &mut tx, kind, (texts, &data.buckets), done).await?;
         }
         let before = cx.here.records.people.get(account.id).cloned().unwrap_or_default();
         match data.nickname.as_deref().map(text::one_line) {
@@ -128,7 +169,11 @@ impl Run for ImportPersonal {
             None => {}
         }
         tx.commit().await?;
+        if lines.is_empty() && remarks.is_empty() {
+            lines.push(phrase!("import-config", count = 0_usize));
+        }
         lines.extend(cx.gate_reminder(Capability::Personalization));
+        remarks.extend(unused(&data));
         remarks.extend(data.wants_privacy.then(|| phrase!("import-privacy")));
         Ok(Reply::Answer(report(cx, lines, remarks)))
     }

@@ -7,7 +7,7 @@ use crate::Surface;
 use crate::prelude::*;
 
 /// Above ten cents, the manager is asked first.
-const UNASKED: Money = Money(100_000);
+pub(super) const UNASKED: Money = Money(100_000);
 
 command! {
     "memory notes update", Manager, Local, Update {}

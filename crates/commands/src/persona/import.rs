@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tabane_cards::{Book, Card, Import, some_of};
+use tabane_cards::{Book, Card, Import, short_names, some_of};
 use tabane_domain::{LoreEntry, Persona, Upload, is_barred_name, text};
+use tabane_search::shared_terms;
 
 use super::lore::check_size;
 use super::lore_import::review;
 use super::{add, lore_import, offer_as_main};
-use crate::framework::import::{belongs_elsewhere, malformed, off_thread, read, report};
+use crate::framework::import::{belongs_elsewhere, off_thread, read, report, review_templates};
 use crate::prelude::*;
 
 command! {
@@ -61,7 +62,7 @@ impl Run for ImportPersona {
 async fn import_card(cx: &Cx<'_>, card: Card, name: String) -> Outcome {
     let Card { format, mut persona, lore, images, original, remarks } = card;
     let Book { entries: mut lore, mut remarks } = review(Book { entries: lore, remarks }).await?;
-    remarks.extend(malformed(templates(&persona)));
+    remarks.extend(review_templates(templates(&persona)));
     rename(&mut persona, name);
     if is_barred_name(&persona.name) {
         remarks.push(phrase!("import-barred-name", name = &persona.name));
@@ -108,11 +109,16 @@ fn templates(persona: &Persona) -> Vec<&String> {
         .collect()
 }
 
-/// Renames a persona. It answers to its name and nickname, unless its file says otherwise.
+/// Renames a persona. It answers to its name, nickname and short names, unless its file says otherwise.
 fn rename(persona: &mut Persona, name: String) {
     let former = text::key(&std::mem::replace(&mut persona.name, name));
     if persona.triggers.is_empty() {
         persona.triggers.extend([&persona.name].into_iter().chain(&persona.nickname).cloned());
+        let about: Vec<_> = templates(persona).into_iter().map(String::as_str).collect();
+        let short = short_names(&persona.name, &about.join("\n"));
+        // "Will" would be called by half of all that is said.
+        let is_distinct = |word: &String| !word.is_ascii() || shared_terms(word, word) > 0;
+        persona.triggers.extend(short.into_iter().filter(is_distinct));
     }
     for word in persona.triggers.iter_mut().filter(|word| text::key(word) == former) {
         word.clone_from(&persona.name);

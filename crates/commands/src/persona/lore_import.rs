@@ -8,7 +8,7 @@ use tabane_prompt::lore::Patterns;
 
 use super::lore::check_size;
 use crate::Result;
-use crate::framework::import::{malformed, off_thread, report};
+use crate::framework::import::{off_thread, report, review_templates};
 use crate::prelude::*;
 
 /// Gives the book back, with remarks on what in it will not work as its author meant.
@@ -21,7 +21,7 @@ pub(crate) async fn review(mut book: Book) -> Result<Book> {
         if !keyless.is_empty() {
             book.remarks.push(phrase!("import-keyless", names = some_of(&keyless)));
         }
-        book.remarks.extend(malformed(book.entries.iter().map(|entry| &entry.text)));
+        book.remarks.extend(review_templates(book.entries.iter().map(|entry| &entry.text)));
         Ok(book)
     })
     .await
@@ -43,7 +43,9 @@ pub(crate) async fn import(
 ) -> Outcome {
     let Book { mut entries, mut remarks } = review(book).await?;
     if entries.is_empty() {
-        refuse!("import-no-entries");
+        let remarks = remarks.into_iter().map(|remark| phrase!("import-item", item = remark));
+        let answer = cx.answer_lines([phrase!("import-no-entries")].into_iter().chain(remarks));
+        return Ok(Reply::Answer(Answer { failed: true, ..answer }));
     }
     for entry in &mut entries {
         entry.persona = owner;

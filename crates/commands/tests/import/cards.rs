@@ -34,7 +34,7 @@ fn each_field_lands_in_its_part_of_the_persona() {
     assert!(!format!("{persona:?}").contains("Best at night"));
     assert_mentions(
         &card.remarks,
-        &["creator_notes", "other/app", "never fetched: sea", "@@depth"],
+        &["creator_notes", "other/app", "never fetched: sea", "future_field"],
     );
 }
 

@@ -97,6 +97,9 @@ fn edited() -> Card {
         Sample { user_says: "Say it".to_owned(), bot_says: "So:\n{{user}}: no".to_owned() };
     Numbered::push(&mut persona.samples, quoting);
     card.lore[1].secondary_keys.clear();
+    card.lore[1].book_budget = Some(300);
+    card.lore[0].place = None;
+    card.persona.user_term = Some("matey".to_owned());
     card.lore.push(LoreEntry { text: "Gulls.".to_owned(), is_constant: true, ..<_>::default() });
     card
 }

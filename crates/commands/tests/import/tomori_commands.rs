@@ -103,3 +103,81 @@ async fn a_file_given_to_the_wrong_command_names_the_right_one() {
         assert_holds(&world.manager().is_refused_with(line, &attached(file)).await, &[right]);
     }
 }
+
+fn version_2(kind: &str, data: Value) -> Vec<u8> {
+    bytes(&json!({ "version": "2.0", "type": kind, "data": data }))
+}
+
+fn bucket(name: &str, label: &str, text: &str) -> Value {
+    json!({ "name": name, "label": label, "memories": [{ "content": text, "tags": [] }] })
+}
+
+#[tokio::test]
+async fn version_2_settings_are_read_from_their_sections() {
+    let world = World::new().await;
+    let file = version_2(
+        "workspace_config",
+        json!({
+            "chat": { "system_prompt": "Be brief.", "timezone_offset": 9, "message_fetch_limit": 30 },
+            "capabilities": { "sticker_usage_enabled": false },
+            "memory": { "stm_config": { "refresh_cadence": 3 } },
+        }),
+    );
+    let answer = world.manager().uploads("/config import", &attached(file)).await;
+    assert_holds(&answer.text, &["stm_config"]);
+    let settings = world.engine().store().settings(SERVER).await.unwrap();
+    assert_eq!((settings.system_prompt.as_deref(), settings.fetch_limit), (Some("Be brief."), 30));
+    assert_eq!(settings.switched_off, [Capability::StickerUsage].into());
+    assert_eq!(Some(settings.zone), Zone::parse("+9"));
+}
+
+#[tokio::test]
+async fn version_2_brings_a_persons_nickname_and_memories() {
+    let world = World::new().await;
+    let ren = world.member("Ren");
+    let profile = json!({ "profile": { "user_nickname": "Bosun", "pronouns": "they" },
+        "privacy": { "privacy_level": 1 } });
+    let file = attached(version_2("personal_config", profile));
+    let answer = ren.uploads("/memory personal import", &file).await;
+    assert_holds(&answer.text, &["Bosun", "pronouns", "/personal privacy"]);
+    let buckets = json!({ "buckets": [bucket("global", "Global", "{user} rows")] });
+    ren.uploads("/memory personal import", &attached(version_2("personal_memories", buckets)))
+        .await;
+    assert_holds(&ren.asks("hi").await, &["Bosun rows"]);
+}
+
+#[tokio::test]
+async fn one_bucket_is_for_all_and_several_go_each_to_its_persona() {
+    let world = World::with_persona("Hina").await;
+    let manager = world.manager();
+    manager.runs("/persona create name:Aya").await;
+    let import = async |buckets: Value| {
+        let file = version_2("workspace_memories", json!({ "buckets": buckets }));
+        manager.uploads("/memory server import", &attached(file)).await.text
+    };
+    import(json!([bucket("main", "Tomo", "The fair is in May")])).await;
+    let several = [("Hina", "Gulls steal"), ("Aya", "Owls hoot"), ("Zed", "Eels bite")];
+    let answer = import(several.iter().map(|it| bucket(it.0, it.0, it.1)).collect()).await;
+    assert_holds(&answer, &["for Hina", "for Aya", "not here: Zed"]);
+    let sent = world.member("Ren").asks("hi").await;
+    assert_holds(&sent, &["The fair is in May", "Gulls steal"]);
+    assert!(!sent.contains("Owls") && !sent.contains("Eels"), "{sent}");
+}
+
+#[tokio::test]
+async fn a_term_of_address_is_filled_and_a_tool_that_we_lack_is_named() {
+    let world = World::new().await;
+    let file = tomori_export(
+        "preset",
+        json!({
+            "tomori_nickname": "Wren", "trigger_words": ["wren"],
+            "attribute_list": ["{bot} says \"{user_term}\" and uses {web_search_tool}."],
+            "naming_config": { "prefixes": {}, "addressTerms": { "feminine": "miss", "neutral": "pal" } },
+        }),
+    );
+    let answer = world.manager().uploads("/persona import", &attached(file)).await;
+    assert_holds(&answer.text, &["{web_search_tool}", "addressTerms.feminine"]);
+    world.member("Ren").says("wren, hi").await;
+    let expected = "Wren says \"pal\" and uses a tool that is not available here.";
+    assert_holds(&world.model().only_request().text(), &[expected]);
+}

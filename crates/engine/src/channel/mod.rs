@@ -8,6 +8,7 @@ mod afterthoughts;
 mod archive;
 mod attribution;
 mod awaited;
+mod chat_log;
 mod default_name;
 mod job;
 mod lately;

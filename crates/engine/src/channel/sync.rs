@@ -137,7 +137,8 @@ impl Channels {
                 return Ok(Err(reason));
             }
         };
-        let page = page.inspect_err(|_| windows.mark_stale(at))?;
+        let mut page = page.inspect_err(|_| windows.mark_stale(at))?;
+        page.messages.extend(self.newest_imported(here).await?);
         if let Some(before) = page.next.filter(|_| page.begins_unknown) {
             self.fill_gap(here, before).await?;
         }
@@ -242,7 +243,7 @@ impl Channels {
         };
         let stored = self.services.store.messages_between(at.channel, first, end).await?;
         let stored: HashMap<_, _> =
-            stored.into_iter().map(|message| (message.id, message)).collect();
+            stored.into_iter().filter(|it| !it.is_imported).map(|it| (it.id, it)).collect();
         for message in &mut page.messages {
             // Only we can edit our own messages, and the store has them without any name in front.
             if let Some(own) = stored.get(&message.id).filter(|it| it.persona().is_some()) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tabane_domain::{
     Capability, Memory, Message, MessageId, Passage, Persona, Provenance, Reach, Traced,
 };
-use tabane_prompt::lore::{Firing, Scan};
+use tabane_prompt::lore::{Firing, Scan, clock_after};
 use tabane_prompt::{Participant, Scored};
 use tabane_store::archive::Scope;
 
@@ -116,6 +116,7 @@ pub(super) async fn memories(
 pub(super) fn lore(
     input: &GatherInput,
     persona: &Persona,
+    window: &[Arc<Message>],
     history: &[Arc<Message>],
     seed: u64,
 ) -> Firing {
@@ -131,6 +132,7 @@ pub(super) fn lore(
         persona_name: &persona.name,
         user_name: &input.request.asker.name,
         messages: &scanned.iter().map(line).collect::<Vec<_>>(),
+        clock: &clock_after(window),
         seed,
         context_tokens: input.info.context_tokens,
     })

@@ -150,7 +150,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         wants_summary: short_term.is_summary_due && !is_private && !keeps_story,
         window_start: short_terms.window_start(),
         channel_names: channels.into_iter().map(|id| (id, here.channel_name(id))).collect(),
-        lore: knowledge::lore(input, persona, &history, seed),
+        lore: knowledge::lore(input, persona, &window, &history, seed),
         blocks: provenance.traced(blocks(here, persona, now)),
         memories: provenance.traced(memories?),
         participants: provenance.traced(participants),

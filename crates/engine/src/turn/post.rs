@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tabane_domain::{
-    Account, Capability, ExpressionId, Message, MessageId, Persona, Speaker, TurnId,
+    Account, Capability, ExpressionId, LoreClock, Message, MessageId, Persona, Speaker, TurnId,
 };
 use tabane_prompt::Scene;
 use tabane_store::{PostRecord, Store};
@@ -40,6 +40,7 @@ pub(crate) struct ReplyPoster<'a> {
     commitment: Commitment,
     typing: Option<JoinHandle<()>>,
     posted: Vec<Posted>,
+    lore_clock: Option<Arc<LoreClock>>,
     /// Whether the reply lacks its end.
     pub is_cut_off: bool,
 }
@@ -85,6 +86,7 @@ impl<'a> ReplyPoster<'a> {
             typing,
             posted,
             is_cut_off,
+            lore_clock: None,
         })
     }
 
@@ -101,6 +103,7 @@ impl<'a> ReplyPoster<'a> {
         poster.formatter.people =
             people.map(|participant| participant.person.account.clone()).collect();
         poster.reply_to = scene.trigger().map(|it| it.id).filter(|_| !turn.here.server.is_dm);
+        poster.lore_clock.clone_from(&scene.lore.clock);
         poster.cancel = turn.cancel.clone();
         poster.commitment = turn.commitment.clone();
         Ok(poster)
@@ -256,6 +259,7 @@ impl<'a> ReplyPoster<'a> {
                     .collect(),
                 stickers: sticker.map(|sticker| sticker.name.clone()).collect(),
                 sprite: part.sprite.clone(),
+                lore_clock: self.lore_clock.clone(),
                 ..Message::default()
             };
             let (turn, asker) = (Some(self.turn), Some(self.asker.id));

@@ -2,17 +2,21 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use fastrand::Rng;
-use tabane_domain::{KeyLogic, LoreEntry, LoreId, PersonaId};
+use tabane_domain::{KeyLogic, LoreClock, LoreEntry, LoreId, PersonaId};
 
 use super::keys::KeyId;
+use super::timing::{Phase, phase};
 use super::{Fired, Firing, Lorebook, Miss, Scan};
 
 /// How long a chain of entries that wake one another can be, after the first.
 const RECURSION_ROUNDS: usize = 5;
 /// Lore takes at most one part in this many of the context.
 const CONTEXT_PARTS: usize = 4;
+/// What a snapshot names in place of a key.
+const STICKY: &str = "(sticky)";
 
 pub(super) fn fire(book: &Lorebook, scan: &Scan) -> Firing {
     let mut pass = Pass { book, scan, state: State::default() };
@@ -26,8 +30,11 @@ pub(super) fn fire(book: &Lorebook, scan: &Scan) -> Firing {
             break;
         }
     }
+    let clock = (!book.timed.is_empty()).then(|| Arc::new(pass.next_clock()));
     let State { admitted, over_budget, missed, .. } = pass.state;
-    Firing { fired: in_prompt_order(admitted), over_budget: in_prompt_order(over_budget), missed }
+    let sticky = admitted.iter().filter_map(|each| Some((each.entry.id, each.stays?))).collect();
+    let [fired, over_budget] = [admitted, over_budget].map(in_prompt_order);
+    Firing { fired, over_budget, missed, sticky, clock }
 }
 
 struct Pass<'a> {
@@ -62,6 +69,8 @@ struct Match<'a> {
     index: usize,
     entry: &'a LoreEntry,
     key: Option<&'a str>,
+    /// Set while it is sticky: for how many further messages.
+    stays: Option<usize>,
 }
 
 impl<'a> Pass<'a> {
@@ -88,10 +97,26 @@ impl<'a> Pass<'a> {
         true
     }
 
+    /// The timed entries that fired in earlier turns, each with the length at which it did.
+    fn running(&self) -> impl Iterator<Item = (usize, usize)> {
+        let fired_at = self.scan.clock.fired_at.iter();
+        fired_at.filter_map(|(id, &at)| Some((*self.book.timed.get(id)?, at)))
+    }
+
+    fn next_clock(&self) -> LoreClock {
+        let length = self.scan.clock.length;
+        let earlier = self.running().map(|(index, at)| (&self.book.entries[index], at));
+        let new = self.state.admitted.iter().filter(|each| each.stays.is_none());
+        let all = earlier.chain(new.map(|each| (each.entry, length)));
+        let lasting = all.filter(|(entry, at)| length.saturating_sub(*at) < entry.timer());
+        LoreClock { length, fired_at: lasting.map(|(entry, at)| (entry.id, at)).collect() }
+    }
+
     /// The entries that fire now for the first time, most important first.
     fn new_matches(&mut self, is_recursion: bool) -> Vec<Match<'a>> {
         let keyed = self.state.sightings.keys().flat_map(|&key| &self.book.uses[key].entries);
         let mut candidates: Vec<usize> = keyed.chain(&self.book.constants).copied().collect();
+        candidates.extend(self.running().map(|(index, _)| index));
         candidates.sort_unstable();
         candidates.dedup();
         candidates.retain(|index| !self.state.decided.contains(index));
@@ -100,7 +125,8 @@ impl<'a> Pass<'a> {
             let Some(outcome) = self.matching(index, is_recursion) else { continue };
             let outcome = outcome.and_then(|each| {
                 self.state.decided.insert(index);
-                let is_lucky = self.dice(index as u64).u8(..100) < each.entry.probability;
+                let is_lucky = each.stays.is_some()
+                    || self.dice(index as u64).u8(..100) < each.entry.probability;
                 is_lucky.then_some(each).ok_or(Miss::LostRoll)
             });
             let id = self.book.entries[index].id;
@@ -110,7 +136,9 @@ impl<'a> Pass<'a> {
                 Err(miss) => drop(self.state.missed.insert(id, miss)),
             }
         }
-        matches.sort_by_key(|each| Reverse((each.entry.rank(), each.entry.is_constant)));
+        matches.sort_by_key(|each| {
+            Reverse((each.stays.is_some(), each.entry.rank(), each.entry.is_constant))
+        });
         matches
     }
 
@@ -120,9 +148,13 @@ impl<'a> Pass<'a> {
         if !entry.is_for(self.scan.persona) {
             return None;
         }
+        let phase = phase(entry, self.scan.clock);
+        if let Phase::Sticky(left) = phase {
+            return Some(Ok(Match { index, entry, key: Some(STICKY), stays: Some(left) }));
+        }
         let occurs = |key: &KeyId| {
             self.state.sightings.get(key).is_some_and(|seen| {
-                seen.age.is_some_and(|age| age < entry.reach())
+                seen.age.is_some_and(|age| age < entry.scan_depth)
                     || (seen.is_in_entry && entry.can_be_woken)
             })
         };
@@ -130,6 +162,11 @@ impl<'a> Pass<'a> {
             true => None,
             false => Some(entry.keys[compiled.keys.iter().position(occurs)?].as_str()),
         };
+        match phase {
+            Phase::Delayed(left) => return Some(Err(Miss::Delayed(left))),
+            Phase::CoolingDown(left) => return Some(Err(Miss::CoolingDown(left))),
+            Phase::Free | Phase::Sticky(_) => {}
+        }
         if entry.must_be_woken && !is_recursion {
             return Some(Err(Miss::NotWoken));
         }
@@ -142,7 +179,7 @@ impl<'a> Pass<'a> {
             KeyLogic::All => secondary.all(occurs),
         };
         if is_met {
-            return Some(Ok(Match { index, entry, key }));
+            return Some(Ok(Match { index, entry, key, stays: None }));
         }
         let those = |were_said: bool| {
             let keys = compiled.secondary_keys.iter().zip(&entry.secondary_keys);
@@ -184,7 +221,10 @@ impl<'a> Pass<'a> {
                 drawn < passed
             });
             let preferred = members.iter().find(|(_, group)| group.is_preferred);
-            winners.insert(preferred.or(by_chance).unwrap_or(&members[0]).0);
+            let sticky = members.iter().find(|(index, _)| {
+                matches!(phase(&self.book.entries[*index], self.scan.clock), Phase::Sticky(_))
+            });
+            winners.insert(sticky.or(preferred).or(by_chance).unwrap_or(&members[0]).0);
         }
         let (won, lost): (Vec<_>, Vec<_>) = (matches.into_iter())
             .partition(|each| each.entry.group.is_none() || winners.contains(&each.index));
@@ -230,6 +270,7 @@ fn in_prompt_order(mut matches: Vec<Match>) -> Vec<Fired> {
         is_steady: entry.is_constant
             && entry.probability >= 100
             && entry.group.is_none()
+            && entry.cooldown == 0
             && !entry.must_be_woken,
     };
     matches.into_iter().map(fired).collect()

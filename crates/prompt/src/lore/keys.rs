@@ -68,10 +68,12 @@ impl<'a> KeysBuilder<'a> {
         }
         keys.count += 1;
         let folded = text::fold(key).trim().to_owned();
+        let tight = text::one_line(&folded).replace("{ ", "{").replace(" }", "}");
+
         if let Some((source, flags)) = as_pattern(key) {
             keys.add_pattern(id, source, flags);
-        } else if USER_MACROS.iter().chain(&BOT_MACROS).any(|name| folded.contains(name)) {
-            keys.named.push(Word { id, text: folded, is_whole });
+        } else if USER_MACROS.iter().chain(&BOT_MACROS).any(|name| tight.contains(name)) {
+            keys.named.push(Word { id, text: tight, is_whole });
         } else if !folded.is_empty() && entry.is_case_sensitive {
             keys.exact_case.words.push(Word { id, text: fold_width(key.trim()), is_whole });
         } else if !folded.is_empty() {

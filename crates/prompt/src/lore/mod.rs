@@ -6,14 +6,17 @@ mod keys;
 mod pattern;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use tabane_domain::{LoreEntry, LoreId, LorePlace, PersonaId};
+use tabane_domain::{LoreClock, LoreEntry, LoreId, LorePlace, PersonaId};
 
 use crate::tokens;
 use keys::{KeyId, Keys, KeysBuilder};
 pub use pattern::Patterns;
+pub use timing::clock_after;
 
 /// A server's entries, compiled so that a turn's cost follows what fires, not what is stored.
 #[derive(Debug, Default)]
@@ -25,6 +28,8 @@ pub struct Lorebook {
     /// One for each key.
     uses: Vec<KeyUse>,
     constants: Vec<usize>,
+    /// The entries that are sticky, cool down or are delayed.
+    timed: HashMap<LoreId, usize>,
     /// The most messages that any entry searches.
     reach: usize,
 }
@@ -50,6 +55,7 @@ pub struct Scan<'a> {
     pub user_name: &'a str,
     /// Each as `Name: text`, oldest first.
     pub messages: &'a [String],
+    pub clock: &'a LoreClock,
     pub seed: u64,
     pub context_tokens: usize,
 }
@@ -61,6 +67,10 @@ pub struct Firing {
     pub over_budget: Vec<Fired>,
     /// The entries that were called for, by a key or as constants, and did not fire all the same.
     pub missed: HashMap<LoreId, Miss>,
+    /// The entries that are in because they fired earlier, each with how many messages it stays.
+    pub sticky: HashMap<LoreId, usize>,
+    /// For the reply to carry. `None` if the book has no timed entry.
+    pub clock: Option<Arc<LoreClock>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +87,9 @@ pub enum Miss {
         said: Vec<String>,
     },
     NotWoken,
+    /// With the number of messages until it can fire, as is the next.
+    Delayed(usize),
+    CoolingDown(usize),
     LostRoll,
     LostGroup,
 }
@@ -105,7 +118,10 @@ impl Lorebook {
             } else if entry.is_enabled {
                 [compiled.keys, compiled.secondary_keys] = [&entry.keys, &entry.secondary_keys]
                     .map(|keys| keys.iter().map(|key| builder.add(key, entry)).collect());
-                book.reach = book.reach.max(entry.reach());
+                book.reach = book.reach.max(entry.scan_depth);
+            }
+            if entry.is_enabled && (entry.timer() > 0 || entry.delay > 0) {
+                book.timed.insert(entry.id, index);
             }
             book.compiled.push(compiled);
         }
@@ -116,7 +132,7 @@ impl Lorebook {
                 book.uses[key].entries.push(index);
             }
             for &key in compiled.keys.iter().chain(&compiled.secondary_keys) {
-                book.uses[key].reach = book.uses[key].reach.max(entry.reach());
+                book.uses[key].reach = book.uses[key].reach.max(entry.scan_depth);
             }
         }
         Self { entries, ..book }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use tabane_domain::{KeyLogic, Locale, LoreGroup, split_keys};
+use tabane_domain::{KeyLogic, Locale, LoreGroup, Message, Speaker, split_keys};
 
 use super::*;
 
@@ -21,6 +21,7 @@ fn fire_with(seed: u64, entries: &[LoreEntry], messages: &[&str]) -> Firing {
         messages: &Vec::from_iter(messages.iter().map(|&message| message.to_owned())),
         seed,
         context_tokens: 400,
+        clock: &LoreClock::default(),
     })
 }
 
@@ -55,6 +56,7 @@ fn keys_match_anywhere_in_any_case_and_width() {
         ("ren", "Ren: speakers count too", true),
         ("harbour", "Ren: the port", false),
         ("{{char}}'s cat", "Ren: is that hina's cat?", true),
+        ("{{ char }}'s cat", "Ren: is that hina's cat?", true),
         ("{{user}}", "Aoi: hello", false),
     ] {
         assert_eq!(fires(&entry(key, "x"), message), expected, "{key} in {message}");
@@ -116,12 +118,11 @@ fn each_entry_searches_as_deep_as_it_asks() {
     let book = [
         entry("sea", "default"),
         LoreEntry { scan_depth: 3, ..entry("/sea/", "deep") },
-        LoreEntry { sticky: 2, ..entry("sea", "sticky") },
         LoreEntry { scan_depth: 0, ..entry("sea", "never") },
     ];
-    assert_eq!(fired(&book, &["sea", "."]), ["default", "deep", "sticky"]);
-    assert_eq!(fired(&book, &["sea", ".", "."]), ["deep", "sticky"]);
-    assert_eq!(fired(&book, &["sea", ".", ".", "."]), ["sticky"]);
+    assert_eq!(fired(&book, &["sea", "."]), ["default", "deep"]);
+    assert_eq!(fired(&book, &["sea", ".", "."]), ["deep"]);
+    assert!(fired(&book, &["sea", ".", ".", "."]).is_empty());
 }
 
 #[test]
@@ -231,4 +232,58 @@ fn one_entry_of_a_group_is_chosen() {
 fn the_last_of_five_thousand_patterns_still_fires() {
     let numbered = |n| entry(&format!(r"/\bisle {n}\b/i"), &format!("e{n}"));
     assert_eq!(fired(&Vec::from_iter((0..5000).map(numbered)), &["to Isle 4999!"]), ["e4999"]);
+}
+
+/// Has each line said and answered in two posts, with only the last few messages held. Gives what
+/// fired in each turn.
+fn play(entries: &[LoreEntry], lines: &[&str]) -> Vec<String> {
+    let numbered = (1..).zip(entries).map(|(id, it)| LoreEntry { id: LoreId(id), ..it.clone() });
+    let (book, mut window) = (Lorebook::new(numbered.collect()), Vec::new());
+    let turn = |(seed, line): (u64, &&str)| {
+        window.push(Arc::new(Message::default()));
+        let Firing { fired, clock, .. } = book.fire(&Scan {
+            persona: PersonaId(1),
+            persona_name: "Hina",
+            user_name: "Ren",
+            messages: &[(*line).to_owned()],
+            clock: &clock_after(&window[window.len().saturating_sub(4)..]),
+            seed,
+            context_tokens: 400,
+        });
+        let speaker = Speaker::Persona(PersonaId(1));
+        let post = Arc::new(Message { speaker, lore_clock: clock, ..Message::default() });
+        window.extend([post.clone(), post]);
+        texts(&fired).join("+")
+    };
+    (0..).zip(lines).map(turn).collect()
+}
+
+#[test]
+fn a_sticky_entry_stays_with_what_it_wakes_and_is_not_prolonged() {
+    let book =
+        [LoreEntry { sticky: 4, wakes_others: true, ..entry("sea", "a gull") }, entry("gull", "b")];
+    assert_eq!(play(&book, &["sea", ".", "sea", ".", "sea"]), ["a+b", "a+b", "a+b", "", "a+b"]);
+}
+
+#[test]
+fn a_cooldown_begins_when_stickiness_ends_and_outlasts_the_window() {
+    let book = [LoreEntry { sticky: 2, cooldown: 6, ..constant("x") }];
+    assert_eq!(play(&book, &["."; 8]), ["x", "x", "", "", "", "x", "x", ""]);
+}
+
+#[test]
+fn a_delay_counts_the_whole_conversation() {
+    let book = [LoreEntry { delay: 7, ..entry("sea", "x") }];
+    assert_eq!(play(&book, &["sea"; 5]), ["", "", "", "x", "x"]);
+}
+
+#[test]
+fn a_sticky_entry_needs_no_luck_and_keeps_its_group() {
+    let group = Some(LoreGroup { name: "sky".to_owned(), weight: 1, is_preferred: false });
+    let weather =
+        |text| LoreEntry { sticky: 100, probability: 50, group: group.clone(), ..constant(text) };
+    let mut turns = play(&[weather("rain"), weather("sun")], &["."; 30]);
+    turns.dedup();
+    turns.drain(..usize::from(turns[0].is_empty()));
+    assert!(turns == ["rain"] || turns == ["sun"], "{turns:?}");
 }

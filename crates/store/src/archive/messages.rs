@@ -64,6 +64,18 @@ impl Store {
         self.read_messages(sql!(find, channel, first, before)).await
     }
 
+    /// Those of a channel's messages after `after` that came from chat logs, oldest first.
+    pub async fn imported_messages(
+        &self,
+        channel: ChannelId,
+        after: MessageId,
+    ) -> Result<Vec<Message>> {
+        // In anyone's words, JSON would have escaped these quotes.
+        let find = r#"SELECT body FROM messages WHERE channel_id = $1 AND id > $2
+            AND body LIKE '%"is_imported":true%' ORDER BY id"#;
+        self.read_messages(sql!(find, channel, after)).await
+    }
+
     async fn read_messages(&self, query: Query) -> Result<Vec<Message>> {
         Ok(self.column(query).await?.into_iter().map(|Json(message)| message).collect())
     }

@@ -133,6 +133,12 @@ impl Inquiry<'_> {
             Some(Miss::BarredByKeys { key, said }) => {
                 phrase!("why-lore-barred", key = key, keys = listed(said))
             }
+            Some(Miss::Delayed(left)) => {
+                phrase!("why-lore-delayed", count = entry.delay, left = *left)
+            }
+            Some(Miss::CoolingDown(left)) => {
+                phrase!("why-lore-cooling", count = entry.cooldown, left = *left)
+            }
             Some(Miss::NotWoken) => phrase!("why-lore-not-woken"),
             Some(Miss::LostRoll) => {
                 phrase!("why-lore-lost-roll", percent = u32::from(entry.probability))
@@ -144,7 +150,9 @@ impl Inquiry<'_> {
             None if firing.fired.iter().any(|it| it.id == entry.id) => {
                 phrase!("why-condition-false")
             }
-            None => phrase!("why-lore-unfired", count = entry.reach(), keys = listed(&entry.keys)),
+            None => {
+                phrase!("why-lore-unfired", count = entry.scan_depth, keys = listed(&entry.keys))
+            }
         };
         (stored.piece_in(&[BlockId::Lore], Source::Lore(entry.id)))
             .barred(self.others_persona(entry.persona))

@@ -90,6 +90,11 @@ impl Inquiry<'_> {
         let verdict = match (pieces(report), loss) {
             (Some((true, block, piece)), _) => {
                 let verdict = match piece.key {
+                    _ if let Source::Lore(id) = &source
+                        && let Some(&left) = self.scene.lore.sticky.get(id) =>
+                    {
+                        phrase!("why-lore-sticky", left = left)
+                    }
                     Some(key) => phrase!("why-in-prompt-by-key", key = key),
                     None => phrase!("why-in-prompt"),
                 };

@@ -1,12 +1,15 @@
 //! `/persona lore`.
 
+mod place;
+
 use std::collections::BTreeSet;
 
-use tabane_domain::{KeyLogic, LoreEntry, LoreId, LoreSize, Upload, split_keys, text};
+use tabane_domain::{KeyLogic, LoreEntry, LoreId, LoreSize, PromptRole, Upload, split_keys, text};
 use tabane_prompt::lore::Patterns;
 
 use crate::Result;
 use crate::prelude::*;
+use place::Place;
 
 const KEYS_CHARS: usize = 4_000;
 /// The most entries listed in an answer. A longer list comes as a file.
@@ -38,6 +41,12 @@ macro_rules! entry_command {
                 recursive: Option<bool> = flag(),
                 order: Option<u32> = integer(0, 1_000_000),
                 enabled: Option<bool> = flag(),
+                place: Option<Place> = choice::<Place>(),
+                depth: Option<usize> = integer(0, limits::WINDOW_MESSAGES as i64),
+                role: Option<PromptRole> = choice::<PromptRole>(),
+                sticky: Option<usize> = integer(0, LoreEntry::MAX_TIMER as i64),
+                cooldown: Option<usize> = integer(0, LoreEntry::MAX_TIMER as i64),
+                delay: Option<usize> = integer(0, LoreEntry::MAX_TIMER as i64),
             }
         }
 
@@ -56,6 +65,10 @@ macro_rules! entry_command {
                 set(&mut entry.wakes_others, self.recursive);
                 set(&mut entry.order, self.order.map(i64::from));
                 set(&mut entry.is_enabled, self.enabled);
+                set(&mut entry.sticky, self.sticky);
+                set(&mut entry.cooldown, self.cooldown);
+                set(&mut entry.delay, self.delay);
+                place::set(entry, self.place, self.depth, self.role)?;
                 if entry.keys.is_empty() && !entry.is_constant && entry.is_enabled {
                     refuse!("lore-needs-keys");
                 }
@@ -213,6 +226,11 @@ impl Run for ListLore {
 fn line(cx: &Cx, entry: &LoreEntry) -> String {
     let mut notes = vec![cx.scope_name(entry.persona)];
     notes.extend((!entry.book.is_empty()).then(|| cx.say(phrase!("lore-of", book = &entry.book))));
+    notes.extend(entry.place.map(place::as_options));
+    let timers = [("sticky", entry.sticky), ("cooldown", entry.cooldown), ("delay", entry.delay)];
+    notes.extend(
+        timers.iter().filter(|it| it.1 > 0).map(|(name, count)| format!("`{name}:{count}`")),
+    );
     notes.extend((!entry.is_enabled).then(|| cx.say(phrase!("lore-off"))));
     let keys = match entry.is_constant {
         true => cx.say(phrase!("lore-always")),
