@@ -11,4 +11,5 @@ mod privacy;
 mod processes;
 mod reading;
 mod stage;
+mod table;
 mod threads;

@@ -66,8 +66,8 @@ impl Converter<'_> {
         let is_ours = author.id == self.bot.id
             || source.webhook_id.is_some() && source.application_id == Some(self.application);
         let answers_command = source.interaction_metadata.is_some();
-        let is_marked = source.flags & wire::flag::NO_NOTIFICATION != 0;
-        if !source.is_conversation() || is_ours && (answers_command || is_marked) {
+
+        if !source.is_conversation() || is_ours && source.is_notice() {
             Speaker::Notice
         } else if is_ours {
             Speaker::Ours

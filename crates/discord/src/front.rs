@@ -226,6 +226,10 @@ impl Front for Discord {
         self.rewrite(at, message, post).await
     }
 
+    async fn remove_buttons(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
+        self.strip_buttons(at, message).await
+    }
+
     async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
         self.withdraw(at, message).await
     }

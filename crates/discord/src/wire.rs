@@ -247,6 +247,11 @@ impl Message {
         self.kind == 21
     }
 
+    /// Whether a message of ours is no persona's speech.
+    pub fn is_notice(&self) -> bool {
+        self.interaction_metadata.is_some() || self.flags & flag::NO_NOTIFICATION != 0
+    }
+
     /// Whether only the caller of a command sees it.
     pub fn is_private(&self) -> bool {
         self.flags & flag::PRIVATE != 0

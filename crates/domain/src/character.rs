@@ -54,7 +54,9 @@ impl<'a> Characters<'a> {
             Speaker::Proxy => {
                 Some(self.called(author.id, &author.name).map_or(&author.name, |it| &it.name))
             }
-            Speaker::Member | Speaker::Event if message.channel == self.channel.id => {
+            Speaker::Member | Speaker::Event | Speaker::Roll
+                if message.channel == self.channel.id =>
+            {
                 let played = self.played_by(author.id)?;
                 (!aside::is_aside(&message.text)).then_some(&played.name)
             }

@@ -33,6 +33,10 @@ pub enum Speaker {
     Persona(PersonaId),
     /// Something that a member did with a command, such as a headpat. The author is that member.
     Event,
+    /// Dice that we rolled for a member, who is the author.
+    Roll,
+    /// Dice that we rolled for a persona. They are part of its turn, but not of its speech.
+    PersonaRoll(PersonaId),
     /// Ours, but no speech: an error, a marker, a command's answer. It never enters a prompt.
     Notice,
 }
@@ -87,7 +91,10 @@ pub struct Message {
 impl Message {
     /// The member whose words or deed this is.
     pub fn person(&self) -> Option<UserId> {
-        let is_person = matches!(self.speaker, Speaker::Member | Speaker::Proxy | Speaker::Event);
+        let is_person = matches!(
+            self.speaker,
+            Speaker::Member | Speaker::Proxy | Speaker::Event | Speaker::Roll
+        );
         is_person.then_some(self.author.id)
     }
 

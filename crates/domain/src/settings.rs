@@ -20,6 +20,7 @@ named_enum! {
         UrlFetch = "urlfetch",
         Conditioning = "conditioning",
         Notes = "notes",
+        Dice = "dice",
     }
 }
 
@@ -57,6 +58,7 @@ pub struct Settings {
     pub members_teach: bool,
     pub members_condition: bool,
     pub members_refresh: bool,
+    pub reply_buttons: bool,
     pub access: RoleAccess,
     /// The least time between one member's calls of a persona. 0: none.
     pub cooldown_seconds: u32,
@@ -96,6 +98,7 @@ impl Default for Settings {
             members_teach: true,
             members_condition: true,
             members_refresh: true,
+            reply_buttons: false,
             access: RoleAccess::default(),
             cooldown_seconds: 0,
             max_block_minutes: 60,

@@ -10,3 +10,4 @@ pub const BLOCK_USER: &str = "block_user";
 pub const UNBLOCK_USER: &str = "unblock_user";
 pub const SEARCH_HISTORY: &str = "search_history";
 pub const HAND_OVER: &str = "hand_over";
+pub const ROLL_DICE: &str = "roll_dice";

@@ -1,5 +1,6 @@
 //! All that the engine knows of Discord, the terminal or the web.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -75,6 +76,11 @@ pub trait Front: Send + Sync {
     /// Changes the text of a message of ours, whichever identity posted it, before a restart too.
     async fn edit(&self, at: ChannelRef, message: MessageId, post: &Post) -> FrontResult<()>;
 
+    /// Takes the buttons off a reply, in a front where they would stay under it.
+    async fn remove_buttons(&self, _at: ChannelRef, _message: MessageId) -> FrontResult<()> {
+        Ok(())
+    }
+
     async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()>;
 
     /// Gives the bot this name and avatar in one server.
@@ -119,6 +125,22 @@ pub struct PostIdentity {
 /// The rest of a command, for a front to hand back to the commands. At most 100 characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ComponentToken(pub String);
+
+impl ComponentToken {
+    /// The command itself, so that it outlives a restart. `None` if that is too long.
+    pub fn of<'a>(
+        path: &str,
+        options: impl IntoIterator<Item = (&'a str, String)>,
+    ) -> Option<Self> {
+        let whole = serde_json::to_string(&(path, BTreeMap::from_iter(options))).ok()?;
+        (whole.encode_utf16().count() <= 100).then_some(Self(whole))
+    }
+
+    /// The path and the options, if [`Self::of`] made it.
+    pub fn command(&self) -> Option<(String, BTreeMap<String, String>)> {
+        serde_json::from_str(&self.0).ok()
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Button {

@@ -56,6 +56,7 @@ pub use retrieval::{FoundNote, FoundNotes, NoteQuery};
 pub use services::{Manual, Services};
 pub use tools::tool_names;
 pub use turn::{Plan, persona_identity, post_identity};
+pub use turn::{ReplyButton, buttons_at, reply_buttons};
 pub use turn_log::LoggedTurn;
 pub use util::{log_failure, lru};
 

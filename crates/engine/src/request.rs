@@ -1,6 +1,6 @@
 //! Who wants something of the engine, and the turn that they want.
 
-use tabane_domain::{Account, ChannelRef, Locale, MessageId, PersonaId, UserId};
+use tabane_domain::{Account, ChannelRef, Locale, MessageId, PersonaId, TurnId, UserId};
 
 /// Who runs a command, and where.
 #[derive(Clone, Debug)]
@@ -32,6 +32,8 @@ pub struct TurnRequest {
     pub hint: Option<String>,
     /// The reply that this one replaces.
     pub draft: Option<String>,
+    /// That reply's turn, if its versions are kept.
+    pub replaces: Option<TurnId>,
     /// The persona is to go on where its last reply broke off.
     pub continues: bool,
     /// That reply is known to lack its end.
@@ -56,6 +58,7 @@ impl TurnRequest {
             triggers: Vec::new(),
             hint: None,
             draft: None,
+            replaces: None,
             continues: false,
             was_cut_off: false,
             is_automatic: false,
@@ -70,6 +73,7 @@ impl TurnRequest {
     pub(crate) fn is_by_command(&self) -> bool {
         self.hint.is_some()
             || self.draft.is_some()
+            || self.replaces.is_some()
             || self.continues
             || !self.handed_over_by.is_empty()
     }

@@ -116,8 +116,12 @@ impl<'a> Names<'a> {
         }
         let name = || plain_name(&message.author.name);
         match message.speaker {
-            Speaker::Member | Speaker::Event | Speaker::Proxy => self.person(&message.author),
-            Speaker::Persona(id) => self.persona(id).unwrap_or_else(name),
+            Speaker::Member | Speaker::Event | Speaker::Roll | Speaker::Proxy => {
+                self.person(&message.author)
+            }
+            Speaker::Persona(id) | Speaker::PersonaRoll(id) => {
+                self.persona(id).unwrap_or_else(name)
+            }
             Speaker::Bot | Speaker::Webhook | Speaker::Ours | Speaker::Notice => {
                 format!("{} (bot)", name())
             }
@@ -128,12 +132,12 @@ impl<'a> Names<'a> {
     pub fn speaker_as_written(&self, message: &Message) -> String {
         let name = plain_name(&message.author.name);
         match message.speaker {
-            Speaker::Member | Speaker::Event
+            Speaker::Member | Speaker::Event | Speaker::Roll
                 if reserved(self.scene).any(|it| it == text::key(&name)) =>
             {
                 with_handle(&name, &message.author)
             }
-            Speaker::Member | Speaker::Event => label(name, &message.author),
+            Speaker::Member | Speaker::Event | Speaker::Roll => label(name, &message.author),
             _ => self.speaker(message),
         }
     }

@@ -66,6 +66,10 @@ pub(crate) fn weekday(writer: &Writer, day: Date) -> String {
 
 /// `Name: text`, with what the message answers if `answered` is given.
 pub(crate) fn line(writer: &Writer, message: &Message, answered: Option<&Message>) -> String {
+    if matches!(message.speaker, Speaker::Roll | Speaker::PersonaRoll(_)) {
+        let (name, result) = (writer.names.speaker(message), crate::dice::result_in(&message.text));
+        return format!("[{}]", writer.say(phrase!("prompt-roll", name = name, text = result)));
+    }
     if message.speaker == Speaker::Event {
         return format!("{}: *{}*", writer.names.speaker(message), inline(&message.text));
     }

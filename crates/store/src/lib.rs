@@ -31,6 +31,7 @@ pub use tables::servers::ServerRecord;
 pub use tables::spending::{Amount, Hold, Spent, SpentRow, Tally};
 pub use tables::turn_log::{LOGGED_TURNS_PER_CHANNEL, TurnLogEntry, TurnLogRow};
 pub use tables::undo::Undo;
+pub use tables::versions::{ReplyVersion, ReplyVersions};
 pub use tables::visits::VisitRecord;
 
 type Result<T> = std::result::Result<T, tabane_domain::Failure>;

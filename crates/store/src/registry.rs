@@ -216,6 +216,15 @@ pub(crate) const TABLES: &[Table] = &[
         by_person: Delete("server_id IN LIST($2) AND holds_text = 1"),
     },
     Table {
+        name: "reply_versions",
+        backup: Backup::Saved,
+        holds_messages: true,
+        by_server: IN_SERVER,
+        by_channel: IN_CHANNEL,
+        // A version can quote anyone, or hold a memory about them.
+        by_person: Delete("asker_id = $1 OR server_id IN LIST($2)"),
+    },
+    Table {
         name: "spending",
         backup: Backup::Saved,
         holds_messages: false,

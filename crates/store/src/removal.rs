@@ -82,6 +82,8 @@ impl Store {
         let posts = "DELETE FROM posts WHERE id < $2 AND channel_id IN
                      (SELECT id FROM channels WHERE server_id = $1)";
         tx.run(sql!(posts, server, oldest_post)).await?;
+        let versions = "DELETE FROM reply_versions WHERE server_id = $1 AND first_id < $2";
+        tx.run(sql!(versions, server, oldest)).await?;
         if days == 0 {
             tx.clear_turn_log(server).await?;
         }
@@ -95,6 +97,7 @@ impl Store {
         tx.run(sql!("DELETE FROM kept_turns WHERE id < $1", snowflake(1))).await?;
         tx.run(sql!("DELETE FROM withdrawals WHERE moment < $1", snowflake(1))).await?;
         tx.run(sql!("DELETE FROM undo_steps WHERE turn_id < $1", snowflake(UNDO_DAYS))).await?;
+        tx.run(sql!("DELETE FROM reply_versions WHERE turn_id < $1", snowflake(UNDO_DAYS))).await?;
         let stale = days_before(now, TALLY_DAYS).as_millisecond();
         tx.run(sql!("DELETE FROM tallies WHERE touched_at < $1", stale)).await?;
         // A day's tally names a person, and serves no cap once its day is over.
@@ -233,6 +236,7 @@ impl Tx {
     ) -> Result<()> {
         let all = self.with_copies(ids).await?;
         self.lift_refreshes(server, channel, ids).await?;
+        self.drop_versions_with(channel, ids).await?;
         self.delete_messages(&all).await?;
         self.run(sql!("DELETE FROM posts WHERE id IN LIST($1)", list(ids.iter().copied()))).await?;
         let origins: Vec<_> = ids.iter().copied().map(Origin::Message).collect();
@@ -243,6 +247,7 @@ impl Tx {
     pub(crate) async fn drop_copies(&mut self, server: ServerId) -> Result<()> {
         self.run(sql!("DELETE FROM undo_steps WHERE server_id = $1 AND holds_text = 1", server))
             .await?;
+        self.run(sql!("DELETE FROM reply_versions WHERE server_id = $1", server)).await?;
         self.clear_turn_log(server).await
     }
 }

@@ -145,7 +145,9 @@ impl Chat {
             }
         }
         let (engine, at) = (self.engine.clone(), self.at);
-        Ok(self.watch(engine.channels().idle(at)).await?)
+        self.watch(engine.channels().idle(at)).await?;
+        self.transcript.offer_reply_buttons();
+        Ok(())
     }
 
     async fn command(&mut self, typed: &str) -> Result<(), Failure> {

@@ -14,6 +14,8 @@ const RECAP_CHARS: usize = 300;
 pub struct Transcript {
     screen: Arc<Screen>,
     growing: Option<Growing>,
+    /// The latest reply's buttons, until its notices have been shown too.
+    under_reply: Vec<Button>,
     offer: Offer,
 }
 
@@ -33,7 +35,7 @@ pub struct Offer {
 
 impl Transcript {
     pub fn new(screen: Arc<Screen>) -> Self {
-        Self { screen, growing: None, offer: Offer::default() }
+        Self { screen, growing: None, under_reply: Vec::new(), offer: Offer::default() }
     }
 
     pub fn show(&mut self, event: LocalEvent) {
@@ -42,7 +44,10 @@ impl Transcript {
             LocalEvent::Deleted(..) => self.finish(),
             LocalEvent::Posted(_, id, post) | LocalEvent::Edited(_, id, post) => {
                 match &post.identity {
-                    Some(identity) => self.speech(id, &identity.name, &post.text),
+                    Some(identity) => {
+                        self.speech(id, &identity.name, &post.text);
+                        self.under_reply = post.buttons;
+                    }
                     None => self.notice(post),
                 }
             }
@@ -96,7 +101,13 @@ impl Transcript {
         }
         self.screen.write(Style::Faint, &phrase!("chat-buttons-help").text(self.screen.locale()));
         self.screen.end_line();
-        self.offer = offer;
+        (self.offer, self.under_reply) = (offer, Vec::new());
+    }
+
+    /// Offers the buttons of the reply that has just been shown, unless others have been since.
+    pub fn offer_reply_buttons(&mut self) {
+        let buttons = std::mem::take(&mut self.under_reply);
+        self.offer(Offer { buttons, is_question: false });
     }
 
     pub fn take_offer(&mut self) -> Offer {

@@ -17,7 +17,9 @@ use tabane_domain::{
     Capability, ChannelRef, Failure, ImageId, Message, MessageId, Named, PersonaId, Speaker,
     phrase, refuse, text,
 };
-use tabane_engine::{Addressing, ChannelContext, Engine, LocalEvent, LoggedTurn, Post};
+use tabane_engine::{
+    Addressing, ChannelContext, Engine, LocalEvent, LoggedTurn, Post, reply_buttons,
+};
 
 use crate::visit::Visit;
 use crate::{App, Refusal, commands};
@@ -31,7 +33,15 @@ async fn describe(engine: &Engine, visit: &Visit) -> Result<Value, Failure> {
     let here = engine.context(at).await?;
     let (mut messages, mut people) = (Vec::new(), Vec::new());
     if let Some(playground) = &visit.playground {
-        messages.extend(playground.conversation(at).await?.iter().map(|it| line(&here, it)));
+        let (store, conversation) = (engine.store(), playground.conversation(at).await?);
+        messages.extend(conversation.iter().map(|it| line(&here, it)));
+        if let Some(latest) = store.latest_speech(at.channel, MessageId(i64::MAX)).await?
+            && let Some(place) = conversation.iter().position(|it| it.id == latest.id)
+            && let Some(turn) = latest.turn
+        {
+            let buttons = reply_buttons(store, &here, turn).await?;
+            messages[place]["buttons"] = list(&buttons, commands::button);
+        }
         people.extend(here.records.people.all().map(|person| person.account.name.clone()));
     }
     let turn = |turn: &LoggedTurn| {
@@ -71,7 +81,7 @@ fn line(here: &ChannelContext, message: &Message) -> Value {
     let persona = message.persona().and_then(|id| here.records.setup.persona(id));
     let kind = match message.speaker {
         Speaker::Persona(_) | Speaker::Ours => "persona",
-        Speaker::Notice | Speaker::Event => "notice",
+        Speaker::Notice | Speaker::Event | Speaker::Roll | Speaker::PersonaRoll(_) => "notice",
         _ => "person",
     };
     let name = persona.map_or(&message.author.name, |persona| &persona.name);

@@ -63,6 +63,7 @@ impl Run for Treat {
         let text = cx.say(reason.map_or(deed.clone(), |reason| {
             phrase!("deed-with-reason", deed = deed, reason = reason)
         }));
+        let text = tabane_prompt::dice::unmarked(&text).into_owned();
         let id = cx
             .responder
             .announce(&Post { text: text.clone(), is_notice: true, ..Post::default() })

@@ -3,8 +3,6 @@
 //! A short one is the command itself, so that it outlives a restart. Access is checked again when
 //! it is resumed, so a token grants nothing.
 
-use std::collections::BTreeMap;
-
 use lru::LruCache;
 use parking_lot::Mutex;
 use tabane_domain::UserId;
@@ -12,8 +10,6 @@ use tabane_engine::ComponentToken;
 
 use super::options::as_text;
 use crate::{Value, Values};
-
-const MAX_CHARS: usize = 100;
 
 /// The commands that are too long for a token, each for the person to whom it was given.
 pub struct Tokens(Mutex<LruCache<String, (UserId, String, Values)>>);
@@ -26,28 +22,25 @@ impl Default for Tokens {
 
 impl Tokens {
     pub(crate) fn issue(&self, holder: UserId, path: &str, values: Values) -> ComponentToken {
-        let texts: Option<BTreeMap<_, _>> =
-            values.iter().map(|(name, it)| Some((name, as_text(it)?))).collect();
-        let whole = texts.and_then(|texts| serde_json::to_string(&(path, texts)).ok());
-        ComponentToken(
-            whole.filter(|whole| whole.encode_utf16().count() <= MAX_CHARS).unwrap_or_else(|| {
-                let key = format!("#{:032x}", fastrand::u128(..));
-                self.0.lock().put(key.clone(), (holder, path.to_owned(), values));
-                key
-            }),
-        )
+        let texts: Option<Vec<_>> =
+            values.iter().map(|(name, it)| Some((name.as_str(), as_text(it)?))).collect();
+        texts.and_then(|texts| ComponentToken::of(path, texts)).unwrap_or_else(|| {
+            let key = format!("#{:032x}", fastrand::u128(..));
+            self.0.lock().put(key.clone(), (holder, path.to_owned(), values));
+            ComponentToken(key)
+        })
     }
 
     pub(crate) fn redeem(
         &self,
         holder: UserId,
-        ComponentToken(token): &ComponentToken,
+        token: &ComponentToken,
     ) -> Option<(String, Values)> {
-        if token.starts_with('#') {
-            let (own, path, values) = self.0.lock().get(token)?.clone();
+        if token.0.starts_with('#') {
+            let (own, path, values) = self.0.lock().get(&token.0)?.clone();
             return (own == holder).then_some((path, values));
         }
-        let (path, texts): (String, BTreeMap<String, String>) = serde_json::from_str(token).ok()?;
+        let (path, texts) = token.command()?;
         Some((path, texts.into_iter().map(|(name, text)| (name, Value::Text(text))).collect()))
     }
 }

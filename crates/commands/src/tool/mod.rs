@@ -1,10 +1,14 @@
-//! `/tool`: looking into the prompt, and changing the conversation.
+//! `/tool`: looking into the prompt, changing the conversation, and rolling dice.
 
 mod catch_up;
 mod estimate;
 mod refresh;
 mod reply_actions;
+mod reply_buttons;
+mod roll;
+mod shown;
 mod snapshot;
+mod versions;
 mod why;
 
 use crate::prelude::Command;
@@ -17,6 +21,9 @@ pub(crate) fn commands() -> Vec<Command> {
         catch_up::commands(),
         refresh::commands(),
         reply_actions::commands(),
+        reply_buttons::commands(),
+        roll::commands(),
+        versions::commands(),
     ]
     .into_iter()
     .flatten()

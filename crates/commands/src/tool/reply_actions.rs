@@ -1,9 +1,12 @@
 //! Stopping, retrying, editing and deleting a reply.
 
 use tabane_domain::{Message, MessageId, TurnId};
-use tabane_engine::{Caller, Payer, Post, TurnRequest, post_identity, unless_gone};
-use tabane_store::PostRecord;
+use tabane_engine::{Caller, Payer, Post, TurnRequest, post_identity, reply_buttons};
+use tabane_prompt::dice::unmarked;
+use tabane_store::{PostRecord, ReplyVersions};
 
+use super::shown::Shown;
+use super::versions::{set_aside, step_buttons};
 use crate::prelude::*;
 use crate::{Result, Surface};
 
@@ -40,7 +43,7 @@ impl Run for Stop {
 }
 
 /// A reply that the caller may change.
-struct Target {
+pub(super) struct Target {
     turn: TurnId,
     /// The message that was picked, or else the reply's last.
     picked: PostRecord,
@@ -63,7 +66,11 @@ impl Target {
                 .ok_or(phrase!("not-a-reply"))?,
             None => cx.store().latest_turn(channel).await?.ok_or(phrase!("no-reply-yet"))?,
         };
-        let posts = cx.store().posts_of_turn(channel, turn).await?;
+        Self::of(cx, turn, id).await
+    }
+
+    pub async fn of(cx: &Cx<'_>, turn: TurnId, id: Option<MessageId>) -> Result<Self> {
+        let posts = cx.store().posts_of_turn(cx.here.channel.id, turn).await?;
         let spoken = posts.iter().rfind(|post| post.speaker.persona().is_some()).or(posts.last());
         let picked = posts
             .iter()
@@ -78,7 +85,7 @@ impl Target {
     }
 
     /// What the turn was asked, as far as its posts and the window tell.
-    async fn request(&self, cx: &Cx<'_>) -> Result<TurnRequest> {
+    pub async fn request(&self, cx: &Cx<'_>) -> Result<TurnRequest> {
         let entries = cx.engine.turn_log().entries(cx.server()).await?;
         let of_failed_turn =
             || entries.iter().find(|entry| entry.id == self.turn).map(|entry| entry.persona);
@@ -103,35 +110,6 @@ impl Target {
     }
 }
 
-/// What a turn has said, if the window has any of it.
-async fn text_of(cx: &Cx<'_>, turn: TurnId) -> Result<Option<String>> {
-    let window = cx.engine.channels().window(cx.here.at()).await?;
-    let posts = cx.store().posts_of_turn(cx.here.channel.id, turn).await?;
-    let own = window.iter().filter(|it| posts.iter().any(|post| post.id == it.id));
-    let own: Vec<&Message> = own.map(AsRef::as_ref).collect();
-    let choices = cx.store().privacy_choices([], &own).await?;
-    let own = own.into_iter().filter(|it| !it.text.is_empty() && !choices.is_removed(it));
-    Ok(own.map(|message| message.text.clone()).reduce(|all, text| all + "\n" + &text))
-}
-
-/// Stops the turn if it still runs, deletes all its posts, and takes back what it saved. Gives
-/// whether it had saved anything.
-async fn remove(cx: &Cx<'_>, turn: TurnId) -> Result<bool> {
-    let (at, front) = (cx.here.at(), cx.here.front()?);
-    // The second round waits for the posts that it had queued.
-    while cx.engine.channels().stop_turn(at, turn).await? {}
-    let posts = cx.store().posts_of_turn(at.channel, turn).await?;
-    let ids: Vec<_> = posts.iter().map(|post| post.id).collect();
-    for &id in &ids {
-        front.delete(at, id).await.or_else(unless_gone)?;
-    }
-    cx.engine.channels().forget_messages(at, &ids);
-    let mut tx = cx.write().await?;
-    tx.remove_messages(at.server, at.channel, &ids).await?;
-    let steps = tx.undo_turn((at.server, at.channel), turn).await?;
-    tx.commit().await.map(|()| steps > 0)
-}
-
 impl Run for Retry {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (at, caller) = (cx.here.at(), cx.caller.account.id);
@@ -151,41 +129,62 @@ impl Run for Retry {
                 (target.turn, target.request(cx).await?)
             }
         };
-        // A hidden person's turn holds what nobody else may draw out with a hint.
-        let asker = request.asker.id;
-        if asker != caller && cx.store().privacy_choices([asker], &[]).await?.is_hidden(asker) {
-            refuse!("retry-hidden");
-        }
-        // The reply is kept if the caps would leave nothing in its place.
-        let as_asker = Caller { account: request.asker.clone(), ..cx.caller.clone() };
-        let plan = cx.engine.inspector().preview(&as_asker, request.persona, None, None).await?;
-        cx.engine.calls().check_caps(Payer { here: &cx.here, user: asker }, &plan.call).await?;
-        cx.admit_call(cx.here.persona(request.persona)?)?;
-        let draft = text_of(cx, turn).await?;
-        remove(cx, turn).await?;
-        let hint = self.hint.filter(|hint| !hint.is_empty());
-        channels
-            .request_turn(at, TurnRequest { hint, draft, is_automatic: false, ..request })
-            .await?;
-        cx.done(phrase!("retrying"))
+        Ok(Reply::Answer(match retry(cx, turn, request, self.hint).await? {
+            Some(versions) => Answer {
+                buttons: step_buttons(cx, &versions),
+                is_menu: true,
+                ..cx.answer(phrase!("retrying-and-keeping"))
+            },
+            None => cx.answer(phrase!("retrying")),
+        }))
     }
+}
+
+/// Has a turn taken again, under the lock on the channel's replies. Gives the versions that are kept.
+pub(super) async fn retry(
+    cx: &Cx<'_>,
+    turn: TurnId,
+    request: TurnRequest,
+    hint: Option<String>,
+) -> Result<Option<ReplyVersions>> {
+    let caller = cx.caller.account.id;
+    // A hidden person's turn holds what nobody else may draw out with a hint.
+    let asker = request.asker.id;
+    if asker != caller && cx.store().privacy_choices([asker], &[]).await?.is_hidden(asker) {
+        refuse!("retry-hidden");
+    }
+    // The reply is kept if the caps would leave nothing in its place.
+    let as_asker = Caller { account: request.asker.clone(), ..cx.caller.clone() };
+    let plan = cx.engine.inspector().preview(&as_asker, request.persona, None, None).await?;
+    cx.engine.calls().check_caps(Payer { here: &cx.here, user: asker }, &plan.call).await?;
+    cx.admit_call(cx.here.persona(request.persona)?)?;
+    let shown = Shown::stopped(cx, turn).await?;
+    let versions = set_aside(cx, &shown, &request).await?;
+    let (hint, draft) = (hint.filter(|hint| !hint.is_empty()), shown.speech());
+    let replaces = versions.as_ref().map(|it| it.turn);
+    let request = TurnRequest { hint, draft, replaces, is_automatic: false, ..request };
+    cx.engine.channels().request_turn(cx.here.at(), request).await?;
+    Ok(versions)
 }
 
 impl Run for Delete {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let _lock = cx.engine.channels().lock_replies(cx.here.channel.id).await;
         let target = Target::find(cx, self.message.as_deref()).await?;
-        cx.done(if remove(cx, target.turn).await? {
-            phrase!("reply-deleted-and-undone")
-        } else {
-            phrase!("reply-deleted")
+        let shown = Shown::stopped(cx, target.turn).await?;
+        let (mut tx, _) = shown.write_change(cx, &shown.delete_after(cx, 0).await?).await?;
+        let undone = tx.undo_turn((cx.server(), cx.here.channel.id), shown.turn).await?;
+        tx.commit().await?;
+        cx.done(match undone.is_empty() {
+            true => phrase!("reply-deleted"),
+            false => phrase!("reply-deleted-and-undone"),
         })
     }
 }
 
 impl Run for Edit {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let (at, Target { picked, .. }) =
+        let (at, Target { turn, picked }) =
             (cx.here.at(), Target::find(cx, self.message.as_deref()).await?);
         let persona = cx.here.persona(picked.speaker.persona().ok_or(phrase!("not-a-reply"))?)?;
         cx.check_may_address(persona)?;
@@ -200,12 +199,17 @@ impl Run for Edit {
         let before = held
             .or(cx.store().messages(&[picked.id]).await?.pop())
             .ok_or(phrase!("reply-too-old"))?;
-        let text = cx.text(self.text, &before.text)?;
+        let text = unmarked(&cx.text(self.text, &before.text)?).into_owned();
+        let latest = cx.store().latest_speech(at.channel, MessageId(i64::MAX)).await?;
+        let buttons = match latest.is_some_and(|it| it.id == picked.id) {
+            true => reply_buttons(cx.store(), &cx.here, turn).await?,
+            false => Vec::new(),
+        };
         let identity =
             post_identity(cx.store(), &cx.here, persona, picked.sprite.as_deref()).await?;
         cx.here
             .front()?
-            .edit(at, picked.id, &Post { text: text.clone(), identity, ..Post::default() })
+            .edit(at, picked.id, &Post { text: text.clone(), identity, buttons, ..Post::default() })
             .await?;
         cx.engine.channels().store_post(at, picked, Message { text, ..before }).await?;
         cx.done(phrase!("reply-edited"))

@@ -134,7 +134,7 @@ impl Discord {
             token: webhook.token(),
             thread_id: self.thread_id(at),
             wait: Some(true),
-            with_components: None,
+            with_components: body["components"].get(0).map(|_| true),
         };
         self.rest.send_once(route, Body::Json(body)).await
     }
@@ -165,23 +165,34 @@ impl Discord {
         post: &Post,
     ) -> FrontResult<()> {
         let webhook = self.sending_webhook(at, message).await?;
-        let (route, text) = match &webhook {
-            None => (
-                Route::UpdateMessage { channel_id: raw(at.channel), message_id: raw(message) },
-                payload::bots_text(post),
-            ),
-            Some(webhook) => (
-                Route::UpdateWebhookMessage {
-                    webhook_id: raw(webhook.id),
-                    token: webhook.token(),
-                    thread_id: self.thread_id(at),
-                    message_id: raw(message),
-                },
-                post.text.clone(),
-            ),
-        };
+        let text = if webhook.is_some() { post.text.clone() } else { payload::bots_text(post) };
         let body = payload::message(&text, &post.pings, &post.buttons);
-        let _: IgnoredAny = self.rest.send(route, Body::Json(&body)).await?;
+        self.patch(at, message, webhook.as_ref(), &body).await
+    }
+
+    pub async fn strip_buttons(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
+        let webhook = self.sending_webhook(at, message).await?;
+        let body = json!({"components": [], "allowed_mentions": {"parse": []}});
+        self.patch(at, message, webhook.as_ref(), &body).await
+    }
+
+    async fn patch(
+        &self,
+        at: ChannelRef,
+        message: MessageId,
+        webhook: Option<&Webhook>,
+        body: &Value,
+    ) -> FrontResult<()> {
+        let route = match webhook {
+            None => Route::UpdateMessage { channel_id: raw(at.channel), message_id: raw(message) },
+            Some(webhook) => Route::UpdateWebhookMessage {
+                webhook_id: raw(webhook.id),
+                token: webhook.token(),
+                thread_id: self.thread_id(at),
+                message_id: raw(message),
+            },
+        };
+        let _: IgnoredAny = self.rest.send(route, Body::Json(body)).await?;
         Ok(())
     }
 

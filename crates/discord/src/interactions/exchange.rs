@@ -56,6 +56,8 @@ enum Source {
     Private,
     /// It stays, and loses its buttons.
     Public(MessageId),
+    /// A persona's reply, which no answer may change. Whatever is answered is a message of its own.
+    Reply,
 }
 
 pub struct Exchange {
@@ -94,7 +96,8 @@ impl Exchange {
             source: match &interaction.message {
                 None => Source::None,
                 Some(message) if message.is_private() => Source::Private,
-                Some(message) => Source::Public(message.id),
+                Some(message) if message.is_notice() => Source::Public(message.id),
+                Some(_) => Source::Reply,
             },
             is_submitted_form: interaction.is_submitted_form(),
             file_limit: interaction.attachment_size_limit.unwrap_or(USUAL_FILE_LIMIT),
@@ -104,13 +107,19 @@ impl Exchange {
         }
     }
 
+    pub fn is_under_reply(&self) -> bool {
+        self.source == Source::Reply
+    }
+
     /// Asks for more time, unless there has been an answer.
     pub async fn defer(&self) -> Result<(), RestError> {
         let mut stage = self.stage.lock().await;
         if *stage == Stage::Unanswered {
-            *stage = Stage::Deferred;
+            *stage = if self.is_under_reply() { Stage::Answered } else { Stage::Deferred };
             match self.source {
-                Source::Private => self.call_back(Callback::UpdateLater, json!({}), None).await?,
+                Source::Private | Source::Reply => {
+                    self.call_back(Callback::UpdateLater, json!({}), None).await?
+                }
                 _ => {
                     self.call_back(Callback::Thinking, json!({"flags": flag::PRIVATE}), None)
                         .await?

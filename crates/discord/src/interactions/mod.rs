@@ -111,6 +111,10 @@ impl Interactions {
             // A failed look-up is ignored: the engine refuses a channel that stays unknown.
             let _ = self.discord.look_up(caller.at).await;
         }
+        if exchange.is_under_reply() {
+            // The press may delete the very message that it was on.
+            exchange.defer().await?;
+        }
         let reply = match &request {
             Request::Suggest { path, focused, values } => {
                 return self.suggest(&exchange, caller, path, focused, values).await;

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 
 use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, Origin, ServerId, Speaker, UserId};
-use tabane_store::Tx;
+use tabane_store::{PostRecord, Tx};
 
 use super::Channels;
 use super::job::Job;
@@ -90,6 +90,22 @@ impl Channels {
             private: messages.len() - added - expired,
             ..Intake::default()
         })
+    }
+
+    /// Takes in a member's roll that has been posted. Rolling alone does not have a channel stored: there it
+    /// leaves only a record, by which a later fetch knows it from a notice.
+    pub async fn note_roll(self: &Arc<Self>, here: &ChannelContext, roll: Message) -> Result<()> {
+        let (at, id, speaker) = (here.at(), roll.id, roll.speaker);
+        let record = PostRecord { id, speaker, asker: roll.person(), ..PostRecord::default() };
+        if here.is_stored() || !here.front()?.keeps_history() {
+            return self.store_post(at, record, roll).await;
+        }
+        let mut tx = self.services.store.write().await?;
+        tx.change_channel(at.server, &here.channel, |_| {}).await?;
+        tx.record_post(at.server, at.channel, &record).await?;
+        tx.commit().await?;
+        self.windows.put(roll);
+        Ok(())
     }
 
     /// Gives a channel a row if a hidden member is proxied in it, so that the repost is recorded as

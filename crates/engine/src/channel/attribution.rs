@@ -35,7 +35,7 @@ impl Channels {
         let attribute = |mut message: Message| {
             if let Some(record) = records.iter().find(|record| record.id == message.original_id()) {
                 (message.speaker, message.sprite) = (record.speaker, record.sprite.clone());
-                if let (Speaker::Proxy | Speaker::Event, Some(person)) =
+                if let (Speaker::Proxy | Speaker::Event | Speaker::Roll, Some(person)) =
                     (record.speaker, record.asker)
                 {
                     message.author.id = person;
@@ -63,7 +63,7 @@ impl Channels {
             }
             let lacks_nickname = match message.speaker {
                 Speaker::Member => !front.knows_name_of(here.at(), message.author.id),
-                speaker => speaker == Speaker::Event,
+                speaker => matches!(speaker, Speaker::Event | Speaker::Roll),
             };
             if let Some(person) = people.get(message.author.id).filter(|_| lacks_nickname) {
                 message.author = person.account.clone();

@@ -6,6 +6,7 @@
 mod blocking;
 mod capabilities;
 mod context;
+mod dice;
 mod fetch_url;
 mod hand_over;
 mod memory;
@@ -40,6 +41,7 @@ const TOOLS: &[Tool] = &[
     blocking::BLOCK,
     blocking::UNBLOCK,
     search_history::SEARCH,
+    dice::ROLL,
     hand_over::HAND_OVER,
 ];
 
@@ -94,6 +96,9 @@ pub(crate) struct Effects {
     pub notices: Vec<Phrase>,
     /// The origins of what the latest result quotes.
     pub quoted: Provenance,
+    /// The message of the latest call's roll, to be shown at once.
+    pub roll: Option<String>,
+    rolled: usize,
     saved: Vec<MemoryId>,
 }
 

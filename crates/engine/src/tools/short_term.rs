@@ -45,7 +45,12 @@ async fn update(cx: ToolContext<'_>) -> Outcome {
     tx.save_summary(at.server, &entry).await?;
     cx.commit(
         tx,
-        Undo::RestoreSummary { persona, before: before.summary, at: before.summarised_at, written },
+        Undo::RestoreSummary {
+            persona,
+            before: before.summary,
+            at: before.summarised_at,
+            written: Some(written),
+        },
     )
     .await?;
     Ok("Done.".to_owned())

@@ -139,6 +139,9 @@ impl<'a> Conversation<'a> {
                     is_error: true,
                 },
             };
+            if let Some(roll) = self.effects.roll.take() {
+                result = turn.show_roll(roll, result).await;
+            }
             let share = room.saturating_sub(*appended) / (round.calls.len() - index);
             result.text = cut_to(&result.text, share.min(MAX_RESULT_TOKENS));
             *appended += tokens::estimate(&result.text);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tabane_domain::{Account, Expression, ExpressionId, Persona, UserId, markup, text};
+use tabane_prompt::dice::unmarked;
 use tabane_reply::{own_label, split, with_fence_closed, without_tables, without_unfinished_table};
 
 use super::markup::MarkupWriter;
@@ -46,7 +47,7 @@ impl ReplyFormatter<'_> {
     fn format(&self, written: &str) -> Vec<Part> {
         let writer = MarkupWriter::new(&self.people, self.emojis);
         let parts_of = |(sprite, run): (Option<String>, String)| {
-            let text = writer.write(&without_tables(run.trim()));
+            let text = writer.write(&unmarked(&without_tables(run.trim())));
             split(&text, self.message_length).into_iter().map(move |text| {
                 let people = self.people.iter().map(|it| it.id);
                 let pings = people.filter(|id| text.contains(&markup::mention(*id)));

@@ -14,7 +14,9 @@ mod outcome;
 mod plan;
 mod post;
 mod record;
+mod roll;
 mod state;
+mod versions;
 
 use std::sync::Arc;
 
@@ -36,6 +38,8 @@ pub(crate) use plan::{PlanInput, Planner};
 pub(crate) use post::ReplyPoster;
 pub(crate) use state::{Commitment, Ending, Start, Turns, WorkerLink};
 
+pub use versions::{ReplyButton, buttons_at, reply_buttons};
+
 impl Turns {
     pub async fn run(self: Arc<Self>, start: Start) -> Ending {
         // Admit: wait for a permit to call a model, then see the channel as it is by then.
@@ -47,6 +51,7 @@ impl Turns {
 
 impl Turn<'_> {
     async fn take(&self, permit: &CallPermit<'_>) -> Result<Ending> {
+        self.take_over_versions().await?;
         let Some(plan) = self.first_plan().await? else { return Ok(Ending::Done) };
         self.introduce_starter(&plan).await?;
         let mut poster = ReplyPoster::for_turn(self, &plan.scene)?;

@@ -66,6 +66,7 @@ impl Turn<'_> {
                     true => self.turns.notices.post_throttled(at, self.locale, phrase),
                     false => self.post_notice(phrase).await,
                 }
+                self.offer_earlier_version().await;
                 "failed"
             }
         };
@@ -76,7 +77,7 @@ impl Turn<'_> {
 
     /// Posts a notice as part of this turn, so that retrying or deleting the turn takes it away
     /// too.
-    async fn post_notice(&self, phrase: Phrase) {
+    pub(super) async fn post_notice(&self, phrase: Phrase) {
         let at = self.here.at();
         if let Some(id) = self.turns.notices.post(at, self.locale, phrase).await {
             let (turn, asker) = (Some(self.id), Some(self.request.asker.id));

@@ -16,11 +16,12 @@ use tokio_util::sync::CancellationToken;
 use super::format::{Part, ReplyFormatter};
 use super::identity::post_identity;
 use super::state::{Commitment, Turn, WorkerLink};
+use super::versions::reply_buttons;
 use crate::Result;
 use crate::context::ChannelContext;
-use crate::front::{Front, FrontError, Post, unless_gone};
+use crate::front::{Button, Front, FrontError, Post, unless_gone};
 use crate::services::Services;
-use crate::util::record_stage;
+use crate::util::{log_failure, record_stage};
 
 /// How often typing is sent again. Discord shows it for ten seconds.
 const TYPING_EVERY: Duration = Duration::from_secs(8);
@@ -48,6 +49,7 @@ pub(crate) struct ReplyPoster<'a> {
 struct Posted {
     id: MessageId,
     part: Part,
+    buttons: Vec<Button>,
     /// Whether the window and the store have this text.
     is_noted: bool,
 }
@@ -140,7 +142,7 @@ impl<'a> ReplyPoster<'a> {
                 },
                 () = tokio::time::sleep_until(showing_due.unwrap_or(typing_due)), if showing_due.is_some() => {
                     let parts = self.formatter.parts_so_far(&written.borrow_and_update());
-                    self.show(parts).await?;
+                    self.show(parts, &[]).await?;
                     showing_due = None;
                 }
                 () = tokio::time::sleep_until(typing_due), if self.posted.is_empty() => {}
@@ -152,7 +154,21 @@ impl<'a> ReplyPoster<'a> {
         let (mut parts, is_cut_off) = self.formatter.parts(text, self.is_cut_off);
         self.is_cut_off = is_cut_off;
         parts.extend(sticker.map(|_| Part { sticker, ..Part::default() }));
-        self.show(parts).await
+        let buttons = reply_buttons(self.store, self.here, self.turn).await?;
+        self.show(parts, &buttons).await?;
+        if !buttons.is_empty() {
+            log_failure("taking buttons off a reply", self.remove_earlier_buttons().await);
+        }
+        Ok(())
+    }
+
+    /// Only the latest reply's buttons work.
+    async fn remove_earlier_buttons(&self) -> Result<()> {
+        let Some(first) = self.posted.first() else { return Ok(()) };
+        if let Some(earlier) = self.store.latest_speech(self.here.channel.id, first.id).await? {
+            self.front.remove_buttons(self.here.at(), earlier.id).await.or_else(unless_gone)?;
+        }
+        Ok(())
     }
 
     /// Shows the whole reply, unless following it has failed or the turn was cancelled.
@@ -172,8 +188,9 @@ impl<'a> ReplyPoster<'a> {
         shown
     }
 
-    async fn show(&mut self, parts: Vec<Part>) -> Result<()> {
-        let at = self.here.at();
+    /// The buttons go under the last part.
+    async fn show(&mut self, parts: Vec<Part>, buttons: &[Button]) -> Result<()> {
+        let (at, count) = (self.here.at(), parts.len());
         // An edit cannot change who posted, so from there on the messages are made anew.
         let same_identity = self.posted.iter().zip(&parts).take_while(|(old, new)| {
             old.part.sprite == new.sprite && old.part.sticker == new.sticker
@@ -183,15 +200,16 @@ impl<'a> ReplyPoster<'a> {
             self.front.delete(at, old.id).await.or_else(unless_gone)?;
         }
         for (index, part) in parts.into_iter().enumerate() {
+            let buttons = if index + 1 == count { buttons.to_vec() } else { Vec::new() };
             if self.cancel.is_cancelled()
-                || self.posted.get(index).is_some_and(|it| it.part == part)
+                || self.posted.get(index).is_some_and(|it| it.part == part && it.buttons == buttons)
             {
                 continue;
             }
-            let post = self.post_of(&part, index).await?;
+            let post = Post { buttons, ..self.post_of(&part, index).await? };
             if let Some(old) = self.posted.get_mut(index) {
                 self.front.edit(at, old.id, &post).await.inspect_err(|_| old.is_noted = true)?;
-                (old.part, old.is_noted) = (part, false);
+                (old.part, old.buttons, old.is_noted) = (part, post.buttons, false);
                 continue;
             }
             if let Some(typing) = self.typing.take() {
@@ -205,7 +223,7 @@ impl<'a> ReplyPoster<'a> {
                     self.worker.note_doubt(at);
                 }
             })?;
-            self.posted.push(Posted { id, part, is_noted: false });
+            self.posted.push(Posted { id, part, buttons: post.buttons, is_noted: false });
             // The post is noted at once, so that a reply to it finds its persona, after a crash too.
             self.note_posts();
         }
@@ -240,7 +258,7 @@ impl<'a> ReplyPoster<'a> {
         let persona = &self.formatter.persona;
         let author = Account { name: persona.name.clone(), ..self.front.own_account() };
         let speaker = Speaker::Persona(persona.id);
-        for Posted { id, part, is_noted } in
+        for Posted { id, part, is_noted, .. } in
             self.posted.iter_mut().filter(|posted| !posted.is_noted)
         {
             let sticker = self.here.server.stickers.iter().filter(|it| Some(it.id) == part.sticker);

@@ -161,7 +161,7 @@ fn subject(writer: &Writer, name: &str, sources: &[&Message]) -> Option<Option<U
     let members = |messages: Vec<&'_ Message>| -> BTreeSet<_> {
         let own = messages
             .into_iter()
-            .filter(|it| matches!(it.speaker, Speaker::Member | Speaker::Event));
+            .filter(|it| matches!(it.speaker, Speaker::Member | Speaker::Event | Speaker::Roll));
         own.map(|it| &it.author).filter(is_called).map(|it| it.id).collect()
     };
     let is_character = |it: &Message| {

@@ -40,6 +40,11 @@ const MIGRATIONS: &[Migration] = &[
         postgres: "",
     },
     Migration { shared: include_str!("migrations/0007_role_play.sql"), sqlite: "", postgres: "" },
+    Migration {
+        shared: include_str!("migrations/0008_reply_versions.sql"),
+        sqlite: "",
+        postgres: "",
+    },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

@@ -17,4 +17,5 @@ pub(crate) mod short_term;
 pub(crate) mod spending;
 pub(crate) mod turn_log;
 pub(crate) mod undo;
+pub(crate) mod versions;
 pub(crate) mod visits;

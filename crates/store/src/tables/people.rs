@@ -22,6 +22,11 @@ pub(crate) fn person((id, name, handle, nickname, Json(aliases)): PersonRow) -> 
     Person { account: Account { id, name, handle }, nickname, aliases }
 }
 
+fn block((user, persona, Json(kind), ends_at, reason, origin): BlockRow) -> UserBlock {
+    let until = ends_at.and_then(|at| Timestamp::from_millisecond(at).ok());
+    UserBlock { user, persona: Some(persona).filter(|id| id.0 != 0), kind, until, reason, origin }
+}
+
 impl Store {
     pub(crate) async fn roster(&self, server: ServerId) -> Result<Roster> {
         let all = "SELECT user_id, name, handle, nickname, aliases FROM people WHERE server_id = $1
@@ -47,14 +52,7 @@ impl Store {
     pub(crate) async fn user_blocks(&self, server: ServerId) -> Result<Vec<UserBlock>> {
         let all = "SELECT user_id, persona_id, kind, ends_at, reason, channel_id FROM user_blocks
                    WHERE server_id = $1 ORDER BY user_id, persona_id";
-        let block = |(user, persona, Json(kind), ends_at, reason, origin): BlockRow| UserBlock {
-            user,
-            persona: Some(persona).filter(|id| id.0 != 0),
-            kind,
-            until: ends_at.and_then(|at| Timestamp::from_millisecond(at).ok()),
-            reason,
-            origin,
-        };
+
         Ok(self.all(sql!(all, server)).await?.into_iter().map(block).collect())
     }
 }
@@ -116,6 +114,18 @@ impl Tx {
     ) -> Result<()> {
         let note = "UPDATE people SET asked_at = $3 WHERE server_id = $1 AND user_id IN LIST($2)";
         self.run(sql!(note, server, list(users.iter().copied()), turn)).await.map(drop)
+    }
+
+    /// The block that one persona holds on someone.
+    pub(crate) async fn block(
+        &mut self,
+        server: ServerId,
+        user: UserId,
+        persona: PersonaId,
+    ) -> Result<Option<UserBlock>> {
+        let find = "SELECT user_id, persona_id, kind, ends_at, reason, channel_id FROM user_blocks
+                    WHERE server_id = $1 AND user_id = $2 AND persona_id = $3";
+        Ok(self.first(sql!(find, server, user, persona)).await?.map(block))
     }
 
     pub async fn save_block(&mut self, server: ServerId, block: &UserBlock) -> Result<()> {

@@ -21,9 +21,9 @@ pub struct PostRecord {
 type PostRow = (MessageId, Json<Speaker>, Option<String>, Option<TurnId>, Option<UserId>);
 
 /// The speakers of rows that are a member's words or deed, and so no part of the turn they joined.
-const MEMBERS: [Speaker; 3] = [Speaker::Member, Speaker::Proxy, Speaker::Event];
+const MEMBERS: [Speaker; 4] = [Speaker::Member, Speaker::Proxy, Speaker::Event, Speaker::Roll];
 
-/// Binds [`MEMBERS`] as the next three values.
+/// Binds [`MEMBERS`] as the next four values.
 fn with_members(query: Query) -> Query {
     MEMBERS.into_iter().fold(query, |query, speaker| query.bind(Json(speaker)))
 }
@@ -42,7 +42,7 @@ impl Store {
 
     /// All that one turn posted, its notices too.
     pub async fn posts_of_turn(&self, channel: ChannelId, turn: TurnId) -> Result<Vec<PostRecord>> {
-        let find = select("channel_id = $1 AND turn_id = $2 AND speaker NOT IN ($3, $4, $5)");
+        let find = select("channel_id = $1 AND turn_id = $2 AND speaker NOT IN ($3, $4, $5, $6)");
         self.read_posts(with_members(find.bind(channel).bind(turn))).await
     }
 
@@ -54,14 +54,27 @@ impl Store {
         after: MessageId,
     ) -> Result<Vec<MessageId>> {
         let find = "SELECT id FROM posts WHERE server_id = $1 AND asker_id = $2 AND id > $3
-                    AND speaker NOT IN ($4, $5, $6) ORDER BY id LIMIT 1000";
+                    AND speaker NOT IN ($4, $5, $6, $7) ORDER BY id LIMIT 1000";
         self.column(with_members(sql!(find, server, user, after))).await
     }
 
     pub async fn latest_turn(&self, channel: ChannelId) -> Result<Option<TurnId>> {
         let find = "SELECT turn_id FROM posts WHERE channel_id = $1 AND turn_id IS NOT NULL
-                    AND speaker NOT IN ($2, $3, $4) ORDER BY id DESC LIMIT 1";
+                    AND speaker NOT IN ($2, $3, $4, $5) ORDER BY id DESC LIMIT 1";
         Ok(self.first(with_members(sql!(find, channel))).await?.map(|(turn,)| turn))
+    }
+
+    /// The last message of any persona before this one.
+    pub async fn latest_speech(
+        &self,
+        channel: ChannelId,
+        before: MessageId,
+    ) -> Result<Option<PostRecord>> {
+        let find = select(
+            "id = (SELECT id FROM posts WHERE channel_id = $1 AND id < $2
+                   AND speaker LIKE '{\"persona\":%' ORDER BY id DESC LIMIT 1)",
+        );
+        Ok(self.read_posts(find.bind(channel).bind(before)).await?.pop())
     }
 
     async fn read_posts(&self, query: Query) -> Result<Vec<PostRecord>> {
@@ -84,7 +97,7 @@ impl Tx {
         user: UserId,
     ) -> Result<Vec<MessageId>> {
         let find = "SELECT id FROM posts WHERE server_id = $1 AND (asker_id = $2
-                    OR speaker NOT IN ($3, $4, $5)
+                    OR speaker NOT IN ($3, $4, $5, $6)
                       AND turn_id IN (SELECT turn_id FROM posts WHERE asker_id = $2))";
         self.column(with_members(sql!(find, server, user))).await
     }

@@ -1,4 +1,5 @@
-//! How to take back what a turn saved, when its reply is retried or deleted.
+//! How to take back what a turn saved, when its reply is retried or deleted, and how to bring that
+//! back with a version of the reply.
 
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
@@ -15,9 +16,21 @@ use crate::{Result, Tx};
 #[serde(rename_all = "snake_case")]
 pub enum Undo {
     RemoveMemory(MemoryId),
-    RestoreMemory { before: Memory, written: Option<String> },
-    RestoreSummary { persona: PersonaId, before: Option<String>, at: MessageId, written: String },
-    RestoreBlock { user: UserId, persona: PersonaId, before: Option<UserBlock> },
+    RestoreMemory {
+        before: Memory,
+        written: Option<String>,
+    },
+    RestoreSummary {
+        persona: PersonaId,
+        before: Option<String>,
+        at: MessageId,
+        written: Option<String>,
+    },
+    RestoreBlock {
+        user: UserId,
+        persona: PersonaId,
+        before: Option<UserBlock>,
+    },
 }
 
 impl Tx {
@@ -36,64 +49,97 @@ impl Tx {
             .map(drop)
     }
 
-    /// Takes back what a turn saved. Gives the number of steps that it had left.
+    /// Takes back what a turn saved. Gives the steps that would bring it back.
     pub async fn undo_turn(
         &mut self,
         (server, channel): (ServerId, ChannelId),
         turn: TurnId,
-    ) -> Result<usize> {
+    ) -> Result<Vec<Undo>> {
         let take =
             "DELETE FROM undo_steps WHERE turn_id = $1 AND channel_id = $2 RETURNING step, body";
         let mut steps: Vec<(i64, Json<Undo>)> = self.all(sql!(take, turn, channel)).await?;
-        steps.sort_by_key(|(step, _)| -step);
-        let count = steps.len();
-        for (_, Json(undo)) in steps {
-            self.undo(server, channel, undo).await?;
-        }
-        Ok(count)
+        steps.sort_by_key(|(step, _)| *step);
+        let steps = steps.into_iter().map(|(_, Json(undo))| undo).collect();
+        self.undo_all((server, channel), steps).await
     }
 
-    async fn undo(&mut self, server: ServerId, channel: ChannelId, undo: Undo) -> Result<()> {
-        match undo {
+    /// Brings back what [`Self::undo_turn`] took, as if `turn` had saved it.
+    pub async fn redo_turn(
+        &mut self,
+        at: (ServerId, ChannelId),
+        turn: TurnId,
+        steps: Vec<Undo>,
+    ) -> Result<()> {
+        for undo in self.undo_all(at, steps).await? {
+            self.note_undo(at, turn, &undo).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes the steps from last to first, and gives the opposite of each that changed something.
+    async fn undo_all(
+        &mut self,
+        (server, channel): (ServerId, ChannelId),
+        steps: Vec<Undo>,
+    ) -> Result<Vec<Undo>> {
+        let mut opposites = Vec::new();
+        for undo in steps.into_iter().rev() {
+            opposites.extend(self.undo(server, channel, undo).await?);
+        }
+        Ok(opposites)
+    }
+
+    async fn undo(
+        &mut self,
+        server: ServerId,
+        channel: ChannelId,
+        undo: Undo,
+    ) -> Result<Option<Undo>> {
+        Ok(Some(match undo {
             Undo::RemoveMemory(id) => {
-                let learned =
-                    sql!("SELECT id FROM memories WHERE id = $1 AND taught_by IS NOT NULL", id);
-                let learned = self.column(learned).await?;
-                self.remove_memories(server, &learned).await?;
+                let Some(before) = self.memory(server, id).await?.filter(Memory::is_learned) else {
+                    return Ok(None);
+                };
+                self.remove_memories(server, &[id]).await?;
+                Undo::RestoreMemory { before, written: None }
             }
             Undo::RestoreMemory { before, written } => {
-                let now = self.column(sql!("SELECT text FROM memories WHERE id = $1", before.id));
-                if now.await?.pop() == written {
-                    self.save_memory(server, &before).await?;
+                let now = self.memory(server, before.id).await?;
+                if now.as_ref().map(|it| &it.text) != written.as_ref() {
+                    return Ok(None);
+                }
+                self.save_memory(server, &before).await?;
+                match now {
+                    Some(now) => Undo::RestoreMemory { before: now, written: Some(before.text) },
+                    None => Undo::RemoveMemory(before.id),
                 }
             }
             Undo::RestoreSummary { persona, before, at, written } => {
-                let now =
-                    "SELECT summary FROM short_term WHERE channel_id = $1 AND persona_id = $2";
-                if self.column(sql!(now, channel, persona)).await?.pop() == Some(Some(written)) {
-                    let (summary, summarised_at) = (before, at);
-                    let entry = ShortTerm {
-                        channel,
-                        persona,
-                        summary,
-                        summarised_at,
-                        ..Default::default()
-                    };
-                    self.save_summary(server, &entry).await?;
-                }
+                let find = "SELECT summary, summarised_at FROM short_term
+                            WHERE channel_id = $1 AND persona_id = $2";
+                let now: Option<(Option<String>, _)> =
+                    self.first(sql!(find, channel, persona)).await?;
+                let Some((_, written_at)) = now.filter(|it| it.0 == written) else {
+                    return Ok(None);
+                };
+                let (summary, summarised_at) = (before.clone(), at);
+                let entry =
+                    ShortTerm { channel, persona, summary, summarised_at, ..Default::default() };
+                self.save_summary(server, &entry).await?;
+                Undo::RestoreSummary { persona, before: written, at: written_at, written: before }
             }
             Undo::RestoreBlock { user, persona, before } => {
-                let by_manager = "SELECT user_id FROM user_blocks WHERE server_id = $1
-                                  AND user_id = $2 AND persona_id = $3 AND channel_id IS NULL";
-                if self.first::<(UserId,)>(sql!(by_manager, server, user, persona)).await?.is_none()
-                {
-                    self.remove_blocks(server, user, Some(persona)).await?;
-                    if let Some(before) = before {
-                        self.save_block(server, &before).await?;
-                    }
+                let now = self.block(server, user, persona).await?;
+                let is_managers = now.as_ref().is_some_and(|it| it.origin.is_none());
+                if is_managers || now == before {
+                    return Ok(None);
                 }
+                self.remove_blocks(server, user, Some(persona)).await?;
+                if let Some(before) = before {
+                    self.save_block(server, &before).await?;
+                }
+                Undo::RestoreBlock { user, persona, before: now }
             }
-        }
-        Ok(())
+        }))
     }
 }
