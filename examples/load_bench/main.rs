@@ -60,6 +60,8 @@ enum Phase {
     Endurance,
     /// How much of each request repeats the start of the one before.
     Prefix,
+    /// A turn with a preset of 200 prompts, beside one without.
+    Preset,
 }
 
 fn at_least<const MIN: usize>(typed: &str) -> Result<usize, String> {
@@ -83,6 +85,7 @@ async fn main() {
             Phase::Scale => phases::scale(&options).await,
             Phase::Endurance => phases::endurance(&options).await,
             Phase::Prefix => phases::prefix(&options).await,
+            Phase::Preset => phases::preset(&options).await,
         };
         println!("{}", json!({format!("{phase:?}").to_lowercase(): figures}));
     }

@@ -176,6 +176,51 @@ pub async fn prefix(options: &Options) -> Value {
     figures.into()
 }
 
+/// The two servers take turns, so that a busy machine slows both alike.
+pub async fn preset(options: &Options) -> Value {
+    const ROUNDS: usize = 4;
+    let bench = Bench::new(&options.binary).await;
+    let ([plain, with_preset], (bot, _)) =
+        ([(); 2].map(|()| bench.server(options.samples)), bench.start().await);
+    let file = bench.discord.world().upload("Large.json", large_preset().to_string());
+    bench.configure(&with_preset[0], "config preset import", json!({"file": file})).await;
+    bench.configure(&with_preset[0], "config preset use", json!({"name": "Large"})).await;
+    bench.one_by_one(plain.iter().chain(&with_preset)).await;
+    let mut rounds = vec![];
+    for _ in 0..ROUNDS {
+        let mut figures = Map::new();
+        for (name, conversations) in [("without", &plain), ("with", &with_preset)] {
+            let work = async { timings(&bench.one_by_one(conversations).await) };
+            figures.insert(name.into(), metered(&bench, &bot, conversations.len(), work).await);
+        }
+        rounds.push(figures);
+    }
+    rounds.into()
+}
+
+/// 200 prompts of some 200 characters, all on. Each has a comment and sets or reads a variable, and a
+/// tenth stand in the chat.
+fn large_preset() -> Value {
+    let prompt = |number: usize| {
+        let variable = match number % 2 {
+            0 => format!("{{{{setvar::mood{number}::calm}}}}"),
+            _ => format!("Stay {{{{getvar::mood{}}}}}. ", number - 1),
+        };
+        let rule = "Let {{char}} answer {{user}} in plain words, keep to what the scene has shown so far, \
+                    and leave each player's deeds and thoughts to that player.";
+        json!({
+            "identifier": number,
+            "content": format!("{{{{// Rule {number} }}}}{{{{trim}}}}\n{variable}{rule}"),
+            "injection_position": u8::from(number.is_multiple_of(10)),
+            "injection_depth": number % 7,
+        })
+    };
+    let slots = ["charDescription", "personaDescription", "chatHistory"];
+    let slots = slots.map(|slot| json!({"identifier": slot, "marker": true}));
+    let prompts = (0..190).map(prompt).chain(slots).chain((190..200).map(prompt));
+    json!({"prompts": Vec::from_iter(prompts)})
+}
+
 /// The mean share of a request's messages, as JSON, that repeats the start of the one before.
 fn reused_percent(prompts: &[String]) -> f64 {
     let share = |pair: &[String]| {

@@ -65,9 +65,7 @@ layout-set = The layout is now `{ $layout }`. `/tool estimate cost` compares the
 recall-set = Older messages now get up to { $tokens } tokens of each prompt.
 model-unknown = The operator has set up no model of that name. Choose from { $names }, or `inherit`. Models are added in `tabane.toml`.
 model-inherited = The choice of model for { $holder } is removed.
-model-inherited-temperature = The temperature was not saved: it needs a model's name, rather than `inherit`.
 model-set = The model for { $holder } is now `{ $name }` ({ $id }).
-model-no-temperature = This model takes no temperature, so none will be sent.
 
 ## /server
 

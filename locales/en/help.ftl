@@ -58,11 +58,6 @@ command-config-recall = Set how much room older messages get in a prompt
     .tokens = How many tokens. Default: 1000
 command-config-story = Set how much room a channel's story gets in a prompt
     .tokens = How many tokens. 0: none. Default: 800
-command-config-model = Pick one of the operator's models for the server, a persona or a channel
-    .name = The model, or inherit to remove the choice
-    .persona = Only for this persona
-    .channel = Only for this channel
-    .temperature = Higher is more surprising. Default: the model's own
 
 ## /server
 

@@ -106,6 +106,7 @@ dropped =
     .over-budget = no room in the model's context
     .over-share = beyond the block's share of the prompt
     .shortened = shortened to fit
+    .slot-off = its slot is switched off in the preset
 snapshot-size = Layout { $layout }. About { $tokens } of the model's { $context } tokens, with { $reply } kept for the reply.
 snapshot-from-discord = Discord's own settings
 snapshot-lore-key = entry { $id } fired on "{ $key }"

@@ -135,6 +135,7 @@ web-page =
     .spending-notes = Days and months are those of UTC. A model whose price is unknown counts in tokens only. Set a server's caps with /server spending.
     .spent-on-notes = Spent on notes
     .block-tools = Tools
+    .block-preset = Preset
     .block-system = System prompt
     .block-channel_prompt = Channel prompt
     .block-persona_prompt = Persona prompt

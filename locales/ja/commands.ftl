@@ -64,9 +64,7 @@ layout-set = レイアウトを `{ $layout }` にしました。`/tool estimate 
 recall-set = 過去の発言に、プロンプトのうち最大 { $tokens } トークンを使います。
 model-unknown = その名前のモデルは用意されていません。{ $names }、または `inherit` から選んでください。モデルは運用者が `tabane.toml` で追加できます。
 model-inherited = { $holder }のモデル指定を解除しました。
-model-inherited-temperature = temperature は保存していません。`inherit` ではなく、モデルの名前と一緒に指定してください。
 model-set = { $holder }のモデルを `{ $name }`（{ $id }）にしました。
-model-no-temperature = このモデルは temperature に対応していないため、その指定は送られません。
 
 ## /server
 

@@ -58,11 +58,6 @@ command-config-recall = 過去の発言に割くプロンプトの量を決め�
     .tokens = トークン数。初期値は 1000
 command-config-story = プロンプトのうち、あらすじに使う量を決める
     .tokens = トークン数。0 で入れない。標準は 800
-command-config-model = サーバー、ペルソナ、チャンネルで使うモデルを選ぶ
-    .name = モデル名。inherit で指定を解除します
-    .persona = このペルソナだけに使う
-    .channel = このチャンネルだけに使う
-    .temperature = 高いほど意外な返事になります。省略するとモデルの初期値
 
 ## /server
 

@@ -100,6 +100,7 @@ dropped =
     .over-budget = モデルのコンテキストに収まらないため
     .over-share = ブロックの割り当てを超えたため
     .shortened = 収まるように短縮
+    .slot-off = プリセットでその枠がオフになっています
 snapshot-size = レイアウトは { $layout }。モデルの { $context } トークンのうち約 { $tokens } トークンを使い、返事用に { $reply } トークンを残しています。
 snapshot-from-discord = Discord 側の設定
 snapshot-lore-key = エントリー { $id } は「{ $key }」で発動

@@ -134,6 +134,7 @@ web-page =
     .spending-notes = 日付と月は UTC です。料金が不明なモデルはトークン数だけを集計します。サーバーの上限は /server spending で設定できます。
     .spent-on-notes = ノートの作成分
     .block-tools = ツール
+    .block-preset = プリセット
     .block-system = システムプロンプト
     .block-channel_prompt = チャンネルプロンプト
     .block-persona_prompt = ペルソナプロンプト

@@ -13,6 +13,7 @@ mod facets;
 mod greeting;
 mod json;
 mod png;
+mod preset;
 mod scripts;
 mod short_names;
 mod tomori;
@@ -30,6 +31,7 @@ pub use book::prevents_recursion;
 pub use chat_log::{ChatLog, Said};
 pub use export::export;
 pub use json::JSON_BYTES;
+pub use preset::{ReadPreset, read_preset};
 pub use short_names::short_names;
 pub use tomori::{TomoriConfig, TomoriData};
 
@@ -89,6 +91,9 @@ pub fn read(bytes: &[u8]) -> Result<Import, Phrase> {
 }
 
 fn interpret(mut root: Object, mut container: Container) -> Result<Import, Phrase> {
+    if preset::is_one(&root) {
+        refuse!("import-is-a-preset");
+    }
     if root.text("spec").to_lowercase().starts_with("lorebook") {
         root = root.take_object("data");
     }

@@ -42,7 +42,8 @@ impl Dispatcher {
         let wanted = typed(focused);
         let all = log_failure(
             "suggesting",
-            self.candidates(&here, &caller, topic, &typed("persona"), &wanted).await,
+            self.candidates(&here, &caller, topic, [&typed("persona"), &typed("name")], &wanted)
+                .await,
         );
         let fitting = all.into_iter().flatten().filter(|(_, label)| {
             // Notes are too many to sift here, and have been searched for.
@@ -62,7 +63,7 @@ impl Dispatcher {
         here: &ChannelContext,
         caller: &Caller,
         topic: Topic,
-        persona: &str,
+        [persona, preset]: [&str; 2],
         typed: &str,
     ) -> Result<Vec<(String, String)>> {
         let (setup, user) = (&here.records.setup, caller.account.id);
@@ -140,6 +141,15 @@ impl Dispatcher {
                     .chain([name(config::INHERIT)])
                     .collect()
             }
+            Topic::Preset => setup.presets.iter().map(|it| name(&it.name)).collect(),
+            Topic::PresetChoice => setup
+                .presets
+                .iter()
+                .map(|it| it.name.as_str())
+                .chain([config::preset::NONE, config::INHERIT])
+                .map(name)
+                .collect(),
+            Topic::PresetPrompt => config::preset::suggested_prompts(here, preset),
             Topic::McpServer => {
                 self.engine.services().mcp.names().iter().map(|it| name(it)).collect()
             }

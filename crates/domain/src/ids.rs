@@ -57,6 +57,7 @@ ids! {
     PersonaId,
     MemoryId,
     LoreId,
+    PresetId,
     DocumentId,
     PassageId,
     ConditioningId,

@@ -19,6 +19,11 @@ pub const ATTRIBUTES: usize = 500;
 pub const SAMPLES: usize = 200;
 pub const SAMPLE_CHARS: usize = 20_000;
 pub const SPRITES: usize = 100;
+pub const PRESETS: usize = 25;
+pub const PRESET_PROMPTS: usize = 1_000;
+/// The texts of one preset together.
+pub const PRESET_TEXT_BYTES: u64 = 2 * MIB;
+pub const PRESET_FILE_BYTES: u64 = 16 * MIB;
 pub const GREETINGS: usize = 200;
 pub(crate) const LORE_ENTRIES: usize = 20_000;
 /// All of a server's personas, prompts and notes, as stored. A turn may go through most of them.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ContextNote, ImageId, ModelChoice, PersonaId};
+use crate::{ContextNote, ImageId, ModelChoice, PersonaId, PresetId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,7 @@ pub struct Persona {
     pub note: Option<ContextNote>,
     pub greetings: Vec<String>,
     pub model: Option<ModelChoice>,
+    pub preset: Option<PresetId>,
 }
 
 impl Persona {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::named_enum;
+use crate::{Sampling, named_enum};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
@@ -15,7 +15,7 @@ pub struct Request {
     pub turns: Vec<Turn>,
     pub tools: Vec<ToolSpec>,
     pub reply_tokens: usize,
-    pub temperature: Option<f64>,
+    pub sampling: Sampling,
     /// The same for all requests that are likely to share a prefix. It reveals no id.
     pub cache_key: String,
     /// Asks for JSON in place of speech. Not every server holds a model to it, so the prompt must

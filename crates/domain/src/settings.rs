@@ -6,7 +6,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cap, Locale, MessageId, PersonaId, RoleId, named_enum, text};
+use crate::{Cap, Locale, MessageId, PersonaId, PresetId, RoleId, Sampling, named_enum, text};
 
 named_enum! {
     Capability {
@@ -50,6 +50,7 @@ pub struct Settings {
     pub recall_tokens: usize,
     pub story_tokens: usize,
     pub model: Option<ModelChoice>,
+    pub preset: Option<PresetId>,
     pub zone: Zone,
     /// 0: no messages are stored.
     pub retention_days: u32,
@@ -91,6 +92,7 @@ impl Default for Settings {
             recall_tokens: 1000,
             story_tokens: 800,
             model: None,
+            preset: None,
             zone: Zone::default(),
             retention_days: 365,
             monthly_cap: None,
@@ -161,6 +163,7 @@ pub struct ChannelSettings {
     /// The personas that are present, the lead first. `None`: all of them.
     pub cast: Option<Vec<PersonaId>>,
     pub model: Option<ModelChoice>,
+    pub preset: Option<PresetId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -184,11 +187,12 @@ pub struct AutoReply {
     pub persona: Option<PersonaId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelChoice {
-    /// One of the operator's names for a model.
-    pub name: String,
-    pub temperature: Option<f64>,
+    /// One of the operator's names for a model. `None`: the sampling is for whichever is inherited.
+    pub name: Option<String>,
+    #[serde(flatten)]
+    pub sampling: Sampling,
 }
 
 /// A time zone by name (`Asia/Tokyo`) or by offset (`UTC+09:00`).
@@ -260,6 +264,14 @@ fn signed_minutes(offset: &str) -> Option<i32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stored_choice_of_model_keeps_its_temperature_or_its_lack_of_one() {
+        let read = |json| serde_json::from_str::<ModelChoice>(json).unwrap();
+        let warm = Sampling::of(crate::Sampler::Temperature, 1.0);
+        assert_eq!(read(r#"{"name": "a", "temperature": 1}"#).sampling, warm);
+        assert!(read(r#"{"name": "a", "temperature": null}"#).sampling.is_empty());
+    }
 
     #[test]
     fn zones_are_read_as_people_type_them() {

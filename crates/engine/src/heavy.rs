@@ -20,9 +20,11 @@ pub(crate) fn scene_bytes(scene: &Scene) -> usize {
     let persona = &scene.persona;
     let samples = persona.samples.iter().flat_map(|it| [&it.value.user_says, &it.value.bot_says]);
     let lore = scene.lore.fired.iter().chain(&scene.lore.over_budget).map(|entry| &entry.text);
+    let prompts = scene.preset.iter().flat_map(|preset| &preset.prompts);
     let texts = (scene.memories.iter().map(|memory| &memory.item.text))
         .chain(persona.attributes.iter().map(|it| &it.value))
         .chain(samples)
+        .chain(prompts.filter(|prompt| prompt.is_enabled).map(|prompt| &prompt.text))
         .chain(lore);
     texts.map(|text| ITEM_BYTES + text.len()).sum()
 }

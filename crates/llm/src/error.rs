@@ -13,10 +13,13 @@ pub enum ModelError {
     Overflow {
         context_tokens: Option<usize>,
     },
-    /// The model takes no tools. Its info records that, as it does for the next two.
+    /// The model takes no tools. Its info records that, as it does for the next three.
     ToolsUnsupported,
     VisionUnsupported,
     TemperatureUnsupported,
+    SamplerUnsupported {
+        words: String,
+    },
     /// The model or the provider's filter declined.
     Refusal,
     Empty,
@@ -94,6 +97,7 @@ impl ModelError {
             Self::ToolsUnsupported => phrase!("models-no-tools"),
             Self::VisionUnsupported => phrase!("models-no-vision"),
             Self::TemperatureUnsupported => phrase!("models-no-temperature"),
+            Self::SamplerUnsupported { words } => phrase!("models-no-sampler", words = words),
             Self::Refusal => phrase!("models-refusal"),
             Self::Empty => phrase!("models-empty"),
             Self::AllowanceSpent => phrase!("models-allowance-spent"),
@@ -152,6 +156,7 @@ impl ModelError {
                 | Self::ToolsUnsupported
                 | Self::VisionUnsupported
                 | Self::TemperatureUnsupported
+                | Self::SamplerUnsupported { .. }
                 | Self::Refusal
         )
     }

@@ -13,6 +13,7 @@ mod exchange;
 mod http;
 mod in_process;
 mod model;
+mod sampling;
 
 #[cfg(test)]
 use tabane_locales as _;

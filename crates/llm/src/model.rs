@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
-use tabane_domain::{AnswerSchema, Phrase, Request, Shared, refuse, text};
+use tabane_domain::{
+    AnswerSchema, Named, Phrase, Request, Sampler, Sampling, Shared, refuse, text,
+};
 use tabane_reply::ReasoningHabit;
 
 use crate::catalog::discover;
@@ -19,7 +21,7 @@ use crate::exchange::Answer;
 use crate::http::endpoint::Endpoint;
 use crate::http::url::tidy;
 use crate::in_process::Starter;
-use crate::{Dialect, Exchange, ModelConfig, ModelError, ModelInfo, Provider};
+use crate::{Dialect, Exchange, ModelConfig, ModelError, ModelInfo, Provider, sampling};
 
 /// The longest name of a model: Discord's limit on the value of an option that autocompletes.
 pub(crate) const MAX_NAME_CHARS: usize = 100;
@@ -212,14 +214,42 @@ impl Model {
         if info.skips_reasoning {
             fields.insert("reasoning_effort".into(), "none".into());
         }
-        if let Some(temperature) = request.temperature.filter(|_| info.temperature) {
-            merge(&mut fields, codec.temperature(temperature));
-        }
+        let sent = request.sampling.iter().filter(|it| self.sends(info, &request.sampling, it.0));
+        merge(&mut fields, sampling::fields(self.dialect(), self.server(), &sent.collect()));
         self.omit_from(&mut fields);
         if fields.get("stream") != Some(&Value::Bool(true)) {
             fields.shift_remove("stream_options");
         }
         fields
+    }
+
+    fn sends(&self, info: &ModelInfo, sampling: &Sampling, sampler: Sampler) -> bool {
+        let is_allowed =
+            info.temperature && (sampler == Sampler::Temperature || info.fine_sampling);
+        is_allowed
+            && sampling::taken(self.dialect(), self.server(), sampler)
+            && !sampling::clashes(self.dialect(), sampling, sampler)
+    }
+
+    /// Those of these samplers that would have no effect on this model.
+    pub async fn ignores(&self, sampling: &Sampling) -> Vec<Sampler> {
+        let reported = self.reported().await;
+        let info = self.sources(&reported).info();
+        // DeepSeek takes them, and heeds none while it thinks.
+        let thinking = self.config.extra.get("thinking");
+        let is_thinking =
+            self.server() == Server::DeepSeek && thinking.is_none_or(|it| it["type"] != "disabled");
+        let is_ignored = |&(sampler, value): &(Sampler, f64)| match sampler {
+            _ if sampler.is_neutral(value) => false,
+            Sampler::MaxTokens => info.reply_tokens_for(sampling) != value as usize,
+            _ => {
+                !self.sends(&info, sampling, sampler)
+                    || is_thinking
+                    || reported.unlisted_samplers[sampler as usize]
+                    || self.config.omit.iter().any(|field| field == sampler.name())
+            }
+        };
+        sampling.iter().filter(is_ignored).map(|(sampler, _)| sampler).collect()
     }
 
     /// A request's turns in this model's dialect.

@@ -56,13 +56,14 @@ pub(crate) fn arrange(draft: Draft, writer: &Writer) -> Prompt {
         turns: turns(&runs[leading..], &sections[leading..], scene.layout),
         tools: writer.tools.to_vec(),
         reply_tokens: capacity.reply_tokens,
-        temperature: scene.temperature,
+        sampling: scene.sampling.clone(),
         cache_key: ImageId::of(identity.as_bytes()).0,
         schema: None,
         rules: Some(reply_rules::of(writer, &sections)),
     };
     let report = Report {
         layout: scene.layout,
+        preset: scene.preset.as_ref().map(|preset| preset.name.clone()),
         context_tokens: capacity.context_tokens,
         reply_tokens: capacity.reply_tokens,
         sections,

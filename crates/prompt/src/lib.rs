@@ -14,11 +14,13 @@ mod markup;
 mod names;
 pub mod note_taking;
 mod places;
+mod preset_markup;
 pub mod presets;
 mod reply_rules;
 mod report;
 mod runs;
 mod scene;
+mod slots;
 pub mod snapshot;
 pub mod template;
 #[cfg(test)]

@@ -2,13 +2,16 @@
 
 use tabane_domain::{LorePlace, TurnRole};
 
-use crate::BlockId;
 use crate::blocks::history;
 use crate::draft::{Block, Draft, Item};
 use crate::writer::Writer;
+use crate::{BlockId, slots};
 
 pub(crate) fn draft(blocks: Vec<Block>, writer: &Writer) -> Draft {
-    let blocks = with_lore_in_place(blocks);
+    let blocks = match &writer.scene.preset {
+        Some(preset) => slots::arrange(blocks, preset, writer),
+        None => with_lore_in_place(blocks),
+    };
     let is_put_in_mouth = |block: &Block| {
         let is_assistants = |it: &Item| it.piece.role.or(block.role) == Some(TurnRole::Assistant);
         block.id != BlockId::History && block.items.iter().any(is_assistants)
@@ -18,7 +21,7 @@ pub(crate) fn draft(blocks: Vec<Block>, writer: &Writer) -> Draft {
     Draft { closing: history.map(|history| history::closing(writer, history)), blocks }
 }
 
-fn with_lore_in_place(mut blocks: Vec<Block>) -> Vec<Block> {
+pub(crate) fn with_lore_in_place(mut blocks: Vec<Block>) -> Vec<Block> {
     let sides = [
         (LorePlace::BeforeCharacter, BlockId::PersonaPrompt, 0),
         (LorePlace::AfterCharacter, BlockId::Attributes, 1),
@@ -41,7 +44,11 @@ fn with_lore_in_place(mut blocks: Vec<Block>) -> Vec<Block> {
 }
 
 /// Takes the wanted pieces out of a block, as a block of their own. `None` if there are none.
-fn take(blocks: &mut [Block], id: BlockId, is_wanted: impl Fn(&Item) -> bool) -> Option<Block> {
+pub(crate) fn take(
+    blocks: &mut [Block],
+    id: BlockId,
+    is_wanted: impl Fn(&Item) -> bool,
+) -> Option<Block> {
     blocks.iter_mut().filter(|block| block.id == id).find_map(|block| {
         let items: Vec<_> = block.items.extract_if(.., |item| is_wanted(item)).collect();
         (!items.is_empty()).then(|| Block::new(id, block.heading.clone(), items))

@@ -22,6 +22,12 @@ impl Preset {
     }
 }
 
+/// What is left of the default system prompt where a chat-completion preset sets the manner.
+pub fn beside_chat_preset(locale: Locale) -> String {
+    let format = phrase!("prompt-beside-preset", persona = "{bot}").text(locale);
+    format!("{format}\n{}", locale.prompt("tools").unwrap_or_default().trim_end())
+}
+
 /// Who answers in a server that nobody has set up.
 pub fn default_persona(locale: Locale) -> Persona {
     let mut attributes = Vec::new();

@@ -30,6 +30,8 @@ pub enum Source {
     Picture(MessageId),
     Passage(PassageId),
     Lore(LoreId),
+    /// By its number in the preset.
+    PresetPrompt(u32),
     Conditioning(Action),
     ContextNote,
     ReunionNote,
@@ -80,6 +82,8 @@ named_enum! {
         OverShare = "over-share",
         /// It is in the prompt, but not whole.
         Shortened = "shortened",
+        /// The preset has switched off the slot that it would stand in.
+        SlotOff = "slot-off",
     }
 }
 
@@ -101,6 +105,9 @@ pub struct Dropped {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub layout: Layout,
+    /// The name of the preset that ordered the prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preset: Option<String>,
     pub context_tokens: usize,
     pub reply_tokens: usize,
     /// In the order in which they are sent.
@@ -119,6 +126,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// What has ordered the prompt: a layout, or a preset.
+    pub fn arrangement(&self) -> &'static str {
+        if self.preset.is_some() { BlockId::Preset.name() } else { self.layout.name() }
+    }
+
     pub fn tokens(&self) -> usize {
         self.tool_tokens + self.sections.iter().map(|section| section.tokens).sum::<usize>()
     }

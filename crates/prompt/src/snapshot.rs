@@ -2,7 +2,7 @@
 
 use tabane_domain::{Locale, Named, Phrase, TurnRole, phrase};
 
-use crate::{BlockId, Dropped, Report, Section, Source};
+use crate::{Dropped, Report, Section, Source};
 
 /// How many of a block's dropped pieces are named one by one.
 const NAMED_DROPS: usize = 20;
@@ -11,11 +11,12 @@ pub fn text(report: &Report, locale: Locale) -> String {
     let say = |phrase: Phrase| phrase.text(locale);
     let mut parts = vec![say(phrase!(
         "snapshot-size",
-        layout = report.layout.name(),
+        layout = report.arrangement(),
         tokens = report.tokens(),
         context = report.context_tokens,
         reply = report.reply_tokens,
     ))];
+    parts.extend(report.preset.iter().map(|name| say(phrase!("snapshot-preset", name = name))));
     for section in &report.sections {
         let command = match section.block.command() {
             Some(command) => format!("/{command}"),
@@ -29,6 +30,13 @@ pub fn text(report: &Report, locale: Locale) -> String {
             (Source::Lore(id), None) => Some(phrase!("snapshot-lore-constant", id = *id)),
             _ => None,
         });
+        let numbers = section.pieces.iter().filter_map(|piece| match piece.source {
+            Source::PresetPrompt(number) => Some(number.to_string()),
+            _ => None,
+        });
+        let numbers = Some(numbers.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty());
+        let remarks =
+            remarks.chain(numbers.map(|it| phrase!("snapshot-preset-prompts", numbers = it)));
         let title = format!("===== {} · {command} · {size} =====", section.block.name());
         let title = remarks.fold(title, |title, remark| format!("{title}\n===== {}", say(remark)));
         parts.push(format!("{title}\n{}", body(section)));

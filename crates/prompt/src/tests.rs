@@ -1,4 +1,5 @@
 mod places;
+mod slots;
 
 use std::collections::HashSet;
 use std::sync::Arc;

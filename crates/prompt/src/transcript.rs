@@ -118,5 +118,9 @@ pub(crate) fn body(writer: &Writer, message: &Message) -> String {
     });
     let stickers = message.stickers.iter().map(|name| phrase!("prompt-sticker", name = name));
     let extras = forwarded.chain(embeds).chain(files).chain(stickers);
-    extras.fold(resolve(&message.text), |body, extra| format!("{body} [{}]", writer.say(extra)))
+    let body = extras
+        .fold(resolve(&message.text), |body, extra| format!("{body} [{}]", writer.say(extra)));
+    // The persona's own tags may be what a preset has asked it for.
+    let is_own = message.persona() == Some(writer.scene.persona.id);
+    if is_own { body } else { writer.preset_markup.defuse(body) }
 }

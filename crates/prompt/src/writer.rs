@@ -6,6 +6,7 @@ use tabane_domain::{Layout, Phrase, ToolSpec, UserId, phrase};
 
 use crate::draft::{Item, Tier};
 use crate::names::{Names, plain_name};
+use crate::preset_markup::PresetMarkup;
 use crate::template::{Context, Rendered};
 use crate::transcript::inline;
 use crate::{Scene, Source, template, tokens};
@@ -19,6 +20,7 @@ pub(crate) struct Writer<'a> {
     pub tools: &'a [ToolSpec],
     pub tool_tokens: usize,
     pub names: Names<'a>,
+    pub preset_markup: PresetMarkup<'a>,
     pub zone: TimeZone,
     pub now: ZonedDateTime,
     tool_names: Vec<&'a str>,
@@ -57,6 +59,7 @@ impl<'a> Writer<'a> {
             tools,
             tool_tokens,
             names,
+            preset_markup: PresetMarkup::new(scene.preset.as_deref()),
             now,
             zone,
             tool_names,
@@ -91,11 +94,11 @@ impl<'a> Writer<'a> {
         self.render_for(None, text, position)
     }
 
-    pub fn render_for(&self, user: Option<&str>, text: &str, position: Position) -> Rendered {
+    pub fn context<'s>(&'s self, user: Option<&'s str>, position: Position) -> Context<'s> {
         let scene = self.scene;
         let previous = scene.history.iter().rev().nth(1);
         let idle = previous.map(|message| scene.now.duration_since(message.id.sent_at()));
-        let context = Context {
+        Context {
             bot: scene.persona.nickname.as_ref().unwrap_or(&scene.persona.name),
             user: user.unwrap_or(&self.asker),
             user_term: scene.persona.user_term.as_deref(),
@@ -106,7 +109,11 @@ impl<'a> Writer<'a> {
             now: (position != Position::Timeless).then_some(&self.now),
             last_message: &self.last_message,
             idle: idle.unwrap_or_default(),
-        };
+        }
+    }
+
+    pub fn render_for(&self, user: Option<&str>, text: &str, position: Position) -> Rendered {
+        let context = self.context(user, position);
         let Rendered { text, is_volatile, names_user } = template::render(text, &context);
         let follows_asker = names_user && user.is_none() && self.may_asker_change;
         Rendered {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use lru::LruCache;
 use parking_lot::Mutex;
 use tabane_domain::{
-    ChannelId, Conditioning, Document, ExpressionId, Memory, MessageId, Persona, PersonaId, Roster,
-    ServerId, Settings, UserBlock,
+    ChannelId, ChatPreset, Conditioning, Document, ExpressionId, Memory, MessageId, Persona,
+    PersonaId, Roster, ServerId, Settings, UserBlock,
 };
 use tabane_prompt::lore::Lorebook;
 
@@ -31,6 +31,7 @@ pub struct Setup {
     pub settings: Settings,
     pub personas: Vec<Arc<Persona>>,
     pub lore: Arc<Lorebook>,
+    pub presets: Vec<Arc<ChatPreset>>,
     pub documents: Vec<Document>,
     pub descriptions: HashMap<ExpressionId, String>,
     pub(crate) revision: i64,
@@ -151,6 +152,7 @@ impl Store {
             settings: self.settings(server).await?,
             personas: self.personas(server).await?,
             lore: Arc::new(self.lorebook(server).await?),
+            presets: self.presets(server).await?,
             revision,
             documents: self.documents(server).await?,
             descriptions: self.all(descriptions).await?.into_iter().collect(),

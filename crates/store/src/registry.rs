@@ -137,6 +137,7 @@ pub(crate) const TABLES: &[Table] = &[
     setup("personas", Backup::SavedSingly),
     setup("images", Backup::SavedSingly),
     setup("lore", Backup::Saved),
+    setup("presets", Backup::SavedSingly),
     setup("expressions", Backup::Saved),
     Table {
         by_channel: Delete("server_id = $1 AND id IN LIST($2)"),

@@ -1,12 +1,15 @@
-//! What a note or a model is chosen for.
+//! What a note, a model or a preset is chosen for.
 
-use tabane_domain::{Channel, ChannelId, ContextNote, ModelChoice, Persona};
+use std::sync::Arc;
+
+use tabane_domain::{Channel, ChannelId, ContextNote, ModelChoice, Persona, PresetId};
+use tabane_llm::Model;
 
 use crate::prelude::*;
 
 pub(super) enum Holder<'a> {
     Server,
-    Persona(std::sync::Arc<Persona>),
+    Persona(Arc<Persona>),
     Channel(&'a Channel),
 }
 
@@ -34,6 +37,43 @@ impl<'a> Holder<'a> {
             Self::Persona(persona) => persona.note.clone(),
             Self::Channel(channel) => cx.channel_settings(channel).note,
         }
+    }
+
+    pub fn model(&self, cx: &Cx) -> Option<ModelChoice> {
+        match self {
+            Self::Server => cx.here.settings().model.clone(),
+            Self::Persona(persona) => persona.model.clone(),
+            Self::Channel(channel) => cx.channel_settings(channel).model,
+        }
+    }
+
+    /// The model that answers for it, if `own` is its own choice.
+    pub fn answering_model<'c>(&self, cx: &'c Cx, own: Option<&ModelChoice>) -> &'c Arc<Model> {
+        let setup = &cx.here.records.setup;
+        let (main, mut inherited) = (setup.main_persona(), Vec::new());
+        if let Self::Channel(channel) = self {
+            let parent =
+                channel.thread.and_then(|it| cx.here.records.state.channels.get(&it.parent));
+            inherited.extend(parent.iter().flat_map(|it| &it.settings.model).chain(&main.model));
+        }
+        inherited.extend(setup.settings.model.iter().filter(|_| !matches!(self, Self::Server)));
+        let name = own.into_iter().chain(inherited).find_map(|choice| choice.name.as_deref());
+        cx.engine.services().models.get(name)
+    }
+
+    pub async fn choose_preset(&self, cx: &Cx<'_>, preset: Option<PresetId>) -> Outcome<()> {
+        match self {
+            Self::Server => cx.change_settings(|it| it.preset = preset).await?,
+            Self::Channel(channel) => cx.change_channel(channel, |it| it.preset = preset).await?,
+            Self::Persona(persona) => {
+                cx.change_persona(persona.id, |it| {
+                    it.preset = preset;
+                    Ok(())
+                })
+                .await?;
+            }
+        }
+        Ok(())
     }
 
     pub async fn change(

@@ -3,6 +3,7 @@
 mod holder;
 mod import;
 mod model;
+pub(crate) mod preset;
 mod system_prompt;
 
 use tabane_domain::{Capability, ChannelId, ContextNote, Layout};
@@ -36,10 +37,16 @@ command! {
 }
 
 pub(crate) fn commands() -> Vec<Command> {
-    [system_prompt::commands(), own_commands(), model::commands(), import::commands()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        system_prompt::commands(),
+        own_commands(),
+        model::commands(),
+        preset::commands(),
+        import::commands(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn own_commands() -> Vec<Command> {
@@ -99,7 +106,11 @@ impl Run for SetReunion {
 impl Run for SetLayout {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.layout = Some(self.layout)).await?;
-        cx.done(phrase!("layout-set", layout = self.layout.name()))
+        let is_overruled = cx.here.preset(cx.here.records.setup.main_persona().id).is_some();
+        cx.done_lines([
+            Some(phrase!("layout-set", layout = self.layout.name())),
+            is_overruled.then(|| phrase!("preset-beats-layout")),
+        ])
     }
 }
 

@@ -90,6 +90,10 @@ pub enum Topic {
     Document,
     Conditioning,
     Model,
+    Preset,
+    /// A preset, or the words for having none.
+    PresetChoice,
+    PresetPrompt,
     McpServer,
     Zone,
 }

@@ -24,8 +24,13 @@ impl Run for Estimate {
         let plan = cx.engine.inspector().preview(cx.caller, persona.id, None, None).await?;
         let other =
             if plan.report.layout == Layout::Classic { Layout::Cached } else { Layout::Classic };
-        let other =
-            cx.engine.inspector().preview(cx.caller, persona.id, None, Some(other)).await.ok();
+        let other = match plan.report.preset {
+            // No layout would take a preset's place.
+            Some(_) => None,
+            None => {
+                cx.engine.inspector().preview(cx.caller, persona.id, None, Some(other)).await.ok()
+            }
+        };
         let (report, info) = (&plan.report, &plan.call.info);
 
         let heading = phrase!(
@@ -51,7 +56,7 @@ impl Run for Estimate {
                 None => phrase!("estimate-unpriced-layout"),
             };
             lines.push(
-                line.with("layout", label.with("layout", layout.name()))
+                line.with("layout", label.with("layout", plan.report.arrangement()))
                     .with("tokens", plan.report.tokens())
                     .with("stable", plan.report.stable_tokens()),
             );

@@ -3,7 +3,9 @@
 
 use serde_json::json;
 use tabane_documents::{Fetcher, Reader};
-use tabane_domain::{AnswerSchema, Cap, Locale, Part, Shared, Turn, TurnRole, Usage};
+use tabane_domain::{
+    AnswerSchema, Cap, Locale, Part, Sampler, Sampling, Shared, Turn, TurnRole, Usage,
+};
 use tabane_llm::{ModelConfig, Models};
 use tabane_testkit::provider::{Fault, Gate, Script};
 use tabane_testkit::world::World;
@@ -245,7 +247,9 @@ async fn a_failure_is_tried_again_only_with_a_request_that_has_changed() {
         Some(_) => Script::raw(400, json!({"error": "temperature is not supported"})),
         None => Script::fault(Fault::NoCredit),
     });
-    let outcome = stage.ask(&Request { temperature: Some(0.2), ..for_notes() }, 2000).await;
+    let outcome = stage
+        .ask(&Request { sampling: Sampling::of(Sampler::Temperature, 0.2), ..for_notes() }, 2000)
+        .await;
     assert!(matches!(outcome, Err(Unanswered::Model(ModelError::NoCredit))), "{outcome:?}");
     assert_eq!(stage.world.model().background().len(), 2);
     assert_eq!(stage.world.database.number("SELECT max(tokens) FROM tallies").await, 0);

@@ -36,6 +36,7 @@ impl Attempt {
             ModelError::ToolsUnsupported
             | ModelError::VisionUnsupported
             | ModelError::TemperatureUnsupported
+            | ModelError::SamplerUnsupported { .. }
                 if is_new => {}
             ModelError::AllowanceSpent if is_new && has_more_room(failed).await => {}
             ModelError::Rejected { .. } if is_new && must_reason(failed).await => {}

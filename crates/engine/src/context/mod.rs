@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod cast;
+mod choices;
 mod directory;
 mod notes;
 mod visit;
@@ -12,10 +13,9 @@ use jiff::Timestamp;
 use tabane_domain::audience::{ChannelLineage, hides_past, may_surface};
 use tabane_domain::{
     BlockKind, Capability, Channel, ChannelId, ChannelMode, ChannelRef, ChannelSettings, Document,
-    Locale, Memory, MessageId, ModelChoice, Persona, PersonaId, Reach, Server, Settings, UserBlock,
-    UserId, phrase,
+    Locale, Memory, MessageId, Persona, PersonaId, Reach, Server, Settings, UserBlock, UserId,
+    phrase,
 };
-use tabane_llm::{Model, Models};
 use tabane_store::Records;
 
 use crate::Result;
@@ -178,16 +178,6 @@ impl ChannelContext {
     pub fn blocked(&self, persona: PersonaId, now: Timestamp) -> Vec<UserId> {
         let blocks = self.blocks(persona, now).filter(|block| block.kind == BlockKind::Block);
         blocks.map(|block| block.user).collect()
-    }
-
-    /// The model chosen here. A channel's choice beats a persona's, which beats the server's.
-    pub(crate) fn model_choice(&self, persona: PersonaId) -> Option<&ModelChoice> {
-        let of_persona = || self.records.setup.persona(persona)?.model.as_ref();
-        self.setting(|it| it.model.as_ref()).or_else(of_persona).or(self.settings().model.as_ref())
-    }
-
-    pub fn model<'a>(&self, models: &'a Models, persona: PersonaId) -> &'a Arc<Model> {
-        models.get(self.model_choice(persona).map(|choice| choice.name.as_str()))
     }
 
     pub(crate) fn documents_for(&self, persona: PersonaId) -> impl Iterator<Item = &Document> {

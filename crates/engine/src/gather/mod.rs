@@ -168,7 +168,8 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         // The planner fills these in.
         has_hourly_clock: false,
         capacity: Capacity::default(),
-        temperature: None,
+        sampling: Default::default(),
+        preset: None,
         max_reply_chars: None,
         tools: Vec::new(),
     };

@@ -60,6 +60,9 @@ fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source)
         }
         (_, Source::Lore(id)) => item("persona lore edit", "persona lore remove", "id", id),
         (_, Source::Note(id)) => item("memory notes edit", "memory notes remove", "id", id),
+        (_, Source::PresetPrompt(number)) => {
+            Edits { option: Some(("prompt", number.to_string())), ..whole("config preset toggle") }
+        }
         (_, Source::Chapter(id)) => {
             Edits { option: Some(("chapter", id.to_string())), ..whole("memory story edit") }
         }

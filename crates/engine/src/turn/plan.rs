@@ -27,7 +27,7 @@ pub(crate) struct PlanInput<'a> {
     pub request: &'a TurnRequest,
     pub window: Window,
     pub attempt: &'a Attempt,
-    /// A layout in place of the one that the settings choose.
+    /// A layout in place of the one, or the preset, that the settings choose.
     pub layout: Option<Layout>,
 }
 
@@ -67,9 +67,10 @@ impl Planner {
     pub(super) async fn gather(&self, input: PlanInput<'_>, target: &Target) -> Result<Gathered> {
         let PlanInput { here, request, window, attempt, layout } = input;
         let Target { model, info, scale } = target;
-        let layout = layout.unwrap_or(match model.is_starter() {
+        let preset = here.preset(request.persona).filter(|_| layout.is_none()).cloned();
+        let layout = layout.unwrap_or(match model.is_starter() || preset.is_some() {
             // The starter model gets the classic layout, since it copies whatever follows the
-            // question rather than answering it.
+            // question rather than answering it. A preset has an order of its own.
             true => Layout::Classic,
             false => here.settings().layout.unwrap_or(self.services.policy.layout),
         });
@@ -79,16 +80,18 @@ impl Planner {
         let (gathered, tools) =
             tokio::join!(gather(&input, window), self.tools.offered(here, info));
         let mut gathered = gathered?;
-        let max_context = attempt.max_prompt_tokens.map_or(usize::MAX, |it| it + info.reply_tokens);
+        let sampling = here.sampling(request.persona);
+        let reply_tokens = info.reply_tokens_for(&sampling);
+        let max_context = attempt.max_prompt_tokens.map_or(usize::MAX, |it| it + reply_tokens);
         let scene = &mut gathered.scene;
         scene.tools = tools;
         scene.has_hourly_clock = model.is_starter();
-        scene.temperature = here.model_choice(request.persona).and_then(|it| it.temperature);
+        (scene.sampling, scene.preset) = (sampling, preset);
         let message_length = here.front()?.pace().message_length;
         scene.max_reply_chars = message_length.checked_mul(self.services.policy.max_reply_messages);
         scene.capacity = Capacity {
             context_tokens: info.context_tokens.min(max_context),
-            reply_tokens: info.reply_tokens,
+            reply_tokens,
             scale: scale.unwrap_or(1.0),
         };
         Ok(gathered)
@@ -97,7 +100,8 @@ impl Planner {
 
 impl Target {
     pub async fn encode(&self, scene: &Scene, Prompt { request, report }: &Prompt) -> Call {
-        let mut call = Call::encode(self.model.clone(), self.info, request, report.tokens()).await;
+        let info = ModelInfo { reply_tokens: request.reply_tokens, ..self.info };
+        let mut call = Call::encode(self.model.clone(), info, request, report.tokens()).await;
         // A prompt with pictures does not calibrate: their cost differs too much between models.
         call.uncorrected_tokens = scene.pictures.is_empty().then_some(report.uncorrected_tokens);
         call

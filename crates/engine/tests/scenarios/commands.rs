@@ -232,8 +232,22 @@ async fn a_word_processors_file_is_not_taken_for_a_prompt() {
 }
 
 #[tokio::test]
-async fn a_temperature_that_cannot_be_saved_is_not_passed_over_in_silence() {
+async fn sampling_needs_no_models_name_and_what_has_no_effect_is_named() {
     let world = World::new().await;
-    let answer = world.manager().runs("/config model name:inherit temperature:0.3").await;
-    assert!(answer.text.contains("temperature was not saved"), "{}", answer.text);
+    let sent = async |line: &str| {
+        let answer = world.manager().runs(line).await.text;
+        world.member("Ren").says("@bot hi").await;
+        let body = world.model().last_request().json;
+        (answer, ["temperature", "top_p", "min_p", "max_tokens"].map(|it| body[it].as_f64()))
+    };
+    sent("/config model temperature:0.3 max_tokens:100").await;
+    let (answer, values) = sent("/config model top_p:０．９ min_p:0.1").await;
+    assert_eq!(values, [Some(0.3), Some(0.9), None, Some(100.0)]);
+    assert!(answer.contains("no effect") && answer.ends_with("`min_p`."), "{answer}");
+
+    let (_, values) = sent("/config model channel:general temperature:1.2 max_tokens:900000").await;
+    assert_eq!(values, [Some(1.2), Some(0.9), None, Some(2048.0)]);
+    let (answer, values) = sent("/config model name:inherit").await;
+    assert_eq!(values[..2], [Some(1.2), None]);
+    assert!(answer.contains("`top_p:0.9`"), "{answer}");
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tabane_domain::{Prices, text};
+use tabane_domain::{Named, Prices, Sampler, text};
 
 use super::config::{MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS};
 use super::info::ReportedInfo;
@@ -208,6 +208,9 @@ fn from_entry(entry: &Value) -> ReportedInfo {
         vision: holds("/architecture/input_modalities", "image")
             .or(flag("/capabilities/image_input/supported")),
         tools: holds("/supported_parameters", "tools"),
+        unlisted_samplers: std::array::from_fn(|index| {
+            holds("/supported_parameters", Sampler::NAMES[index]) == Some(false)
+        }),
         reasons: holds("/supported_parameters", "reasoning")
             .or(flag("/capabilities/thinking/supported"))
             .or(flag("/thinking")),

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use tabane_domain::{Money, Phrase, Prices, phrase};
+use tabane_domain::{Money, Named, Phrase, Prices, Sampler, Sampling, phrase};
 
 use super::providers::Server;
 use super::table::{CAUTIOUS_PRICES, CAUTIOUS_PRO_PRICES, Kinship, Row};
@@ -33,8 +33,12 @@ pub struct ModelInfo {
     pub reply_tokens: usize,
     pub vision: bool,
     pub tools: bool,
-    /// Whether the model takes a temperature. If not, a request's is left out.
+    /// Whether the model takes a temperature. If not, all of a request's sampling is left out.
     pub temperature: bool,
+    /// False once its server has refused one of the other samplers.
+    pub fine_sampling: bool,
+    /// It spends some of its reply allowance on reasoning.
+    pub reasons: bool,
     /// `None` only for a model of unknown price at a private address.
     pub prices: Option<Prices>,
     pub price_source: PriceSource,
@@ -47,6 +51,13 @@ pub struct ModelInfo {
 }
 
 impl ModelInfo {
+    /// The reply allowance under a manager's `max_tokens`. A model that reasons keeps its own, since
+    /// it might spend a smaller one before its first word.
+    pub fn reply_tokens_for(&self, sampling: &Sampling) -> usize {
+        let wanted = sampling.get(Sampler::MaxTokens).filter(|_| !self.reasons);
+        wanted.map_or(self.reply_tokens, |wanted| self.reply_tokens.min(wanted as usize))
+    }
+
     /// States the price, if it is only assumed.
     pub fn price_warning(&self, model: &str) -> Option<Phrase> {
         let prices = self.prices.filter(|_| self.price_source == PriceSource::Assumed)?;
@@ -66,6 +77,8 @@ pub(crate) struct ReportedInfo {
     pub vision: Option<bool>,
     pub tools: Option<bool>,
     pub reasons: Option<bool>,
+    /// For each sampler, whether the provider lists what the model takes, and leaves it out.
+    pub unlisted_samplers: [bool; Sampler::ALL.len()],
     pub prices: Option<Prices>,
     /// The server takes `reasoning_effort: "none"` for any model.
     pub can_skip_reasoning: bool,
@@ -85,6 +98,7 @@ pub(crate) struct ObservedInfo {
     no_tools: bool,
     no_vision: bool,
     no_temperature: bool,
+    no_fine_sampling: bool,
     reasons: bool,
     /// A reply has spent its whole allowance before its first word.
     has_run_out: bool,
@@ -109,6 +123,7 @@ impl ObservedInfo {
             no_tools: self.no_tools || other.no_tools,
             no_vision: self.no_vision || other.no_vision,
             no_temperature: self.no_temperature || other.no_temperature,
+            no_fine_sampling: self.no_fine_sampling || other.no_fine_sampling,
             reasons: self.reasons || other.reasons,
             has_run_out: self.has_run_out || other.has_run_out,
             no_skipping: self.no_skipping || other.no_skipping,
@@ -125,6 +140,7 @@ impl ObservedInfo {
             ModelError::ToolsUnsupported => self.no_tools = true,
             ModelError::VisionUnsupported => self.no_vision = true,
             ModelError::TemperatureUnsupported => self.no_temperature = true,
+            ModelError::SamplerUnsupported { .. } => self.no_fine_sampling = true,
             ModelError::AllowanceSpent => (self.reasons, self.has_run_out) = (true, true),
             ModelError::Rejected { words } => {
                 self.no_skipping |= ["think", "reasoning"].iter().any(|it| words.contains(it))
@@ -164,6 +180,8 @@ impl Sources<'_> {
                 && !observed.no_tools
                 && *server != Server::Starter,
             temperature: temperature && !observed.no_temperature,
+            fine_sampling: !observed.no_fine_sampling,
+            reasons: self.reasons() && !self.skips_reasoning(reply_tokens),
             prices,
             price_source,
             skips_reasoning: self.skips_reasoning(reply_tokens),

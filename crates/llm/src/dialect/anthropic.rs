@@ -53,11 +53,6 @@ impl Codec for Anthropic {
     fn no_more_tools(&self) -> (&'static str, Value) {
         ("tool_choice", json!({"type": "none"}))
     }
-
-    fn temperature(&self, temperature: f64) -> Map<String, Value> {
-        // Anthropic's temperature ends at 1, where the others' go to 2.
-        object(json!({"temperature": temperature.min(1.0)}))
-    }
 }
 
 fn content(parts: &[Part]) -> Vec<Value> {

@@ -76,10 +76,6 @@ impl Codec for Gemini {
     fn no_more_tools(&self) -> (&'static str, Value) {
         ("toolConfig", json!({"functionCallingConfig": {"mode": "NONE"}}))
     }
-
-    fn temperature(&self, temperature: f64) -> Map<String, Value> {
-        object(json!({"generationConfig": {"temperature": temperature}}))
-    }
 }
 
 fn parts(parts: &[Part]) -> Vec<Value> {

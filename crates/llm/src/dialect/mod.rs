@@ -49,7 +49,7 @@ impl Dialect {
 pub(crate) trait Codec: Sync {
     /// The route of a request, under the API's base address.
     fn route(&self, model: &str) -> String;
-    /// The request's fields, all but the temperature and the schema.
+    /// The request's fields, all but the sampling and the schema.
     fn encode(&self, request: &Request, style: &Style) -> Map<String, Value>;
     /// The fields that ask for structured output.
     fn schema(&self, answer: &AnswerSchema) -> Map<String, Value>;
@@ -61,10 +61,6 @@ pub(crate) trait Codec: Sync {
 
     fn no_more_tools(&self) -> (&'static str, Value) {
         ("tool_choice", json!("none"))
-    }
-
-    fn temperature(&self, temperature: f64) -> Map<String, Value> {
-        object(json!({"temperature": temperature}))
     }
 }
 

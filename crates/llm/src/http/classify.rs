@@ -11,7 +11,7 @@ use super::endpoint::Endpoint;
 use super::retry::Retry;
 use crate::catalog::config::{MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS};
 use crate::catalog::providers::Server;
-use crate::{Dialect, ModelError};
+use crate::{Dialect, ModelError, sampling};
 
 #[derive(Debug)]
 pub(crate) struct ErrorBody {
@@ -170,6 +170,7 @@ impl ErrorBody {
             }
             _ if says(NO_TOOLS) => ModelError::ToolsUnsupported,
             _ if says(NO_VISION) => ModelError::VisionUnsupported,
+            400 | 422 if self.names_a_sampler() => ModelError::SamplerUnsupported { words },
             400 | 422 if says(&["temperature"]) && is_unsupported => {
                 ModelError::TemperatureUnsupported
             }
@@ -183,6 +184,11 @@ impl ErrorBody {
             200 | 408 | 409 | 500.. => ModelError::Unavailable { words },
             _ => ModelError::Rejected { words },
         }
+    }
+
+    fn names_a_sampler(&self) -> bool {
+        let mut words = self.clues.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        words.any(|word| sampling::ERROR_NAMES.contains(&word))
     }
 
     fn context_tokens(&self) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! What every dialect does when all goes well.
 
 use serde_json::json;
-use tabane_domain::{Request, ToolCall, ToolResult, Usage};
+use tabane_domain::{Request, Sampler, ToolCall, ToolResult, Usage};
 use tabane_llm::{Delta, ModelError, NextRound};
 use tabane_testkit::provider::{API_KEY, Dialect, Gate, MockProvider, Script};
 
@@ -195,7 +195,8 @@ async fn pictures_travel_in_their_place(provider: &MockProvider) {
 
 async fn no_sampling_is_sent_unless_asked_for(provider: &MockProvider) {
     for temperature in [None, Some(0.7)] {
-        round(&mut provider.model().exchange(&Request { temperature, ..talk() }).await).await;
+        let sampling = temperature.map(|it| (Sampler::Temperature, it)).into_iter().collect();
+        round(&mut provider.model().exchange(&Request { sampling, ..talk() }).await).await;
         assert_eq!(provider.last_request().temperature(), temperature);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tabane_domain::Request;
+use tabane_domain::{Request, Sampler, Sampling};
 use tabane_llm::{Embedder, ModelConfig, ModelError, Models};
 
 use crate::common::{failure, reported, round, talk, text};
@@ -21,7 +21,8 @@ async fn the_starter_answers_and_overflows_like_a_remote_model() {
     let model = models.get(None);
     model.check().await.unwrap();
 
-    let mut request = Request { temperature: Some(0.0), reply_tokens: 16, ..talk() };
+    let mut request =
+        Request { sampling: Sampling::of(Sampler::Temperature, 0.0), reply_tokens: 16, ..talk() };
     request.turns[2].parts = vec![text("What is the capital of France?")];
     let mut exchange = model.exchange(&request).await;
     let reply = round(&mut exchange).await;

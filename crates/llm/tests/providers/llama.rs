@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use tabane_domain::{Request, Turn, TurnRole};
+use tabane_domain::{Request, Sampler, Sampling, Turn, TurnRole};
 use tabane_llm::{Model, ModelConfig, ModelError, NextRound};
 use tabane_testkit::provider::model_of;
 
@@ -21,7 +21,13 @@ fn model(provider: &str) -> Arc<Model> {
 /// Without a system prompt, beside which so small a model forgets its tools.
 fn asking(question: &str, request: Request) -> Request {
     let turns = vec![Turn { role: TurnRole::User, parts: vec![text(question)] }];
-    Request { system: Vec::new(), turns, temperature: Some(0.0), reply_tokens: 80, ..request }
+    Request {
+        system: Vec::new(),
+        turns,
+        sampling: Sampling::of(Sampler::Temperature, 0.0),
+        reply_tokens: 80,
+        ..request
+    }
 }
 
 /// One test for each dialect and not several, since the server has one slot and one cache.
@@ -33,7 +39,8 @@ async fn speaks(provider: &str) {
     let info = model.info().await;
     assert_eq!((info.context_tokens, info.tools, info.vision), (8192, true, false));
 
-    let mut request = Request { temperature: Some(0.0), reply_tokens: 24, ..talk() };
+    let mut request =
+        Request { sampling: Sampling::of(Sampler::Temperature, 0.0), reply_tokens: 24, ..talk() };
     request.turns[2].parts = vec![text("What is the capital of France?")];
     let mut first = model.exchange(&request).await;
     let reply = round(&mut first).await;

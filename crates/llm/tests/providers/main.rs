@@ -29,6 +29,7 @@ mod info;
 mod llama;
 mod ollama;
 mod presets;
+mod sampling;
 mod schemas;
 mod settings;
 mod turns;

@@ -1,7 +1,7 @@
 //! What particular servers and models need in a request.
 
 use serde_json::{Value, json};
-use tabane_domain::{Money, Request};
+use tabane_domain::{Money, Request, Sampler, Sampling};
 use tabane_llm::{ModelConfig, ModelError, NextRound};
 use tabane_testkit::provider::{Dialect, MockProvider, Received, Script, model_of};
 
@@ -12,7 +12,8 @@ async fn after_a_call(dialect: Dialect, name: &str, model: &str) -> Received {
     let provider = MockProvider::start(dialect).await;
     provider.will_call("weather", json!({"city": "Oslo"}));
     let config = ModelConfig { provider: name.into(), model: model.into(), ..provider.config() };
-    let request = Request { temperature: Some(1.5), ..talk_with_tools() };
+    let request =
+        Request { sampling: Sampling::of(Sampler::Temperature, 1.5), ..talk_with_tools() };
     let mut exchange = model_of(config).exchange(&request).await;
     round(&mut exchange).await;
     exchange.answer(vec![result("rain")], NextRound::WordsOnly);
@@ -91,7 +92,7 @@ async fn a_temperature_is_left_out_where_it_would_be_refused() {
 async fn a_model_that_refused_a_temperature_is_not_sent_one_again() {
     let provider = MockProvider::start(Dialect::Anthropic).await;
     let model = model_of(ModelConfig { model: "our-fable".into(), ..provider.config() });
-    let request = Request { temperature: Some(0.5), ..talk() };
+    let request = Request { sampling: Sampling::of(Sampler::Temperature, 0.5), ..talk() };
     let error = failure(&mut model.exchange(&request).await).await;
     assert_eq!(error, ModelError::TemperatureUnsupported);
     round(&mut model.exchange(&request).await).await;
@@ -139,7 +140,12 @@ async fn extra_fields_merge_over_the_preset_s_and_under_a_server_s_temperature()
         omit: vec!["plugins".into()],
         ..provider.config()
     });
-    round(&mut model.exchange(&Request { temperature: Some(0.9), ..talk() }).await).await;
+    round(
+        &mut model
+            .exchange(&Request { sampling: Sampling::of(Sampler::Temperature, 0.9), ..talk() })
+            .await,
+    )
+    .await;
     let body = provider.only_request().json;
     assert_eq!((&body["temperature"], &body["min_p"]), (&json!(0.9), &json!(0.05)));
     assert_eq!(body["provider"], json!({"data_collection": "deny", "sort": "price"}));

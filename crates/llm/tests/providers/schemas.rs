@@ -1,7 +1,7 @@
 //! Structured output, and servers that have none.
 
 use serde_json::{Value, json};
-use tabane_domain::{AnswerSchema, Request};
+use tabane_domain::{AnswerSchema, Request, Sampler, Sampling};
 use tabane_llm::{ModelConfig, ModelError};
 use tabane_testkit::provider::{Dialect, Fault, MockProvider, Script, model_of};
 
@@ -94,7 +94,7 @@ async fn a_rejection_for_another_cause_is_not_blamed_on_the_schema(provider: &Mo
 async fn a_failed_request_for_json_changes_no_reply(provider: &MockProvider) {
     provider.refuse_schemas();
     let model = model_of(ModelConfig { vision: Some(true), ..provider.config() });
-    let warm = Request { temperature: Some(0.5), ..talk_with_tools() };
+    let warm = Request { sampling: Sampling::of(Sampler::Temperature, 0.5), ..talk_with_tools() };
     let (info, body) = (model.info().await, model.exchange(&warm).await.body());
     for script in [
         Script::fault(Fault::NoTools),

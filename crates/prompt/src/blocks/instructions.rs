@@ -5,7 +5,7 @@ use tabane_domain::phrase;
 use crate::draft::{Block, Item, Tier};
 use crate::presets::Preset;
 use crate::writer::{Position, Writer};
-use crate::{BlockId, Source};
+use crate::{BlockId, Source, presets};
 
 fn instruction(writer: &Writer, id: BlockId, text: Option<&str>) -> Block {
     Block::new(
@@ -23,6 +23,9 @@ pub fn system(writer: &Writer) -> Block {
         .or(scene.settings.system_prompt.as_ref())
     {
         Some(text) => instruction(writer, BlockId::System, Some(text)),
+        None if scene.preset.is_some() => {
+            instruction(writer, BlockId::System, Some(&presets::beside_chat_preset(scene.locale)))
+        }
         None => instruction(writer, BlockId::System, Some(&Preset::Default.text(scene.locale))),
     }
 }

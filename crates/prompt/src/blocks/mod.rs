@@ -10,6 +10,7 @@ mod lore;
 mod memories;
 pub(crate) mod notes;
 pub(crate) mod participants;
+mod preset;
 pub(crate) mod recall;
 mod samples;
 mod short_term;
@@ -41,6 +42,7 @@ macro_rules! blocks {
 
 // In the order of the `classic` layout.
 blocks! {
+    Preset = "preset", preset::preset, "config preset";
     System = "system", instructions::system, "config system-prompt";
     ChannelPrompt = "channel_prompt", instructions::channel_prompt, "server channel-prompt";
     PersonaPrompt = "persona_prompt", instructions::persona_prompt, "persona prompt";

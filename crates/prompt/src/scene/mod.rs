@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use tabane_domain::{
-    Account, Channel, ChannelId, ChannelPrompt, Chapter, Characters, Conditioning, ContextNote,
-    ExpressionId, Layout, Locale, Memory, Message, MessageId, Note, Origin, Passage, Person,
-    Persona, PersonaId, Picture, Provenance, Roster, Server, Settings, ToolSpec, Traced, UserBlock,
-    UserId,
+    Account, Channel, ChannelId, ChannelPrompt, Chapter, Characters, ChatPreset, Conditioning,
+    ContextNote, ExpressionId, Layout, Locale, Memory, Message, MessageId, Note, Occasion, Origin,
+    Passage, Person, Persona, PersonaId, Picture, Provenance, Roster, Sampling, Server, Settings,
+    ToolSpec, Traced, UserBlock, UserId,
 };
 
 use crate::lore::Firing;
@@ -29,7 +29,9 @@ pub struct Scene {
     /// The language of the prompt's own words.
     pub locale: Locale,
     pub capacity: Capacity,
-    pub temperature: Option<f64>,
+    pub sampling: Sampling,
+    /// The preset that orders the prompt. The layout is then `classic`.
+    pub preset: Option<Arc<ChatPreset>>,
     /// The most of a reply that will be posted.
     pub max_reply_chars: Option<usize>,
     pub server: Arc<Server>,
@@ -104,6 +106,14 @@ pub struct Capacity {
 }
 
 impl Scene {
+    pub fn occasion(&self) -> Occasion {
+        match (self.continues, self.draft.as_ref().or(self.hint.as_ref())) {
+            (true, _) => Occasion::Continue,
+            (false, Some(_)) => Occasion::Retry,
+            (false, None) => Occasion::Reply,
+        }
+    }
+
     pub fn characters(&self) -> Characters<'_> {
         Characters::new(&self.roster, &self.channel, &self.settings)
     }

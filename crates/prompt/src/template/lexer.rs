@@ -1,17 +1,27 @@
 //! Splits a template into text, macros and the tags of conditionals, in linear time.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use tabane_domain::text::fold;
 use tabane_domain::tool_name;
 
 use super::clock::Clock;
 use super::condition::Condition;
+use super::preset_tags;
+use super::preset_tags::{Access, PresetMacro, Tag};
 
 pub(super) const OPENERS: [char; 3] = ['{', '｛', '<'];
 
 /// No tag without arguments is longer than this, in characters.
 const MAX_TAG_CHARS: usize = 200;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Syntax {
+    Plain,
+    /// With the tags of [`preset_tags`] too.
+    Preset,
+}
 
 #[derive(Debug)]
 pub(super) struct Token<'a> {
@@ -25,6 +35,8 @@ pub(super) enum Kind<'a> {
     Text,
     Macro(Macro<'a>),
     If(Condition),
+    /// In a preset. The condition is a template.
+    IfValue(&'a str),
     Else,
     End,
     /// Begins like the tag of a conditional, but is none.
@@ -47,6 +59,7 @@ pub(super) enum Macro<'a> {
     Pick(&'a str),
     Roll(Dice),
     Reverse(&'a str),
+    Preset(PresetMacro<'a>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,8 +83,9 @@ impl Dice {
     }
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
-    let lexer = Lexer { text, pairs: OnceCell::new(), end_tags: OnceCell::new() };
+pub(super) fn tokens(text: &str, syntax: Syntax) -> Vec<Token<'_>> {
+    let (pairs, end_tags, ends, closers) = Default::default();
+    let lexer = Lexer { text, syntax, pairs, end_tags, ends, closers };
     let mut tokens = Vec::new();
     let mut done = 0;
     for (offset, _) in text.match_indices(OPENERS) {
@@ -92,10 +106,15 @@ const ANGLED: [(&str, Macro); 4] =
 
 struct Lexer<'a> {
     text: &'a str,
+    syntax: Syntax,
     /// The offset of each `{`, in order, and that of the `}` that balances it.
     pairs: OnceCell<Vec<(usize, Option<usize>)>>,
     /// For each of [`ANGLED`], whether the text uses it as an XML element instead.
     end_tags: OnceCell<[bool; 4]>,
+    /// The offset of each `}}`.
+    ends: OnceCell<Vec<usize>>,
+    /// The closing tags of comments and of variables, each kind in order.
+    closers: OnceCell<[Vec<Range<usize>>; 2]>,
 }
 
 impl<'a> Lexer<'a> {
@@ -116,6 +135,9 @@ impl<'a> Lexer<'a> {
             }
             return Some((rest.len() - after.len(), Kind::Macro(named(fold(word).trim())?)));
         };
+        if let Some(found) = self.of_preset(offset) {
+            return Some(found);
+        }
         if let Some((length, found)) = self.with_arguments(offset) {
             return Some((length, Kind::Macro(found)));
         }
@@ -157,6 +179,60 @@ impl<'a> Lexer<'a> {
                     .or(after("reverse").map(|text| Macro::Reverse(text.trim_start_matches(':'))))?
             };
         Some((end + 2 - offset, found))
+    }
+
+    fn of_preset(&self, offset: usize) -> Option<(usize, Kind<'a>)> {
+        let rest =
+            self.text[offset..].strip_prefix("{{").filter(|_| self.syntax == Syntax::Preset)?;
+        let balanced = self.balancing(offset + 1).filter(|&end| self.text[end..].starts_with("}}"));
+        // A comment or a value may hold a brace of its own.
+        let may_be_uneven = ["//", "setvar::"].iter().any(|it| strip_word(rest, it).is_some());
+        let end = balanced.or_else(|| {
+            let ends = may_be_uneven.then(|| self.ends())?;
+            ends.get(ends.partition_point(|&end| end < offset)).copied()
+        })?;
+        let (inside, after) = (&self.text[offset + 2..end], end + 2);
+        let closer = |is_comment: bool| {
+            let closers = &self.closers()[usize::from(is_comment)];
+            closers.get(closers.partition_point(|closer| closer.start < after))
+        };
+        let (end, kind) = match preset_tags::read(inside)? {
+            // A condition of our own.
+            Tag::Whole(Kind::IfValue(words))
+                if Condition::parse(&fold(up_to_brace(words).0)).is_some() =>
+            {
+                return None;
+            }
+            Tag::Whole(kind) => (after, kind),
+            Tag::BareComment => {
+                (closer(true).map_or(after, |it| it.end), Kind::Macro(Macro::Nothing))
+            }
+            Tag::Opening(access) => {
+                let closer = closer(false)?;
+                let access = Access { value: self.text[after..closer.start].trim(), ..access };
+                (closer.end, Kind::Macro(Macro::Preset(PresetMacro::Variable(access))))
+            }
+        };
+        Some((end - offset, kind))
+    }
+
+    fn ends(&self) -> &[usize] {
+        self.ends.get_or_init(|| self.text.match_indices("}}").map(|(at, _)| at).collect())
+    }
+
+    fn closers(&self) -> &[Vec<Range<usize>>; 2] {
+        self.closers.get_or_init(|| {
+            let mut closers = [Vec::new(), Vec::new()];
+            for (start, _) in self.text.match_indices("{{") {
+                let (words, after) = up_to_brace(&self.text[start + 2..]);
+                let name = words.trim().strip_prefix('/').filter(|_| after.starts_with("}}"));
+                let name = name.map(|name| fold(name.trim()));
+                if let Some(name) = name.filter(|name| name == "//" || name.ends_with("var")) {
+                    closers[usize::from(name == "//")].push(start..start + words.len() + 4);
+                }
+            }
+            closers
+        })
     }
 
     fn balancing(&self, opening: usize) -> Option<usize> {

@@ -5,17 +5,24 @@ mod clock;
 mod condition;
 mod lexer;
 mod output;
+mod preset_tags;
+#[cfg(test)]
+mod preset_tests;
 mod renderer;
 #[cfg(test)]
 mod tests;
 mod unfilled;
+mod variables;
 
 use jiff::{SignedDuration, ZonedDateTime};
 use tabane_domain::{Locale, Phrase, Settings, phrase};
 
-use lexer::{Kind, Token};
+use lexer::{Kind, Syntax, Token};
 
-pub use unfilled::unfilled;
+pub(crate) use preset_tags::Field;
+pub(crate) use renderer::render_preset;
+pub use unfilled::{unfilled, unfilled_in_preset};
+pub(crate) use variables::Value;
 
 const MAX_NESTING: usize = 32;
 
@@ -49,7 +56,9 @@ pub struct Rendered {
 
 /// Refuses a text whose conditionals are malformed, naming the line and column.
 pub fn check(text: &str) -> Result<(), Phrase> {
-    let Some((offset, problem)) = first_problem(&lexer::tokens(text)) else { return Ok(()) };
+    let Some((offset, problem)) = first_problem(&lexer::tokens(text, Syntax::Plain)) else {
+        return Ok(());
+    };
     let before = &text[..offset];
     let line = before.matches('\n').count() + 1;
     let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
@@ -59,9 +68,6 @@ pub fn check(text: &str) -> Result<(), Phrase> {
 /// Fills in `text` in one pass, so that what a macro gives is never read as a template. In a text
 /// that [`check`] refuses, as imported ones may be, the conditionals stay as typed.
 pub fn render(text: &str, context: &Context) -> Rendered {
-    if !text.contains(lexer::OPENERS) {
-        return Rendered { text: text.to_owned(), ..Rendered::default() };
-    }
     renderer::render(text, context)
 }
 
@@ -71,7 +77,7 @@ fn first_problem(tokens: &[Token]) -> Option<(usize, Phrase)> {
     for token in tokens {
         let problem = match (&token.kind, open.last_mut()) {
             (Kind::Malformed, _) => Some(phrase!("template-bad-condition")),
-            (Kind::If(_), _) => {
+            (Kind::If(_) | Kind::IfValue(_), _) => {
                 open.push((token.offset, false));
                 (open.len() > MAX_NESTING)
                     .then(|| phrase!("template-too-deep", limit = MAX_NESTING))

@@ -12,7 +12,7 @@ static SETTINGS: LazyLock<Settings> = LazyLock::new(|| Settings {
     ..Settings::default()
 });
 
-fn context() -> Context<'static> {
+pub(super) fn context() -> Context<'static> {
     Context {
         bot: "Hina",
         user: "Ren",

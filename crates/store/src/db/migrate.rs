@@ -45,6 +45,7 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: "",
         postgres: "",
     },
+    Migration { shared: include_str!("migrations/0009_presets.sql"), sqlite: "", postgres: "" },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

@@ -10,6 +10,7 @@ pub(crate) mod memories;
 pub(crate) mod people;
 pub(crate) mod personas;
 pub(crate) mod posts;
+pub(crate) mod presets;
 pub(crate) mod privacy;
 mod room;
 pub(crate) mod servers;

@@ -51,7 +51,8 @@ impl Texts for LoreEntry {
 const PROMPTS: &str = "SELECT octet_length(body) AS bytes FROM personas WHERE server_id = $1
     UNION ALL SELECT octet_length(settings) FROM servers WHERE id = $1
     UNION ALL SELECT octet_length(settings) FROM channels WHERE server_id IN ($1, -$1)";
-const LORE: &str = "SELECT octet_length(body) AS bytes FROM lore WHERE server_id = $1";
+const LORE: &str = "SELECT octet_length(body) AS bytes FROM lore WHERE server_id = $1
+    UNION ALL SELECT octet_length(body) FROM presets WHERE server_id = $1";
 const FILES: &str = "SELECT octet_length(bytes) AS bytes FROM images WHERE server_id = $1
     UNION ALL SELECT octet_length(card) FROM personas WHERE server_id = $1";
 

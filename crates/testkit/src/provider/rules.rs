@@ -42,6 +42,10 @@ pub(super) fn check(request: &Received) -> Verdict {
     let has_tools = !request.tools().is_empty();
     require!(has_tools || request.json.get("tools").is_none(), "tools is empty");
     require!(has_tools || !request.forbids_tools(), "a tool choice needs tools");
+    let settings = request.json.get("generationConfig").unwrap_or(&request.json);
+    for field in ["top_k", "topK", "seed"] {
+        require!(settings.get(field).is_none_or(Value::is_i64), "{field} is no integer");
+    }
     if let Some(schema) = request.json_schema() {
         structured_output(request, schema)?;
     }
@@ -113,8 +117,18 @@ fn openai(request: &Received) -> Verdict {
     require!(!text(&body["model"]).is_empty(), "model is required");
     if is_gpt(request, &["5", "6"]) {
         require!(body.get("max_tokens").is_none(), "max_tokens is not supported with this model");
-        let may_sample = body["reasoning_effort"] == "none" || body.get("temperature").is_none();
-        require!(may_sample, "temperature is not supported with this model");
+        let reasons = body["reasoning_effort"] != "none";
+        for field in ["temperature", "top_p"].into_iter().filter(|_| reasons) {
+            require!(body.get(field).is_none(), "{field} is not supported with this model");
+        }
+        for field in ["frequency_penalty", "presence_penalty"] {
+            require!(body.get(field).is_none(), "{field} is not supported with this model");
+        }
+    }
+    if is_gpt(request, &["4", "5", "6"]) {
+        for field in ["top_k", "min_p", "top_a", "repetition_penalty", "repeat_penalty"] {
+            require!(body.get(field).is_none(), "Unrecognized request argument supplied: {field}");
+        }
     }
     let has_breakpoints =
         String::from_utf8_lossy(&request.raw).contains("\"prompt_cache_breakpoint\"");
@@ -233,9 +247,12 @@ fn anthropic(request: &Received) -> Verdict {
     require!(body["max_tokens"].as_u64() > Some(0), "max_tokens is required");
     let model = text(&body["model"]);
     let is_new = ["opus-5", "sonnet-5", "haiku-5", "fable"].iter().any(|name| model.contains(name));
+    for field in ["temperature", "top_p", "top_k"].into_iter().filter(|_| is_new) {
+        require!(body.get(field).is_none(), "`{field}` is deprecated for this model.");
+    }
     require!(
-        !is_new || request.temperature().is_none(),
-        "`temperature` is deprecated for this model."
+        body.get("temperature").and(body.get("top_p")).is_none(),
+        "`temperature` and `top_p` cannot both be specified for this model."
     );
     require!(request.temperature().is_none_or(|t| t <= 1.0), "the temperature is above 1");
     alternates(request.turns().iter().map(|message| text(&message["role"])), "assistant")?;

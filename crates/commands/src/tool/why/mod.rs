@@ -8,6 +8,7 @@ mod knowledge;
 mod messages;
 mod notes;
 mod people;
+mod presets;
 mod setup;
 mod story;
 mod verdict;
@@ -114,6 +115,7 @@ impl Inquiry<'_> {
         found.extend(self.lore());
         found.extend(self.people().await?);
         found.extend(self.setup());
+        found.extend(self.presets());
         Ok(found)
     }
 

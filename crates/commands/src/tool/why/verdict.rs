@@ -111,6 +111,9 @@ impl Inquiry<'_> {
                 phrase!("why-excerpted", block = block.name())
             }
             (Some((_, block, _)), _) => phrase!("why-rewritten", block = block.name()),
+            (None, Some(loss)) if loss.reason == DropReason::SlotOff => {
+                phrase!("why-slot-off", block = loss.block.name())
+            }
             (None, Some(loss)) if loss.reason == DropReason::OverBudget => phrase!(
                 "why-over-budget",
                 block = loss.block.name(),
