@@ -149,14 +149,16 @@ log-too-long = This chat log has more than { $limit } lines. Split the file betw
 log-empty = This chat log has no messages to import. Check that you exported the right chat.
 log-importer-hidden = A chat log is stored as your messages, and you have chosen to have none stored. Change that with `/personal privacy`, or ask another manager to import it.
 log-done = Imported the chat log. New messages: { $count }. Personas carry on from its end and can recall the rest, though nothing is posted here.
+log-story-done = Its story is written: see `/memory story view`.
 log-story-begun = Its story is being written. `/memory notes update` shows how far that has got, and `/memory story view` the result.
 log-story-price = Its story is written once you press the button. { $price }
-log-no-story = No story is written of it yet: { $cause } `/memory notes update` writes it once that is mended.
+log-no-story = Its story is not finished. { $cause } `/memory notes update` goes on once that is mended.
 log-retention = It counts as said today by you, so it and its story go after { $days } days (`/server retention`), or when you hide or erase your data. Keep the file.
 log-strangers = Characters with no persona here, whose lines count as a bot's: { $names }. Import their cards or give `persona`, and import the log again.
 log-unreadable = Lines that are no readable message: { $lines }.
 log-hidden = Messages that the log hides from the model: { $count }.
 log-blank = Messages without text: { $count }.
+log-long = Long messages, which are stored and counted in parts: { $count }.
 log-swipes = Swipes that were not the chosen one: { $count }.
 log-unused = The chat's own settings and attachments: { $names }. An author's note can go in `/config context-note set`.
 

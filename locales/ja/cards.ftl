@@ -147,14 +147,16 @@ log-too-long = チャットログが{ $limit }行を超えています。行の�
 log-empty = このチャットログには取り込めるメッセージがありません。書き出したチャットが正しいか確認してください。
 log-importer-hidden = チャットログはあなたのメッセージとして保存されますが、保存しない設定になっています。`/personal privacy` で変更するか、ほかの管理者に取り込んでもらってください。
 log-done = チャットログを取り込みました。新しいメッセージは{ $count }件です。チャンネルには投稿されませんが、ペルソナはその続きから話し、前の内容も思い出せます。
+log-story-done = あらすじも作成しました。`/memory story view` で確認できます。
 log-story-begun = あらすじを作成中です。進み具合は `/memory notes update`、結果は `/memory story view` で確認できます。
 log-story-price = ボタンを押すと、あらすじを作成します。{ $price }
-log-no-story = あらすじはまだ作れません。{ $cause } 解決したら `/memory notes update` で作成できます。
+log-no-story = あらすじは未完成です。{ $cause } 解決したら `/memory notes update` で作成できます。
 log-retention = 今日のあなたの発言として扱うため、{ $days }日後（`/server retention`）か、あなたがデータを非表示・消去したときに、あらすじごと消えます。元のファイルは残しておいてください。
 log-strangers = 対応するペルソナがなく、ボットの発言として扱うキャラクター：{ $names }。カードを取り込むか `persona` を指定して、もう一度ログを取り込んでください。
 log-unreadable = メッセージとして読めない行：{ $lines }
 log-hidden = ログの中でモデルから隠されているメッセージ：{ $count }件
 log-blank = 本文のないメッセージ：{ $count }件
+log-long = 分割して保存した長いメッセージ：{ $count }件（上の件数は分割後のものです）
 log-swipes = 選ばれなかったスワイプ：{ $count }件
 log-unused = チャット固有の設定と添付：{ $names }。作者ノートは `/config context-note set` で設定できます。
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tabane_domain::{ContextNote, Numbered, Persona, Phrase, limits, phrase, refuse, text};
 
 use crate::assets::Container;
-use crate::facets::{Character, Facet, Greetings};
+use crate::facets::{Character, Facet, Greetings, Prompt};
 use crate::json::{Loose, Object};
 use crate::{Card, all_of, assets, book, dialects, facets, json, pieces, scripts, some_of};
 
@@ -86,7 +86,7 @@ pub(crate) fn persona(data: &Object) -> Persona {
         nickname: data.some_text("nickname"),
         triggers: json::ours(data).map(|ours| ours.words("triggers")).unwrap_or_default(),
         user_term: json::ours(data).and_then(|ours| ours.some_text("user_term")),
-        prompt: facets::prose(data, "system_prompt"),
+        prompt: Prompt::load(data).0,
         attributes: numbered(attributes),
         samples: numbered(samples),
         note: Option::<ContextNote>::load(data),

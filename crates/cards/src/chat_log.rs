@@ -32,7 +32,7 @@ pub struct Said {
 }
 
 pub(crate) fn is_one(text: &str) -> bool {
-    let first = text.trim_start().lines().next().unwrap_or_default();
+    let first = text.lines().find(|line| !json::is_aside(line)).unwrap_or_default();
     let fields = || HEADER_FIELDS.into_iter().chain(["mes"]);
     // Looking for the words first spares a card on one line a second parse.
     fields().any(|field| first.contains(&format!("\"{field}\"")))
@@ -46,13 +46,13 @@ fn is_header(line: &Object) -> bool {
 }
 
 pub(crate) fn read(text: &str) -> Result<ChatLog, Phrase> {
-    let lines = || (1_usize..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let lines = || (1_usize..).zip(text.lines()).filter(|(_, line)| !json::is_aside(line));
     if lines().nth(MAX_LINES).is_some() {
         refuse!("log-too-long", limit = MAX_LINES);
     }
     let (mut log, mut header) = (ChatLog::default(), Object::new());
     let (mut unreadable, mut unused) = (Vec::new(), Vec::new());
-    let (mut hidden, mut blank, mut swipes) = (0_usize, 0_usize, 0_usize);
+    let [mut hidden, mut blank, mut long, mut swipes] = [0_usize; 4];
     for (number, line) in lines() {
         match json::parse_text(line.to_owned()) {
             Ok(line) if is_header(&line) => {
@@ -66,6 +66,7 @@ pub(crate) fn read(text: &str) -> Result<ChatLog, Phrase> {
                 swipes += line.items("swipes").len().saturating_sub(1);
                 let parts = said(&line, &header);
                 blank += usize::from(parts.is_empty());
+                long += usize::from(parts.len() > 1);
                 log.lines.extend(parts);
             }
             Err(_) => unreadable.push(number.to_string()),
@@ -75,6 +76,7 @@ pub(crate) fn read(text: &str) -> Result<ChatLog, Phrase> {
         (unreadable.len(), phrase!("log-unreadable", lines = some_of(&unreadable))),
         (hidden, phrase!("log-hidden", count = hidden)),
         (blank, phrase!("log-blank", count = blank)),
+        (long, phrase!("log-long", count = long)),
         (swipes, phrase!("log-swipes", count = swipes)),
         (unused.len(), phrase!("log-unused", names = all_of(&unused))),
     ];

@@ -7,7 +7,7 @@ use tabane_domain::{ImageId, LoreEntry, Persona, Phrase};
 
 use crate::assets::PLACEHOLDER;
 use crate::character::V1_FIELDS;
-use crate::facets::{Character, Facet, Greetings};
+use crate::facets::{Character, Facet, Greetings, Prompt};
 use crate::json::{Loose, Object};
 use crate::png::{ASSET_KEYWORD, Png};
 use crate::{book, character, json};
@@ -62,9 +62,7 @@ fn write_persona(persona: &Persona, data: &mut Object) {
     character(persona).store(&character(&imported), data);
     persona.note.store(&imported.note, data);
     Greetings(persona.greetings.clone()).store(&Greetings(imported.greetings), data);
-    if persona.prompt != imported.prompt {
-        data.set("system_prompt", persona.prompt.as_deref().unwrap_or_default());
-    }
+    Prompt(persona.prompt.clone()).store(&Prompt(imported.prompt), data);
     json::ours_mut(data).set("triggers", persona.triggers.as_slice());
     if let Some(term) = &persona.user_term {
         json::ours_mut(data).set("user_term", term.as_str());

@@ -45,7 +45,7 @@ pub(crate) trait Facet: PartialEq + Serialize + DeserializeOwned {
 }
 
 /// A text for the model, without its scripts.
-pub(crate) fn prose(holder: &Object, field: &str) -> Option<String> {
+fn prose(holder: &Object, field: &str) -> Option<String> {
     Some(scripts::strip(&holder.text(field))).filter(|text| !text.is_empty())
 }
 
@@ -123,6 +123,21 @@ impl Facet for Option<ContextNote> {
             }
             None => {}
         }
+    }
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Prompt(pub Option<String>);
+
+impl Facet for Prompt {
+    const NAME: &str = "prompt";
+
+    fn read(data: &Object) -> Self {
+        Self(prose(data, "system_prompt"))
+    }
+
+    fn write(&self, data: &mut Object) {
+        data.set("system_prompt", self.0.as_deref().unwrap_or_default());
     }
 }
 

@@ -58,7 +58,7 @@ pub(crate) fn parse_text(text: String) -> Result<Object, Phrase> {
     }
 }
 
-fn is_aside(line: &str) -> bool {
+pub(crate) fn is_aside(line: &str) -> bool {
     let line = line.trim();
     line.is_empty() || line.starts_with("//") || line.starts_with("```")
 }

@@ -54,10 +54,13 @@ const EXTENSIONS: [(&str, &str); 25] = [
 ];
 /// Wyvern's names for SillyTavern's numbers.
 const LOGICS: [&str; 4] = ["AND_ANY", "NOT_ALL", "NOT_ANY", "AND_ALL"];
+/// One more than a server holds, so that a larger book is still refused.
+const MAX_READ: usize = LoreSize::MAX_ENTRIES + 1;
 
 /// The book that a whole file is, if it is one. Otherwise `root` stays as it was.
 pub(crate) fn unwrap(root: &mut Object) -> Option<Object> {
-    if root.text("type") == "risu" && root.field("data").is_some_and(Value::is_array) {
+    // RisuAI lists its entries under `data`.
+    if root.field("data").is_some_and(|list| list[0].get("key").is_some()) {
         root.rename(&[("data", "entries")]);
     }
     let is_card = ["spec", "first_mes", "greeting"].iter().any(|field| root.contains_key(*field));
@@ -88,9 +91,6 @@ pub(super) fn entries(book: &mut Object) -> Vec<Object> {
     }
     entries
 }
-
-/// Enough for a book that is too large to be refused as such.
-const MAX_READ: usize = LoreSize::MAX_ENTRIES + 1;
 
 fn as_card_entry(listed: Value, closed_categories: &HashSet<String>) -> Object {
     let Value::Object(mut fields) = listed else { return Object::new() };

@@ -22,15 +22,19 @@ const PLAIN_FIELDS: &[&str] = &[
     "delay_until_recursion", "id", "entry_id", "addMemo", "displayIndex", "display_index", "mode",
     "folder", "category", "type", "bookVersion", "lastUpdatedAt", "contextConfig", "weight",
 ];
-/// A book's own settings that we do not follow.
-const BOOK_SETTINGS: [&str; 1] = ["token_budget"];
+
+/// The same for a book.
+#[rustfmt::skip]
+const PLAIN_SETTINGS: &[&str] = &[
+    "entries", "lexicon", "name", "description", "scan_depth", "recursive_scanning", "extensions",
+    "originalData", "categories", "order", "lorebookVersion", "kind", "type", "ver", "id", "_id",
+];
 
 /// Takes the entries out of `book`.
 pub fn read(book: &mut Object) -> Result<Book, Phrase> {
     let (defaults, mut read, mut size) = (defaults(book), Book::default(), LoreSize::default());
     let (mut too_long, mut scripted, mut blank) = (Vec::new(), Vec::new(), 0_usize);
-    let settings = BOOK_SETTINGS.into_iter().filter(|setting| book.is_set(setting));
-    let mut ignored: BTreeSet<_> = settings.map(str::to_owned).collect();
+    let mut ignored: BTreeSet<_> = book.others(PLAIN_SETTINGS).collect();
     for mut fields in dialects::entries(book) {
         let content = fields.text("content");
         let is_too_long = content.chars().nth(limits::PROMPT_CHARS).is_some();

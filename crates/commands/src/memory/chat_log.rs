@@ -1,16 +1,19 @@
 //! `/memory history import file`: carries on a story from a SillyTavern chat log.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
 use tabane_cards::{ChatLog, Import, Said, all_of, short_names};
 use tabane_domain::{Account, Capability, Message, PersonaId, Speaker, Upload, text};
-use tabane_engine::{Backlog, Button, Intake};
+use tabane_engine::{Backlog, Button, Intake, Progress};
 
 use super::notes_update::UNASKED;
 use crate::Result;
 use crate::framework::import::{belongs_elsewhere, read, report};
 use crate::prelude::*;
 
+/// How long the answer waits for the story. A long one goes on being written afterwards.
+const STORY_WAIT: Duration = Duration::from_secs(20);
 /// What SillyTavern calls a user who has not chosen a name.
 const NAMELESS: [&str; 3] = ["", "you", "user"];
 
@@ -99,8 +102,20 @@ async fn begin_story(cx: &Cx<'_>) -> Result<(Option<Phrase>, Option<Button>)> {
         let button = cx.button(phrase!("button-take-notes"), "memory notes update confirm", &[]);
         return Ok((Some(phrase!("log-story-price", price = price)), Some(button)));
     }
-    if messages > 0 {
-        note_taker.ask(&here).await?;
+    if messages == 0 {
+        return Ok((None, None));
     }
-    Ok(((messages > 0).then(|| phrase!("log-story-begun")), None))
+    note_taker.ask(&here).await?;
+    let ending = async {
+        loop {
+            match note_taker.progress(&here).await {
+                Ok(Progress::Working(_)) => {}
+                Ok(Progress::Done) => break phrase!("log-story-done"),
+                Ok(Progress::Stopped(cause)) => break phrase!("log-no-story", cause = cause),
+                Err(cause) => break phrase!("log-no-story", cause = cause.into_phrase()),
+            }
+        }
+    };
+    let told = tokio::time::timeout(STORY_WAIT, ending).await;
+    Ok((Some(told.unwrap_or_else(|_| phrase!("log-story-begun"))), None))
 }

@@ -5,6 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tabane_cards::{ChatLog, Import};
+use tabane_domain::Prices;
+use tabane_testkit::note_taker;
 use tabane_testkit::world::World;
 
 use crate::files::*;
@@ -64,6 +66,21 @@ async fn a_story_carries_on_with_its_end_its_chapters_and_its_recall() {
     world.restart().await;
     assert_holds(&world.member("Ren").asks("and then?").await, &["onward 199."]);
     assert_eq!((stored(&world).await, world.town.replies(world.general()).len()), (201, 2));
+}
+
+#[tokio::test]
+async fn a_costly_story_is_written_only_once_the_manager_agrees() {
+    let prices = Prices { input: 100.0, ..Prices::default() };
+    let world = World::with(move |operator| operator.model.prices = Some(prices)).await;
+    world.model().takes_notes(note_taker::script);
+    world.member("Ren").asks("hello").await;
+    let answer = world.manager().uploads(IMPORT, &attached(saga(200))).await;
+    assert_holds(&answer.text, &["press the button", "cost about"]);
+    world.member("Ren").asks("hello again").await;
+    world.finish_notes().await;
+    assert!(world.model().background().is_empty());
+    world.manager().presses(&answer.buttons[0]).await;
+    assert_holds(&world.manager().runs("/memory story view").await.text, &["THE AMULET"]);
 }
 
 #[tokio::test]

@@ -12,7 +12,7 @@ use crate::request::Caller;
 use crate::windows::HELD_MESSAGES;
 
 /// The messages in one transaction, so that turns get theirs in between.
-const PAGE: usize = 500;
+const PAGE: usize = 50;
 
 impl Channels {
     /// Stores those of a log's messages that the channel does not have yet, dated now so that
