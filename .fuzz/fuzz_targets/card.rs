@@ -1,13 +1,17 @@
-//! No file makes the reader or its lorebook panic, and every card survives an export.
+//! No file makes the reader, its lorebook or its preset panic, and every card survives an export.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
 use tabane_cards::{Card, Import};
-use tabane_domain::{LoreClock, LoreEntry, PersonaId};
+use tabane_domain::{ChatPreset, LoreClock, LoreEntry, PersonaId, TurnRole};
 use tabane_locales as _;
 use tabane_prompt::lore::{Lorebook, Scan};
+use tabane_prompt::{Scene, assemble, template};
 
 fuzz_target!(|file: &[u8]| {
+    if let Ok(Some(read)) = tabane_cards::read_preset(file) {
+        return arrange(read.preset);
+    }
     let entries = match tabane_cards::read(file) {
         Ok(Import::Card(card)) => survive_export(*card),
         Ok(Import::Lorebook(book)) => book.entries,
@@ -24,6 +28,14 @@ fuzz_target!(|file: &[u8]| {
         context_tokens: 100,
     });
 });
+
+fn arrange(preset: ChatPreset) {
+    preset.prompts.iter().for_each(|prompt| drop(template::unfilled_in_preset(&prompt.text)));
+    if let Ok(prompt) = assemble(&Scene { preset: Some(preset.into()), ..Scene::default() }) {
+        let turns = prompt.request.turns;
+        assert!(turns.len() % 2 == 1 && turns[0].role == TurnRole::User);
+    }
+}
 
 fn survive_export(card: Card) -> Vec<LoreEntry> {
     let file =

@@ -41,7 +41,8 @@ pub(crate) fn arrange(mut blocks: Vec<Block>, preset: &ChatPreset, writer: &Writ
 
     // Whatever has no slot: instructions follow `main`, and all else closes the system prompt.
     let mut rest = with_lore_in_place(blocks);
-    rest.retain(|block| !block.items.is_empty());
+    // An empty block stays, since `recall` may be filled when the history gives way.
+    rest.retain(|block| block.id != BlockId::History);
     let (instructions, rest): (Vec<_>, Vec<_>) =
         rest.into_iter().partition(|block| block.id <= BlockId::PersonaPrompt);
     let mut end = listed.iter().take_while(|block| is_system(block)).count();

@@ -10,6 +10,7 @@ mod dialects;
 mod files;
 mod lore_commands;
 mod lore_in_play;
+mod presets;
 mod round_trip;
 mod tomori;
 mod tomori_commands;

@@ -21,14 +21,15 @@ pub fn preset(writer: &Writer) -> Block {
     let texts: Vec<_> = prompts.iter().map(|prompt| prompt.text.as_str()).collect();
     let context = writer.context(None, Position::Changing);
     let values = template::render_preset(&texts, &context, &|name| field(writer, name));
-    let is_history = |prompt: &PresetPrompt| prompt.slot == Some(Slot::History);
-    let history = preset.prompts.iter().position(is_history).map_or(usize::MAX, |index| index + 1);
+    let opens_turns = |prompt: &PresetPrompt| {
+        let has_own_turn = prompt.is_enabled && prompt.role != PromptRole::System;
+        prompt.slot == Some(Slot::History) || has_own_turn && prompt.depth.is_none()
+    };
+    let in_system = preset.prompts.iter().take_while(|prompt| !opens_turns(prompt)).count();
     let items = prompts.iter().zip(numbers).zip(values).map(|((prompt, number), value)| {
         // Nobody's message may stand in the system prompt, or in the persona's voice.
         let role = if value.quotes_message { PromptRole::User } else { prompt.role };
-        let must_move = value.quotes_message
-            && prompt.role == PromptRole::System
-            && (number as usize) < history;
+        let must_move = value.quotes_message && number as usize <= in_system;
         let depth = prompt
             .depth
             .or(must_move.then_some(1))

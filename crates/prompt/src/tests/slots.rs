@@ -136,6 +136,17 @@ fn a_reply_that_goes_on_ends_on_its_cue_and_gets_the_prompts_for_that() {
 }
 
 #[test]
+fn what_leaves_the_history_under_a_preset_can_be_recalled() {
+    let mut scene = with([slot(Slot::History)]);
+    (0..60).for_each(|_| _ = say(&mut scene, &account(1, "Ren"), &"filler ".repeat(30)));
+    let oldest = scene.history[0].clone();
+    scene.recalled = vec![Scored { item: oldest.clone(), score: 1.0 }];
+    scene.capacity = Capacity { context_tokens: 1500, reply_tokens: 300, scale: 1.0 };
+    let report = assemble(&scene).unwrap().report;
+    assert_eq!(report.find(&Source::Message(oldest.id)).unwrap().0, BlockId::Recall);
+}
+
+#[test]
 fn any_preset_leaves_a_request_sound_and_its_report_true() {
     let (mut random, mut assembled) = (fastrand::Rng::with_seed(9), 0);
     for _ in 0..120 {
