@@ -27,9 +27,14 @@ pub struct TooLarge {
 }
 
 impl TooLarge {
-    pub fn phrase(&self) -> Phrase {
+    pub fn phrase(&self, persona: &str) -> Phrase {
         let phrase = match (self.block, self.block.command()) {
             (BlockId::History, _) | (_, None) => phrase!("too-large-message"),
+            // Without its name, the advice would change the main persona.
+            (block, Some(command)) if command.starts_with("persona ") => {
+                let command = format!("{command} … persona:{persona}");
+                phrase!("too-large-block", block = block.name(), command = command)
+            }
             (block, Some(command)) => {
                 phrase!("too-large-block", block = block.name(), command = command)
             }

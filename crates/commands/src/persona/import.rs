@@ -91,6 +91,8 @@ async fn import_card(cx: &Cx<'_>, card: Card, name: String) -> Outcome {
 
     let mut lines = vec![phrase!("import-card", name = &persona.name, format = format)];
     lines.extend(contents(&persona, lore.len()).map(|part| phrase!("import-item", item = part)));
+    // Advice among them names the persona, which a card's reader could not know.
+    let remarks = remarks.into_iter().map(|it| it.with("persona", &persona.name)).collect();
     let buttons = offer_as_main(cx, &persona).into_iter().collect();
     Ok(Reply::Answer(Answer { buttons, ..report(cx, lines, remarks) }))
 }
@@ -150,7 +152,7 @@ fn contents(persona: &Persona, lore: usize) -> impl Iterator<Item = Phrase> {
         (persona.note.iter().len(), phrase!("import-has-note")),
         (persona.sprites.len(), phrase!("import-has-sprites")),
         (lore, phrase!("import-has-lore")),
-        (persona.greetings.len(), phrase!("import-has-greetings")),
+        (persona.greetings.len(), phrase!("import-has-greetings", name = &persona.name)),
     ]
     .into_iter()
     .filter(|&(count, _)| count > 0)

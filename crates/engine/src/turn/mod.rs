@@ -98,7 +98,7 @@ impl Planner {
 
         // Assemble: a pure function, from the scene to the prompt and the report of its pieces.
         let prompt = heavy::run(heavy::scene_bytes(&scene), || assemble(&scene))
-            .map_err(|too_large| too_large.phrase())?;
+            .map_err(|too_large| too_large.phrase(&scene.persona.name))?;
 
         // Encode: the very bytes that the model's API gets.
         let call = target.encode(&scene, &prompt).await;
