@@ -76,7 +76,9 @@ impl Inquiry<'_> {
         }));
         found.extend(self.note(persona.name.clone(), persona.note.as_ref()));
         let greetings = persona.greetings.iter().filter_map(|it| self.if_in(what("greeting"), it));
-        found.extend(greetings.map(|stored| stored.otherwise(phrase!("why-greeting"))));
+        found.extend(
+            greetings.map(|stored| stored.otherwise(phrase!("why-greeting", name = &persona.name))),
+        );
         if found.is_empty() && self.elsewhere_in_request().is_none() {
             let mut names =
                 [&persona.name].into_iter().chain(&persona.nickname).chain(&persona.triggers);
