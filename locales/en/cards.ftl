@@ -64,7 +64,7 @@ card-some-of = { $more ->
    *[other] { $names } and { $more } more
 }
 card-avatar-unreadable = The avatar: { $cause } Set one with `/persona edit`.
-card-assets-linked = Pictures that are only links, which are never fetched: { $names }. Add them with `/persona edit` or `/persona sprites add`.
+card-assets-linked = Pictures that are only links, which are never fetched: { $names }. Add them with `/persona edit name:{ $persona }` or `/persona sprites add persona:{ $persona }`.
 card-assets-unused = Assets that are neither the avatar nor an expression: { $names }.
 card-assets-unreadable = Pictures that are missing, unreadable or too large: { $names }.
 card-assets-surplus = Expressions that repeat a name or pass the limit of { $limit }: { $names }.
@@ -107,7 +107,7 @@ import-has-samples = Sample dialogues: { $count }
 import-has-note = A context note
 import-has-sprites = Sprites: { $count }
 import-has-lore = Lore entries: { $count }
-import-has-greetings = Greetings: { $count }. Post one with `/persona greet`.
+import-has-greetings = Greetings: { $count }. Post one with `/persona greet persona:{ $name }`.
 import-triggers-taken = Trigger words that belong to another persona: { $names }.
 import-barred-name = Discord does not allow the name { $name } on a webhook, so replies cannot show it as it is. Rename it with `/persona edit`.
 import-malformed = Texts whose conditionals will stay as typed: { $count }. The first begins "{ $text }". { $problem }
@@ -133,7 +133,7 @@ import-privacy = Your privacy level. To keep your messages from being stored her
 card-exported = Here is { $name } as a character card. Save the file itself: a screenshot or a converted copy loses the card.
 card-shared-lore = Lore entries that all personas share are not in it: { $count }.
 greet-missing = { $count ->
-    [0] { $name } has no greeting; those come with character cards. `/persona speak` has it say something.
+    [0] { $name } has no greeting. A manager can write one with `/persona greeting set persona:{ $name }`.
     [one] { $name } has only one greeting. Leave out `number`.
    *[other] { $name } has { $count } greetings. Give a `number` from 1 to { $count }.
 }
@@ -192,7 +192,7 @@ command-persona-import = Import a character card, a TomoriBot persona or a loreb
     .recursive = Let its lore entries fire one another
 command-persona-export = Save a persona as a PNG character card
     .name = Which persona (default: the main one)
-command-persona-greet = Post the greeting from a persona's card
+command-persona-greet = Post a persona's greeting
     .persona = Who greets (default: the main persona)
     .number = Which greeting (default: 1)
 command-persona-lore = Texts that join the prompt when their keys come up

@@ -63,7 +63,7 @@ card-some-of = { $more ->
    *[other] { $names } ほか{ $more }件
 }
 card-avatar-unreadable = アバター：{ $cause } `/persona edit` で設定できます。
-card-assets-linked = リンクのみの画像（リンク先は取得しません）：{ $names }。`/persona edit` か `/persona sprites add` で追加できます。
+card-assets-linked = リンクのみの画像（リンク先は取得しません）：{ $names }。`/persona edit name:{ $persona }` か `/persona sprites add persona:{ $persona }` で追加できます。
 card-assets-unused = アバターでも表情でもないアセット：{ $names }
 card-assets-unreadable = 見つからない、読めない、または大きすぎる画像：{ $names }
 card-assets-surplus = 名前が重複しているか、上限（{ $limit }枚）を超えた表情：{ $names }
@@ -106,7 +106,7 @@ import-has-samples = 会話例：{ $count }件
 import-has-note = コンテキストノート
 import-has-sprites = 表情：{ $count }枚
 import-has-lore = ロアエントリー：{ $count }件
-import-has-greetings = あいさつ：{ $count }件（`/persona greet` で投稿できます）
+import-has-greetings = あいさつ：{ $count }件（`/persona greet persona:{ $name }` で投稿できます）
 import-triggers-taken = ほかのペルソナが使っているトリガーワード：{ $names }
 import-barred-name = 「{ $name }」はDiscordのWebhookで使えない名前のため、返信にそのまま表示できません。`/persona edit` で変更してください。
 import-malformed = 条件式がそのまま残るテキストが{ $count }件あります。1件目は「{ $text }」です。{ $problem }
@@ -132,7 +132,7 @@ import-privacy = プライバシーレベル。メッセージを保存された
 card-exported = { $name }のキャラクターカードです。スクリーンショットや変換ではカードの情報が失われるため、ファイルをそのまま保存してください。
 card-shared-lore = 全ペルソナ共通のロアエントリー{ $count }件は含まれていません。
 greet-missing = { $count ->
-    [0] { $name }にはあいさつがありません（あいさつはキャラクターカードから取り込まれます）。`/persona speak` で話してもらえます。
+    [0] { $name }にはあいさつがありません。管理者が `/persona greeting set persona:{ $name }` で書けます。
    *[other] { $name }のあいさつは{ $count }件です。`number` は{ $count }以下で指定してください。
 }
 greet-done = { $count ->
@@ -190,7 +190,7 @@ command-persona-import = キャラクターカード、TomoriBotのペルソナ�
     .recursive = ロアエントリー同士の連鎖を許可する
 command-persona-export = ペルソナをPNGのキャラクターカードとして保存する
     .name = 対象のペルソナ（既定：メイン）
-command-persona-greet = カードのあいさつを投稿する
+command-persona-greet = ペルソナのあいさつを投稿する
     .persona = あいさつするペルソナ（既定：メイン）
     .number = 何番目のあいさつか（既定：1）
 command-persona-lore = キーが話題に出たときだけプロンプトに入る設定
