@@ -30,6 +30,7 @@ pub async fn doctor(
     tokio::join!(
         models(&builder, &settings.general, report),
         tools(&builder, report),
+        crate::services::check(&builder.outside, report),
         discord(&settings.general, report),
     );
     builder.mcp.shutdown().await;

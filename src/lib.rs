@@ -12,6 +12,7 @@ mod manual;
 mod monitor;
 mod report;
 mod run;
+mod services;
 pub mod settings;
 mod setup;
 mod stop;

@@ -55,6 +55,7 @@ pub async fn run(settings: &Settings, fronts: Fronts, report: &Report) -> Result
     report.screen.say(Style::Plain, &phrase!("check-invite", url = &application.invite_url));
 
     report.embedding_price(builder.embedder.as_ref());
+    crate::services::list(&builder.outside, report);
     report.fine(&notes_disclosure(&builder.models));
 
     let status = Status::default();

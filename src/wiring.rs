@@ -10,10 +10,11 @@ use secrecy::{ExposeSecret, SecretString};
 use tabane_documents::{Fetcher, Reader};
 use tabane_domain::{Failure, Phrase, ServerId, UserId, phrase, refuse};
 use tabane_engine::{Clock, Engine, Policy, Services, tool_names};
-use tabane_llm::{Embedder, ModelConfig, Models, Provider};
+use tabane_llm::{Embedder, ModelConfig, Models, OutsideServices, Provider};
 use tabane_store::{Location, Store};
 
 use crate::MANUAL;
+use crate::services::outside_services;
 use crate::settings::{General, McpSettings, ModelSettings, Settings, shown};
 
 const DATABASE_FILE: &str = "tabane.db";
@@ -23,6 +24,7 @@ const DATABASE_FILE: &str = "tabane.db";
 pub struct EngineBuilder {
     pub models: Models,
     pub embedder: Option<Embedder>,
+    pub outside: OutsideServices,
     pub mcp: tabane_mcp::Servers,
     fetcher: Fetcher,
     pub reader: Reader,
@@ -41,6 +43,7 @@ impl EngineBuilder {
             models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?
                 .with_notes_model(general.notes_model.as_ref().map(|name| name.0.as_str()))?,
             embedder: embedder.transpose()?,
+            outside: outside_services(settings)?,
             mcp: mcp_servers(settings)?,
             fetcher: Fetcher::new(
                 reader.clone(),
@@ -52,12 +55,13 @@ impl EngineBuilder {
     }
 
     pub fn start(self, store: Store) -> Engine {
-        let Self { models, embedder, mcp, fetcher, reader, policy } = self;
+        let Self { models, embedder, outside, mcp, fetcher, reader, policy } = self;
         let (clock, manual) = (Clock::system(), MANUAL);
         Engine::start(Services {
             store,
             models,
             embedder,
+            outside,
             fetcher,
             mcp,
             reader,

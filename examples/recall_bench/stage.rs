@@ -205,6 +205,7 @@ fn parts(
         store,
         models: models.unwrap_or_else(|problem| panic!("{}", problem.text(Locale::English))),
         embedder,
+        outside: Default::default(),
         fetcher: tabane_documents::Fetcher::new(reader.clone(), &[]).unwrap(),
         mcp: tabane_mcp::Servers::default(),
         reader,

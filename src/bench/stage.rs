@@ -74,6 +74,7 @@ impl Stage<'_> {
             store,
             models: self.models.clone(),
             embedder: None,
+            outside: Default::default(),
             fetcher: tabane_documents::Fetcher::new(self.builder.reader.clone(), &[])?,
             reader: self.builder.reader.clone(),
             mcp: tabane_mcp::Servers::default(),

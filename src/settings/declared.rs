@@ -59,6 +59,30 @@ declare! {
         embedding_api_key: SecretString,
         /// Its price, in US dollars per million tokens. Unset: the built-in one, else a cautious one.
         embedding_price: Dollars,
+        /// Who searches the web: `brave`, `tavily` or `searxng`. Unset: `searxng` if there is a URL,
+        /// else no search. See [Services](services.md).
+        search_provider: String,
+        /// Its address. Unset: the provider's usual one.
+        search_url: String,
+        /// Its key.
+        search_api_key: SecretString,
+        /// Its price, in US dollars a search. Unset: the built-in one.
+        search_price: Dollars,
+        /// How long a search may take. Unset: 20.
+        search_timeout_seconds: Seconds,
+        /// Who draws pictures: `openai`, `gemini`, `openrouter`, `automatic1111` or
+        /// `openai-compatible`. Unset: `openai-compatible` if there is a URL, else no pictures.
+        image_provider: String,
+        /// Its address. Unset: the provider's usual one.
+        image_url: String,
+        /// Its key. Unset: the chat model's, if both are at the same server.
+        image_api_key: SecretString,
+        /// Its model. Unset: the one that [Services](services.md#pictures) names.
+        image_model: Verbatim,
+        /// Its price, in US dollars a picture. Unset: a cautious one.
+        image_price: Dollars,
+        /// How long a picture may take. Unset: 180.
+        image_timeout_seconds: Seconds,
         /// Holds downloaded models. Unset: see [Folders](#folders).
         model_cache: PathBuf,
         /// Private hosts, addresses or ranges that `fetch_url` may read, such as

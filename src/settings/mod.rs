@@ -16,8 +16,8 @@ mod warnings;
 
 use std::path::{Path, PathBuf};
 
-use tabane_domain::{Locale, Phrase, phrase, refuse, text};
-use tabane_llm::Provider;
+use tabane_domain::{Locale, Named, Phrase, phrase, refuse, text};
+use tabane_llm::{Provider, ServiceKind, ServiceProvider};
 
 use declare::{Declaration, Written};
 use sources::{ENV_FILE, Entry, Layer, Section, TOML_FILE};
@@ -78,17 +78,32 @@ impl Sources {
     }
 
     /// A layer that names another provider than the one in use has no say about the model, so that
-    /// `TABANE_PROVIDER=…` never sends a saved key to the wrong company.
+    /// `TABANE_PROVIDER=…` never sends a saved key to the wrong company. The same holds for each
+    /// outside service.
     fn written<'a>(&'a self, variables: &'a [&'a Entry]) -> Written<'a> {
         let provider = |layer: &'a Layer| {
             let written = Written { entries: layer.entries.iter().collect(), variables };
             written.get::<&Provider>("provider").ok().flatten().map(|provider| provider.name)
         };
         let in_use = self.layers.iter().find_map(provider);
+        let service = |layer: &'a Layer, kind: ServiceKind| {
+            let written = Written { entries: layer.entries.iter().collect(), variables };
+            let typed: String = written.get(&format!("{}_provider", kind.name())).ok()??;
+            Some(ServiceProvider::find(kind, &typed).ok()?.name)
+        };
+        let is_of_another_service = |layer: &'a Layer, entry: &Entry| {
+            let kind = entry.key.split('_').next().and_then(ServiceKind::from_name);
+            kind.is_some_and(|kind| {
+                let in_use = self.layers.iter().find_map(|layer| service(layer, kind));
+                service(layer, kind).is_some_and(|own| Some(own) != in_use)
+            })
+        };
         let entries = self.layers.iter().flat_map(|layer| {
             let is_another = provider(layer).is_some_and(|own| Some(own) != in_use);
             let is_of_model = |entry: &Entry| keys(ModelSettings::DECLARED).contains(&&*entry.key);
-            layer.entries.iter().filter(move |entry| !(is_another && is_of_model(entry)))
+            let entries =
+                layer.entries.iter().filter(move |entry| !(is_another && is_of_model(entry)));
+            entries.filter(move |entry| !is_of_another_service(layer, entry))
         });
         Written { entries: entries.collect(), variables }
     }

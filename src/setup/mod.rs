@@ -1,10 +1,11 @@
-//! `tabane setup`: four steps, each tried and then saved, so that stopping loses nothing.
+//! `tabane setup`: four steps and the extras, each tried and then saved, so that stopping loses nothing.
 
 mod budget;
 mod dialogue;
 mod discord;
 mod meaning;
 mod model;
+mod services;
 
 use std::sync::Arc;
 
@@ -43,8 +44,14 @@ pub async fn setup(sources: &Sources, screen: Arc<Screen>, goes_on: bool) -> Res
     // A script's next line would be meant for the chat, or never come.
     if dialogue.is_keyboard() || !goes_on {
         dialogue.heading(&phrase!("setup-step-meaning"));
-        let saved = Sources::of_process()?.sound_settings()?;
-        wizard.save(&meaning::choose(dialogue, &saved).await?)?;
+        let saved = || Sources::of_process()?.sound_settings();
+        wizard.save(&meaning::choose(dialogue, &saved()?).await?)?;
+
+        dialogue.heading(&phrase!("setup-step-services"));
+        while let Some(changes) = services::choose(dialogue, &saved()?).await? {
+            wizard.save(&changes)?;
+            screen.blank_line();
+        }
     }
 
     screen.blank_line();

@@ -4,6 +4,7 @@
 mod bench;
 mod chat;
 mod run;
+mod services;
 mod setup;
 mod verbs;
 

@@ -19,13 +19,16 @@ const PERSONA_FIELDS: &[&str] = &[
 ];
 const PERSONAL_FIELDS: [&str; 5] =
     ["personal_memories", "server_memories", "user_nickname", "privacy_level", "config"];
-const SWITCHES: [(&str, Capability); 6] = [
+const SWITCHES: [(&str, Capability); 9] = [
     ("user_blocking_enabled", Capability::UserBlocking),
     ("short_term_memory_enabled", Capability::ShortTermMemory),
     ("self_teaching_enabled", Capability::SelfTeaching),
     ("personal_memories_enabled", Capability::Personalization),
     ("emoji_usage_enabled", Capability::EmojiUsage),
     ("sticker_usage_enabled", Capability::StickerUsage),
+    ("web_search_enabled", Capability::WebSearch),
+    ("imagegen_enabled", Capability::ImageGeneration),
+    ("voice_message_enabled", Capability::VoiceMessages),
 ];
 
 /// A memory or settings export. Each part is `None` in a file of a type that lacks it.

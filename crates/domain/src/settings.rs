@@ -21,6 +21,10 @@ named_enum! {
         Conditioning = "conditioning",
         Notes = "notes",
         Dice = "dice",
+        WebSearch = "websearch",
+        ImageGeneration = "imagegen",
+        Transcription = "transcription",
+        VoiceMessages = "voicemessage",
     }
 }
 

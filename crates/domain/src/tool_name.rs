@@ -11,3 +11,6 @@ pub const UNBLOCK_USER: &str = "unblock_user";
 pub const SEARCH_HISTORY: &str = "search_history";
 pub const HAND_OVER: &str = "hand_over";
 pub const ROLL_DICE: &str = "roll_dice";
+pub const WEB_SEARCH: &str = "web_search";
+pub const GENERATE_IMAGE: &str = "generate_image";
+pub const SEND_VOICE_MESSAGE: &str = "send_voice_message";

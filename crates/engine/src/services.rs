@@ -1,6 +1,6 @@
 //! What the engine is given to work with.
 
-use tabane_llm::{Embedder, Models};
+use tabane_llm::{Embedder, Models, OutsideServices};
 use tabane_store::Store;
 
 use crate::clock::Clock;
@@ -13,6 +13,7 @@ pub struct Services {
     pub store: Store,
     pub models: Models,
     pub embedder: Option<Embedder>,
+    pub outside: OutsideServices,
     pub fetcher: tabane_documents::Fetcher,
     pub reader: tabane_documents::Reader,
     pub mcp: tabane_mcp::Servers,

@@ -3,6 +3,7 @@
 //! A [`Model`] is a checked [`ModelConfig`]. It encodes a request into an [`Exchange`], which holds
 //! the bytes to send and grows by one [`Round`] and its tool results at a time. `catalog` is what is
 //! known of providers and models, `dialect` has a file for each API, and `http` is the wire.
+//! `services` has the other outside services, such as web search.
 
 mod catalog;
 mod charge;
@@ -14,6 +15,7 @@ mod http;
 mod in_process;
 mod model;
 mod sampling;
+mod services;
 
 #[cfg(test)]
 use tabane_locales as _;
@@ -30,5 +32,10 @@ pub use error::ModelError;
 pub use exchange::{Exchange, NextRound, Round};
 pub use http::url::is_same_server;
 pub use model::Model;
+pub use services::{
+    Drawing, Form, OutsideServices, Painter, SearchQuery, SearchResult, Served, Service,
+    ServiceConfig, ServiceError, ServiceKind, ServiceProvider, ServiceResult, Shape, Tariff,
+    WebSearch,
+};
 pub use tabane_local_models::notices;
 pub use tabane_reply::Delta;

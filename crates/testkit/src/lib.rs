@@ -8,6 +8,7 @@ pub mod discord;
 pub mod files;
 pub mod note_taker;
 pub mod provider;
+pub mod services;
 pub mod world;
 
 use tabane_locales as _;

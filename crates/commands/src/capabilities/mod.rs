@@ -38,7 +38,7 @@ impl Run for Manage {
         }
         let is_on = self.enabled.unwrap_or(cx.here.allows(capability));
         let mut answer = cx.answer_lines(
-            [capability_line(capability, is_on)]
+            [capability_line(cx.engine.services(), capability, is_on)]
                 .into_iter()
                 .chain((!is_on).then(|| phrase!("capability-data-kept")))
                 .chain(notes_followed),

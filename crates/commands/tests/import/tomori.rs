@@ -72,7 +72,7 @@ fn settings_without_a_counterpart_or_out_of_range_are_named() {
     assert_eq!((config.zone, config.fetch_limit), (Zone::parse("UTC-5"), None));
     assert_eq!(
         (config.system_prompt, config.switches),
-        (None, vec![(Capability::EmojiUsage, false)])
+        (None, vec![(Capability::EmojiUsage, false), (Capability::ImageGeneration, false)])
     );
     assert_eq!(config.unused, ["llm_temperature", "humanizer_degree", "message_fetch_limit"]);
 }

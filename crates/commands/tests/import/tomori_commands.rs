@@ -171,12 +171,12 @@ async fn a_term_of_address_is_filled_and_a_tool_that_we_lack_is_named() {
         "preset",
         json!({
             "tomori_nickname": "Wren", "trigger_words": ["wren"],
-            "attribute_list": ["{bot} says \"{user_term}\" and uses {web_search_tool}."],
+            "attribute_list": ["{bot} says \"{user_term}\" and uses {gif_tool}."],
             "naming_config": { "prefixes": {}, "addressTerms": { "feminine": "miss", "neutral": "pal" } },
         }),
     );
     let answer = world.manager().uploads("/persona import", &attached(file)).await;
-    assert_holds(&answer.text, &["{web_search_tool}", "addressTerms.feminine"]);
+    assert_holds(&answer.text, &["{gif_tool}", "addressTerms.feminine"]);
     world.member("Ren").says("wren, hi").await;
     let expected = "Wren says \"pal\" and uses a tool that is not available here.";
     assert_holds(&world.model().only_request().text(), &[expected]);

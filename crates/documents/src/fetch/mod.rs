@@ -27,6 +27,34 @@ const FILE_BYTES: u64 = 25 * MIB;
 /// The most of a web page or a text that is read. The rest is not downloaded.
 const TEXT_BYTES: u64 = 4 * MIB;
 
+/// The endings by which a name alone is taken for a site's. Many others, such as `md`, `py` and
+/// `zip`, are more often a file's.
+const SITE_ENDINGS: [&str; 24] = [
+    "com",
+    "org",
+    "net",
+    "edu",
+    "gov",
+    "info",
+    "io",
+    "dev",
+    "gg",
+    "tv",
+    "me",
+    "co",
+    "wiki",
+    "jp",
+    "uk",
+    "us",
+    "ca",
+    "au",
+    "de",
+    "fr",
+    "eu",
+    "kr",
+    "lan",
+    "localhost",
+];
 const USER_AGENT: &str =
     concat!("Mozilla/5.0 (compatible; tabane/", env!("CARGO_PKG_VERSION"), ")");
 const READABLE: &str = "text/html, application/pdf;q=0.9, text/*;q=0.9, */*;q=0.5";
@@ -124,7 +152,18 @@ fn address(typed: &str) -> Result<Url, Phrase> {
     let has_scheme =
         authority.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err());
     let url = if has_scheme { Url::parse(bare) } else { Url::parse(&format!("https://{bare}")) };
-    url.map_err(|_| bad_address(typed))
+    url.ok().filter(|url| has_scheme || is_site(url)).ok_or_else(|| bad_address(typed))
+}
+
+/// Whether what came with no scheme is a site, and not a file's name or path.
+fn is_site(url: &Url) -> bool {
+    let Some(name) = url.domain() else { return true };
+    let ending = name.rsplit('.').next().unwrap_or_default();
+    let is_dotted = name.trim_matches('.').contains('.');
+    url.port().is_some()
+        || name.starts_with("www.")
+        || SITE_ENDINGS.contains(&ending)
+        || is_dotted && url.path() != "/"
 }
 
 fn bad_address(url: &str) -> Phrase {
@@ -193,5 +232,33 @@ mod tests {
             assert_eq!(address(typed).unwrap().as_str(), meant);
         }
         assert_eq!(address("two words"), Err(bad_address("two words")));
+    }
+
+    #[test]
+    fn a_files_name_is_not_taken_for_a_host() {
+        for name in [
+            "message.txt",
+            "README.md",
+            "main.py",
+            "a.b.zip",
+            "規約.pdf",
+            "rules",
+            "docs/faq.md",
+            "./a.txt",
+            "cost.md#caps",
+        ] {
+            assert_eq!(address(name).unwrap_err().key(), "fetch-bad-address", "{name}");
+        }
+        for site in [
+            "Example.COM",
+            "<example.co.jp>",
+            "www.example.md",
+            "docs.rs/url",
+            "https://docs.rs",
+            "wiki:8080",
+            "192.0.2.1",
+        ] {
+            assert!(address(site).is_ok(), "{site}");
+        }
     }
 }

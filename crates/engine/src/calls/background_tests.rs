@@ -45,6 +45,7 @@ impl Stage {
             store,
             models: Models::new(config, Vec::new(), None, "unused".into()).unwrap(),
             embedder: None,
+            outside: Default::default(),
             fetcher: Fetcher::new(Reader::in_process(), &[]).unwrap(),
             reader: Reader::in_process(),
             mcp: Default::default(),

@@ -1,7 +1,7 @@
-//! Every call to a model: its permit, its payer, the caps, the fallback and the settling.
+//! Every call to a model or a service: its permit, its payer, the caps, the fallback and the settling.
 //!
-//! [`Meter::call`], [`Calls::call_for_notes`] and [`Calls::embed`] are the only ways to send one, so
-//! none goes uncounted.
+//! [`Meter::call`], [`Calls::call_for_notes`], [`Calls::embed`] and [`Calls::use_service`] are the
+//! only ways to send one, so none goes uncounted.
 
 mod background;
 mod calibration;
@@ -12,6 +12,7 @@ mod fallback;
 pub mod ledger;
 mod limiter;
 mod meter;
+mod outside;
 mod reservation;
 
 use std::sync::Arc;

@@ -14,9 +14,13 @@ pub fn on_or_off(is_on: bool) -> Phrase {
     if is_on { phrase!("switch-on") } else { phrase!("switch-off") }
 }
 
-pub fn capability_line(capability: Capability, is_on: bool) -> Phrase {
-    let what = Phrase::new(format!("command-capabilities-manage-{}", capability.name()));
-    phrase!("capability-line", name = capability.name(), state = on_or_off(is_on), what = what)
+pub fn capability_line(services: &Services, capability: Capability, is_on: bool) -> Phrase {
+    let name = capability.name();
+    let what = Phrase::new(format!("command-capabilities-manage-{name}"));
+    match is_on && services.outside.lacks(capability) {
+        true => phrase!("capability-not-set-up", name = name, what = what),
+        false => phrase!("capability-line", name = name, state = on_or_off(is_on), what = what),
+    }
 }
 
 /// Who may call personas, and how often, unless that is everyone at any time.
@@ -53,7 +57,7 @@ pub async fn capability_lines(
     lines.extend(
         Capability::ALL
             .iter()
-            .map(|&capability| capability_line(capability, here.allows(capability))),
+            .map(|&capability| capability_line(services, capability, here.allows(capability))),
     );
     lines.push(phrase!(
         "capabilities-model",

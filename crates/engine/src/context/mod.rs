@@ -142,6 +142,12 @@ impl ChannelContext {
         own(channel).or_else(|| own(self.lineage(channel)?.thread?.parent))
     }
 
+    /// A thread is as its parent. A DM never is.
+    pub fn is_age_restricted(&self) -> bool {
+        let parent = self.channel.thread.and_then(|it| self.server.channels.get(&it.parent));
+        parent.unwrap_or(&self.channel).audience.as_ref().is_some_and(|it| it.age_restricted)
+    }
+
     pub fn lineage(&self, channel: ChannelId) -> Option<ChannelLineage> {
         let remembered = || {
             let thread = self.records.state.channels.get(&channel)?.thread?;

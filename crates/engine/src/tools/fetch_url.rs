@@ -22,16 +22,14 @@ pub(super) const FETCH: Tool = Tool {
 async fn fetch(cx: ToolContext<'_>) -> Outcome {
     let url = cx.required("url", MAX_URL_CHARS)?;
     let url = url.trim_matches(['<', '>']);
-    if url.starts_with("tabane:") {
-        let name = url.strip_prefix(MANUAL).and_then(|name| name.split('#').next());
-        let page = cx
-            .tools
-            .services
-            .manual
-            .iter()
-            .find(|(own, _)| Some(*own) == name)
-            .map(|(_, page)| (*page).to_owned());
-        return page.ok_or_else(|| {
+    if cx.turn.scene.messages().flat_map(|it| &it.attachments).any(|file| file.name == url) {
+        return Err("That is a file in the chat, not a web page.".into());
+    }
+    // The manual's pages link to each other by their bare names.
+    let name = url.strip_prefix(MANUAL).unwrap_or(url).split('#').next();
+    let page = cx.tools.services.manual.iter().find(|(own, _)| Some(*own) == name);
+    if page.is_some() || url.starts_with("tabane:") {
+        return page.map(|(_, page)| (*page).to_owned()).ok_or_else(|| {
             ToolError(format!("The manual has no such page. {MANUAL}llms.txt lists them."))
         });
     }

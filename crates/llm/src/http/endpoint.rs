@@ -23,6 +23,7 @@ use crate::{Dialect, ModelError, Provider};
 const MIN_KEY: usize = 20;
 /// The largest response, streamed or not. A streamed token takes about 250 bytes.
 pub(crate) const MAX_BODY_BYTES: usize = 64 << 20;
+pub(crate) const JSON: &str = "application/json";
 const MAX_COMPLAINT_BYTES: usize = 256 << 10;
 const MAX_KEY_BYTES: usize = 8192;
 const QUOTED_CHARS: usize = 240;
@@ -61,6 +62,21 @@ impl Endpoint {
             headers: HeaderMap::new(),
             client: OnceCell::new(),
         })
+    }
+
+    /// For a service that is no chat model. With no `key_header`, the key is a bearer token.
+    pub fn of_service(
+        base: Url,
+        key: Option<&SecretString>,
+        key_header: Option<&str>,
+        mut headers: BTreeMap<String, SecretString>,
+    ) -> Result<Self, Phrase> {
+        let mut key = key.map(tidy_key).transpose()?.flatten();
+        headers.extend(key_header.and_then(|name| Some((name.to_owned(), key.take()?))));
+        let provider = Provider::find("openai-compatible")?;
+        let (server, dialect, headers) =
+            (provider.server, provider.dialect, headers::parse(&headers)?);
+        Ok(Self { provider, server, dialect, base, key, headers, client: OnceCell::new() })
     }
 
     pub fn with_headers(self, written: &BTreeMap<String, SecretString>) -> Result<Self, Phrase> {
@@ -115,11 +131,16 @@ impl Endpoint {
         body: &Bytes,
         limit: Duration,
     ) -> Result<Response, Failed> {
-        let outcome = timeout(limit, self.call(route, Some(body))).await;
+        let outcome = timeout(limit, self.call(route, Some((JSON, body)))).await;
         outcome.unwrap_or_else(|_| Err(ModelError::silent(limit).into()))
     }
 
-    async fn call(&self, route: &str, body: Option<&Bytes>) -> Result<Response, Failed> {
+    /// A POST if there is a body, which comes with its media type. It has no limit on time.
+    pub async fn call(
+        &self,
+        route: &str,
+        body: Option<(&str, &Bytes)>,
+    ) -> Result<Response, Failed> {
         if self.lacks_key() {
             let key_url = self.provider.key_url.unwrap_or_default();
             return Err(ModelError::NoKey { key_url }.into());
@@ -127,8 +148,8 @@ impl Endpoint {
         let client = self.client().await?;
         let method = if body.is_some() { Method::POST } else { Method::GET };
         let mut request = client.request(method, self.url(route));
-        if let Some(body) = body {
-            request = request.header(CONTENT_TYPE, "application/json").body(body.clone());
+        if let Some((media_type, body)) = body {
+            request = request.header(CONTENT_TYPE, media_type).body(body.clone());
         }
         if self.dialect == Dialect::Anthropic {
             // The older version, because compatible servers are not known to take the newer.

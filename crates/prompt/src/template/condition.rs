@@ -30,6 +30,16 @@ impl Condition {
         let subject = match (kind.trim(), name) {
             ("tool", _) => Subject::Tool(name.to_owned()),
             ("tool_family", "url_fetch") => Subject::Tool(tool_name::FETCH_URL.to_owned()),
+            // A service's gate is open also while nothing is set up behind it.
+            ("tool_family" | "capability", "web_search" | "websearch") => {
+                Subject::Tool(tool_name::WEB_SEARCH.to_owned())
+            }
+            ("tool_family" | "capability", "image_generation" | "imagegen") => {
+                Subject::Tool(tool_name::GENERATE_IMAGE.to_owned())
+            }
+            ("capability", "voice_message" | "voicemessage") => {
+                Subject::Tool(tool_name::SEND_VOICE_MESSAGE.to_owned())
+            }
             ("tool_family", _) => Subject::Unknown,
             ("capability", "tool_use") => Subject::AnyTool,
             ("capability", "personal_memories") => Subject::Capability(Capability::Personalization),

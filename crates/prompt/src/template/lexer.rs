@@ -51,6 +51,8 @@ pub(super) enum Macro<'a> {
     /// A tool of TomoriBot's that we lack.
     AbsentTool,
     Fixed(&'static str),
+    /// A tool that exists only while the operator has set up its service.
+    ServiceTool(&'static str),
     Nothing,
     Trim,
     Clock(Clock),
@@ -284,10 +286,10 @@ fn begins_conditional(words: &str) -> bool {
 }
 
 #[rustfmt::skip]
-const ABSENT_TOOLS: [&str; 18] = [
-    "web_search", "image_search", "video_search", "news_search", "url_metadata", "document",
+const ABSENT_TOOLS: [&str; 16] = [
+    "image_search", "video_search", "news_search", "url_metadata", "document",
     "message_metadata", "timestamp_refresh", "media_context", "profile_picture", "pin", "gif",
-    "youtube", "image_analysis", "image_generation", "anime_image_generation", "voice_message",
+    "youtube", "image_analysis", "anime_image_generation", "voice_message",
     "user_info",
 ];
 
@@ -306,6 +308,8 @@ fn named(word: &str) -> Option<Macro<'static>> {
         "block_user_tool" => Macro::Fixed(tool_name::BLOCK_USER),
         "unblock_user_tool" => Macro::Fixed(tool_name::UNBLOCK_USER),
         "recall_tool" => Macro::Fixed(tool_name::SEARCH_HISTORY),
+        "web_search_tool" => Macro::ServiceTool(tool_name::WEB_SEARCH),
+        "image_generation_tool" => Macro::ServiceTool(tool_name::GENERATE_IMAGE),
         _ if word.strip_suffix("_tool").is_some_and(|it| ABSENT_TOOLS.contains(&it)) => {
             Macro::AbsentTool
         }

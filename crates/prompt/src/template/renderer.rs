@@ -141,7 +141,8 @@ impl<'a> Renderer<'a> {
                 self.names_user = true;
                 self.add(context.user, output)
             }
-            Macro::AbsentTool => {
+            Macro::ServiceTool(name) if context.tools.contains(&name) => self.add(name, output),
+            Macro::AbsentTool | Macro::ServiceTool(_) => {
                 self.add(&phrase!("template-absent-tool").text(context.locale), output)
             }
             Macro::Fixed(text) => self.add(text, output),

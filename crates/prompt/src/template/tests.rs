@@ -71,9 +71,8 @@ fn the_term_of_address_is_the_personas_or_else_the_name() {
 #[test]
 fn macros_without_a_value_are_named_once_each() {
     let text = r#"{{sub}} {{ SUB }} {{user}} {{stat::{{char}}}} {{random:a,{{mood}}}} {{#if x}}y{{/if_}}
-        {web_search_tool} {tide_tool} {memory_tool} {{// {{hidden}} }} {{"json": 1}} {plain} {{open"#;
-    let expected =
-        ["{{sub}}", "{{stat}}", "{{mood}}", "{{#if}}", "{web_search_tool}", "{tide_tool}"];
+        {gif_tool} {web_search_tool} {tide_tool} {memory_tool} {{// {{hidden}} }} {{"json": 1}} {plain} {{open"#;
+    let expected = ["{{sub}}", "{{stat}}", "{{mood}}", "{{#if}}", "{gif_tool}", "{tide_tool}"];
     assert_eq!(unfilled(text), expected);
     assert_renders(&[("Use {web_search_tool}.", "Use a tool that is not available here.")]);
 }

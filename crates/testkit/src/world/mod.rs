@@ -10,7 +10,7 @@ use tabane_commands::Dispatcher;
 use tabane_documents::Reader;
 use tabane_domain::{ChannelRef, MessageId};
 use tabane_engine::{Engine, Event, Policy, Services};
-use tabane_llm::{Embedder, ModelConfig, Models};
+use tabane_llm::{Embedder, ModelConfig, Models, OutsideServices, ServiceConfig, ServiceKind};
 use tabane_store::JobKind;
 
 use crate::database::Database;
@@ -27,9 +27,16 @@ pub struct Operator {
     pub fallback: Option<String>,
     pub notes_model: Option<String>,
     pub embedder: Option<Embedder>,
+    pub outside: OutsideServices,
     pub mcp: tabane_mcp::Servers,
     pub allowed_private: Vec<String>,
     pub policy: Policy,
+}
+
+impl Operator {
+    pub fn set_up(&mut self, kind: ServiceKind, config: &ServiceConfig) {
+        self.outside.set_up(kind, config, &self.model, "".as_ref()).unwrap();
+    }
 }
 
 /// The index of the manual, and the pages that it lists.
@@ -126,6 +133,7 @@ impl World {
             fallback: None,
             notes_model: None,
             embedder: None,
+            outside: OutsideServices::default(),
             mcp: tabane_mcp::Servers::default(),
             allowed_private: Vec::new(),
             policy: Policy::default(),
@@ -142,6 +150,7 @@ impl World {
                 .unwrap(),
             fetcher: tabane_documents::Fetcher::new(reader.clone(), &allowed_private).unwrap(),
             embedder,
+            outside: operator.outside,
             mcp,
             reader,
             policy,

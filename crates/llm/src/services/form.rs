@@ -1,0 +1,43 @@
+//! A `multipart/form-data` body.
+
+use bytes::Bytes;
+
+/// Names and types are ours. Only values and files' contents may come from outside.
+pub struct Form {
+    boundary: String,
+    body: Vec<u8>,
+}
+
+impl Default for Form {
+    fn default() -> Self {
+        Self { boundary: format!("{:032x}", fastrand::u128(..)), body: Vec::new() }
+    }
+}
+
+impl Form {
+    pub fn text(self, name: &str, value: &str) -> Self {
+        self.part(&format!("name=\"{name}\""), value.as_bytes())
+    }
+
+    pub fn file(self, name: &str, file_name: &str, media_type: &str, bytes: &[u8]) -> Self {
+        let head =
+            format!("name=\"{name}\"; filename=\"{file_name}\"\r\nContent-Type: {media_type}");
+        self.part(&head, bytes)
+    }
+
+    fn part(mut self, head: &str, content: &[u8]) -> Self {
+        let boundary = &self.boundary;
+        let head = format!("--{boundary}\r\nContent-Disposition: form-data; {head}\r\n\r\n");
+        for piece in [head.as_bytes(), content, b"\r\n"] {
+            self.body.extend_from_slice(piece);
+        }
+        self
+    }
+
+    /// The content type, and the body.
+    pub(super) fn finish(self) -> (String, Bytes) {
+        let Self { boundary, mut body } = self;
+        body.extend_from_slice(format!("--{boundary}--\r\n").as_bytes());
+        (format!("multipart/form-data; boundary={boundary}"), body.into())
+    }
+}
