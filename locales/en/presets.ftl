@@ -101,6 +101,7 @@ preset-removed = The preset **{ $name }** is removed, and is no longer used anyw
 ## /tool prompt why
 
 why-preset = Prompt [{ $number }] of the preset { $name }: "{ $quote }"
+why-preset-replaces = ❌ A preset is in use, and takes the place of this part of the default prompt. See `/config preset use`.
 why-preset-unused = ❌ That preset is not in use here. See `/config preset use`.
 why-preset-off = ❌ Switched off. `/config preset toggle prompt:{ $number }` switches it on.
 why-preset-occasion = ❌ It is only for other kinds of turn, such as a retry.

@@ -101,6 +101,7 @@ preset-removed = プリセット **{ $name }** を削除しました。使用し
 ## /tool prompt why
 
 why-preset = プリセット { $name } のプロンプト [{ $number }]:「{ $quote }」
+why-preset-replaces = ❌ プリセットを使用中のため、初期プロンプトのこの部分は送られません。`/config preset use` で変更できます。
 why-preset-unused = ❌ そのプリセットはここでは使われていません。`/config preset use` で選べます。
 why-preset-off = ❌ オフになっています。`/config preset toggle prompt:{ $number }` でオンにできます。
 why-preset-occasion = ❌ やり直しなど、別の種類のターンでだけ使われます。

@@ -62,8 +62,9 @@ fn everything_that_was_offered_still_is() {
     let (path, offered) = (root().join("tests/project/surface.txt"), offered());
     let pinned: BTreeSet<_> =
         std::fs::read_to_string(&path).unwrap().lines().map(str::to_owned).collect();
+    let is_gone = |line: &&String| !offered.contains(&line.replace(", required", ", optional"));
     assert_eq!(
-        pinned.difference(&offered).collect::<Vec<_>>(),
+        pinned.difference(&offered).filter(is_gone).collect::<Vec<_>>(),
         [""; 0],
         "these were released, and must keep working"
     );

@@ -107,6 +107,7 @@ async fn a_prompt_is_toggled_and_why_and_the_estimate_follow() {
     let (manager, ren) = (world.manager(), world.member("Ren"));
     let why = async |text| manager.runs(&format!("/tool prompt why text:{text}")).await.text;
     assert!(why("the fog").await.contains("✅ In the prompt, in `preset`"));
+    assert!(why("Be brief").await.contains("❌ A preset is in use"));
     assert!(why("future").await.contains("`/config preset toggle prompt:2`"));
     assert_eq!(
         manager.is_offered("/config preset toggle prompt:wea", "prompt").await,

@@ -160,7 +160,9 @@ async fn a_prompt_with_every_block_filled_has_the_specified_order() {
         let titles = snapshot
             .lines()
             .filter_map(|line| Some(line.strip_prefix("===== ")?.split_once(" · ")?.0));
-        assert_eq!(titles.collect::<Vec<_>>(), [BlockId::NAMES, &["tools"]].concat());
+        // A preset would order the others, so there is none.
+        let blocks = BlockId::NAMES.iter().copied().filter(|&name| name != BlockId::Preset.name());
+        assert_eq!(titles.collect::<Vec<_>>(), Vec::from_iter(blocks.chain(["tools"])));
         insta::assert_snapshot!(format!("every_block_{}", locale.name()), steady(&snapshot));
     }
 }

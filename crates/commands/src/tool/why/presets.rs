@@ -2,7 +2,7 @@
 
 use tabane_domain::markup::literal;
 use tabane_domain::{ChatPreset, PresetPrompt};
-use tabane_prompt::{BlockId, Source};
+use tabane_prompt::{BlockId, Source, presets};
 
 use super::{Inquiry, Stored};
 use crate::prelude::*;
@@ -14,6 +14,13 @@ impl Inquiry<'_> {
             numbered.filter_map(|(prompt, number)| self.preset_prompt(preset, prompt, number))
         });
         prompts.collect()
+    }
+
+    /// Set if the words are in that part of the default system prompt which a preset replaces.
+    pub(super) fn yields_to_preset(&self) -> Option<Phrase> {
+        let is_cut = self.scene.preset.is_some() && self.here.settings().system_prompt.is_none();
+        let is_kept = || self.is_in(&presets::beside_chat_preset(self.here.locale));
+        (is_cut && !is_kept()).then(|| phrase!("why-preset-replaces"))
     }
 
     fn preset_prompt(

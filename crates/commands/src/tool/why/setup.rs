@@ -2,7 +2,7 @@
 
 use tabane_domain::{Capability, ChannelId, ContextNote, Expression, Persona, tool_name};
 use tabane_prompt::presets::Preset;
-use tabane_prompt::{BlockId, Source, presets};
+use tabane_prompt::{BlockId, Source};
 
 use super::{Inquiry, Stored};
 use crate::prelude::*;
@@ -10,10 +10,8 @@ use crate::prelude::*;
 impl Inquiry<'_> {
     pub(super) fn setup(&self) -> Vec<Stored> {
         let (here, settings) = (self.here, self.here.settings());
-        let system = settings.system_prompt.clone().unwrap_or_else(|| match self.scene.preset {
-            Some(_) => presets::beside_chat_preset(here.locale),
-            None => Preset::Default.text(here.locale),
-        });
+        let system =
+            settings.system_prompt.clone().unwrap_or_else(|| Preset::Default.text(here.locale));
         let is_replaced = self.scene.channel_prompt.as_ref().is_some_and(|it| it.replaces);
         let system = self.if_in(phrase!("why-system-prompt"), &system).map(|stored| {
             let stored = stored.piece_in(&[BlockId::System], Source::Text);
@@ -22,7 +20,10 @@ impl Inquiry<'_> {
                 .system_prompt
                 .is_some()
                 .then(|| phrase!("why-own-system-prompt", name = &persona.name));
-            stored.barred(is_replaced.then(|| phrase!("why-replaced"))).barred(has_own)
+            stored
+                .barred(is_replaced.then(|| phrase!("why-replaced")))
+                .barred(has_own)
+                .barred(self.yields_to_preset())
         });
         let note = self.note(self.cx.say(phrase!("whole-server")), settings.note.as_ref());
         let mut found: Vec<_> = system.into_iter().chain(note).collect();
