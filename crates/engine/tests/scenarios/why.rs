@@ -199,7 +199,8 @@ async fn a_lore_entry_whose_key_was_said_is_told_what_else_kept_it_out() {
     ]
     .into_iter()
     .collect();
-    let book = Upload::from_bytes("book.json", json!({"entries": entries}).to_string());
+    let book = json!({"recursive_scanning": false, "entries": entries});
+    let book = Upload::from_bytes("book.json", book.to_string());
     manager.uploads("/persona import", &[("file", book)]).await;
     manager.says("the lighthouse at night").await;
     for (text, cause) in [
