@@ -6,7 +6,7 @@ use tabane_engine::Button;
 use tabane_testkit::provider::{Fault, Gate, Script};
 use tabane_testkit::world::{Actor, World};
 
-use crate::persona_cards::button;
+use crate::button;
 
 async fn retry(world: &World, actor: &Actor<'_>, reply: &str) {
     world.model().will_say(reply);

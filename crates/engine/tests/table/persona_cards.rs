@@ -3,14 +3,10 @@
 use serde_json::json;
 use tabane_commands::{Answer, Form, Reply, Values};
 use tabane_domain::{Locale, Upload};
-use tabane_engine::Button;
 use tabane_testkit::provider::Script;
 use tabane_testkit::world::{Actor, World};
 
-pub fn button<'a>(buttons: &'a [Button], label: &str) -> &'a Button {
-    let found = buttons.iter().find(|it| it.label.contains(label));
-    found.unwrap_or_else(|| panic!("no {label} in {buttons:?}"))
-}
+use crate::button;
 
 async fn form_behind(world: &World, actor: &Actor<'_>, answer: &Answer, label: &str) -> Form {
     let token = &button(&answer.buttons, label).token;
@@ -35,7 +31,9 @@ fn will_draft(world: &World, answers: Vec<String>) {
 }
 
 fn picture() -> [(&'static str, Upload); 1] {
-    [("picture", crate::pictures::upload(90))]
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::GrayImage::new(8, 8).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    [("picture", Upload::from_bytes("ida.png", png.into_inner()))]
 }
 
 #[tokio::test]
