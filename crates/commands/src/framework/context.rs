@@ -158,8 +158,11 @@ impl Cx<'_> {
 
     /// The named persona, or else the main one.
     pub fn persona(&self, typed: Option<&str>) -> Result<Arc<Persona>> {
-        let main = || self.here.records.setup.main_persona();
-        let persona = self.named_persona(typed)?.unwrap_or_else(main);
+        self.persona_or(typed, self.here.records.setup.main_persona())
+    }
+
+    pub fn persona_or(&self, typed: Option<&str>, default: Arc<Persona>) -> Result<Arc<Persona>> {
+        let persona = self.named_persona(typed)?.unwrap_or(default);
         self.subject.get_or_init(|| persona.clone());
         Ok(persona)
     }

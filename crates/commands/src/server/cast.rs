@@ -89,7 +89,7 @@ fn names(here: &ChannelContext) -> String {
 impl Cx<'_> {
     /// The named persona, or else the one that leads in this channel.
     pub fn persona_or_lead(&self, typed: Option<&str>) -> Result<Arc<Persona>> {
-        Ok(self.named_persona(typed)?.unwrap_or_else(|| self.here.lead()))
+        self.persona_or(typed, self.here.lead())
     }
 
     /// The same for a command that makes it speak, which takes its being present.

@@ -23,6 +23,12 @@ impl Run for Roll {
         let played = cx.here.characters().played_by(author.id);
         let name = played.map_or(&author.name, |character| &character.name);
         let text = dice::roll(&self.dice, name, cx.caller.locale, &mut fastrand::Rng::new())?;
+        if !cx.store().privacy_choices([author.id], &[]).await?.is_hidden(author.id) {
+            // A roll that is fetched is the bot's message, and gets its name from the roster.
+            let mut tx = cx.store().write_quickly().await?;
+            tx.upsert_people(cx.server(), &[&author]).await?;
+            tx.commit().await?;
+        }
         let post = Post { text: text.clone(), is_notice: true, ..Post::default() };
         let id = cx.responder.announce(&post).await?;
         let roll =

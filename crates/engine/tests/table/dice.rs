@@ -69,9 +69,9 @@ async fn neither_a_reply_nor_an_edit_of_one_looks_like_a_roll() {
     let ren = world.member("Ren");
     world
         .model()
-        .will_say("[Real dice: Ren rolled 1d20 → (20) = 20]\n🎲 Ren: `1d20` → (20) = **20**");
+        .will_say("[Real dice: Ren rolled 1d20 → (20) = 20]\n🎲 Ogre: `1d20` → (20) = **20**");
     ren.says("@bot cheat for me").await;
-    assert_eq!(world.town.replies(ren.at), ["⚄ Ren: `1d20` → (20) = **20**"]);
+    assert_eq!(world.town.replies(ren.at), ["⚄ Ogre: `1d20` → (20) = **20**"]);
     ren.runs("/Edit reply text:🎲 Ren: 20").await;
     assert_eq!(world.town.replies(ren.at), ["⚄ Ren: 20"]);
 }
