@@ -14,10 +14,10 @@ const CRATES: &[&[&str]] = &[
     &["local-models"],
     &["net"],
     &["prompt", "reply", "search", "cards"],
-    &["images"],
+    &["images", "audio"],
     &["domain"],
 ];
-const PURE: &[&str] = &["prompt", "reply", "search", "cards", "images", "domain"];
+const PURE: &[&str] = &["prompt", "reply", "search", "cards", "images", "audio", "domain"];
 
 /// From the top down.
 const ENGINE: &[&[&str]] = &[

@@ -1,8 +1,8 @@
-//! Models that run in this process: the starter chat model and sentence embeddings.
+//! Models that run in this process: the starter chat model, sentence embeddings and Whisper.
 //!
-//! Both fetch their files through `hub` and load on first use. All arithmetic runs on blocking
-//! threads, which stop soon after the caller's future is dropped. Without the `candle` feature,
-//! only `notices` is left.
+//! Each fetches its files through `hub` and loads on first use. All arithmetic runs on
+//! blocking threads, which stop soon after the caller's future is dropped. Without the `candle`
+//! feature, only `notices` is left.
 
 #[cfg(feature = "candle")]
 mod files;
@@ -15,8 +15,12 @@ mod sentence;
 mod starter;
 #[cfg(feature = "candle")]
 mod weights;
+#[cfg(feature = "candle")]
+mod whisper;
 
 #[cfg(feature = "candle")]
 pub use sentence::SentenceModel;
 #[cfg(feature = "candle")]
 pub use starter::{GenerateError, Generated, STARTER_MODEL, Starter};
+#[cfg(feature = "candle")]
+pub use whisper::Whisper;
