@@ -8,7 +8,7 @@ use tabane_domain::locale::Texts;
 macro_rules! texts {
     ($locale:ident in $folder:literal) => {
         texts!($locale in $folder,
-            messages: "backup" "cards" "cast" "cli" "commands" "common" "discord" "documents" "help"
+            messages: "attachments" "backup" "cards" "cast" "cli" "commands" "common" "discord" "documents" "help"
                 "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "table" "turn"
                 "web",
             prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest"

@@ -68,7 +68,7 @@ async fn play(setting: &Setting, conversation: &Conversation) -> Stage {
             run_jobs_at(line.time).await;
             let addressing = if place == 0 { Addressing::Always } else { Addressing::Nobody };
             let at = stage.channels[0];
-            stage.server.say(at, &stage.server.person(&line.author), &line.text, addressing);
+            stage.server.say(at, &stage.server.person(&line.author), &line.text, &[], addressing);
             stage.engine.channels().idle(at).await;
             run_jobs_at(line.time).await;
         }

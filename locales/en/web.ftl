@@ -38,6 +38,7 @@ web-page =
     .draft = Write to { $name }. The prompt follows as you type.
     .draft-real = Try a message, to see the prompt that it would get.
     .nothing-is-sent = Nothing is sent to this channel.
+    .attach = Files
     .wants-reply = Get a reply
     .send = Send
     .typing = Writing…

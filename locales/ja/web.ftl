@@ -37,6 +37,7 @@ web-page =
     .draft = { $name } へのメッセージ（入力中もプロンプトに反映されます）
     .draft-real = メッセージを入力すると、そのときのプロンプトを確認できます
     .nothing-is-sent = このチャンネルには送信されません。
+    .attach = ファイル
     .wants-reply = 返信してもらう
     .send = 送信
     .typing = 入力中…

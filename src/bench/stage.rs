@@ -55,7 +55,7 @@ impl Stage<'_> {
         store_chat(&engine, &server, at, &persona, chat).await?;
 
         let (asker, question) = situation.question();
-        server.say(at, &server.person(asker), question, Addressing::Always);
+        server.say(at, &server.person(asker), question, &[], Addressing::Always);
         engine.channels().idle(at).await;
         let spent = ledger::take_over(self.store, &Clock::system(), engine.store()).await?;
         engine.shutdown().await;

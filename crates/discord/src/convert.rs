@@ -113,7 +113,13 @@ fn attachment(file: wire::Attachment) -> Attachment {
         Some(kind) => kind.starts_with("image/") && !kind.starts_with("image/svg"),
         None => file.width.is_some(),
     };
-    Attachment { name: file.name(), size: file.size, is_picture, url: file.url }
+    Attachment {
+        name: file.name(),
+        size: file.size,
+        is_picture,
+        url: file.url,
+        description: file.description,
+    }
 }
 
 fn text_at<'a>(value: &'a Value, pointer: &str) -> Option<&'a str> {

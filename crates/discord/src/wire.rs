@@ -197,6 +197,7 @@ pub mod flag {
     pub const PRIVATE: u64 = 1 << 6;
     /// On a message of ours, the mark of a notice.
     pub const NO_NOTIFICATION: u64 = 1 << 12;
+    pub const VOICE_MESSAGE: u64 = 1 << 13;
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -275,6 +276,7 @@ pub struct Snapshot {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Attachment {
+    pub description: Option<String>,
     pub filename: String,
     /// The name as it was uploaded, less its extension, where Discord had to make it ASCII.
     pub title: Option<String>,

@@ -8,6 +8,10 @@ pub const MIB: u64 = 1024 * 1024;
 pub const WINDOW_MESSAGES: usize = 100;
 /// The longest message in the terminal and the playground: five times what Discord allows.
 pub const LOCAL_MESSAGE_CHARS: usize = 20_000;
+/// The most files on one message there, as in Discord.
+pub const LOCAL_MESSAGE_FILES: usize = 10;
+/// The largest file on a message that is read.
+pub const ATTACHMENT_BYTES: u64 = 25 * MIB;
 
 pub const PERSONAS: usize = 50;
 pub const NAME_CHARS: usize = 80;

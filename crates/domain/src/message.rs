@@ -152,6 +152,9 @@ pub struct Attachment {
     pub is_picture: bool,
     /// Where the file is. Discord's links expire after about a day.
     pub url: String,
+    /// What it shows, as its sender describes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
 }
 
 /// A file given to a command.

@@ -7,8 +7,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use tabane_domain::{
-    Account, ChannelRef, ExpressionId, Failure, ImageId, Message, MessageId, Phrase, RoleId,
-    Server, ServerId, UserId,
+    Account, Attachment, ChannelRef, ExpressionId, Failure, ImageId, Message, MessageId, Phrase,
+    RoleId, Server, ServerId, UserId,
 };
 
 /// Where people talk. Between a message and the model's request, a turn waits only for
@@ -111,7 +111,46 @@ pub struct Post {
     /// The only people who may be notified.
     pub pings: Vec<UserId>,
     pub sticker: Option<ExpressionId>,
+    /// An edit leaves them as they are.
+    pub files: Vec<PostFile>,
     pub buttons: Vec<Button>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PostFile {
+    pub name: String,
+    /// Such as `image/png`.
+    pub content_type: String,
+    pub bytes: Bytes,
+    /// What a picture shows or a recording says, for those who cannot see or hear it and for later
+    /// prompts.
+    pub description: Option<String>,
+    /// Set on Ogg Opus that is to be a voice message. It is then its post's only content.
+    pub voice: Option<VoiceNote>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct VoiceNote {
+    pub seconds: f64,
+    /// The loudness at up to 256 points.
+    pub waveform: Vec<u8>,
+}
+
+impl PostFile {
+    /// The file as a stored message has it, under the address that a local front gives it.
+    pub fn attachment(&self) -> Attachment {
+        Attachment {
+            name: self.name.clone(),
+            size: self.bytes.len() as u64,
+            is_picture: self.content_type.starts_with("image/"),
+            url: local_url(&self.bytes),
+            description: self.description.clone().filter(|_| self.voice.is_none()),
+        }
+    }
+}
+
+pub(crate) fn local_url(bytes: &[u8]) -> String {
+    format!("local:{}", ImageId::of(bytes).0)
 }
 
 /// The name and the face under which a message appears.

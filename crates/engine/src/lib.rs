@@ -43,8 +43,8 @@ pub use context::{
 };
 pub use engine::Engine;
 pub use front::{
-    Button, ComponentToken, Event, Front, FrontError, FrontResult, Pace, Post, PostIdentity,
-    unless_gone,
+    Button, ComponentToken, Event, Front, FrontError, FrontResult, Pace, Post, PostFile,
+    PostIdentity, VoiceNote, unless_gone,
 };
 pub use gather::OPEN_THREADS;
 pub use inspection::{Basis, Inspection, Ledger};

@@ -1,23 +1,24 @@
 //! A server that exists only in this process, for the terminal and the playground.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use sha2::Digest;
 use tabane_domain::audience::Audience;
 use tabane_domain::{
-    Account, Channel, ChannelId, ChannelRef, Locale, Message, MessageId, Server, ServerId, UserId,
-    text,
+    Account, Attachment, Channel, ChannelId, ChannelRef, Locale, Message, MessageId, Server,
+    ServerId, Upload, UploadContent, UserId, text,
 };
 use tokio::sync::mpsc;
 
 use crate::Result;
 use crate::channel::Addressing;
 use crate::engine::Engine;
-use crate::front::{Front, FrontError, FrontResult, Pace, Post, PostIdentity};
+use crate::front::{Front, FrontError, FrontResult, Pace, Post, PostIdentity, local_url};
 use crate::request::Caller;
 
 /// What the bot does there. A post's `identity` is set unless it is a notice.
@@ -33,7 +34,26 @@ pub enum LocalEvent {
 pub struct LocalServer {
     engine: Engine,
     server: RwLock<Arc<Server>>,
+    files: Mutex<Files>,
     events: mpsc::UnboundedSender<LocalEvent>,
+}
+
+/// The newest files of a conversation, each under its address. They are in memory only.
+#[derive(Default)]
+struct Files(VecDeque<(String, Bytes)>);
+
+impl Files {
+    const MAX_BYTES: usize = 128 << 20;
+
+    fn keep(&mut self, bytes: &Bytes) -> String {
+        let url = local_url(bytes);
+        self.0.retain(|(held, _)| *held != url);
+        self.0.push_back((url.clone(), bytes.clone()));
+        while self.0.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > Self::MAX_BYTES {
+            self.0.pop_front();
+        }
+        url
+    }
 }
 
 impl LocalServer {
@@ -49,8 +69,12 @@ impl LocalServer {
         let channels = channels.map(|(&id, record)| (id, open_channel(id, &record.name))).collect();
         let server = Server { id, name: name.to_owned(), locale, channels, ..Server::default() };
         let (events, received) = mpsc::unbounded_channel();
-        let local =
-            Arc::new(Self { engine: engine.clone(), server: Arc::new(server).into(), events });
+        let local = Arc::new(Self {
+            engine: engine.clone(),
+            server: Arc::new(server).into(),
+            files: Mutex::default(),
+            events,
+        });
         engine.attach(local.clone());
         Ok((local, received))
     }
@@ -93,13 +117,22 @@ impl LocalServer {
         at: ChannelRef,
         author: &Account,
         said: &str,
+        files: &[Upload],
         addressing: Addressing,
     ) -> MessageId {
+        let attach = |file: &Upload| {
+            let UploadContent::Bytes(bytes) = &file.content else { return None };
+            let (name, is_picture) =
+                (file.name.clone(), tabane_images::media_type(bytes).is_some());
+            let url = self.files.lock().keep(bytes);
+            Some(Attachment { name, size: file.size, is_picture, url, ..Attachment::default() })
+        };
+        let attachments = files.iter().filter_map(attach).collect();
         let id = self.engine.clock().fresh_id();
         let (channel, author, text) = (at.channel, author.clone(), text::clean(said));
         self.engine.channels().on_message(
             at.server,
-            Message { id, channel, author, text, ..Message::default() },
+            Message { id, channel, author, text, attachments, ..Message::default() },
             addressing,
         );
         id
@@ -178,6 +211,7 @@ impl Front for LocalServer {
 
     async fn post(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
         let id = self.engine.clock().fresh_id();
+        post.files.iter().for_each(|file| drop(self.files.lock().keep(&file.bytes)));
         self.emit(LocalEvent::Posted(at, id, self.with_identity(at, post).await));
         Ok(id)
     }
@@ -196,7 +230,10 @@ impl Front for LocalServer {
         Ok(())
     }
 
-    async fn download(&self, _: &str, _: u64) -> FrontResult<Bytes> {
-        Err(FrontError::Gone)
+    async fn download(&self, url: &str, max_bytes: u64) -> FrontResult<Bytes> {
+        let files = self.files.lock();
+        let held =
+            files.0.iter().find(|(own, bytes)| own == url && bytes.len() as u64 <= max_bytes);
+        held.map(|(_, bytes)| bytes.clone()).ok_or(FrontError::Gone)
     }
 }

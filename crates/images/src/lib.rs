@@ -165,6 +165,12 @@ fn flatten(image: &DynamicImage) -> RgbImage {
     })
 }
 
+/// The media type of a picture that we can read, by its first bytes.
+pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
+    format.map(|format| format.to_mime_type())
+}
+
 #[cfg(test)]
 mod tests {
     use image::{GenericImageView, ImageEncoder, Rgba, RgbaImage};

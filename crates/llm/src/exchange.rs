@@ -91,6 +91,11 @@ impl Exchange {
         }
     }
 
+    /// Has an empty round count as an answer from now on, and not be asked for again.
+    pub fn allow_silence(&mut self) {
+        self.has_spoken = true;
+    }
+
     /// Exactly what the next [`send`](Self::send) sends, retries included, unless the server
     /// refuses its schema.
     pub fn body(&self) -> Bytes {

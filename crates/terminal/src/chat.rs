@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use tabane_commands::{Dispatcher, Spec, Surface, Values};
-use tabane_domain::limits::LOCAL_MESSAGE_CHARS;
+use tabane_domain::limits::{ATTACHMENT_BYTES, LOCAL_MESSAGE_CHARS, LOCAL_MESSAGE_FILES};
 use tabane_domain::{
-    Account, ChannelRef, FIRST_CHANNEL, Failure, Phrase, ServerId, TERMINAL_NAME, phrase, refuse,
-    text,
+    Account, ChannelRef, FIRST_CHANNEL, Failure, Phrase, ServerId, TERMINAL_NAME, Upload, phrase,
+    refuse, text,
 };
 use tabane_engine::{Addressing, Caller, Engine, LocalEvent, LocalServer};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -18,7 +18,7 @@ use crate::parse::{Found, Line};
 use crate::screen::{Screen, Style};
 use crate::suggest::Suggester;
 use crate::transcript::Transcript;
-use crate::{own, parse};
+use crate::{files, own, parse};
 
 const RECAP_MESSAGES: usize = 6;
 
@@ -34,6 +34,8 @@ pub(crate) struct Chat {
     specs: Vec<&'static Spec>,
     channel: String,
     speaker: Account,
+    /// The files that go with the next message.
+    attached: Vec<Upload>,
     has_quit: bool,
 }
 
@@ -51,6 +53,7 @@ pub async fn chat(engine: &Engine, screen: Arc<Screen>) -> Result<(), Failure> {
         channel: FIRST_CHANNEL.to_owned(),
         speaker: server.person(&login_name()),
         has_quit: false,
+        attached: Vec::new(),
         server,
         screen,
         events,
@@ -141,7 +144,8 @@ impl Chat {
                 )
             }
             (Response::Ignore, Line::Speech(said)) => {
-                self.server.say(self.at, &self.speaker, said, Addressing::Always);
+                let files = std::mem::take(&mut self.attached);
+                self.server.say(self.at, &self.speaker, said, &files, Addressing::Always);
             }
         }
         let (engine, at) = (self.engine.clone(), self.at);
@@ -162,6 +166,7 @@ impl Chat {
         let options = parse::options(rest, spec)?;
         match (Own::of(spec), options.get("name")) {
             (Some(Own::Quit), _) => self.has_quit = true,
+            (Some(Own::Attach), _) => self.attach(options.get("file"))?,
             (Some(Own::Channel), Some(name)) => {
                 self.at = self.server.channel(named(name.trim_start_matches(['#', '＃']))?);
                 self.channel = self.engine.context(self.at).await?.channel.name;
@@ -189,6 +194,19 @@ impl Chat {
             self.list(own::specs().collect());
             self.screen.say(Style::Plain, &phrase!("chat-help"));
         }
+        Ok(())
+    }
+
+    fn attach(&mut self, typed: Option<&String>) -> Result<(), Phrase> {
+        if self.attached.len() == LOCAL_MESSAGE_FILES {
+            refuse!("message-too-many-files", limit = LOCAL_MESSAGE_FILES);
+        }
+        let file = files::upload(
+            typed.ok_or(phrase!("option-missing", name = "file"))?,
+            ATTACHMENT_BYTES,
+        )?;
+        self.screen.say(Style::Faint, &phrase!("chat-attached", name = &file.name));
+        self.attached.push(file);
         Ok(())
     }
 

@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use tabane_commands::{Access, Kind, OptionSpec, Scope, Spec, Surface};
+use tabane_domain::limits::ATTACHMENT_BYTES;
 use tabane_domain::{Named, Phrase, named_enum, phrase};
 
-named_enum! { Own { Channel = "channel", As = "as", Quit = "quit" } }
+named_enum! { Own { Channel = "channel", As = "as", Attach = "attach", Quit = "quit" } }
 
 impl Own {
     pub fn of(spec: &Spec) -> Option<Self> {
@@ -16,18 +17,23 @@ impl Own {
         match self {
             Self::Channel => phrase!("chat-command-channel"),
             Self::As => phrase!("chat-command-as"),
+            Self::Attach => phrase!("chat-command-attach"),
             Self::Quit => phrase!("chat-command-quit"),
         }
     }
 
     fn spec(&self) -> Spec {
-        let kind = match self {
-            Self::Channel => Some(Kind::Channel),
-            Self::As => Some(Kind::User),
+        let option = match self {
+            Self::Channel => Some(("name", false, Kind::Channel)),
+            Self::As => Some(("name", false, Kind::User)),
+            Self::Attach => Some(("file", true, Kind::File { max_bytes: ATTACHMENT_BYTES })),
             Self::Quit => None,
         };
-        let name = kind.map(|kind| OptionSpec { name: "name", required: false, kind });
-        let options = name.into_iter().collect();
+        let options = Vec::from_iter(option.map(|(name, required, kind)| OptionSpec {
+            name,
+            required,
+            kind,
+        }));
         Spec {
             path: self.name(),
             access: Access::Anyone,

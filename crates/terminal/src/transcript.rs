@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use tabane_commands::File;
 use tabane_domain::{Message, MessageId, phrase, text};
-use tabane_engine::{Button, LocalEvent, Post};
+use tabane_engine::{Button, LocalEvent, Post, PostFile};
 
+use crate::files;
 use crate::screen::{Screen, Style};
 
 /// What the engine appends to close a code block that is still being written.
@@ -42,15 +44,42 @@ impl Transcript {
         match event {
             LocalEvent::Typing(_) => self.screen.status("…"),
             LocalEvent::Deleted(..) => self.finish(),
-            LocalEvent::Posted(_, id, post) | LocalEvent::Edited(_, id, post) => {
-                match &post.identity {
-                    Some(identity) => {
-                        self.speech(id, &identity.name, &post.text);
-                        self.under_reply = post.buttons;
-                    }
-                    None => self.notice(post),
+            LocalEvent::Posted(_, id, mut post) if !post.files.is_empty() => {
+                let files = std::mem::take(&mut post.files);
+                let spoken = files
+                    .iter()
+                    .filter(|it| it.voice.is_some())
+                    .filter_map(|it| it.description.as_deref());
+                post.text.extend(spoken);
+                match post.text.is_empty() {
+                    true => self.under_reply = post.buttons,
+                    false => self.post(id, post),
                 }
+                files.into_iter().for_each(|file| self.save(file));
             }
+            LocalEvent::Posted(_, id, post) | LocalEvent::Edited(_, id, post) => {
+                self.post(id, post)
+            }
+        }
+    }
+
+    fn post(&mut self, id: MessageId, post: Post) {
+        match &post.identity {
+            Some(identity) => {
+                self.speech(id, &identity.name, &post.text);
+                self.under_reply = post.buttons;
+            }
+            None => self.notice(post),
+        }
+    }
+
+    fn save(&mut self, PostFile { name, bytes, .. }: PostFile) {
+        self.finish();
+        match files::save(&File { name, bytes }, &std::env::current_dir().unwrap_or_default()) {
+            Ok(path) => self
+                .screen
+                .say(Style::Good, &phrase!("chat-file-saved", path = path.display().to_string())),
+            Err(why) => self.screen.say(Style::Bad, &why),
         }
     }
 

@@ -31,6 +31,7 @@ const problem = h("p.problem", { role: "alert" });
 const controls = h("div.controls");
 const draft = control("textarea", { id: "draft", rows: 2 });
 const wantsReply = control("input", { type: "checkbox", id: "wants-reply", checked: true });
+const chosenFiles = control("input", { type: "file", id: "files", multiple: true });
 
 export function mountChat() {
   let waiting = 0;
@@ -56,17 +57,29 @@ function setDraft(text) {
   keep("draft", text);
 }
 
+/** @param {string} text @param {string | null} persona @param {File[]} files */
+function say(text, persona, files) {
+  if (!files.length) return call("say", {}, { text, persona });
+  const form = new FormData();
+  form.append("text", text);
+  form.append("persona", persona ?? "");
+  for (const file of files) form.append("file", file);
+  return call("say-with-files", {}, form);
+}
+
 let isSending = false;
 
 async function send() {
   const text = draft.value;
-  if (!text.trim() || isSending) return;
+  const files = [...(chosenFiles.files ?? [])];
+  if ((!text.trim() && !files.length) || isSending) return;
   const typed = text.normalize("NFKC").trim().toLowerCase();
   if (/^\/[a-z]/.test(typed) && offered(typed.slice(1).split(/\s/)[0]).length)
     return openTyped(typed.slice(1));
   isSending = true;
   try {
-    await call("say", {}, { text, persona: wantsReply.checked ? choice.persona : null });
+    await say(text, wantsReply.checked ? choice.persona : null, files);
+    chosenFiles.value = "";
     // Only now, so that a message that did not arrive is still there to send again.
     setDraft(draft.value.startsWith(text) ? draft.value.slice(text.length) : draft.value);
     fill(problem);
@@ -152,6 +165,7 @@ export function showChat() {
     controls,
     isPlayground()
       ? [
+          h("label.attach", {}, t("attach"), chosenFiles),
           h("label", {}, wantsReply, t("wants-reply")),
           button(".primary", t("send"), send, { id: "send" }),
         ]
@@ -198,13 +212,14 @@ export function showLog() {
 }
 
 /** @param {Line} line @param {Line | undefined} before */
-function message({ id, kind, name, text, buttons }, before) {
+function message({ id, kind, name, text, files, buttons }, before) {
   const actions = h(
     "div.actions",
     {},
     buttons.map((it) => button("", it.label, () => press(it))),
   );
-  if (kind === "notice") return h("div.notice", {}, h("div.prose", {}, marked(text)), actions);
+  const content = [h("div.prose", {}, marked(text)), files.map(attachment), actions];
+  if (kind === "notice") return h("div.notice", {}, content);
   const image = kind === "persona" && state.room.personas.find((it) => it.name === name)?.avatar;
   const face = image
     ? h("img.face", { src: address("/api/avatar", { image }), alt: "" })
@@ -225,14 +240,16 @@ function message({ id, kind, name, text, buttons }, before) {
     `article.message.${kind}`,
     {},
     face,
-    h(
-      "div",
-      {},
-      h("header", {}, h("b", {}, name), inspect),
-      h("div.prose", {}, marked(text)),
-      actions,
-    ),
+    h("div", {}, h("header", {}, h("b", {}, name), inspect), content),
   );
+}
+
+/** @param {Attachment} file */
+function attachment({ name, url, is_picture, description }) {
+  const src = address("/api/file", { url });
+  if (is_picture) return h("img.attachment", { src, alt: description ?? name });
+  if (/\.(ogg|opus)$/i.test(name)) return h("audio.attachment", { src, controls: true });
+  return h("a.attachment", { href: src, download: name }, name);
 }
 
 /** @param {string} turn */

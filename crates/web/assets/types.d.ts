@@ -48,7 +48,15 @@ interface Line {
   kind: "person" | "persona" | "notice";
   name: string;
   text: string;
+  files: Attachment[];
   buttons: Button[];
+}
+
+interface Attachment {
+  name: string;
+  url: string;
+  is_picture: boolean;
+  description: string | null;
 }
 
 interface Room {

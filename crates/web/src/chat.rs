@@ -15,14 +15,14 @@ use tabane_commands::description;
 use tabane_domain::limits::LOCAL_MESSAGE_CHARS;
 use tabane_domain::{
     Capability, ChannelRef, Failure, ImageId, Message, MessageId, Named, PersonaId, Speaker,
-    phrase, refuse, text,
+    Upload, phrase, refuse, text,
 };
 use tabane_engine::{
     Addressing, ChannelContext, Engine, LocalEvent, LoggedTurn, Post, reply_buttons,
 };
 
 use crate::visit::Visit;
-use crate::{App, Refusal, commands};
+use crate::{App, Refusal, commands, files};
 
 pub async fn channel(State(app): State<Arc<App>>, visit: Visit) -> Result<Json<Value>, Refusal> {
     describe(&app.engine, &visit).await.map(Json).map_err(|failure| visit.refusal(failure))
@@ -85,7 +85,8 @@ fn line(here: &ChannelContext, message: &Message) -> Value {
         _ => "person",
     };
     let name = persona.map_or(&message.author.name, |persona| &persona.name);
-    json!({"id": message.id, "kind": kind, "name": name, "text": message.text, "buttons": []})
+    let files = list(&message.attachments, files::describe);
+    json!({"id": message.id, "kind": kind, "name": name, "text": message.text, "files": files, "buttons": []})
 }
 
 pub fn event(event: LocalEvent) -> Value {
@@ -93,8 +94,8 @@ pub fn event(event: LocalEvent) -> Value {
         let kind = if post.is_notice { "notice" } else { "persona" };
         let name = post.identity.map(|identity| identity.name).unwrap_or_default();
         let buttons = list(&post.buttons, commands::button);
-        let line =
-            json!({"id": id, "kind": kind, "name": name, "text": post.text, "buttons": buttons});
+        let files = list(&post.files, |it| files::describe(&it.attachment()));
+        let line = json!({"id": id, "kind": kind, "name": name, "text": post.text, "files": files, "buttons": buttons});
         json!({"kind": "line", "channel": at.channel, "line": line})
     };
     match event {
@@ -147,15 +148,25 @@ pub async fn say(
     visit: Visit,
     Json(said): Json<Said>,
 ) -> Result<Json<MessageId>, Refusal> {
+    say_with(app, &visit, said, &[]).await
+}
+
+pub async fn say_with(
+    app: Arc<App>,
+    visit: &Visit,
+    said: Said,
+    files: &[Upload],
+) -> Result<Json<MessageId>, Refusal> {
     let at = visit.caller.at;
     let saying = async {
         let playground = visit.playground.as_ref().ok_or(phrase!("web-not-a-playground"))?;
-        let text = said.checked()?.ok_or(phrase!("web-message-blank"))?;
+        let text =
+            said.checked()?.or(files.first().map(|_| "")).ok_or(phrase!("web-message-blank"))?;
         let address = match said.persona {
             Some(id) => Addressing::Persona(app.engine.context(at).await?.persona(id)?.id),
             None => Addressing::Nobody,
         };
-        Ok::<_, Failure>(playground.say(at, &visit.caller.account, text, address))
+        Ok::<_, Failure>(playground.say(at, &visit.caller.account, text, files, address))
     };
     let id = saying.await.map_err(|failure| visit.refusal(failure))?;
     emit_when_idle(app, at);

@@ -5,6 +5,7 @@
 
 mod chat;
 mod commands;
+mod files;
 mod guard;
 mod inspector;
 mod page;
@@ -41,6 +42,8 @@ fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("GET /api/avatar", get(chat::avatar)),
         ("GET /api/events", get(chat::events)),
         ("POST /api/say", post(chat::say)),
+        ("POST /api/say-with-files", post(files::say).layer(files::body_limit())),
+        ("GET /api/file", get(files::file)),
         ("POST /api/next", post(inspector::next)),
         ("GET /api/kept", get(inspector::logged)),
         ("GET /api/spending", get(inspector::spending)),

@@ -103,7 +103,7 @@ impl Target {
         Ok(TurnRequest {
             triggers: trigger.map(|message| message.id).into_iter().collect(),
             ..TurnRequest::unprompted(
-                persona.unwrap_or(cx.here.records.setup.main_persona().id),
+                persona.unwrap_or_else(|| cx.here.lead().id),
                 trigger.map_or(&cx.caller.account, |message| &message.author),
             )
         })

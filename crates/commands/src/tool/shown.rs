@@ -73,10 +73,17 @@ impl Shown {
     ) -> Result<Vec<MessageId>> {
         let (at, front) = (cx.here.at(), cx.here.front()?);
         let look = |it: &Message| (it.speaker, it.sprite.clone(), it.stickers.clone());
-        let alike = (self.posts.iter().zip(&self.said).zip(wanted))
-            .take_while(|((post, old), new)| post.id == old.id && look(old) == look(new));
+        let alike =
+            (self.posts.iter().zip(&self.said).zip(wanted)).take_while(|((post, old), new)| {
+                post.id == old.id
+                    && look(old) == look(new)
+                    && old.attachments.is_empty()
+                    && new.attachments.is_empty()
+            });
         let kept = alike.count();
-        let last_speech = wanted.iter().rposition(|message| message.persona().is_some());
+        let last_speech = wanted.iter().rposition(|it| {
+            it.persona().is_some() && (!it.text.is_empty() || it.attachments.is_empty())
+        });
         for (index, message) in wanted.iter().enumerate() {
             let Some(mut post) = post_of(cx, message).await? else { continue };
             if Some(index) == last_speech {
@@ -89,7 +96,10 @@ impl Shown {
             let (speaker, sprite) = (message.speaker, message.sprite.clone());
             let record =
                 PostRecord { id, speaker, sprite, turn: Some(self.turn), asker: Some(asker) };
-            cx.engine.channels().store_post(at, record, Message { id, ..message.clone() }).await?;
+            cx.engine
+                .channels()
+                .store_post(at, record, Message { id, attachments: Vec::new(), ..message.clone() })
+                .await?;
         }
         self.delete_after(cx, kept).await
     }
@@ -104,7 +114,7 @@ impl Shown {
     }
 }
 
-/// `None` for a sticker that the server no longer has.
+/// `None` for a sticker that the server no longer has, and for a picture, of which we keep no copy.
 async fn post_of(cx: &Cx<'_>, message: &Message) -> Result<Option<Post>> {
     let text = message.text.clone();
     let Some(persona) = message.persona() else {

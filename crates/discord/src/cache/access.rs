@@ -21,6 +21,8 @@ pub enum Need {
     Send,
     Read,
     Webhooks,
+    Files,
+    Voice,
 }
 
 pub struct Access {
@@ -90,6 +92,8 @@ impl Access {
                 Need::Send => guild.needed_to_send(at.channel),
                 Need::Read => guild.needed_to_read(at.channel),
                 Need::Webhooks => Permissions::MANAGE_WEBHOOKS,
+                Need::Files => Permissions::ATTACH_FILES,
+                Need::Voice => Permissions::SEND_VOICE_MESSAGES,
             };
             match guild.permissions(at.channel) {
                 Some(held) if held.is_empty() => Permissions::VIEW_CHANNEL,

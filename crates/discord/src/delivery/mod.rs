@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use tabane_domain::{ChannelRef, MessageId, is_barred_name, phrase, text};
-use tabane_engine::{FrontError, FrontResult, Post, PostIdentity};
+use tabane_engine::{FrontError, FrontResult, Post, PostFile, PostIdentity};
 use twilight_http::routing::Route;
 
 use crate::cache::access::Need;
@@ -33,7 +33,14 @@ impl Discord {
         self.look_up(at).await?;
         // Even a webhook's post needs the permission to send, so that an owner can silence the bot.
         self.require(at, Need::Send)?;
-        let identity = post.identity.as_ref().filter(|_| !post.text.is_empty());
+        if !post.files.is_empty() {
+            self.require(at, Need::Files)?;
+        }
+        if let Some(message) = self.post_as_voice(at, post).await? {
+            return Ok(message);
+        }
+        let identity =
+            post.identity.as_ref().filter(|_| !post.text.is_empty() || !post.files.is_empty());
         let Some(identity) =
             identity.filter(|identity| self.has_webhooks(at) && is_accepted(&identity.name))
         else {
@@ -55,11 +62,28 @@ impl Discord {
         self.cache.read(at.server, |_| ()).is_some()
     }
 
+    /// Only the bot's own account can send a voice message. `None`: it is none, or has to be a plain file.
+    async fn post_as_voice(&self, at: ChannelRef, post: &Post) -> FrontResult<Option<MessageId>> {
+        let [file @ PostFile { voice: Some(voice), .. }] = &post.files[..] else { return Ok(None) };
+        if !post.text.is_empty() || !self.allows(at, Need::Voice) {
+            return Ok(None);
+        }
+        let mut body = payload::voice_message(file, voice);
+        add_nonce(&mut body);
+        let route = Route::CreateMessage { channel_id: raw(at.channel) };
+        match self.rest.send::<wire::Message>(route, Body::WithFiles(&body, &post.files)).await {
+            Ok(message) => {
+                self.sent.record(message.id, Sender::Bot);
+                Ok(Some(message.id))
+            }
+            Err(RestError::Refused { status: 400 | 403, .. }) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
     async fn post_as_bot(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
         let mut plain = payload::post(post, &payload::bots_text(post));
-        // With a nonce, Discord answers a repeated request with the message that it already made.
-        plain["nonce"] = format!("{:016x}", fastrand::u64(..)).into();
-        plain["enforce_nonce"] = true.into();
+        add_nonce(&mut plain);
         let mut full = plain.clone();
         let reply_to = post.reply_to.filter(|message| *message != at.channel.starter_copy());
         if let Some(message) = reply_to.filter(|_| self.allows(at, Need::Read)) {
@@ -69,11 +93,12 @@ impl Discord {
             full["sticker_ids"] = json!([sticker]);
         }
         let route = || Route::CreateMessage { channel_id: raw(at.channel) };
-        let mut outcome = self.rest.send::<wire::Message>(route(), Body::Json(&full)).await;
+        let mut outcome =
+            self.rest.send::<wire::Message>(route(), Body::WithFiles(&full, &post.files)).await;
         let extras = [code::INVALID_BODY, code::BAD_STICKER, code::REPLY_NEEDS_HISTORY].map(Some);
         let may_be_an_extra = outcome.as_ref().is_err_and(|error| extras.contains(&error.code()));
-        if may_be_an_extra && full != plain && !post.text.is_empty() {
-            outcome = self.rest.send(route(), Body::Json(&plain)).await;
+        if may_be_an_extra && full != plain && !(post.text.is_empty() && post.files.is_empty()) {
+            outcome = self.rest.send(route(), Body::WithFiles(&plain, &post.files)).await;
         }
         let message = outcome.map_err(self.explain(at, Need::Send))?.id;
         self.sent.record(message, Sender::Bot);
@@ -92,7 +117,15 @@ impl Discord {
         for _ in 0..WEBHOOK_ATTEMPTS {
             let Ok(Some(webhook)) = self.webhook_for(at, identity).await else { break };
             let since = self.sent.now_as_id();
-            let posted = match self.execute(at, &webhook, &body).await {
+            let posted = match self
+                .execute(
+                    at,
+                    &webhook,
+                    Body::WithFiles(&body, &post.files),
+                    !post.buttons.is_empty(),
+                )
+                .await
+            {
                 Ok(posted) if posted.channel_id == at.channel => Some(posted.id),
                 Ok(strayed) => {
                     tracing::warn!(
@@ -127,16 +160,17 @@ impl Discord {
         &self,
         at: ChannelRef,
         webhook: &Webhook,
-        body: &Value,
+        body: Body<'_>,
+        has_buttons: bool,
     ) -> Result<wire::Message, RestError> {
         let route = Route::ExecuteWebhook {
             webhook_id: raw(webhook.id),
             token: webhook.token(),
             thread_id: self.thread_id(at),
             wait: Some(true),
-            with_components: body["components"].get(0).map(|_| true),
+            with_components: has_buttons.then_some(true),
         };
-        self.rest.send_once(route, Body::Json(body)).await
+        self.rest.send_once(route, body).await
     }
 
     /// Looks in the channel for a webhook's post whose answer was lost, since webhooks take no
@@ -255,4 +289,10 @@ impl Discord {
 
 fn is_accepted(name: &str) -> bool {
     !text::key(name).is_empty() && !is_barred_name(name)
+}
+
+/// With a nonce, Discord answers a repeated request with the message that it already made.
+fn add_nonce(body: &mut Value) {
+    body["nonce"] = format!("{:016x}", fastrand::u64(..)).into();
+    body["enforce_nonce"] = true.into();
 }

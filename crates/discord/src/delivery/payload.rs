@@ -4,7 +4,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use tabane_domain::{UserId, text};
-use tabane_engine::{Button, Post, PostIdentity};
+use tabane_engine::{Button, Post, PostFile, PostIdentity, VoiceNote};
 
 use crate::wire::flag;
 
@@ -15,6 +15,7 @@ pub const ROOM_FOR_NAME: usize = 100;
 
 const BUTTONS_PER_ROW: usize = 5;
 const ROWS: usize = 5;
+const DESCRIPTION_LENGTH: usize = 1_024;
 /// What follows a name in front of a post. Its no-break space tells our label from bold words with
 /// which a model opens a reply.
 const NAME_END: &str = ":**\u{a0}";
@@ -49,7 +50,28 @@ pub fn post(post: &Post, text: &str) -> Value {
     if post.is_notice {
         body["flags"] = flag::NO_NOTIFICATION.into();
     }
+    if !post.files.is_empty() {
+        body["attachments"] = post.files.iter().zip(0..).map(attachment).collect();
+    }
     body
+}
+
+fn attachment((file, id): (&PostFile, u32)) -> Value {
+    let mut attachment = json!({"id": id, "filename": file.name});
+    if let Some(description) = &file.description {
+        attachment["description"] = fitted(description, DESCRIPTION_LENGTH).into();
+    }
+    attachment
+}
+
+/// Discord allows a voice message nothing but its recording.
+pub fn voice_message(file: &PostFile, voice: &VoiceNote) -> Value {
+    let waveform = STANDARD.encode(&voice.waveform);
+    json!({
+        "flags": flag::VOICE_MESSAGE,
+        "allowed_mentions": {"parse": []},
+        "attachments": [{"id": 0, "filename": file.name, "duration_secs": voice.seconds, "waveform": waveform}],
+    })
 }
 
 fn rows(buttons: &[Button]) -> Vec<Value> {

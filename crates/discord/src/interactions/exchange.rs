@@ -276,7 +276,10 @@ impl Exchange {
     async fn announce_at_once(&self, post: &Post) -> Result<Option<MessageId>, RestError> {
         let mut stage = self.stage.lock().await;
         // Speech has to be a message of its own, since a command's answer reads as a notice.
-        let is_plain = post.is_notice && post.identity.is_none() && post.sticker.is_none();
+        let is_plain = post.is_notice
+            && post.identity.is_none()
+            && post.sticker.is_none()
+            && post.files.is_empty();
         if *stage != Stage::Unanswered || self.source == Source::Private || !is_plain {
             return Ok(None);
         }

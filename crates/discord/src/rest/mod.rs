@@ -5,6 +5,7 @@
 //! So the requests go out through reqwest.
 
 mod error;
+mod form;
 mod limiter;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,15 +14,15 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
-use reqwest::{Client, Method, Response, StatusCode, redirect};
+use reqwest::{Client, Method, RequestBuilder, Response, StatusCode, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tabane_commands::File;
 use tabane_domain::{Phrase, Shared, phrase, text};
-use tabane_engine::{FrontError, FrontResult};
-use twilight_http::request::Form;
+use tabane_engine::{FrontError, FrontResult, PostFile};
+
 use twilight_http::routing::Route;
 use url::Url;
 
@@ -55,12 +56,17 @@ pub enum Body<'a> {
     Empty,
     Json(&'a Value),
     WithFile(&'a Value, &'a File),
+    WithFiles(&'a Value, &'a [PostFile]),
 }
 
 impl<'a> Body<'a> {
     pub fn with(json: &'a Value, file: Option<&'a File>) -> Self {
         file.map_or(Self::Json(json), |file| Self::WithFile(json, file))
     }
+}
+
+fn with_form(request: RequestBuilder, (kind, body): (String, Vec<u8>)) -> RequestBuilder {
+    request.header(CONTENT_TYPE, kind).body(body).timeout(FILE_TIMEOUT)
 }
 
 /// What to do when a request may or may not have been carried out.
@@ -191,13 +197,14 @@ impl Rest {
             let request = match body {
                 Body::Empty if is_post => request.header("content-length", 0).timeout(TIMEOUT),
                 Body::Empty => request.timeout(TIMEOUT),
-                Body::Json(json) => request.json(json).timeout(TIMEOUT),
+                Body::Json(json) | Body::WithFiles(json, []) => request.json(json).timeout(TIMEOUT),
                 Body::WithFile(json, file) => {
-                    let form = Form::new()
-                        .json_part(b"payload_json", json.to_string().as_bytes())
-                        .file_part(b"files[0]", file.name.as_bytes(), &file.bytes);
-                    let request = request.header(CONTENT_TYPE, form.content_type());
-                    request.body(form.build()).timeout(FILE_TIMEOUT)
+                    let part = (&*file.name, "application/octet-stream", &*file.bytes);
+                    with_form(request, form::encode(json, [part].into_iter()))
+                }
+                Body::WithFiles(json, files) => {
+                    let parts = files.iter().map(|it| (&*it.name, &*it.content_type, &*it.bytes));
+                    with_form(request, form::encode(json, parts))
                 }
             };
             self.receive(request.send().await?, bucket, needs_bot).await

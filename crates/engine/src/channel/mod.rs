@@ -169,7 +169,7 @@ impl Channels {
     ) -> Result<()> {
         let turn = TurnId(caller.moment.0);
         ReplyPoster::new(&self.services, self, here, persona, turn, &caller.account)?
-            .finish(text, None)
+            .finish(text, Vec::new())
             .await
     }
 

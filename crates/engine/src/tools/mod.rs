@@ -25,6 +25,7 @@ use tabane_domain::{
 use tabane_llm::ModelInfo;
 
 use crate::context::{ChannelContext, Directory};
+use crate::front::PostFile;
 use crate::retrieval::Retrieval;
 use crate::services::Services;
 use context::{Outcome, ToolContext, ToolError, find_person};
@@ -91,6 +92,8 @@ const fn optional(name: &'static str, kind: Kind, description: &'static str) -> 
 #[derive(Default)]
 pub(crate) struct Effects {
     pub sticker: Option<ExpressionId>,
+    /// Each is posted after the reply, as a message of its own.
+    pub files: Vec<PostFile>,
     pub next_persona: Option<PersonaId>,
     /// Notices to post after the reply.
     pub notices: Vec<Phrase>,

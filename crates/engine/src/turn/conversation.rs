@@ -1,12 +1,13 @@
 //! The model's side of a turn: its calls, their entry in the turn log, and the tools' results.
 
-use tabane_domain::{ChannelRef, ExpressionId, PersonaId, Phrase, ToolCall, ToolResult, phrase};
+use tabane_domain::{ChannelRef, PersonaId, Phrase, ToolCall, ToolResult, phrase};
 use tabane_llm::{NextRound, Round};
 use tabane_prompt::{Lapse, cut_to, tokens};
 use tabane_store::{Spent, TurnLogEntry};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
+use super::format::Part;
 use super::lapse::Lapses;
 use super::plan::Plan;
 use super::state::Turn;
@@ -58,8 +59,18 @@ impl<'a> Conversation<'a> {
         &self.request.plan
     }
 
-    pub fn sticker(&self) -> Option<ExpressionId> {
-        self.effects.sticker
+    /// The messages that tools have added to the reply.
+    pub fn extras(&self) -> Vec<Part> {
+        let files =
+            self.effects.files.iter().map(|it| Part { file: Some(it.clone()), ..Part::default() });
+        files
+            .chain(self.effects.sticker.map(|it| Part { sticker: Some(it), ..Part::default() }))
+            .collect()
+    }
+
+    /// Whether a tool has done what an answer would, so that words are not needed.
+    fn has_answered_by_tool(&self) -> bool {
+        self.effects.next_persona.is_some() || !self.effects.files.is_empty()
     }
 
     /// Whom a tool has handed over to.
@@ -159,6 +170,9 @@ impl<'a> Conversation<'a> {
             .exchange
             .answer(results, if is_last { NextRound::WordsOnly } else { NextRound::MayCallTools });
         self.request.count_appended();
+        if self.has_answered_by_tool() {
+            self.request.plan.call.exchange.allow_silence();
+        }
         true
     }
 }

@@ -7,6 +7,7 @@ use tabane_prompt::dice::unmarked;
 use tabane_reply::{own_label, split, with_fence_closed, without_tables, without_unfinished_table};
 
 use super::markup::MarkupWriter;
+use crate::front::PostFile;
 use crate::heavy;
 
 /// One message of a reply.
@@ -16,6 +17,7 @@ pub(crate) struct Part {
     pub sprite: Option<String>,
     pub pings: Vec<UserId>,
     pub sticker: Option<ExpressionId>,
+    pub file: Option<PostFile>,
 }
 
 pub(crate) struct ReplyFormatter<'a> {
@@ -51,7 +53,7 @@ impl ReplyFormatter<'_> {
             split(&text, self.message_length).into_iter().map(move |text| {
                 let people = self.people.iter().map(|it| it.id);
                 let pings = people.filter(|id| text.contains(&markup::mention(*id)));
-                Part { pings: pings.collect(), text, sprite: sprite.clone(), sticker: None }
+                Part { pings: pings.collect(), text, sprite: sprite.clone(), ..Part::default() }
             })
         };
         heavy::run(written.len(), || {

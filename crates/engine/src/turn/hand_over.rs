@@ -1,27 +1,14 @@
 //! A persona gives another the floor: by its tool, or as a person would, by turning to them.
 
-use tabane_domain::{Failure, Persona, PersonaId, text, tool_name};
-use tabane_llm::{ModelError, Round};
+use tabane_domain::{Persona, PersonaId, text, tool_name};
+use tabane_llm::Round;
 use tabane_reply::{closing_question, vocatives};
 
 use super::state::Turn;
-use crate::Result;
 
 /// Whether a round has said its piece and only hands over, so that another call would add nothing.
 pub(super) fn is_all_of(round: &Round) -> bool {
     !round.text.is_empty() && round.calls.iter().all(|call| call.name == tool_name::HAND_OVER)
-}
-
-/// Whoever has handed over need not say anything.
-pub(super) fn excuse_silence(failure: Failure, next: Option<PersonaId>) -> Result<()> {
-    match failure {
-        Failure::Refused(why)
-            if next.is_some() && why.key() == ModelError::Empty.phrase().key() =>
-        {
-            Ok(())
-        }
-        failure => Err(failure),
-    }
 }
 
 impl Turn<'_> {

@@ -65,7 +65,7 @@ impl Turn<'_> {
         });
         let reply = written.borrow().clone();
         poster.is_cut_off = conversation.is_cut_off;
-        let posted = poster.finish_turn(posted, &reply, conversation.sticker()).await;
+        let posted = poster.finish_turn(posted, &reply, conversation.extras()).await;
 
         // Record: what it cost, that the persona spoke, and the request.
         let warnings = self.record(&mut conversation, &poster.posts()).await;
@@ -74,8 +74,8 @@ impl Turn<'_> {
         }
         conversation.is_cut_off = poster.is_cut_off;
         self.post_notices(&mut conversation, warnings).await;
+        posted.and(called)?;
         let next = conversation.next_persona().or_else(|| self.persona_called_in(&reply));
-        posted.and(called.or_else(|failure| hand_over::excuse_silence(failure, next)))?;
         if let Some(to) = next.filter(|_| !poster.is_cut_off) {
             return Ok(Ending::HandedOver { to, has_spoken: poster.last_post().is_some() });
         }

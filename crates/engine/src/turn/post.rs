@@ -3,9 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tabane_domain::{
-    Account, Capability, ExpressionId, LoreClock, Message, MessageId, Persona, Speaker, TurnId,
-};
+use tabane_domain::{Account, Capability, LoreClock, Message, MessageId, Persona, Speaker, TurnId};
 use tabane_prompt::Scene;
 use tabane_store::{PostRecord, Store};
 use tokio::sync::watch;
@@ -19,7 +17,7 @@ use super::state::{Commitment, Turn, WorkerLink};
 use super::versions::reply_buttons;
 use crate::Result;
 use crate::context::ChannelContext;
-use crate::front::{Button, Front, FrontError, Post, unless_gone};
+use crate::front::{Button, Front, FrontError, Post, PostFile, unless_gone};
 use crate::services::Services;
 use crate::util::{log_failure, record_stage};
 
@@ -150,10 +148,10 @@ impl<'a> ReplyPoster<'a> {
         }
     }
 
-    pub async fn finish(&mut self, text: &str, sticker: Option<ExpressionId>) -> Result<()> {
+    pub async fn finish(&mut self, text: &str, extras: Vec<Part>) -> Result<()> {
         let (mut parts, is_cut_off) = self.formatter.parts(text, self.is_cut_off);
         self.is_cut_off = is_cut_off;
-        parts.extend(sticker.map(|_| Part { sticker, ..Part::default() }));
+        parts.extend(extras);
         let buttons = reply_buttons(self.store, self.here, self.turn).await?;
         self.show(parts, &buttons).await?;
         if !buttons.is_empty() {
@@ -176,11 +174,11 @@ impl<'a> ReplyPoster<'a> {
         &mut self,
         followed: Result<()>,
         text: &str,
-        sticker: Option<ExpressionId>,
+        extras: Vec<Part>,
     ) -> Result<()> {
         let began = std::time::Instant::now();
         let shown = match followed {
-            Ok(()) if !self.cancel.is_cancelled() => self.finish(text, sticker).await,
+            Ok(()) if !self.cancel.is_cancelled() => self.finish(text, extras).await,
             followed => followed,
         };
         self.note_posts();
@@ -188,19 +186,22 @@ impl<'a> ReplyPoster<'a> {
         shown
     }
 
-    /// The buttons go under the last part.
+    /// The buttons go under the last part that can have them.
     async fn show(&mut self, parts: Vec<Part>, buttons: &[Button]) -> Result<()> {
-        let (at, count) = (self.here.at(), parts.len());
+        let at = self.here.at();
+        let last =
+            parts.iter().rposition(|part| part.file.as_ref().is_none_or(|it| it.voice.is_none()));
         // An edit cannot change who posted, so from there on the messages are made anew.
         let same_identity = self.posted.iter().zip(&parts).take_while(|(old, new)| {
-            old.part.sprite == new.sprite && old.part.sticker == new.sticker
+            (&old.part.sprite, old.part.sticker, &old.part.file)
+                == (&new.sprite, new.sticker, &new.file)
         });
         for old in self.posted.split_off(same_identity.count()) {
             self.worker.note_deletion(at, old.id);
             self.front.delete(at, old.id).await.or_else(unless_gone)?;
         }
         for (index, part) in parts.into_iter().enumerate() {
-            let buttons = if index + 1 == count { buttons.to_vec() } else { Vec::new() };
+            let buttons = if Some(index) == last { buttons.to_vec() } else { Vec::new() };
             if self.cancel.is_cancelled()
                 || self.posted.get(index).is_some_and(|it| it.part == part && it.buttons == buttons)
             {
@@ -249,6 +250,7 @@ impl<'a> ReplyPoster<'a> {
             reply_to: self.reply_to.filter(|_| index == 0),
             pings: part.pings.clone(),
             sticker: part.sticker,
+            files: Vec::from_iter(part.file.clone()),
             ..Post::default()
         })
     }
@@ -262,12 +264,18 @@ impl<'a> ReplyPoster<'a> {
             self.posted.iter_mut().filter(|posted| !posted.is_noted)
         {
             let sticker = self.here.server.stickers.iter().filter(|it| Some(it.id) == part.sticker);
+            let spoken = part
+                .file
+                .as_ref()
+                .filter(|it| it.voice.is_some())
+                .and_then(|it| it.description.as_ref());
             let message = Message {
                 id: *id,
                 channel: self.here.channel.id,
                 author: author.clone(),
                 speaker,
-                text: part.text.clone(),
+                text: spoken.unwrap_or(&part.text).clone(),
+                attachments: part.file.iter().map(PostFile::attachment).collect(),
                 mentions: self
                     .formatter
                     .people

@@ -104,8 +104,7 @@ async fn a_persona_hands_over_at_the_cost_of_one_call_each() {
 async fn a_persona_that_hands_over_without_a_word_passes_the_question_on() {
     let world = table().await;
     world.model().will_call("hand_over", json!({"persona": "Odile"}));
-    // An empty answer is asked for once more.
-    (0..2).for_each(|_| world.model().will(Script::empty()));
+    world.model().will(Script::empty());
     world.member("Ren").says("@bot when do we sail?").await;
     assert_eq!(
         (speakers(&world), world.town.notices(world.general())),

@@ -112,8 +112,13 @@ async fn the_newest_pictures_reach_a_model_that_can_see_and_are_a_note_for_other
         for number in 0..5 {
             let url = format!("cdn/{number}");
             world.town.host(&url, picture(number));
-            let file =
-                Attachment { name: format!("{number}.png"), size: 100, is_picture: true, url };
+            let file = Attachment {
+                name: format!("{number}.png"),
+                size: 100,
+                is_picture: true,
+                url,
+                ..Attachment::default()
+            };
             world.member("Ren").sends("look", |message| message.attachments = vec![file]).await;
         }
         assert!(world.member("Ren").asks("well?").await.contains(note));
@@ -124,8 +129,13 @@ async fn the_newest_pictures_reach_a_model_that_can_see_and_are_a_note_for_other
 #[tokio::test]
 async fn a_picture_that_could_not_be_downloaded_is_tried_again_in_the_next_turn() {
     let world = World::with(|it| it.model.vision = Some(true)).await;
-    let file =
-        Attachment { name: "a.png".into(), size: 100, is_picture: true, url: "cdn/a".into() };
+    let file = Attachment {
+        name: "a.png".into(),
+        size: 100,
+        is_picture: true,
+        url: "cdn/a".into(),
+        ..Attachment::default()
+    };
     world.member("Ren").sends("@bot look", |message| message.attachments = vec![file]).await;
     assert_eq!(world.model().last_request().pictures(), 0);
     world.town.host("cdn/a", picture(1));
@@ -136,8 +146,13 @@ async fn a_picture_that_could_not_be_downloaded_is_tried_again_in_the_next_turn(
 #[tokio::test]
 async fn a_picture_that_stalled_is_not_waited_for_again() {
     let world = World::with(|it| it.model.vision = Some(true)).await;
-    let file =
-        Attachment { name: "a.png".into(), size: 100, is_picture: true, url: "cdn/a".into() };
+    let file = Attachment {
+        name: "a.png".into(),
+        size: 100,
+        is_picture: true,
+        url: "cdn/a".into(),
+        ..Attachment::default()
+    };
     world.town.host("cdn/a", picture(1));
     world.town.stall("cdn/a");
     world.member("Ren").sends("@bot look", |message| message.attachments = vec![file]).await;

@@ -196,6 +196,7 @@ async fn an_old_message_that_is_replied_to_is_shown_whole_with_its_picture() {
             size: 100,
             is_picture: true,
             url: url.into(),
+            ..Attachment::default()
         };
         let old = aoi
             .sends(&format!("@bot {}The end.", prose(100)), |it| {

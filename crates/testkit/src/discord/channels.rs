@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::messages::{fits, id, list};
-use super::rest::{INVALID_BODY, Input, Outcome, ensure};
+use super::rest::{INVALID_BODY, Input, Outcome, Refusal, ensure};
 use super::world::*;
 
 impl World {
@@ -23,6 +23,10 @@ impl World {
             "GET channels/_/messages" => self.history(channel, input),
             "POST channels/_/messages" => {
                 need(sending | if input.files.is_empty() { 0 } else { ATTACH_FILES })?;
+                if input.json["flags"].as_u64().is_some_and(|flags| flags & VOICE_MESSAGE != 0) {
+                    ensure(held & SEND_VOICE_MESSAGES != 0, (400, 50_173))?;
+                    check_voice_message(input)?;
+                }
                 self.send(channel, input, held)
             }
             "GET channels/_/messages/_" => {
@@ -93,4 +97,19 @@ impl World {
         )?;
         self.create_message(message, body, &input.files)
     }
+}
+
+fn check_voice_message(Input { json, files, has_audio, .. }: &Input) -> Result<(), Refusal> {
+    let is_blank =
+        |key: &str| json[key].is_null() || json[key] == "" || json[key] == serde_json::json!([]);
+    ensure(
+        ["content", "embeds", "components", "sticker_ids"].into_iter().all(is_blank),
+        (400, 50_159),
+    )?;
+    ensure(files.len() == 1 && *has_audio, (400, 50_160))?;
+    let attachment = &json["attachments"][0];
+    ensure(
+        attachment["duration_secs"].is_number() && attachment["waveform"].is_string(),
+        (400, 50_161),
+    )
 }

@@ -57,6 +57,7 @@ pub struct Input {
     pub query: String,
     pub json: Value,
     pub files: Vec<(String, Vec<u8>)>,
+    pub has_audio: bool,
     is_authorised: bool,
 }
 
@@ -95,7 +96,11 @@ impl Input {
             let mut form = Multipart::from_request(request, &()).await.ok()?;
             while let Some(field) = form.next_field().await.ok()? {
                 match field.file_name().map(str::to_owned) {
-                    Some(name) => input.files.push((name, field.bytes().await.ok()?.into())),
+                    Some(name) => {
+                        input.has_audio |=
+                            field.content_type().is_some_and(|it| it.starts_with("audio/"));
+                        input.files.push((name, field.bytes().await.ok()?.into()))
+                    }
                     None => input.json = serde_json::from_slice(&field.bytes().await.ok()?).ok()?,
                 }
             }
