@@ -9,7 +9,7 @@ async fn a_roll_is_for_all_to_see_and_is_known_for_one_when_it_is_fetched() {
     let (stage, _bot) = Stage::running().await;
     stage.world().slash(stage.ren, stage.general, "tool roll", json!({"dice": "3d1 luck"}));
     stage.said(stage.general, "🎲 Ren: `3d1`").await;
-    // Commands run side by side, and this one's answer says that the roll has been taken in.
+    // The roll is recorded after it shows, so the first question may overtake that.
     let has_roll = async || {
         let prompt = stage.ask(stage.aoi, stage.general, "well?").await;
         prompt.contains("[Real dice: Ren rolled 3d1 → (1, 1, 1) = 3 “luck”]")

@@ -104,7 +104,8 @@ impl Channels {
         tx.change_channel(at.server, &here.channel, |_| {}).await?;
         tx.record_post(at.server, at.channel, &record).await?;
         tx.commit().await?;
-        self.windows.put(roll);
+        // A fetch that is under way may have taken it for a notice.
+        self.windows.mark_stale(at);
         Ok(())
     }
 

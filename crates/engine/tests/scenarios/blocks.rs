@@ -207,7 +207,7 @@ async fn on_a_fresh_server_the_default_prompt_and_all_tools_take_at_most_1200_to
         });
         world.member("Ren").says("@bot hi").await;
         let request = world.model().only_request();
-        assert_eq!(request.tool_names().len(), 9);
+        assert_eq!(request.tool_names().len(), 10);
         let texts = [
             request.json["tools"].to_string(),
             request.json["messages"][0]["content"].as_str().unwrap().into(),
