@@ -34,7 +34,10 @@ impl Store {
 
     /// The visit of the person whom [`Store::note_dm`] has noted for this DM.
     pub async fn visit_in(&self, dm: ServerId) -> Result<Option<VisitRecord>> {
-        self.visit(select("(SELECT value FROM counters WHERE name = $1)").bind(&dm_owner(dm))).await
+        self.visit(
+            select("(SELECT value FROM counters WHERE name = $1)").bind(dm_owner(dm).as_str()),
+        )
+        .await
     }
 
     async fn visit(&self, query: Query) -> Result<Option<VisitRecord>> {
