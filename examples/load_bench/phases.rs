@@ -180,22 +180,18 @@ pub async fn prefix(options: &Options) -> Value {
 pub async fn preset(options: &Options) -> Value {
     const ROUNDS: usize = 4;
     let bench = Bench::new(&options.binary).await;
-    let ([plain, with_preset], (bot, _)) =
+    let ([plain, with_preset], _bot) =
         ([(); 2].map(|()| bench.server(options.samples)), bench.start().await);
     let file = bench.discord.world().upload("Large.json", large_preset().to_string());
     bench.configure(&with_preset[0], "config preset import", json!({"file": file})).await;
     bench.configure(&with_preset[0], "config preset use", json!({"name": "Large"})).await;
     bench.one_by_one(plain.iter().chain(&with_preset)).await;
-    let mut rounds = vec![];
-    for _ in 0..ROUNDS {
-        let mut figures = Map::new();
-        for (name, conversations) in [("without", &plain), ("with", &with_preset)] {
-            let work = async { timings(&bench.one_by_one(conversations).await) };
-            figures.insert(name.into(), metered(&bench, &bot, conversations.len(), work).await);
-        }
-        rounds.push(figures);
+    let (mut without, mut with) = (vec![], vec![]);
+    for (one, other) in plain.iter().zip(&with_preset).cycle().take(options.samples * ROUNDS) {
+        without.extend(bench.one_by_one([one]).await);
+        with.extend(bench.one_by_one([other]).await);
     }
-    rounds.into()
+    json!({"turns": with.len(), "without": timings(&without), "with": timings(&with)})
 }
 
 /// 200 prompts of some 200 characters, all on. Each has a comment and sets or reads a variable, and a

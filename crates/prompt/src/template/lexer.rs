@@ -90,7 +90,7 @@ pub(super) fn tokens(text: &str, syntax: Syntax) -> Vec<Token<'_>> {
     let lexer = Lexer { text, syntax, pairs, end_tags, ends, closers };
     let mut tokens = Vec::new();
     let mut done = 0;
-    for (offset, _) in text.match_indices(OPENERS) {
+    for offset in offsets(text, &OPENERS) {
         if offset < done {
             continue;
         }
@@ -101,6 +101,16 @@ pub(super) fn tokens(text: &str, syntax: Syntax) -> Vec<Token<'_>> {
     }
     tokens.push(Token { offset: done, source: &text[done..], kind: Kind::Text });
     tokens
+}
+
+/// Where any of these stand, in order. A search for one character at a time skips prose much faster.
+fn offsets(text: &str, wanted: &[char]) -> Vec<usize> {
+    let mut offsets = Vec::new();
+    for &sign in wanted {
+        offsets.extend(text.match_indices(sign).map(|(offset, _)| offset));
+    }
+    offsets.sort();
+    offsets
 }
 
 const ANGLED: [(&str, Macro); 4] =
@@ -240,12 +250,11 @@ impl<'a> Lexer<'a> {
     fn balancing(&self, opening: usize) -> Option<usize> {
         let pairs = self.pairs.get_or_init(|| {
             let (mut pairs, mut open) = (Vec::new(), Vec::new());
-            for (offset, byte) in self.text.bytes().enumerate() {
-                if byte == b'{' {
+            for offset in offsets(self.text, &['{', '}']) {
+                if self.text.as_bytes()[offset] == b'{' {
                     open.push(pairs.len());
                     pairs.push((offset, None));
-                } else if let (b'}', Some(&index)) = (byte, open.last()) {
-                    open.pop();
+                } else if let Some(index) = open.pop() {
                     pairs[index].1 = Some(offset);
                 }
             }

@@ -104,8 +104,10 @@ pub(super) fn read(inside: &str) -> Option<Tag<'_>> {
         ("lastusermessage" | "input", true) => field(Field::LastOfOthers),
         ("lastcharmessage", true) => field(Field::LastOfOwn),
         ("lastgenerationtype", true) => field(Field::Occasion),
-        ("persona" | "notchar", true) => whole(Macro::User),
-        ("groupnotmuted", true) => whole(Macro::Bot),
+        // The commonest of all macros are here too, to spare them a second reading.
+        ("user" | "persona" | "notchar", true) => whole(Macro::User),
+        ("char" | "groupnotmuted", true) => whole(Macro::Bot),
+        ("trim", true) => whole(Macro::Trim),
         // Blocks of ours send all these, whatever the preset.
         (
             "charprompt" | "charinstruction" | "charjailbreak" | "chardepthprompt" | "summary"
