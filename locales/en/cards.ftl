@@ -31,7 +31,7 @@ template-idle-days = { $count ->
 
 lore-too-many-entries = A server holds { $limit } lore entries, and these would be more. Remove some from the file, or with `/persona lore remove`.
 lore-too-many-keys = A server holds { $limit } lore keys, of { $megabytes } MB in all, and these would be more. Remove some keys or entries.
-lore-too-much-text = A server holds { $megabytes } MB of lore, personas and prompts together, and this would be more. Make room with `/persona lore remove`, or use a smaller file.
+lore-too-much-text = A server holds { $megabytes } MB of lore, presets, personas and prompts together, and this would be more. Make room with `/persona lore remove` or `/config preset remove`, or use a smaller file.
 server-prompts-full = A server holds { $megabytes } MB of personas, prompts and notes together, and this would be more. Make room with `/persona attribute remove`, `/persona sample-dialogue remove` or `/persona remove`, or add long texts with `/memory document add` instead.
 server-files-full = A server holds { $megabytes } MB of avatars, sprites and imported cards together, and this would be more. Make room with `/persona sprites remove` or `/persona remove`.
 lore-pattern-invalid = The pattern `{ $pattern }` is invalid, or uses look-around or back-references, which are not supported. Rewrite it, or use plain keys.

@@ -30,7 +30,7 @@ template-idle-days = { $count }日
 
 lore-too-many-entries = ロアエントリーはサーバーごとに{ $limit }件までです。ファイルから減らすか、`/persona lore remove` で削除してください。
 lore-too-many-keys = ロアのキーはサーバーごとに{ $limit }個、合計{ $megabytes } MBまでです。キーかエントリーを減らしてください。
-lore-too-much-text = ロア、ペルソナ、プロンプトはサーバーごとに合計{ $megabytes } MBまでで、これを加えると超えてしまいます。`/persona lore remove` で空きを作るか、もっと小さいファイルを使ってください。
+lore-too-much-text = ロア、プリセット、ペルソナ、プロンプトはサーバーごとに合計{ $megabytes } MBまでで、これを加えると超えてしまいます。`/persona lore remove` か `/config preset remove` で空きを作るか、もっと小さいファイルを使ってください。
 server-prompts-full = ペルソナ、プロンプト、コンテキストノートはサーバーごとに合計{ $megabytes } MBまでで、これを加えると超えてしまいます。`/persona attribute remove`、`/persona sample-dialogue remove`、`/persona remove` で空きを作るか、長い文章は `/memory document add` で追加してください。
 server-files-full = アバター、スプライト、インポートしたカードはサーバーごとに合計{ $megabytes } MBまでで、これを加えると超えてしまいます。`/persona sprites remove` か `/persona remove` で空きを作ってください。
 lore-pattern-invalid = パターン `{ $pattern }` は正しくないか、未対応の先読み・後読み・後方参照を使っています。書き直すか、通常のキーを使ってください。
