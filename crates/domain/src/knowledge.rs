@@ -1,6 +1,9 @@
 //! Documents of the knowledge base, and the passages into which they are split.
 
-use crate::{DocumentId, PassageId, PersonaId, Reach};
+use crate::{
+    ChannelId, DocumentId, MessageId, Origin, PassageId, PersonaId, Provenance, Reach, Traced,
+    UserId,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -11,6 +14,15 @@ pub struct Document {
     pub reach: Reach,
     pub passages: u32,
     pub characters: u64,
+    /// It mirrors the channel from which it reaches.
+    pub is_channel: bool,
+}
+
+impl Document {
+    /// The channel that it mirrors.
+    pub fn channel(&self) -> Option<ChannelId> {
+        self.reach.channel().filter(|_| self.is_channel)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -22,10 +34,24 @@ pub struct Passage {
     /// The headings above it, joined by ` > `.
     pub heading: Option<String>,
     pub text: String,
+    /// In a channel's document, the message that it is from, and its author.
+    #[serde(skip)]
+    pub message: Option<(MessageId, UserId)>,
 }
 
 impl Passage {
     pub fn with_heading(&self) -> String {
         format!("{}\n{}", self.heading.as_deref().unwrap_or_default(), self.text)
+    }
+}
+
+impl Traced for Passage {
+    fn trace(&self, provenance: &mut Provenance) {
+        if let Some((message, author)) = self.message {
+            provenance.add(Origin::Message(message));
+            // The copy atop a thread goes when the message that started the thread does.
+            provenance.add(Origin::Message(message.twin()));
+            provenance.add(Origin::Person(author));
+        }
     }
 }

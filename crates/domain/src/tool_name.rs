@@ -9,6 +9,7 @@ pub const SELECT_STICKER: &str = "select_sticker_for_response";
 pub const BLOCK_USER: &str = "block_user";
 pub const UNBLOCK_USER: &str = "unblock_user";
 pub const SEARCH_HISTORY: &str = "search_history";
+pub const SEARCH_DOCUMENTS: &str = "search_documents";
 pub const HAND_OVER: &str = "hand_over";
 pub const ROLL_DICE: &str = "roll_dice";
 pub const WEB_SEARCH: &str = "web_search";

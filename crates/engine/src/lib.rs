@@ -35,7 +35,7 @@ mod windows;
 use tabane_locales as _;
 
 pub use calls::{Call, Payer, ledger};
-pub use channel::{Addressing, Intake};
+pub use channel::{Addressing, DOCUMENT_MESSAGES, Intake};
 pub use clock::Clock;
 pub use context::{
     ChannelContext, HeardNotes, VISIT_LASTS, Visit, access_line, capability_line, capability_lines,

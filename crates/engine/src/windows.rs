@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -31,14 +32,29 @@ pub(crate) enum SyncState {
     Unread,
 }
 
+/// How the document that mirrors a channel compares with the front. One with no state has not been
+/// compared since the last gap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum DocumentState {
+    Fetching,
+    Current,
+    /// The fetch failed at that moment.
+    Unread(Instant),
+}
+
 pub(crate) struct Windows {
     held: Mutex<LruCache<ChannelId, (ServerId, Window)>>,
     sync_states: Mutex<HashMap<ServerId, HashMap<ChannelId, SyncState>>>,
+    document_states: Mutex<HashMap<ServerId, HashMap<ChannelId, DocumentState>>>,
 }
 
 impl Default for Windows {
     fn default() -> Self {
-        Self { held: lru(CACHED_WINDOWS), sync_states: Mutex::default() }
+        Self {
+            held: lru(CACHED_WINDOWS),
+            sync_states: Mutex::default(),
+            document_states: Mutex::default(),
+        }
     }
 }
 
@@ -151,12 +167,35 @@ impl Windows {
         }
     }
 
+    pub fn document_state(&self, at: ChannelRef) -> Option<DocumentState> {
+        self.document_states.lock().get(&at.server)?.get(&at.channel).copied()
+    }
+
+    pub fn begin_document_fetch(&self, at: ChannelRef) {
+        let mut states = self.document_states.lock();
+        states.entry(at.server).or_default().insert(at.channel, DocumentState::Fetching);
+    }
+
+    /// After a gap during the fetch, the document stays without a state.
+    pub fn end_document_fetch(&self, at: ChannelRef, has_worked: bool) {
+        let mut states = self.document_states.lock();
+        if let Some(state) = states.get_mut(&at.server).and_then(|it| it.get_mut(&at.channel)) {
+            *state = if has_worked {
+                DocumentState::Current
+            } else {
+                DocumentState::Unread(Instant::now())
+            };
+        }
+    }
+
     pub fn mark_stale(&self, at: ChannelRef) {
         self.sync_states.lock().entry(at.server).or_default().remove(&at.channel);
+        self.document_states.lock().entry(at.server).or_default().remove(&at.channel);
     }
 
     pub fn mark_gap(&self, server: ServerId) {
         self.sync_states.lock().remove(&server);
+        self.document_states.lock().remove(&server);
     }
 
     pub fn forget(&self, at: ChannelRef) {

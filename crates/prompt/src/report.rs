@@ -26,6 +26,8 @@ pub enum Source {
     Message(MessageId),
     /// The whole of a message that the one to be answered replies to.
     Answered(MessageId),
+    /// A message that the asker has linked to.
+    Linked(MessageId),
     /// A picture attached to this message.
     Picture(MessageId),
     Passage(PassageId),

@@ -124,7 +124,12 @@ impl<'q> PassageSearch<'q> {
         mut passages: impl Iterator<Item = &'a [(usize, usize, f32)]>,
     ) -> bool {
         let is_question = self.tally.query.intent.is_question;
-        let needed = self.whole() * if is_question { QUESTION_COVERAGE } else { REMARK_COVERAGE };
+        let needed = match is_question {
+            // A model searches with synonyms, most of which no passage has, and judges the results.
+            _ if self.tally.query.is_deliberate => 0.0,
+            true => self.whole() * QUESTION_COVERAGE,
+            false => self.whole() * REMARK_COVERAGE,
+        };
         let worth = self.content_word_weights();
         is_question && self.best_cosine >= SAME_MEANING
             || passages.any(|matches| {

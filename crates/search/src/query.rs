@@ -15,6 +15,8 @@ use crate::{Lookup, lexicon, terms};
 pub(crate) const MAX_TERMS: usize = 24;
 const MAX_CHARS: usize = 2_000;
 const CONTEXT_TERMS: usize = 12;
+/// A yes-or-no question of fewer words is a greeting: "you there?"
+const QUESTION_WORDS: usize = 3;
 const CHATTER_WEIGHT: f32 = 0.7;
 const FRAMING_WEIGHT: f32 = 0.3;
 /// Most hiragana in a question are endings, which any message may share with it.
@@ -61,6 +63,7 @@ pub struct Query {
     pub(crate) asker: Option<UserId>,
     /// The folded text, in which the terms' spans lie, and any that it follows up.
     pub(crate) meaning: String,
+    pub(crate) is_deliberate: bool,
 }
 
 impl Query {
@@ -117,7 +120,18 @@ impl Query {
             period,
             asker,
             meaning,
+            is_deliberate: asking.is_deliberate,
         })
+    }
+
+    /// Whether a text that gives no query is still a real question. One made of everyday words, such
+    /// as "how do I get in?", has nothing to look up, but can be answered from what is shown whole.
+    pub fn is_asked_in(text: &str, addressee: &[&str]) -> bool {
+        let folded = subject(text, addressee);
+        let intent = Intent::of(&folded);
+        let length = terms::pieces(&folded).count()
+            + folded.chars().filter(|&c| text::is_unspaced(c)).count() / 3;
+        intent.is_question && !intent.is_polite && (intent.wants_facts || length >= QUESTION_WORDS)
     }
 
     /// The text whose vector stands for the query.

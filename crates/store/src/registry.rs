@@ -290,6 +290,14 @@ pub(crate) const TABLES: &[Table] = &[
     Table { backup: Backup::Saved, ..index("note_origins", "notes") },
     Table { by_channel: Delete("channel_id IN LIST($2)"), ..setup("documents", Backup::Saved) },
     Table {
+        name: "document_messages",
+        backup: Backup::Saved,
+        holds_messages: true,
+        by_server: With("documents"),
+        by_channel: Custom(|tx, of| Box::pin(tx.remove_document_messages_in(&of.channels))),
+        by_person: Custom(|tx, of| Box::pin(tx.remove_document_messages_by(of.user))),
+    },
+    Table {
         name: "passages",
         backup: Backup::Saved,
         holds_messages: false,

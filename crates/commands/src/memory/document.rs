@@ -1,10 +1,11 @@
 //! The knowledge base: `/memory document`.
 
 use tabane_documents::MAX_BYTES;
-use tabane_domain::{Document, Passage, Reach, Upload, text};
+use tabane_domain::{ChannelId, Document, Passage, Reach, Upload, text};
 use tabane_store::archive::NewDocument;
 use tokio::sync::watch;
 
+use super::channel_document;
 use crate::Result;
 use crate::prelude::*;
 
@@ -20,7 +21,8 @@ const MANY_PASSAGES: usize = 100;
 
 command! {
     "memory document add", Manager, Home, AddDocument {
-        file: Upload = file(MAX_BYTES),
+        file: Option<Upload> = file(MAX_BYTES),
+        channel: Option<ChannelId> = channel(),
         name: Option<String> = text(limits::NAME_CHARS),
         persona: Option<String> = persona(),
         only_here: Option<bool> = flag(),
@@ -35,22 +37,24 @@ pub(crate) fn commands() -> Vec<Command> {
 
 impl Run for AddDocument {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let name = self.name.iter().chain([&self.file.name]).find(|it| !text::key(it).is_empty());
-        let name = name.ok_or(phrase!("option-missing", name = "name"))?;
-        let name = text::excerpt(name, limits::NAME_CHARS);
         let persona = cx.persona_scope(self.persona.as_deref())?;
+        let file = match (self.file, self.channel) {
+            (Some(file), None) => file,
+            (None, Some(_)) if self.only_here.is_some() => refuse!("document-channel-only-here"),
+            (None, Some(channel)) => {
+                return channel_document::add(cx, channel, self.name, persona).await;
+            }
+            _ => refuse!("document-file-or-channel"),
+        };
+        let name = name_or(self.name, &file.name)?;
         let (namesakes, others): (Vec<&Document>, Vec<&Document>) =
             all(cx).partition(|it| text::key(&it.name) == text::key(&name));
         let reach = reach(cx, self.only_here, namesakes.first().copied())?;
-        if others.len() >= DOCUMENTS {
-            refuse!("documents-full", limit = DOCUMENTS);
-        }
+        check_room(&others, 0)?;
 
-        let (passages, pages) = read(cx, self.file).await?;
+        let (passages, pages) = read(cx, file).await?;
         let added: u64 = passages.iter().map(|it| it.text.chars().count() as u64).sum();
-        if others.iter().map(|it| it.characters).sum::<u64>() + added > CHARACTERS {
-            refuse!("documents-too-much-text", limit = CHARACTERS);
-        }
+        check_room(&others, added)?;
         let unread = unread_pages(&passages, pages);
         let replaced =
             save(cx, NewDocument { name: name.clone(), persona, reach, passages }).await?;
@@ -67,6 +71,22 @@ impl Run for AddDocument {
             (unread > 0).then(|| phrase!("document-unread-pages", unread = unread, pages = pages)),
         ])
     }
+}
+
+pub(super) fn name_or(typed: Option<String>, default: &str) -> Result<String> {
+    let name = typed.as_deref().into_iter().chain([default]).find(|it| !text::key(it).is_empty());
+    Ok(text::excerpt(name.ok_or(phrase!("option-missing", name = "name"))?, limits::NAME_CHARS))
+}
+
+/// Checks that one more document of so many characters fits beside the others.
+pub(super) fn check_room(others: &[&Document], characters: u64) -> Result<()> {
+    if others.len() >= DOCUMENTS {
+        refuse!("documents-full", limit = DOCUMENTS);
+    }
+    if others.iter().map(|it| it.characters).sum::<u64>() + characters > CHARACTERS {
+        refuse!("documents-too-much-text", limit = CHARACTERS);
+    }
+    Ok(())
 }
 
 /// A document's reach. A new version reaches no further than the one it replaces, unless the caller
@@ -133,7 +153,11 @@ impl Run for ViewDocument {
         let document = find(cx, &typed)?;
         let (mut content, mut preview, mut shown) = (String::new(), String::new(), 0);
         while content.len() < VIEW_BYTES {
-            let passages = cx.store().document_passages(document.id, shown, VIEW_BATCH).await?;
+            let passages = match document.channel() {
+                Some(_) if shown > 0 => break,
+                Some(channel) => channel_document::passages(cx, document, channel).await?,
+                None => cx.store().document_passages(document.id, shown, VIEW_BATCH).await?,
+            };
             let Some(first) = passages.first() else { break };
             if shown == 0 {
                 preview = text::excerpt(&first.text, PREVIEW_CHARS);
@@ -141,7 +165,7 @@ impl Run for ViewDocument {
             content.extend(passages.iter().map(|passage| labelled(cx, passage)));
             shown += passages.len();
         }
-        let note = if shown < document.passages as usize {
+        let note = if !document.is_channel && shown < document.passages as usize {
             phrase!("document-attached-in-part", shown = shown)
         } else {
             phrase!("document-attached")
@@ -170,6 +194,11 @@ fn summary(cx: &Cx<'_>, document: &Document) -> String {
         personas = cx.scope_name(document.persona)
     ));
     match document.reach.channel() {
+        Some(channel) if document.is_channel => cx.say(phrase!(
+            "document-follows",
+            summary = line,
+            channel = cx.here.channel_name(channel)
+        )),
         Some(channel) => format!("{line} (#{})", cx.here.channel_name(channel)),
         None => line,
     }

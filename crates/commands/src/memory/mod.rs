@@ -1,5 +1,6 @@
 //! `/memory`: long-term memories, documents, notes, the story and the history that recall draws on.
 
+mod channel_document;
 mod chat_log;
 mod document;
 pub(crate) mod hearing;

@@ -1,9 +1,10 @@
 //! What a channel's worker can be given to do.
 
-use tabane_domain::{Message, MessageId, TurnId};
+use tabane_domain::{Message, MessageId, PersonaId, TurnId};
 use tabane_store::PostRecord;
 use tokio::sync::oneshot;
 
+use super::document::Mirrored;
 use super::queue::WhichTurns;
 use super::sync::HistoryPage;
 use super::trigger::Addressing;
@@ -33,5 +34,7 @@ pub(super) enum Job {
     Reconcile(ReplyTo<()>),
     /// Stores the page of history before a message, or the newest: at most so many messages.
     Import(Option<MessageId>, usize, ReplyTo<HistoryPage>),
+    /// Makes the channel a document with this name, for one persona or for all.
+    Mirror(String, Option<PersonaId>, ReplyTo<Mirrored>),
     Idle(ReplyTo<()>),
 }

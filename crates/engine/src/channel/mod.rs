@@ -10,6 +10,7 @@ mod attribution;
 mod awaited;
 mod chat_log;
 mod default_name;
+mod document;
 mod job;
 mod lately;
 mod proxy;
@@ -55,6 +56,7 @@ use unnoted::Unnoted;
 use worker::Worker;
 
 pub use archive::Intake;
+pub use document::DOCUMENT_MESSAGES;
 pub use trigger::Addressing;
 
 /// Past this many waiting jobs, new messages are dropped and fetched again later. Deletions and

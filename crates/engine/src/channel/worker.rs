@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tabane_domain::{
-    Account, ChannelId, ChannelRef, Message, MessageId, Settings, Speaker, phrase, refuse,
+    Account, ChannelId, ChannelRef, Message, MessageId, PersonaId, Settings, Speaker, phrase,
+    refuse,
 };
 use tabane_store::PostRecord;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::Channels;
+use super::document::Mirrored;
 use super::job::{Job, ReplyTo};
 use super::proxy::{Originals, REPOST_WITHIN};
 use super::queue::{TurnQueue, WhichTurns};
@@ -137,6 +139,7 @@ impl Worker {
             Job::Import(before, max_messages, page) => {
                 reply(page, self.import(before, max_messages).await)
             }
+            Job::Mirror(name, persona, done) => reply(done, self.mirror(name, persona).await),
             Job::Idle(waiter) => return self.awaiting_idle.push(waiter),
         };
         if log_failure("following a channel", outcome).is_none() {
@@ -187,7 +190,8 @@ impl Worker {
             // Yield to the turn before storing the message: it reads the window and not the store.
             tokio::task::yield_now().await;
         }
-        self.store(&here, Some(&message), repost.as_ref(), Durability::Quick).await
+        self.store(&here, Some(&message), repost.as_ref(), Durability::Quick).await?;
+        channels.follow_in_document(&here, &message).await
     }
 
     /// Puts a new message into the window, and queues its turns. `None` where the channel is off.
@@ -295,6 +299,7 @@ impl Worker {
         if before.as_ref().is_some_and(|before| before.texts().eq(edit.texts())) {
             return Ok(());
         }
+        self.channels.follow_in_document(&here, &edit).await?;
         self.channels.edit_copy(&here, &edit);
         let has_had_turns = here.records.state.channels.contains_key(&self.at.channel);
         if has_had_turns && before.as_ref().is_none_or(|before| before.loses_words_in(&edit)) {
@@ -420,7 +425,14 @@ impl Worker {
 
     async fn reconcile(&self) -> Result<()> {
         let Some(mut here) = self.context().await? else { return Ok(()) };
-        self.channels.sync_unless_synced(&mut here).await
+        self.channels.sync_unless_synced(&mut here).await?;
+        self.channels.sync_document(&here).await
+    }
+
+    async fn mirror(&self, name: String, persona: Option<PersonaId>) -> Result<Mirrored> {
+        let mirrored =
+            self.channels.begin_document(&self.open_context().await?, name, persona).await;
+        mirrored.inspect_err(|_| self.channels.windows.mark_stale(self.at))
     }
 
     async fn import(&self, before: Option<MessageId>, max_messages: usize) -> Result<HistoryPage> {

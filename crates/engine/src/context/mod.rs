@@ -94,6 +94,12 @@ impl ChannelContext {
         }
     }
 
+    pub fn may_hear_document(&self, document: &Document) -> bool {
+        document
+            .channel()
+            .map_or_else(|| self.is_reached_by(document.reach), |it| self.may_hear(it))
+    }
+
     fn is_in_reach_of(&self, source: ChannelId) -> bool {
         let modes = [self.mode(source), self.mode(self.channel.id)];
         if source == self.channel.id {
@@ -188,6 +194,11 @@ impl ChannelContext {
 
     pub(crate) fn documents_for(&self, persona: PersonaId) -> impl Iterator<Item = &Document> {
         let is_own = move |document: &&Document| document.persona.is_none_or(|own| own == persona);
-        self.records.setup.documents.iter().filter(is_own).filter(|it| self.is_reached_by(it.reach))
+        self.records.setup.documents.iter().filter(is_own).filter(|it| self.may_hear_document(it))
+    }
+
+    /// The document that mirrors a channel, whether or not it may be heard here.
+    pub(crate) fn document_of(&self, channel: ChannelId) -> Option<&Document> {
+        self.records.setup.documents.iter().find(|it| it.channel() == Some(channel))
     }
 }

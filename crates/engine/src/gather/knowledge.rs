@@ -1,11 +1,9 @@
-//! Memories, recalled messages, passages and lore.
+//! Memories, recalled messages and lore.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tabane_domain::{
-    Capability, Memory, Message, MessageId, Passage, Persona, Provenance, Reach, Traced,
-};
+use tabane_domain::{Capability, Memory, Message, MessageId, Persona, Reach};
 use tabane_prompt::lore::{Firing, Scan, clock_after};
 use tabane_prompt::{Participant, Scored};
 use tabane_store::archive::Scope;
@@ -31,36 +29,6 @@ pub(super) async fn recalled(
         return Ok(Recalled::default());
     }
     gatherer.retrieval.recall(query, scope, tokens).await
-}
-
-#[derive(Default)]
-pub(super) struct Passages {
-    /// The passages found, each with its document's name.
-    pub found: Vec<Scored<(String, Passage)>>,
-    /// The reach of each document that they were chosen from.
-    searched: Vec<Reach>,
-}
-
-impl Traced for Passages {
-    fn trace(&self, provenance: &mut Provenance) {
-        if !self.found.is_empty() {
-            self.searched.trace(provenance);
-        }
-    }
-}
-
-pub(super) async fn passages(gatherer: &Gatherer, query: &RecallQuery<'_>) -> Result<Passages> {
-    let documents: Vec<_> = query.here.documents_for(query.persona.id).collect();
-    if documents.is_empty() {
-        return Ok(Passages::default());
-    }
-    let among: Vec<_> = documents.iter().map(|document| document.id).collect();
-    let found = gatherer.retrieval.passages(query, &among).await?;
-    let cited = found.into_iter().filter_map(|Scored { item: (id, passage), score }| {
-        let name = documents.iter().find(|document| document.id == id)?.name.clone();
-        Some(Scored { item: (name, passage), score })
-    });
-    Ok(Passages { found: cited.collect(), searched: documents.iter().map(|it| it.reach).collect() })
 }
 
 /// The server's own memories and those about the participants, sorted by id.

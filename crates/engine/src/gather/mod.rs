@@ -2,6 +2,7 @@
 
 mod filter;
 mod knowledge;
+mod links;
 mod notes;
 mod people;
 mod pictures;
@@ -96,10 +97,11 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
     let window_start = notes::window_start(layout, &history, short_terms.window_start());
     let replied_to =
         tabane_prompt::replied_to(&request.triggers, &history, &answered).map(|it| it.1);
-    let (recalled, standing, passages, memories, days_away, pictures) = tokio::join!(
+    let (recalled, standing, consulted, links, memories, days_away, pictures) = tokio::join!(
         knowledge::recalled(gatherer, &query, &scope),
         notes::standing(gatherer, &query, &scope, &participants, window_start),
-        knowledge::passages(gatherer, &query),
+        gatherer.retrieval.consult(&query),
+        links::linked(input, &filter, &history, replied_to),
         knowledge::memories(input, &filter, &participants, &said),
         people::days_away(input, &window, now),
         pictures::recent(input, &history, replied_to),
@@ -111,12 +113,15 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
     let short_term = short_terms.show(&filter, &window);
     let channels = recalled.iter().map(|it| it.item.channel);
     let channels = channels.chain(notes.iter().map(|it| it.item.channel));
+    let links = links?;
+    let channels = channels.chain(links.iter().filter_map(|it| Some(it.message.as_ref()?.channel)));
     let channels: BTreeSet<_> =
         channels.chain(short_term.other_channels.iter().map(|it| it.channel)).collect();
     let note = here.setting(|it| it.note.as_ref()).or(persona.note.as_ref());
 
     // Every field is named, so that whoever adds one has to decide whether it is traced.
     let mut provenance = Provenance::default();
+    let consulted = provenance.traced(consulted?);
     let scene = Scene {
         now,
         seed,
@@ -159,7 +164,9 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         notes: provenance.traced(notes),
         lasting: provenance.traced(lasting),
         story: provenance.traced(story),
-        passages: provenance.traced(passages?).found,
+        passages: consulted.passages,
+        knowledge_base: consulted.base,
+        links: provenance.traced(links),
         conditioning: provenance.traced(conditioning(&filter, persona)),
         history: provenance.traced(history),
         answered: provenance.traced(answered),

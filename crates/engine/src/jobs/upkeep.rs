@@ -126,7 +126,7 @@ impl Upkeep {
         tx.commit().await
     }
 
-    /// Compares a server's stored channels with the front's.
+    /// Compares a server's stored and mirrored channels with the front's.
     pub(super) async fn catch_up(&self, id: ServerId) -> Result<()> {
         let (Some(record), Some((_, server))) =
             (self.services.store.server(id).await?, self.directory.front_of(id))
@@ -144,7 +144,11 @@ impl Upkeep {
         if !server.is_dm && !self.services.policy.admits_server(id) {
             return Ok(());
         }
-        for channel in self.services.store.stored_channels(id).await? {
+        // Documents come first, since almost any turn may wait for one.
+        let records = self.services.store.records(id).await?;
+        let documents = records.iter().flat_map(|it| &it.setup.documents);
+        let mirrored: Vec<_> = documents.filter_map(|it| it.channel()).collect();
+        for channel in mirrored.into_iter().chain(self.services.store.stored_channels(id).await?) {
             log_failure(
                 "catching up on a channel",
                 self.channels.reconcile(ChannelRef { server: id, channel }).await,

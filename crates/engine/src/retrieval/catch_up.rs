@@ -10,6 +10,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::Retrieval;
 use crate::context::ChannelContext;
+use crate::windows::DocumentState;
 
 /// How long the comparisons are waited for. It also bounds a worker's wait for a turn that is
 /// waiting here for another worker.
@@ -43,10 +44,18 @@ impl Retrieval {
     }
 
     pub(super) fn is_behind(&self, here: &ChannelContext, channel: ChannelId) -> bool {
-        // This channel's own worker has seen to it before the turn began.
-        channel != here.channel.id
-            && here.front().is_ok_and(|front| front.keeps_history())
-            && here.records.state.channels.get(&channel).is_some_and(|it| it.is_stored)
-            && !self.windows.is_synced(ChannelRef { server: here.server.id, channel })
+        let at = ChannelRef { server: here.server.id, channel };
+        // This channel's own worker has seen to its messages before the turn began.
+        let lacks_messages = || {
+            channel != here.channel.id
+                && here.records.state.channels.get(&channel).is_some_and(|it| it.is_stored)
+                && !self.windows.is_synced(at)
+        };
+        let lacks_document = || {
+            here.document_of(channel).is_some()
+                && self.windows.document_state(at) != Some(DocumentState::Current)
+        };
+        here.front().is_ok_and(|front| front.keeps_history())
+            && (lacks_messages() || lacks_document())
     }
 }

@@ -4,9 +4,11 @@
 //! messages is three to seven statements, each of a bounded size however many are stored.
 
 mod catch_up;
+mod documents;
 mod embedding;
 mod find;
 mod find_notes;
+mod linked;
 mod notes;
 
 use std::collections::HashMap;
@@ -27,10 +29,10 @@ use catch_up::UrgentQueue;
 use embedding::{Embedding, EmbeddingState};
 
 pub(crate) use catch_up::Urgent;
+pub(crate) use documents::Consulted;
 pub use find_notes::{FoundNote, FoundNotes, NoteQuery};
 pub(crate) use notes::Recalled;
 
-const MAX_PASSAGES: usize = 5;
 const SIMILAR_MESSAGES: usize = 400;
 const SIMILAR_PASSAGES: usize = 50;
 /// What a follow-up can refer to: so many messages, no older than this.
@@ -63,18 +65,28 @@ impl RecallQuery<'_> {
         let is_recent = |it: &&Arc<Message>| self.now.duration_since(it.id.sent_at()) < CONTEXT_AGE;
         let recent = self.context.iter().rev().take(CONTEXT_MESSAGES).take_while(is_recent);
         let context: Vec<_> = recent.map(|it| it.text.as_str()).collect();
-        let bot = self.here.front().ok().map(|front| front.own_account().id);
-        let mentions: Vec<_> = bot.into_iter().flat_map(markup::mention_forms).collect();
-        let names = mentions.iter().chain([&self.persona.name]).chain(&self.persona.triggers);
+
         tabane_search::Query::read(QueryInput {
             text: self.text,
             context: &context,
             continues: self.context.last().is_some_and(|it| it.person() == Some(self.asker.id)),
             asker: Some(self.asker.id),
-            addressee: &names.map(String::as_str).collect::<Vec<_>>(),
+            addressee: &self.addressee().iter().map(String::as_str).collect::<Vec<_>>(),
             now: &self.now.to_zoned_datetime(self.here.settings().zone.time_zone()),
             is_deliberate: self.is_deliberate,
         })
+    }
+
+    fn is_small_talk(&self) -> bool {
+        let names = self.addressee();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        self.read().is_none() && !tabane_search::Query::is_asked_in(self.text, &names)
+    }
+
+    fn addressee(&self) -> Vec<String> {
+        let bot = self.here.front().ok().map(|front| front.own_account().id);
+        let names = [&self.persona.name].into_iter().chain(&self.persona.triggers).cloned();
+        bot.into_iter().flat_map(markup::mention_forms).chain(names).collect()
     }
 }
 
@@ -179,11 +191,12 @@ impl Retrieval {
         Ok((ranked, is_specific))
     }
 
-    /// The passages that bear on the query: best first, five at most.
-    pub(crate) async fn passages(
+    /// Up to `most` passages that bear on the query, best first.
+    async fn passages(
         &self,
         query: &RecallQuery<'_>,
         among: &[DocumentId],
+        most: usize,
     ) -> Result<Vec<Scored<(DocumentId, Passage)>>> {
         let Some(wanted) = query.read() else { return Ok(Vec::new()) };
         let store = &self.services.store;
@@ -203,7 +216,7 @@ impl Retrieval {
         if shortlist.is_empty() {
             return Ok(Vec::new());
         }
-        let ranked = search.rank(&store.passage_entries(&shortlist).await?, MAX_PASSAGES);
+        let ranked = search.rank(&store.passage_entries(&shortlist).await?, most);
         if ranked.is_empty() {
             return Ok(Vec::new());
         }

@@ -10,6 +10,7 @@ mod dice;
 mod fetch_url;
 mod hand_over;
 mod memory;
+mod search_documents;
 mod search_history;
 mod short_term;
 mod sticker;
@@ -42,6 +43,7 @@ const TOOLS: &[Tool] = &[
     blocking::BLOCK,
     blocking::UNBLOCK,
     search_history::SEARCH,
+    search_documents::SEARCH,
     dice::ROLL,
     hand_over::HAND_OVER,
 ];

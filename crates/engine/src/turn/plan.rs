@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tabane_domain::{Layout, Provenance, Shared};
+use tabane_domain::{Layout, Provenance, Shared, tool_name};
 use tabane_llm::{Model, ModelInfo};
 use tabane_prompt::{Capacity, Prompt, Report, Scene};
 
@@ -85,6 +85,9 @@ impl Planner {
         let max_context = attempt.max_prompt_tokens.map_or(usize::MAX, |it| it + reply_tokens);
         let scene = &mut gathered.scene;
         scene.tools = tools;
+        if here.documents_for(request.persona).next().is_none() {
+            scene.tools.retain(|tool| tool.name != tool_name::SEARCH_DOCUMENTS);
+        }
         scene.has_hourly_clock = model.is_starter();
         (scene.sampling, scene.preset) = (sampling, preset);
         let message_length = here.front()?.pace().message_length;

@@ -3,7 +3,10 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod archive;
+mod channel_documents;
 mod documents;
 mod index;
+mod knowledge_base;
+mod links;
 mod turns;
 mod vectors;

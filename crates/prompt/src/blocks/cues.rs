@@ -16,6 +16,7 @@ pub(crate) const SILENCE: &str = "[silent]";
 /// The longest message that Discord lets anyone send.
 const QUOTED_CHARS: usize = 4_000;
 const DRAFT_TOKENS: usize = 800;
+const LINKED_TOKENS: usize = 1_000;
 /// The most for a message that is in the history already.
 const REPEATED_TOKENS: usize = 300;
 const LAST_WORDS_CHARS: usize = 80;
@@ -40,7 +41,8 @@ pub(super) fn cues(writer: &Writer) -> Cues {
     let scene = writer.scene;
     let cue =
         |phrase| Item { stands_apart: true, ..note(writer, Source::Text, Tier::Never, phrase) };
-    let mut items: Vec<_> = answered(writer).into_iter().chain(retry(writer)).collect();
+    let mut items: Vec<_> =
+        answered(writer).into_iter().chain(linked(writer)).chain(retry(writer)).collect();
     let uncalled = scene
         .may_stay_silent
         .then(|| phrase!("prompt-cue-uncalled", persona = &scene.persona.name, mark = SILENCE));
@@ -103,6 +105,29 @@ fn answered(writer: &Writer) -> Vec<Item> {
     let quoted = format!("[{heading}]\n{}: {}", writer.names.speaker(message), indented(&body));
     let quoted = said(Source::Answered(message.id), Tier::RecentHistory, quoted).worth(f64::MAX);
     [quoted].into_iter().chain(pictures).collect()
+}
+
+/// The messages that the asker has linked to. A model would make up one that it is told nothing of.
+fn linked<'a>(writer: &'a Writer) -> impl Iterator<Item = Item> + 'a {
+    writer.scene.links.iter().map(|link| {
+        let id = link.id.to_string();
+        let Some(message) = &link.message else {
+            return note(
+                writer,
+                Source::Text,
+                Tier::Documents,
+                phrase!("prompt-link-closed", id = id),
+            );
+        };
+        let channel = writer.scene.channel_names.get(&message.channel).map(|it| inline(it));
+        let (channel, day) = (channel.unwrap_or_default(), transcript::day_of(writer, message));
+        let heading =
+            writer.say(phrase!("prompt-link", id = id, channel = channel, day = day.to_string()));
+        let body = cut_to(&transcript::body(writer, message), writer.share(LINKED_TOKENS));
+        let quoted =
+            format!("[{heading}]\n | {}: {}", writer.names.speaker(message), indented(&body));
+        said(Source::Linked(message.id), Tier::Documents, quoted).worth(f64::MAX)
+    })
 }
 
 fn retry(writer: &Writer) -> impl Iterator<Item = Item> {

@@ -2,6 +2,7 @@
 //! `gather` has left out the rest.
 
 mod characters;
+mod knowledge;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use tabane_domain::{
 use crate::lore::Firing;
 
 pub use characters::{PresentCharacter, characters_present};
+pub use knowledge::{KnowledgeBase, Link};
 
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
@@ -80,8 +82,11 @@ pub struct Scene {
     pub recalled: Vec<Scored<Arc<Message>>>,
     /// The recalled notes, best first.
     pub notes: Vec<Scored<Note>>,
-    /// The passages, best first, each with its document's name.
+    /// The passages, each with its document's name: best first, or in their order if there are all.
     pub passages: Vec<Scored<(String, Passage)>>,
+    pub knowledge_base: KnowledgeBase,
+    /// The messages that the asker has linked to.
+    pub links: Vec<Link>,
     pub lore: Firing,
     pub conditioning: Vec<Conditioning>,
     /// The window, oldest first.
@@ -132,6 +137,7 @@ impl Scene {
     pub fn messages(&self) -> impl Iterator<Item = &Message> {
         let in_other_channels = self.other_channels.iter().flat_map(|it| &it.messages);
         let older = self.recalled.iter().map(|it| &it.item).chain(self.answered.values());
+        let older = older.chain(self.links.iter().flat_map(|it| &it.message));
         self.history.iter().chain(in_other_channels).chain(older).map(AsRef::as_ref)
     }
 }

@@ -5,7 +5,8 @@
 //! in `document_drafts`, so that what a crash leaves is swept up at the next start.
 
 use tabane_domain::{
-    ChannelId, Document, DocumentId, Passage, PassageId, PersonaId, Reach, ServerId, refuse, text,
+    ChannelId, Document, DocumentId, MessageId, Passage, PassageId, PersonaId, Reach, ServerId,
+    UserId, refuse, text,
 };
 
 use super::dialect::{number, rows};
@@ -17,8 +18,9 @@ use crate::{Part, Result, Store, Tx};
 /// Passages in one transaction.
 const BATCH: usize = 16;
 
-type DocumentRow = (DocumentId, String, Option<PersonaId>, Option<ChannelId>, i64, i64);
-type PassageRow = (PassageId, Option<i64>, Option<String>, String, DocumentId);
+type DocumentRow = (DocumentId, String, Option<PersonaId>, Option<ChannelId>, i64, i64, i64);
+type PassageRow =
+    (PassageId, Option<i64>, Option<String>, String, DocumentId, Option<MessageId>, Option<UserId>);
 
 #[derive(Clone, Debug)]
 pub struct NewDocument {
@@ -46,23 +48,37 @@ impl Drop for Draft {
     }
 }
 
-fn passage((id, page, heading, text, _): PassageRow) -> Passage {
-    Passage { id, page: page.map(|page| page as u32), heading, text }
+fn passage(row: PassageRow) -> (DocumentId, Passage) {
+    let (id, page, heading, text, document, message, author) = row;
+    let (page, message) = (page.map(|page| page as u32), message.zip(author));
+    (document, Passage { id, page, heading, text, message })
+}
+
+/// A statement that reads passages, which `rest` knows as `p`.
+fn select_passages(rest: &str) -> String {
+    format!(
+        "SELECT p.id, p.page, p.heading, p.body, p.document_id, p.message_id, m.author_id
+         FROM passages p LEFT JOIN document_messages m ON m.id = p.message_id {rest}"
+    )
 }
 
 impl Store {
     /// A server's documents that are stored whole.
     pub(crate) async fn documents(&self, server: ServerId) -> Result<Vec<Document>> {
-        let all = "SELECT id, name, persona_id, channel_id, passages, characters FROM documents
+        let all = "SELECT id, name, persona_id, channel_id, passages, characters, is_channel FROM documents
                    WHERE server_id = $1 ORDER BY id";
-        let document = |(id, name, persona, channel, passages, characters): DocumentRow| Document {
-            id,
-            name,
-            persona,
-            reach: channel.map_or(Reach::Server, Reach::From),
-            passages: passages as u32,
-            characters: characters as u64,
-        };
+        let document =
+            |(id, name, persona, channel, passages, characters, is_channel): DocumentRow| {
+                Document {
+                    id,
+                    name,
+                    persona,
+                    reach: channel.map_or(Reach::Server, Reach::From),
+                    passages: passages as u32,
+                    characters: characters as u64,
+                    is_channel: is_channel != 0,
+                }
+            };
         Ok(self.all(sql!(all, server)).await?.into_iter().map(document).collect())
     }
 
@@ -74,17 +90,44 @@ impl Store {
         limit: usize,
     ) -> Result<Vec<Passage>> {
         let [skip, limit] = [skip, limit].map(|it| it.try_into().unwrap_or(i64::MAX));
-        let page =
-            "SELECT id, page, heading, body, document_id FROM passages WHERE document_id = $1
-                    ORDER BY id LIMIT $2 OFFSET $3";
-        Ok(self.all(sql!(page, document, limit, skip)).await?.into_iter().map(passage).collect())
+        let page = select_passages("WHERE p.document_id = $1 ORDER BY p.id LIMIT $2 OFFSET $3");
+        let found = self.all(sql!(page, document, limit, skip)).await?;
+        Ok(found.into_iter().map(|row| passage(row).1).collect())
+    }
+
+    /// Up to `limit` passages of these documents, in the order in which they are read. For few
+    /// passages only, since all are sorted.
+    pub async fn all_passages(
+        &self,
+        documents: &[DocumentId],
+        limit: usize,
+    ) -> Result<Vec<(DocumentId, Passage)>> {
+        let all = select_passages(
+            "WHERE p.document_id IN LIST($1) ORDER BY p.document_id, p.message_id, p.id LIMIT $2",
+        );
+        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let found = self.all(sql!(all, list(documents.iter().copied()), limit)).await?;
+        Ok(found.into_iter().map(passage).collect())
+    }
+
+    /// In a channel's document, the first passage of the message after this one.
+    pub async fn passage_after(
+        &self,
+        document: DocumentId,
+        message: MessageId,
+    ) -> Result<Option<Passage>> {
+        let next = select_passages(
+            "WHERE p.message_id = (SELECT MIN(id) FROM document_messages WHERE document_id = $1 AND id > $2)
+             AND m.document_id = p.document_id ORDER BY p.id LIMIT 1",
+        );
+        Ok(self.first(sql!(next, document, message)).await?.map(|row| passage(row).1))
     }
 
     /// Those of these passages that are stored, each with its document, in the order of their ids.
     pub async fn passages(&self, ids: &[PassageId]) -> Result<Vec<(DocumentId, Passage)>> {
-        let find = "SELECT id, page, heading, body, document_id FROM passages WHERE id IN LIST($1) ORDER BY id";
+        let find = select_passages("WHERE p.id IN LIST($1) ORDER BY p.id");
         let found: Vec<PassageRow> = self.all(sql!(find, list(ids.iter().copied()))).await?;
-        Ok(found.into_iter().map(|row| (row.4, passage(row))).collect())
+        Ok(found.into_iter().map(passage).collect())
     }
 
     /// Stores a document, all at once as far as anyone can see, in place of any with the same
@@ -125,8 +168,15 @@ impl Store {
         }
         let NewDocument { name, persona, reach, passages } = new;
         let characters = passages.iter().map(|it| it.text.chars().count() as u64).sum();
-        let document =
-            Document { id, name, persona, reach, passages: passages.len() as u32, characters };
+        let document = Document {
+            id,
+            name,
+            persona,
+            reach,
+            passages: passages.len() as u32,
+            characters,
+            is_channel: false,
+        };
         let mut tx = self.write().await?;
         let replaced = tx.publish(server, &document).await?;
         tx.commit().await?;
@@ -158,7 +208,7 @@ impl Store {
         Ok(())
     }
 
-    async fn sweep_draft(&self, id: DocumentId) -> Result<()> {
+    pub(super) async fn sweep_draft(&self, id: DocumentId) -> Result<()> {
         loop {
             let mut tx = self.write_in_bulk().await?;
             if tx.run(sql!("UPDATE document_drafts SET is_given_up = 1 WHERE id = $1", id)).await?
@@ -185,21 +235,32 @@ impl Tx {
         Ok(())
     }
 
-    async fn save_passages(&mut self, document: DocumentId, passages: &[Passage]) -> Result<()> {
-        let values: Vec<_> =
-            passages.iter().map(|it| (it.id.0, it.page, &it.heading, &it.text)).collect();
+    pub(super) async fn save_passages(
+        &mut self,
+        document: DocumentId,
+        passages: &[Passage],
+    ) -> Result<()> {
+        let values: Vec<_> = passages
+            .iter()
+            .map(|it| (it.id.0, it.page, &it.heading, &it.text, it.message.map(|it| it.0.0)))
+            .collect();
         let save = format!(
-            "INSERT INTO passages (id, document_id, page, heading, body)
-             SELECT {}, $2, {}, value->>2, value->>3 FROM {}",
+            "INSERT INTO passages (id, document_id, page, heading, body, message_id)
+             SELECT {}, $2, {}, value->>2, value->>3, {} FROM {}",
             number(0),
             number(1),
+            number(4),
             rows(self.backend(), "$1")
         );
         self.run(sql!(save, Json(values), document)).await.map(drop)
     }
 
     /// Makes a draft a document, and those with its name drafts. Gives their ids.
-    async fn publish(&mut self, server: ServerId, document: &Document) -> Result<Vec<DocumentId>> {
+    pub(super) async fn publish(
+        &mut self,
+        server: ServerId,
+        document: &Document,
+    ) -> Result<Vec<DocumentId>> {
         self.revise(server, Part::Setup).await?;
         self.hold_draft(document.id).await?;
         self.run(sql!("DELETE FROM document_drafts WHERE id = $1", document.id)).await?;
@@ -211,8 +272,8 @@ impl Tx {
             self.withdraw(server, old).await?;
         }
         let add = sql!(
-            "INSERT INTO documents (id, server_id, persona_id, channel_id, name, passages, characters)
-             SELECT $1, id, NULLIF($3, 0), NULLIF($4, 0), $5, $6, $7 FROM servers WHERE id = $2
+            "INSERT INTO documents (id, server_id, persona_id, channel_id, name, passages, characters, is_channel)
+             SELECT $1, id, NULLIF($3, 0), NULLIF($4, 0), $5, $6, $7, $8 FROM servers WHERE id = $2
              AND ($3 = 0 OR EXISTS (SELECT 1 FROM personas WHERE id = $3 AND server_id = $2))",
             document.id,
             server,
@@ -220,7 +281,7 @@ impl Tx {
             document.reach.channel().unwrap_or_default(),
             &document.name,
             i64::from(document.passages),
-            document.characters as i64,
+            document.characters as i64,i64::from(document.is_channel),
         );
         if self.run(add).await? == 0 {
             refuse!("recall-document-ownerless");
@@ -229,7 +290,7 @@ impl Tx {
     }
 
     /// Makes a document a draft that is given up. Gives whether the server had it.
-    async fn withdraw(&mut self, server: ServerId, id: DocumentId) -> Result<bool> {
+    pub(super) async fn withdraw(&mut self, server: ServerId, id: DocumentId) -> Result<bool> {
         let was_there = self
             .run(sql!("DELETE FROM documents WHERE id = $1 AND server_id = $2", id, server))
             .await?

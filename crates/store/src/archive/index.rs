@@ -118,8 +118,7 @@ mod tests {
                 Message { id: MessageId(id), author, text: text.into(), ..Default::default() };
             let entry = Entry::of(&message, tokens::estimate);
             let heading = Some("Opening hours".to_owned());
-            let passage =
-                Passage { id: Default::default(), page: None, heading, text: text.into() };
+            let passage = Passage { heading, text: text.into(), ..Passage::default() };
             let keys = message_keys(ServerId(9), &entry);
             let of_passage = tabane_search::passage_terms("rules.md", &passage);
             stored += &format!("{};{};{keys};{of_passage}\n", entry.header, entry.terms);

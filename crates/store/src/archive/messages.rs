@@ -76,7 +76,7 @@ impl Store {
         self.read_messages(sql!(find, channel, after)).await
     }
 
-    async fn read_messages(&self, query: Query) -> Result<Vec<Message>> {
+    pub(crate) async fn read_messages(&self, query: Query) -> Result<Vec<Message>> {
         Ok(self.column(query).await?.into_iter().map(|Json(message)| message).collect())
     }
 }
@@ -120,8 +120,9 @@ impl Tx {
     }
 
     /// Deletes any number of messages, stored or not, with their index entries and vectors, and the
-    /// notes and chapters that rest on them.
+    /// notes, chapters and passages that rest on them.
     pub async fn delete_messages(&mut self, ids: &[MessageId]) -> Result<()> {
+        self.remove_document_messages(ids).await?;
         let delete = "DELETE FROM messages WHERE id IN LIST($1) RETURNING channel_id, id";
         let deleted = self.all(sql!(delete, list(ids.iter().copied()))).await?;
         self.withdraw_notes(&deleted).await

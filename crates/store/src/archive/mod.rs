@@ -5,6 +5,7 @@
 //! candidates; [`tabane_search`] ranks them.
 
 mod candidates;
+mod channel_documents;
 pub(crate) mod dialect;
 mod documents;
 mod index;

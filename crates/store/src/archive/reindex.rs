@@ -150,6 +150,7 @@ impl Tx {
         for of_document in rows.chunk_by(|a, b| a.0 == b.0) {
             let (document, server, name, ..) = &of_document[0];
             let passage = |(.., id, heading, text): &Row| Passage {
+                message: None,
                 id: *id,
                 page: None,
                 heading: heading.clone(),

@@ -46,6 +46,11 @@ const MIGRATIONS: &[Migration] = &[
         postgres: "",
     },
     Migration { shared: include_str!("migrations/0009_presets.sql"), sqlite: "", postgres: "" },
+    Migration {
+        shared: include_str!("migrations/0010_channel_documents.sql"),
+        sqlite: "",
+        postgres: "",
+    },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

@@ -156,17 +156,24 @@ impl Store {
         })
     }
 
-    /// A page of someone's stored messages after `after`, oldest first, in one server or in all.
+    /// A page of someone's stored messages after `after`, oldest first, in one server or in all. Those
+    /// that only a channel's document keeps are among them.
     pub async fn messages_by(
         &self,
         user: UserId,
         server: Option<ServerId>,
         after: MessageId,
     ) -> Result<Vec<Message>> {
-        let find = "SELECT id FROM messages WHERE author_id = $1 AND (server_id = $2 OR $2 = 0)
-                    AND id > $3 ORDER BY id LIMIT 1000";
-        self.messages(&self.column(sql!(find, user, server.unwrap_or_default(), after)).await?)
-            .await
+        let theirs = "author_id = $1 AND (server_id = $2 OR $2 = 0) AND id > $3";
+        let find = format!(
+            "SELECT body FROM (
+                SELECT id, body FROM messages WHERE id IN
+                    (SELECT id FROM messages WHERE {theirs} ORDER BY id LIMIT 1000)
+                UNION ALL SELECT id, body FROM document_messages d WHERE {theirs}
+                    AND NOT EXISTS (SELECT 1 FROM messages m WHERE m.id = d.id)
+            ) AS held ORDER BY id LIMIT 1000"
+        );
+        self.read_messages(sql!(find, user, server.unwrap_or_default(), after)).await
     }
 
     /// After an erase, clears what lingers in the index and in the database's free space.
@@ -307,6 +314,7 @@ impl Tx {
             "SELECT server_id FROM messages WHERE author_id = $1
              UNION SELECT server_id FROM posts WHERE asker_id = $1
              UNION SELECT server_id FROM conditioning WHERE user_id = $1
+             UNION SELECT server_id FROM document_messages WHERE author_id = $1
              UNION SELECT server_id FROM people WHERE user_id = $1
              UNION SELECT server_id FROM notes WHERE id IN
                (SELECT note_id FROM note_origins WHERE kind = 'person' AND origin_id = $1)

@@ -69,7 +69,7 @@ impl Inquiry<'_> {
 
     pub(super) async fn passages(&self) -> Result<Vec<Stored>> {
         let may_tell = |it: &&Document| match it.reach {
-            Reach::From(channel) => self.here.is_reached_by(it.reach) || self.may_tell_of(channel),
+            Reach::From(channel) => self.here.may_hear_document(it) || self.may_tell_of(channel),
             Reach::Server | Reach::Everywhere => true,
         };
         let documents: Vec<_> = self.here.records.setup.documents.iter().filter(may_tell).collect();
@@ -79,24 +79,36 @@ impl Inquiry<'_> {
         let passages = passages.iter().filter_map(|(id, passage)| {
             let document = documents.iter().find(|document| document.id == *id)?;
             let stored = self.of_document(document, &passage.with_heading());
+            let stored = stored.barred(self.blocked(passage.message.map(|(_, author)| author)));
             Some(stored.piece_in(&[BlockId::Documents], Source::Passage(passage.id)))
         });
-        // A document's name is sent only with a passage of it.
-        let is_cited = |name: &str| self.scene.passages.iter().any(|it| it.item.0 == name);
+        // A document's name is sent with a passage of it, or in the list of a large knowledge base.
+        let sections = self.next.report.sections.iter().filter(|it| it.block == BlockId::Documents);
+        let sent: String = sections.map(|section| section.text()).collect();
+        let is_cited = |name: &str| sent.contains(&tabane_prompt::inline(name));
         let named = documents.iter().filter(|it| self.is_in(&it.name) && !is_cited(&it.name));
         Ok(passages.chain(named.map(|it| self.of_document(it, &it.name))).collect())
     }
 
     fn of_document(&self, document: &Document, text: &str) -> Stored {
         if let Some(channel) =
-            document.reach.channel().filter(|_| !self.here.is_reached_by(document.reach))
+            document.reach.channel().filter(|_| !self.here.may_hear_document(document))
         {
             let stored = self.found(phrase!("why-unheard-document"), text);
-            return stored.barred(Some(self.out_of_reach(channel)));
+            let unheard = self.unheard(channel).filter(|_| document.is_channel);
+            return stored.barred(unheard).barred(Some(self.out_of_reach(channel)));
+        }
+        let base = &self.scene.knowledge_base;
+        if let Some(channel) = document.channel().filter(|_| base.unread.contains(&document.id)) {
+            let cause = phrase!("why-document-unread", channel = self.here.channel_name(channel));
+            return self.found(phrase!("why-unheard-document"), text).barred(Some(cause));
         }
         let stored = self.found(phrase!("why-passage", name = &document.name), text);
         let stored = stored.barred(self.others_persona(document.persona));
-        stored.otherwise(phrase!("why-passage-ranked-low"))
+        stored.otherwise(match base.is_whole {
+            true => phrase!("why-passage-small-talk"),
+            false => phrase!("why-passage-ranked-low"),
+        })
     }
 
     pub(super) fn lore(&self) -> Vec<Stored> {

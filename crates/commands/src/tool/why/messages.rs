@@ -73,7 +73,12 @@ impl Inquiry<'_> {
             phrase!("why-ranked-low", place = place)
         };
         let blocks = &[BlockId::History, BlockId::ShortTerm, BlockId::Recall];
-        let stored = self.found(what, &said).piece_in(blocks, Source::Message(message.id));
+        let linked = Source::Linked(message.id);
+        let report = &self.next.report;
+        let is_linked = report.find(&linked).is_some() || report.find_dropped(&linked).is_some();
+        let source = Source::Message(message.id);
+        let source = if is_linked && report.find(&source).is_none() { linked } else { source };
+        let stored = self.found(what, &said).piece_in(blocks, source);
         let stored = stored.barred(is_refreshed.then(|| phrase!("why-refreshed")));
         Some(stored.barred(self.blocked([message.author.id])).otherwise(otherwise))
     }

@@ -162,5 +162,6 @@ impl Inquiry<'_> {
 
 /// Whether a block has cut a message down by a rule of its own, whatever the budget.
 fn is_excerpt(source: &Source, text: &str) -> bool {
-    matches!(source, Source::Message(_)) && (text.ends_with('…') || text.contains("…]"))
+    matches!(source, Source::Message(_) | Source::Linked(_))
+        && (text.ends_with('…') || text.contains("…]"))
 }
