@@ -14,26 +14,27 @@ picture-too-large = That picture is too large to open: the limit is { $megapixel
 
 document-empty = That file has no text in it.
 document-too-large = That file is over { $megabytes } MB. Split it and add each part.
-document-too-many-pages = That PDF has { $pages } pages, and the limit is { $limit }. Split it and add each part.
+document-too-many-pages = That file has { $pages } pages or slides, and the limit is { $limit }. Split it and add each part.
 document-too-much-text = That file holds more than { $limit } characters. Split it and add each part.
+document-too-many-cells = That file has a sheet or table of more than { $limit } cells. Split it and add each part.
 document-inflates = That file unpacks to more than I can hold in memory. Split it, or save its text as a .txt file.
 document-too-slow = Reading that file took too long, so I stopped. Split it, or save its text as a .txt file.
 document-encrypted = That file is locked with a password. Save a copy without one and try again.
+document-copy-protected = That book is copy-protected (DRM), so I can't read it. Use an edition without protection.
 document-truncated = That file is cut short: its end is missing. Download or save it again and try once more.
 document-damaged = That file is damaged, and I can't read it. Open it, save a fresh copy and try again.
 document-scanned = That file holds only pictures, like a scan, and no text. Run it through text recognition (OCR) first, for instance by opening it in Google Docs.
 document-garbled = The text in that PDF comes out garbled, because its fonts don't say which characters they show. Use the file it was made from, or run it through text recognition (OCR).
 document-vertical = That PDF is set in vertical Japanese, in a way that I can't read. Export it with horizontal text, or use the .docx or .txt it was made from.
 document-old-word = That is an old Word file (.doc). Save it as .docx or PDF and try again.
-document-other-word-processor = That is an OpenDocument, Pages or RTF file. Save it as .docx or PDF and try again.
-document-spreadsheet = That is a spreadsheet. Save it as CSV or PDF and try again.
-document-slides = That is a presentation. Save it as PDF and try again.
-document-book = That is an EPUB book. Convert it to text, .docx or PDF and try again.
-document-picture = That is a picture. I can read text, Markdown, HTML, PDF and .docx files. If it is meant to be text, save it as UTF-8 and try again.
-document-recording = That is a sound or video file. I can read text, Markdown, HTML, PDF and .docx files. If it is meant to be text, save it as UTF-8 and try again.
+document-other-word-processor = That is an RTF, Pages, Numbers or Keynote file. Save it as .docx, .xlsx, .pptx or PDF and try again.
+document-spreadsheet = That is an old Excel file (.xls). Save it as .xlsx or CSV and try again.
+document-slides = That is a .ppt or .odp presentation. Save it as .pptx or PDF and try again.
+document-picture = That is a picture. I can read text, Markdown, CSV, HTML, PDF, EPUB, .docx, .xlsx, .pptx, .odt and .ods files. If it is meant to be text, save it as UTF-8 and try again.
+document-recording = That is a sound or video file. I can read text, Markdown, CSV, HTML, PDF, EPUB, .docx, .xlsx, .pptx, .odt and .ods files. If it is meant to be text, save it as UTF-8 and try again.
 document-archive = That is an archive. Unpack it and add the files one at a time.
 document-web-archive = That is a web page packed into one file. Save it again as "HTML only" or as a PDF, and add that.
-document-unknown = I don't recognise that kind of file. I can read text, Markdown, HTML, PDF and .docx files. If it is meant to be text, save it as UTF-8 and try again.
+document-unknown = I don't recognise that kind of file. I can read text, Markdown, CSV, HTML, PDF, EPUB, .docx, .xlsx, .pptx, .odt and .ods files. If it is meant to be text, save it as UTF-8 and try again.
 
 ## Web pages
 
@@ -64,7 +65,7 @@ mcp-missing-tool = The MCP server { $name } has no tool called { $tool }. Correc
 
 command-memory-document = Files that personas can look things up in
 command-memory-document-add = Add a document, or replace the one with the same name
-    .file = A text, Markdown, HTML, PDF or .docx file
+    .file = A text, Markdown, CSV, HTML, PDF, EPUB, .docx, .xlsx, .pptx, .odt or .ods file
     .name = What to call it. Default: the file's name
     .persona = Default: all personas
 command-memory-document-view = List the documents, or see one's text as it was read

@@ -14,26 +14,27 @@ picture-too-large = 画像が大きすぎて開けません（上限は { $megap
 
 document-empty = ファイルに文章が入っていません。
 document-too-large = ファイルが { $megabytes } MB を超えています。分割して、1 つずつ追加してください。
-document-too-many-pages = この PDF は { $pages } ページあり、上限の { $limit } ページを超えています。分割して、1 つずつ追加してください。
+document-too-many-pages = このファイルは { $pages } ページあり、上限の { $limit } ページを超えています。分割して、1 つずつ追加してください。
 document-too-much-text = ファイルの文章が { $limit } 文字を超えています。分割して、1 つずつ追加してください。
+document-too-many-cells = セルが { $limit } 個を超えるシートか表があります。分割して、1 つずつ追加してください。
 document-inflates = ファイルを展開すると、メモリに収まらない大きさになります。分割するか、文章を .txt ファイルとして保存してください。
 document-too-slow = 読み込みに時間がかかりすぎたため、中止しました。分割するか、文章を .txt ファイルとして保存してください。
 document-encrypted = ファイルにパスワードがかかっています。パスワードなしで保存し直してから、もう一度お試しください。
+document-copy-protected = この電子書籍はコピー保護（DRM）されているため、読み込めません。保護のない版を使ってください。
 document-truncated = ファイルが途中で切れています。ダウンロードか保存をやり直してから、もう一度お試しください。
 document-damaged = ファイルが壊れていて読み込めません。一度開いて保存し直してから、もう一度お試しください。
 document-scanned = スキャンのように画像だけのファイルで、文字が入っていません。Google ドキュメントで開くなどして、先に文字認識（OCR）をかけてください。
 document-garbled = この PDF はフォントに文字の情報がなく、取り出すと文字化けします。元のファイルを使うか、文字認識（OCR）をかけてください。
 document-vertical = この PDF は、読み込めない形式の縦書きです。横書きで書き出すか、元の .docx や .txt を使ってください。
 document-old-word = 古い形式の Word ファイル（.doc）です。.docx か PDF で保存してから、もう一度お試しください。
-document-other-word-processor = OpenDocument、Pages、RTF のいずれかのファイルです。.docx か PDF で保存してから、もう一度お試しください。
-document-spreadsheet = 表計算のファイルです。CSV か PDF で保存してから、もう一度お試しください。
-document-slides = プレゼンテーションのファイルです。PDF で保存してから、もう一度お試しください。
-document-book = EPUB の電子書籍です。テキスト、.docx、PDF のいずれかに変換してから、もう一度お試しください。
-document-picture = 画像ファイルです。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
-document-recording = 音声か動画のファイルです。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。
+document-other-word-processor = RTF、Pages、Numbers、Keynote のいずれかのファイルです。.docx、.xlsx、.pptx、PDF のいずれかで保存してから、もう一度お試しください。
+document-spreadsheet = 古い形式の Excel ファイル（.xls）です。.xlsx か CSV で保存してから、もう一度お試しください。
+document-slides = .ppt か .odp 形式のプレゼンテーションです。.pptx か PDF で保存してから、もう一度お試しください。
+document-picture = 画像ファイルです。読み込めるのは、テキスト、Markdown、CSV、HTML、PDF、EPUB、.docx、.xlsx、.pptx、.odt、.ods です。
+document-recording = 音声か動画のファイルです。読み込めるのは、テキスト、Markdown、CSV、HTML、PDF、EPUB、.docx、.xlsx、.pptx、.odt、.ods です。
 document-archive = 圧縮ファイルです。展開して、中のファイルを 1 つずつ追加してください。
 document-web-archive = ウェブページを 1 つにまとめた形式のファイルです。「HTML のみ」か PDF で保存し直してから追加してください。
-document-unknown = ファイルの種類がわかりません。読み込めるのは、テキスト、Markdown、HTML、PDF、.docx です。テキストのはずなら、UTF-8 で保存し直してから、もう一度お試しください。
+document-unknown = ファイルの種類がわかりません。読み込めるのは、テキスト、Markdown、CSV、HTML、PDF、EPUB、.docx、.xlsx、.pptx、.odt、.ods です。テキストのはずなら、UTF-8 で保存し直してから、もう一度お試しください。
 
 ## ウェブページ
 
@@ -64,7 +65,7 @@ mcp-missing-tool = MCP サーバー { $name } に { $tool } というツール�
 
 command-memory-document = ペルソナが参照できる資料
 command-memory-document-add = 資料を追加する。同じ名前の資料があれば置き換える
-    .file = テキスト、Markdown、HTML、PDF、.docx のいずれかのファイル
+    .file = テキスト、Markdown、CSV、HTML、PDF、EPUB、.docx、.xlsx、.pptx、.odt、.ods のいずれかのファイル
     .name = 資料の名前。省略するとファイル名
     .persona = 省略するとすべてのペルソナ
 command-memory-document-view = 資料を一覧する。または読み取った内容を確かめる

@@ -43,6 +43,12 @@ fn only_what_the_page_shows_is_read_and_only_once() {
 }
 
 #[test]
+fn a_drop_cap_is_part_of_its_word() {
+    let body = paragraph(r#"<w:framePr w:dropCap="drop"/>"#, "W") + &paragraph("", "hen it rains.");
+    assert_eq!(read(docx(&body)), ["When it rains."]);
+}
+
+#[test]
 fn footnotes_follow_the_body() {
     let file = zip(&[
         ("word/footnotes.xml", &word_part("footnotes", &paragraph("", "Note"))),

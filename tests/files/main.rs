@@ -6,9 +6,12 @@ mod fetching;
 mod mcp;
 mod mcp_reference;
 mod mcp_server;
+mod office;
 mod pdf;
+mod pdf_layout;
 mod reader;
 mod scenarios;
+mod tables;
 mod texts;
 
 use std::net::SocketAddr;

@@ -5,26 +5,36 @@ use dom_smoothie::Readability;
 use tabane_domain::text::one_line;
 use url::Url;
 
-use super::{Block, Origin, is_wide};
+use super::table::{Cell, Table};
+use super::{Block, Origin, Unreadable, is_wide};
 
 /// What no reader sees as the page's text. `rt` is furigana, which would fuse with its word.
 const UNREAD: &str = "script, style, noscript, template, svg, canvas, iframe, select, button, \
     rt, rp, nav, [role=navigation], [hidden]:not([hidden=until-found])";
 
-pub fn blocks(html: &str, origin: Option<&Origin>) -> Vec<Block> {
+fn visible(html: &str) -> Document {
     let document = Document::from(html);
     document.select(UNREAD).remove();
+    document
+}
+
+/// A page of a book, whose title is often only its file's name.
+pub fn chapter(html: &str) -> Result<Vec<Block>, Unreadable> {
+    walk(&visible(html), None)
+}
+
+pub fn blocks(html: &str, origin: Option<&Origin>) -> Result<Vec<Block>, Unreadable> {
+    let document = visible(html);
     let title = Block::new(Some(0), &document.select_single("head > title").text());
     let base = origin.and_then(|origin| Url::parse(&origin.url).ok());
-    let mut blocks = walk(&document, base.as_ref());
+    let mut blocks = walk(&document, base.as_ref())?;
 
     // Guessing at the article can drop real text, which suits a look at a page but no upload.
     if let Some(base) = &base {
         let article = Readability::with_document(document, Some(base.as_str()), None)
             .and_then(|mut readability| readability.parse())
-            .map(|article| walk(&Document::from(article.content), Some(base)))
-            .unwrap_or_default();
-        let length = |blocks: &[Block]| blocks.iter().map(|it| it.text.len()).sum::<usize>();
+            .map_or(Ok(Vec::new()), |it| walk(&Document::from(it.content), Some(base)))?;
+        let length = |blocks: &[Block]| blocks.iter().map(Block::characters).sum::<usize>();
         if length(&article) * 4 > length(&blocks) {
             blocks = article;
         }
@@ -32,7 +42,7 @@ pub fn blocks(html: &str, origin: Option<&Origin>) -> Vec<Block> {
     if !blocks.is_empty() && !blocks.iter().any(|block| block.level == Some(1)) {
         blocks.splice(..0, title);
     }
-    blocks
+    Ok(blocks)
 }
 
 enum Step<'a> {
@@ -41,7 +51,7 @@ enum Step<'a> {
 }
 
 /// A page's blocks. The walk keeps a stack of its own, since a page may nest deeper than ours goes.
-fn walk(document: &Document, base: Option<&Url>) -> Vec<Block> {
+fn walk(document: &Document, base: Option<&Url>) -> Result<Vec<Block>, Unreadable> {
     let mut writer = Writer { base, ..Writer::default() };
     let mut steps: Vec<_> = document.body().map(Step::Enter).into_iter().collect();
     while let Some(step) = steps.pop() {
@@ -52,11 +62,11 @@ fn walk(document: &Document, base: Option<&Url>) -> Vec<Block> {
                 steps.push(Step::Leave(node));
                 steps.extend(node.children_it(true).map(Step::Enter));
             }
-            Step::Leave(node) => writer.leave(&node),
+            Step::Leave(node) => writer.leave(&node)?,
         }
     }
     writer.end_block();
-    writer.blocks
+    Ok(writer.blocks)
 }
 
 #[derive(Default)]
@@ -68,11 +78,13 @@ struct Writer<'a> {
     level: Option<u8>,
     /// Spaces seen and not yet written, and whether a line break was among them.
     gap: Option<bool>,
-    /// What opens the next text: a bullet, a number, or the bar between two cells.
+    /// What opens the next text: a bullet or a number.
     marker: String,
     /// For each open list, its next number if it has numbers.
     lists: Vec<Option<i64>>,
-    /// How many lists and tables of data are open: each is one paragraph, a line to an item.
+    /// The open table of data, which holds no other.
+    table: Option<Table>,
+    /// How many lists and tables of data are open. A list is one paragraph, a line to an item.
     grouped: usize,
     preformatted: usize,
 }
@@ -122,10 +134,14 @@ impl Writer<'_> {
                     _ => self.marker += "- ",
                 }
             }
-            ("table", _) if holds_data(node) => self.open_group(),
-            ("td" | "th", _) if self.grouped > 0 && node.prev_element_sibling().is_some() => {
-                self.marker += " | ";
+            ("table", _) if holds_data(node) => {
+                self.end_block();
+                self.marker.clear();
+                self.table = Some(Table::default());
+                self.grouped += 1;
             }
+            // What was written outside the cells is a caption.
+            ("tr", _) if self.table.is_some() => self.end_block(),
             ("pre", _) => {
                 self.boundary();
                 self.preformatted += 1;
@@ -135,14 +151,32 @@ impl Writer<'_> {
         }
     }
 
-    fn leave(&mut self, node: &NodeRef<'_>) {
-        let Some(name) = node.node_name() else { return };
-        match &*name {
+    fn leave(&mut self, node: &NodeRef<'_>) -> Result<(), Unreadable> {
+        let Some(name) = node.node_name() else { return Ok(()) };
+        let span = |name| node.attr(name).and_then(|it| it.trim().parse().ok()).unwrap_or(1);
+        match (&*name, &mut self.table) {
+            ("td" | "th", Some(table)) => {
+                let text = std::mem::take(&mut self.text);
+                table.push(Cell { text, across: span("colspan"), down: span("rowspan") });
+            }
+            ("tr", Some(table)) => table.end_row(1),
+            ("table", Some(_)) => {
+                self.end_block();
+                self.blocks.extend(self.table.take().unwrap_or_default().blocks()?);
+                self.grouped -= 1;
+            }
+            (name, _) => self.leave_text(name, node),
+        }
+        Ok(())
+    }
+
+    fn leave_text(&mut self, name: &str, node: &NodeRef<'_>) {
+        match name {
             "ul" | "ol" => {
                 self.lists.pop();
                 self.close_group();
             }
-            "table" if holds_data(node) => self.close_group(),
+
             "tr" | "li" => {
                 self.marker.clear();
                 self.end_line();
@@ -169,6 +203,7 @@ impl Writer<'_> {
         if let Ok(target) = base.join(&href)
             && opens_line
             && ends_line
+            && self.table.as_ref().is_none_or(Table::is_at_first_column)
             && target.scheme().starts_with("http")
             && !href.starts_with('#')
         {

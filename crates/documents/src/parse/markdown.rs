@@ -1,7 +1,9 @@
 //! Markdown and plain text, which cannot be told apart and need not be: the text stays as typed,
-//! and only headings and paragraph breaks are looked for.
+//! and only headings, paragraph breaks and tables are looked for.
 
-use super::Block;
+use regex::regex;
+
+use super::{Block, delimited};
 
 /// The level of a chapter's heading in plain text, which has no levels of its own: below
 /// Markdown's.
@@ -9,10 +11,17 @@ const CHAPTER: u8 = 7;
 const SECTION: u8 = 8;
 
 pub fn blocks(text: &str) -> Vec<Block> {
+    match delimited::table(text) {
+        Some((above, table)) => [prose(above), vec![table]].into_iter().flatten().collect(),
+        None => prose(text),
+    }
+}
+
+fn prose(text: &str) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut paragraph: Vec<&str> = Vec::new();
     let mut fence: Option<&str> = None;
-    let end = |paragraph: &mut Vec<&str>| Block::new(None, &std::mem::take(paragraph).join("\n"));
+    let end = |paragraph: &mut Vec<&str>| with_tables(&std::mem::take(paragraph));
 
     for line in text.lines().map(str::trim_end) {
         let bare = line.trim_start();
@@ -37,6 +46,30 @@ pub fn blocks(text: &str) -> Vec<Block> {
         }
     }
     blocks.extend(end(&mut paragraph));
+    blocks
+}
+
+/// Lines that no blank one parts: a paragraph, and any tables among them.
+fn with_tables(mut lines: &[&str]) -> Vec<Block> {
+    let paragraph = |lines: &[&str]| Block::new(None, &lines.join("\n"));
+    if lines.iter().any(|line| opening_fence(line.trim_start()).is_some()) {
+        return paragraph(lines).into_iter().collect();
+    }
+    let is_row = |line: &str| line.contains('|');
+    let is_rule = |line: &str| is_row(line) && regex!(r"^[ \t|:]*-[- \t|:]*$").is_match(line);
+    let mut blocks = Vec::new();
+    while let Some(start) = lines.array_windows().position(|[a, b]| is_row(a) && is_rule(b)) {
+        let (header, rest) = lines[start..].split_at(2);
+        let (rows, rest) = rest.split_at(rest.iter().take_while(|line| is_row(line)).count());
+        blocks.extend(paragraph(&lines[..start]));
+        blocks.extend(Block::table(&header.join("\n"), rows.iter()));
+        lines = rest;
+    }
+    let text = lines.join("\n");
+    match delimited::table(&text) {
+        Some((above, table)) => blocks.extend(Block::new(None, above).into_iter().chain([table])),
+        None => blocks.extend(Block::new(None, &text)),
+    }
     blocks
 }
 

@@ -88,7 +88,7 @@ pub fn is_html(text: &str) -> bool {
     let is_markdown = || text.lines().any(|line| line.starts_with("# ") || line.starts_with("## "));
     let closes_a_block = || {
         let text = text.to_ascii_lowercase();
-        ["</p>", "</div>", "</li>", "</td>", "</h1>", "</h2>", "</title>", "<br"]
+        ["</p>", "</div>", "</li>", "</td>", "</table>", "</h1>", "</h2>", "</title>", "<br"]
             .iter()
             .any(|tag| text.contains(tag))
     };

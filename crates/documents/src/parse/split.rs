@@ -1,4 +1,4 @@
-//! Headings and paragraphs, packed into passages that each make sense alone.
+//! Headings, paragraphs and tables, packed into passages that each make sense alone.
 
 use tabane_domain::Passage;
 use unicode_segmentation::UnicodeSegmentation;
@@ -13,6 +13,8 @@ const IDEOGRAPH: usize = 7;
 const TARGET: usize = 700 * LETTER;
 /// A paragraph up to this size is worth more whole than cut to the target.
 const WHOLE: usize = TARGET * 5 / 4;
+/// The largest header that is repeated above its rows in each passage.
+const HEADER: usize = TARGET * 2;
 
 pub fn passages(blocks: Vec<Block>) -> Vec<Passage> {
     let mut passages: Vec<Passage> = Vec::new();
@@ -30,19 +32,24 @@ pub fn passages(blocks: Vec<Block>) -> Vec<Passage> {
             if has_body || headings.len() < depth {
                 room = 0;
             }
-            if has_body {
+            if has_body && !block.text.is_empty() {
                 headings.push((level, block.text));
                 continue;
             }
         }
-        for piece in pieces(&block.text) {
-            let size = size(piece);
+        let pieces = if block.rows.is_empty() {
+            pieces(&block.text).into_iter().map(str::to_owned).collect()
+        } else {
+            table_pieces(&block.text, &block.rows)
+        };
+        for piece in pieces {
+            let size = size(&piece);
             match passages.last_mut().filter(|last| size < room && last.page == block.page) {
                 Some(last) => last.text += &format!("\n\n{piece}"),
                 None => {
                     room = TARGET;
                     let (page, heading) = (block.page, trail(&headings));
-                    passages.push(Passage { page, heading, text: piece.into(), ..<_>::default() });
+                    passages.push(Passage { page, heading, text: piece, ..<_>::default() });
                 }
             }
             room = room.saturating_sub(size + 2 * LETTER);
@@ -63,6 +70,32 @@ fn weight(c: char) -> usize {
 
 fn size(text: &str) -> usize {
     text.chars().map(weight).sum()
+}
+
+/// A table in pieces that each begin with its header.
+fn table_pieces(header: &str, rows: &[String]) -> Vec<String> {
+    let (header, unrepeated) = if size(header) > HEADER { ("", header) } else { (header, "") };
+    let total = size(header) + rows.iter().map(|row| size(row) + LETTER).sum::<usize>();
+    let most = if total <= WHOLE { WHOLE } else { TARGET };
+    // Under a wide header, rows still get half of a passage.
+    let share = most.saturating_sub(size(header)).max(size(header));
+    let mut filled: Vec<String> = Vec::new();
+    let mut room = 0;
+    for row in [unrepeated].into_iter().chain(rows.iter().map(String::as_str)) {
+        for part in if size(row) < share { vec![row] } else { pieces(row) } {
+            let size = size(part) + LETTER;
+            match filled.last_mut().filter(|_| size <= room) {
+                _ if part.is_empty() => continue,
+                Some(last) => last.extend(["\n", part]),
+                None => {
+                    room = share;
+                    filled.push(format!("{header}\n{part}").trim_start().to_owned());
+                }
+            }
+            room = room.saturating_sub(size);
+        }
+    }
+    filled
 }
 
 /// A paragraph in pieces of much the same size, so that the last is no stray sentence.

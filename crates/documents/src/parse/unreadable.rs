@@ -5,7 +5,7 @@ use tabane_domain::encoding::Undecodable;
 use tabane_domain::limits::MIB;
 use tabane_domain::{Phrase, phrase};
 
-use super::{MAX_BYTES, MAX_CHARACTERS, MAX_PAGES};
+use super::{MAX_BYTES, MAX_CELLS, MAX_CHARACTERS, MAX_PAGES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Unreadable {
@@ -13,9 +13,11 @@ pub enum Unreadable {
     TooLarge,
     TooManyPages(usize),
     TooMuchText,
+    TooManyCells,
     Inflates,
     TooSlow,
     Encrypted,
+    CopyProtected,
     Truncated,
     Damaged,
     Scanned,
@@ -32,7 +34,6 @@ pub enum Foreign {
     OtherWordProcessor,
     Spreadsheet,
     Slides,
-    Book,
     Picture,
     Recording,
     Archive,
@@ -55,6 +56,8 @@ impl From<Unreadable> for Phrase {
                 phrase!("document-too-many-pages", pages = pages, limit = MAX_PAGES)
             }
             Unreadable::TooMuchText => phrase!("document-too-much-text", limit = MAX_CHARACTERS),
+            Unreadable::TooManyCells => phrase!("document-too-many-cells", limit = MAX_CELLS),
+            Unreadable::CopyProtected => phrase!("document-copy-protected"),
             Unreadable::Inflates => phrase!("document-inflates"),
             Unreadable::TooSlow => phrase!("document-too-slow"),
             Unreadable::Encrypted => phrase!("document-encrypted"),
@@ -69,7 +72,7 @@ impl From<Unreadable> for Phrase {
                 Foreign::OtherWordProcessor => phrase!("document-other-word-processor"),
                 Foreign::Spreadsheet => phrase!("document-spreadsheet"),
                 Foreign::Slides => phrase!("document-slides"),
-                Foreign::Book => phrase!("document-book"),
+
                 Foreign::Picture => phrase!("document-picture"),
                 Foreign::Recording => phrase!("document-recording"),
                 Foreign::Archive => phrase!("document-archive"),

@@ -1,73 +1,42 @@
 //! Word documents: the body with its tables and text boxes, then the notes.
 
 mod styles;
-mod xml;
 
-use std::io::{Cursor, Read};
-
-use super::{Block, Foreign, Unreadable};
+use super::body::Body;
+use super::package::{Archive, Node, attribute, number, walk};
+use super::{Block, Unreadable};
 use styles::{Look, Styles};
-use xml::{Archive, Node, walk};
 
 /// Furigana, the old side of tracked changes, tab stops, and a second copy of each text box.
 const UNREAD: [&str; 6] = ["rt", "del", "moveFrom", "pPrChange", "tabs", "Fallback"];
 
-pub fn blocks(bytes: &[u8]) -> Result<Vec<Block>, Unreadable> {
-    // A zip's directory is at its end.
-    let mut archive = Archive::new(Cursor::new(bytes)).map_err(|_| Unreadable::Truncated)?;
-    let names: Vec<String> = archive.file_names().flatten().map(Into::into).collect();
-    let is_body = |name: &&String| name.starts_with("word/document") && name.ends_with(".xml");
-    let Some(body) = names.iter().find(is_body) else {
-        return Err(foreign(&mut archive, &names).into());
-    };
-    let mut writer = Writer { styles: Styles::read(&mut archive)?, ..Writer::default() };
+/// `body` is the path of the main file.
+pub fn blocks(archive: &mut Archive<'_>, body: &str) -> Result<Vec<Block>, Unreadable> {
+    let mut writer = Writer { styles: Styles::read(archive)?, ..Writer::default() };
     for path in [body, "word/footnotes.xml", "word/endnotes.xml"] {
-        walk(&mut archive, path, |node| writer.visit(node))?;
+        walk(archive, path, |node| writer.visit(node))?;
     }
-    if writer.blocks.is_empty() && names.iter().any(|name| name.starts_with("word/media/")) {
-        return Err(Unreadable::Scanned);
-    }
-    Ok(writer.blocks)
-}
-
-fn foreign(archive: &mut Archive<'_>, names: &[String]) -> Foreign {
-    let mut media_type = String::new();
-    if let Ok(file) = archive.by_name("mimetype") {
-        file.take(100).read_to_string(&mut media_type).ok();
-    }
-    let has = |folder: &str| names.iter().any(|name| name.starts_with(folder));
-    if has("xl/") || media_type.ends_with("spreadsheet") {
-        Foreign::Spreadsheet
-    } else if has("ppt/") || media_type.ends_with("presentation") {
-        Foreign::Slides
-    } else if has("Index/Document.iwa") || media_type.ends_with("opendocument.text") {
-        Foreign::OtherWordProcessor
-    } else if media_type.contains("epub") {
-        Foreign::Book
-    } else {
-        Foreign::Archive
-    }
+    writer.body.finish()
 }
 
 #[derive(Default)]
 struct Writer {
     styles: Styles,
-    blocks: Vec<Block>,
+    body: Body,
     /// The open paragraphs. There can be several, since a text box puts paragraphs inside one.
     paragraphs: Vec<(Look, String)>,
-    /// The cells so far of each open table row.
-    rows: Vec<Vec<String>>,
+    cells: Vec<Merge>,
+    /// A drop cap is a paragraph of its own, before the rest of its word.
+    drop_cap: String,
     unread_depth: usize,
     in_text: bool,
-    /// Whether the last block is a list or a table that the next item or row continues.
-    in_group: bool,
 }
 
-/// The rows of a table, and the items of a list, make one block together.
-#[derive(PartialEq)]
-enum Grouping {
-    Alone,
-    WithNeighbours,
+/// How an open cell is merged with others.
+#[derive(Default)]
+struct Merge {
+    across: usize,
+    is_with_above: bool,
 }
 
 impl Writer {
@@ -85,17 +54,23 @@ impl Writer {
             Node::Open("tab", _) => self.write("\t"),
             Node::Open("br" | "cr", _) => self.write("\n"),
             Node::Open("noBreakHyphen", _) => self.write("-"),
-            Node::Open("tbl", _) | Node::Close("tbl") => self.in_group = false,
-            Node::Open("tr", _) => self.rows.push(Vec::new()),
-            Node::Open("tc", _) => self.rows.last_mut().into_iter().for_each(|row| {
-                row.push(String::new());
-            }),
-            Node::Close("tr") => {
-                let cells = self.rows.pop().unwrap_or_default();
-                if cells.iter().any(|cell| !cell.is_empty()) {
-                    self.add(None, &cells.join(" | "), Grouping::WithNeighbours);
+            Node::Open("tbl", _) => self.body.open_table(),
+            Node::Close("tbl") => self.body.close_table(),
+            Node::Close("tr") => self.body.table().into_iter().for_each(|table| table.end_row(1)),
+            Node::Open("gridBefore", it) => {
+                if let Some(count @ 1..) = number(it, "val") {
+                    self.cells.push(Merge { across: count as usize, is_with_above: false });
+                    self.end_cell();
                 }
             }
+            Node::Open("tc", _) => self.cells.push(Merge::default()),
+            Node::Open("gridSpan", it) => self.cells.last_mut().into_iter().for_each(|cell| {
+                cell.across = number(it, "val").unwrap_or(1) as usize;
+            }),
+            Node::Open("vMerge", it) => self.cells.last_mut().into_iter().for_each(|cell| {
+                cell.is_with_above = attribute(it, "val").as_deref() != Some("restart");
+            }),
+            Node::Close("tc") => self.end_cell(),
             Node::Open(name, element) => {
                 if let Some((look, _)) = self.paragraphs.last_mut() {
                     look.note(name, element);
@@ -113,29 +88,26 @@ impl Writer {
 
     fn end_paragraph(&mut self) {
         let Some((look, text)) = self.paragraphs.pop() else { return };
+        let text = std::mem::take(&mut self.drop_cap) + &text;
+        if look.is_drop_cap && text.chars().count() <= 3 {
+            self.drop_cap = text;
+            return;
+        }
         let level = self.styles.heading_level(&look);
         match self.styles.next_marker(&look).filter(|_| level.is_none()) {
-            _ if text.trim().is_empty() => {}
-            Some(marker) => self.add(None, &(marker + text.trim()), Grouping::WithNeighbours),
-            None => self.add(level, &text, Grouping::Alone),
+            Some(marker) => self.body.item(&marker, &text),
+            None => self.body.paragraph(level, &text),
         }
     }
 
-    fn add(&mut self, level: Option<u8>, text: &str, grouping: Grouping) {
-        let is_grouped = grouping == Grouping::WithNeighbours;
-        let Some(block) = Block::new(level, text) else { return };
-        if let Some(cell) = self.rows.last_mut().and_then(|row| row.last_mut()) {
-            let gap = if cell.is_empty() { "" } else { " " };
-            cell.extend([gap, &block.text.replace('\n', " ")]);
-            return;
-        }
-        match self.blocks.last_mut().filter(|_| self.in_group && is_grouped) {
-            Some(group) => {
-                let margin = &text[..text.len() - text.trim_start_matches(' ').len()];
-                group.text.extend(["\n", margin, &block.text]);
+    fn end_cell(&mut self) {
+        let merge = self.cells.pop().unwrap_or_default();
+        match self.body.take_cell(merge.across, 1) {
+            Some((table, cell)) if merge.is_with_above && cell.text.is_empty() => {
+                table.push_merged(cell.across);
             }
-            None => self.blocks.push(block),
+            Some((table, cell)) => table.push(cell),
+            None => {}
         }
-        self.in_group = is_grouped;
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use quick_xml::events::BytesStart;
 
-use super::xml::{Archive, Node, attribute, number, walk};
 use crate::parse::Unreadable;
+use crate::parse::package::{Archive, Node, attribute, number, walk};
 
 /// How far a style's ancestry is followed, since styles may be based on each other in a circle.
 const ANCESTORS: usize = 8;
@@ -18,6 +18,7 @@ pub struct Look {
     level: Option<Option<u8>>,
     list: Option<u32>,
     indent: Option<u32>,
+    pub is_drop_cap: bool,
 }
 
 impl Look {
@@ -29,6 +30,9 @@ impl Look {
             }
             "numId" => self.list = number(element, "val"),
             "ilvl" => self.indent = number(element, "val"),
+            "framePr" => {
+                self.is_drop_cap = attribute(element, "dropCap").is_some_and(|it| it != "none")
+            }
             _ => {}
         }
     }

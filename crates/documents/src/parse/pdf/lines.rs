@@ -1,33 +1,53 @@
 //! The lines of one page, or its columns where it is set vertically.
 
 use pdf_oxide::PdfDocument;
-use pdf_oxide::extractors::SpanMergingConfig;
+use pdf_oxide::geometry::Rect;
 use pdf_oxide::layout::TextSpan;
 use regex::regex;
-use unicode_normalization::UnicodeNormalization;
 
+use super::characters::is_kana;
+use super::fragments::{self, Sheet};
+use super::tables::Row;
+use super::{drop_caps, fields, layout, spans};
 use crate::parse::{Unreadable, is_wide};
 
 /// Distances are in points, and grow in the direction of reading.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Line {
     pub text: String,
     pub size: f32,
     pub is_bold: bool,
+    /// Whether it runs in another direction than most of its page.
+    pub is_turned: bool,
     /// Where the line stands among the others.
     pub across: f32,
     pub start: f32,
     pub end: f32,
+    /// Set if it is a row of a table.
+    pub row: Option<Row>,
+}
+
+impl Line {
+    pub fn width(&self) -> f32 {
+        self.end - self.start
+    }
+
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        (self.across - other.across).abs() < 0.7 * self.size.max(other.size)
+    }
+
+    /// The gap before the next piece of its line, in ems.
+    pub fn gap_to(&self, next: &Self) -> f32 {
+        (next.start - self.end) / self.size.max(next.size)
+    }
 }
 
 pub fn read(document: &PdfDocument, page: usize) -> Result<Vec<Line>, Unreadable> {
-    let mut spans = spans(document, page, SpanMergingConfig::default())?;
+    let mut spans = spans::joined(document, page)?;
     let mut is_vertical = false;
     if spans.iter().any(|span| span.text.contains(is_wide)) {
         // The library joins neighbours at one height, which shuffles vertical columns together.
-        let never = f32::INFINITY;
-        let apart = SpanMergingConfig { severe_overlap_threshold_pt: never, ..<_>::default() };
-        let pieces = self::spans(document, page, apart)?;
+        let pieces = spans::unjoined(document, page)?;
         is_vertical = runs_downwards(&pieces);
         if is_vertical {
             spans = pieces;
@@ -37,25 +57,46 @@ pub fn read(document: &PdfDocument, page: usize) -> Result<Vec<Line>, Unreadable
         let is_vertical = spans.iter().any(|span| span.wmode == 1);
         return Err(if is_vertical { Unreadable::Vertical } else { Unreadable::Garbled });
     }
+    if !is_vertical {
+        drop_caps::mend(document, page, &mut spans);
+        spans = spans::close_letters(document, page, spans)?;
+    }
+    let usual = |measure: fn(&TextSpan) -> f32| {
+        median(
+            spans.iter().flat_map(|it| std::iter::repeat_n(measure(it), it.text.chars().count())),
+        )
+    };
+    let (usual_size, rotation) = (usual(|it| it.font_size), usual(|it| it.rotation_degrees));
+    let is_japanese = spans.iter().any(|span| span.text.contains(is_kana));
 
-    let usual_size = median(spans.iter().flat_map(|it| it.text.chars().map(|_| it.font_size)));
-    let spans = spans.iter().filter(|span| !is_furigana(span, usual_size));
-    let mut pieces: Vec<Line> = spans.map(|span| piece(span, is_vertical)).collect();
-    let rows = pieces.chunk_by_mut(|a, b| (a.across - b.across).abs() < 0.7 * a.size.max(b.size));
-    Ok(rows.filter_map(line).collect())
-}
-
-/// A page's pieces of text in the order of drawing, which is the order of reading in what word
-/// processors and browsers write, through columns and tables too.
-fn spans(
-    document: &PdfDocument,
-    page: usize,
-    merging: SpanMergingConfig,
-) -> Result<Vec<TextSpan>, Unreadable> {
-    let spans = document.extract_spans_with_config(page, merging);
-    let mut spans = spans.map_err(|_| Unreadable::Damaged)?;
-    spans.sort_by_key(|span| span.sequence);
-    Ok(spans)
+    let arranged = |spans: &[TextSpan], rules: Vec<Rect>| {
+        let sheet = Sheet { is_vertical, is_japanese, rotation, rules };
+        let spans = spans.iter().filter(|span| !is_furigana(span, usual_size));
+        let mut pieces: Vec<Line> = spans.flat_map(|span| sheet.pieces(span)).collect();
+        if rotation == 0.0 {
+            fields::fill_in(document, page, &mut pieces);
+        }
+        let fragments = sheet.fragments(pieces);
+        if is_vertical { fragments } else { layout::arrange(fragments) }
+    };
+    let mut fragments = arranged(&spans, Vec::new());
+    // Finding what parts close cells takes more passes over the page, which only a table is worth.
+    let mut rows = fragments.iter().filter(|fragment| fragment.row.is_some()).peekable();
+    if rotation == 0.0 && rows.peek().is_some() {
+        let mut rules = fragments::rules(document, page);
+        if rows.any(|row| regex!(r"[0-9%円] ?\p{L}").is_match(&row.text)) {
+            let unjoined = spans::unjoined(document, page)?;
+            let gutters = spans::narrow_gutters(&unjoined);
+            spans = if gutters.is_empty() { spans } else { unjoined };
+            rules.extend(gutters);
+        }
+        if !rules.is_empty() {
+            rules.sort_by(|a, b| a.x.total_cmp(&b.x));
+            fragments = arranged(&spans, rules);
+        }
+    }
+    let is_one_line = |a: &Line, b: &Line| a.row.is_none() && b.row.is_none() && a.is_level_with(b);
+    Ok(fragments.chunk_by_mut(is_one_line).filter_map(line).collect())
 }
 
 pub fn median(values: impl Iterator<Item = f32>) -> f32 {
@@ -98,64 +139,29 @@ fn is_furigana(span: &TextSpan, usual_size: f32) -> bool {
     span.font_size < 0.65 * usual_size && span.text.chars().all(|c| is_kana(c) || c == ' ')
 }
 
-fn is_kana(c: char) -> bool {
-    ('ぁ'..='ー').contains(&c)
+/// Whether a line opens an item of a list.
+pub fn is_item(text: &str) -> bool {
+    let opening = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    text.starts_with(['•', '・', '●', '■'])
+        || [". ", ".\t", ") ", "- "].iter().any(|mark| opening.starts_with(mark))
 }
 
-fn piece(span: &TextSpan, is_vertical: bool) -> Line {
-    let (x, y, size) = (span.bbox.x, span.bbox.y, span.font_size.abs());
-    let (sine, cosine) = span.rotation_degrees.to_radians().sin_cos();
-    let (start, across) =
-        if is_vertical { (-y, -x) } else { (x * cosine + y * sine, x * sine - y * cosine) };
-    let mut text = typed_form(&span.text);
-    if is_vertical && span.wmode == 0 && text.chars().count() == 2 && !text.starts_with(is_kana) {
-        // Furigana that the library glued to the kanji beside it.
-        text.retain(|c| !is_kana(c));
-    }
-    Line {
-        text,
-        size,
-        is_bold: span.font_weight.is_bold(),
-        across,
-        start,
-        end: start + span.bbox.width.abs(),
-    }
-}
-
-/// Fonts name some glyphs by characters that nobody types, and that a search would miss:
-/// ligatures, radicals in place of kanji, and the vertical forms of punctuation.
-fn typed_form(text: &str) -> String {
-    let mut typed = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\u{2e80}'..='\u{2fdf}' | '\u{fb00}'..='\u{fb06}' | '\u{fe10}'..='\u{fe4f}' => {
-                typed.extend([c].into_iter().nfkc());
-            }
-            // Word draws its bullets from a symbol font.
-            '\u{f0a7}' | '\u{f0b7}' => typed.push('•'),
-            '\u{fffd}' => {}
-            _ if c.is_whitespace() && c != '　' => {
-                typed.extend((!typed.ends_with(' ')).then_some(' '))
-            }
-            _ => typed.push(c),
-        }
-    }
-    typed
-}
-
-fn line(pieces: &mut [Line]) -> Option<Line> {
-    // Characters from a fallback font are drawn after the rest of their line.
-    pieces.sort_by(|a, b| a.start.total_cmp(&b.start));
-    let mut pieces = pieces.iter().skip_while(|piece| piece.text.trim().is_empty());
-    let mut line = pieces.next()?.clone();
-    pieces.for_each(|piece| append(&mut line, piece));
-    // The dots that lead across a table of contents would fill whole passages.
-    line.text = regex!(r" ?([.·] ?){7,}").replace_all(&line.text, "\t").trim().to_owned();
+pub fn line(fragments: &mut [Line]) -> Option<Line> {
+    fragments.sort_by(|a, b| a.start.total_cmp(&b.start));
+    let (first, rest) = fragments.split_first()?;
+    let mut line = first.clone();
+    rest.iter().for_each(|piece| append(&mut line, piece));
+    line.text = without_leaders(&line.text);
     Some(line).filter(|line| !line.text.is_empty())
 }
 
-fn append(line: &mut Line, piece: &Line) {
-    let gap = (piece.start - line.end) / line.size.max(piece.size);
+/// The dots that lead across a table of contents would fill whole passages.
+pub fn without_leaders(text: &str) -> String {
+    regex!(r" ?([.·] ?){7,}").replace_all(text, "\t").trim().to_owned()
+}
+
+pub fn append(line: &mut Line, piece: &Line) {
+    let gap = line.gap_to(piece);
     let edges = line.text.chars().next_back().zip(piece.text.chars().next());
     let needs_no_space = edges.is_none_or(|(left, right)| {
         left.is_whitespace()
@@ -163,16 +169,19 @@ fn append(line: &mut Line, piece: &Line) {
             || (gap < 0.9 && is_wide(left) | is_wide(right))
     });
     if gap > 1.5 {
+        line.text.truncate(line.text.trim_end_matches(' ').len());
         line.text.push('\t');
     } else if gap > 0.15 && !needs_no_space {
         line.text.push(' ');
     }
-    if !piece.text.trim().is_empty() {
-        line.is_bold &= piece.is_bold;
-        if piece.text.len() > line.text.len() {
-            (line.size, line.across) = (piece.size, piece.across);
-        }
+    line.is_bold &= piece.is_bold;
+    if piece.text.len() > line.text.len() {
+        (line.size, line.across) = (piece.size, piece.across);
     }
     line.end = line.end.max(piece.end);
-    line.text += &piece.text;
+    line.text += if line.text.ends_with([' ', '\t']) {
+        piece.text.trim_start_matches(' ')
+    } else {
+        &piece.text
+    };
 }

@@ -1,10 +1,19 @@
 //! PDF, which holds no paragraphs, only pieces of text at places on a page.
 //!
 //! The library finds the pieces. Its own assembly drops and reorders lines of ordinary files, so
-//! `lines` and `paragraphs` put them together, in the order in which the file draws them.
+//! `lines` and `paragraphs` put them together, in the order in which the file draws them
+//! unless `layout` finds columns or a table.
 
+mod characters;
+mod continuation;
+mod drop_caps;
+mod fields;
+mod fragments;
+mod layout;
 mod lines;
 mod paragraphs;
+mod spans;
+mod tables;
 mod words;
 
 use pdf_oxide::PdfDocument;
@@ -57,9 +66,10 @@ pub fn blocks(
     if let Some(&cause) = failures.first().filter(|_| failures.len() >= readable) {
         return Err(cause);
     }
-    let blocks = paragraphs::blocks(pages);
+    let blocks = paragraphs::blocks(pages)?;
     // A scanner may stamp each page with its number, which is no text to speak of.
-    let has_words = blocks.iter().any(|block| block.text.contains(char::is_alphabetic));
+    let has_words =
+        blocks.iter().flat_map(Block::lines).any(|line| line.contains(char::is_alphabetic));
     if !has_words && (sniff::contains(bytes, b"/Image") || draws_shapes(&document)) {
         return Err(Unreadable::Scanned);
     }

@@ -1,14 +1,16 @@
-//! Headings and paragraphs, judged from the sizes and spacing of lines.
+//! Headings, paragraphs and tables, judged from the sizes and spacing of lines.
 
 use std::collections::{HashMap, HashSet};
 
-use super::lines::{Line, median};
+use super::continuation::Continuation;
+use super::lines::{Line, is_item, median};
 use super::words::Words;
-use crate::parse::{Block, is_wide};
+
+use crate::parse::{Block, Unreadable, is_wide};
 
 const SENTENCE_ENDS: [char; 6] = ['.', '!', '?', '。', '！', '？'];
 
-pub fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
+pub fn blocks(mut pages: Vec<Vec<Line>>) -> Result<Vec<Block>, Unreadable> {
     let sizes = pages.iter().flatten().flat_map(|line| {
         // Weighted by length, so that a page of short headings does not count as the body.
         std::iter::repeat_n(line.size, line.text.len().div_ceil(8))
@@ -19,8 +21,18 @@ pub fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
 
     let mut blocks: Vec<Block> = Vec::new();
     let mut runs_on = false;
+    let mut tables = Continuation::default();
     for (page, lines) in (1..).zip(&pages) {
+        let mut lines_above = 0;
         for (index, paragraph) in paragraphs(lines).enumerate() {
+            let place = lines_above..lines_above + paragraph.len();
+            lines_above = place.end;
+            if let Some(table) = tables.table(page, lines, place, &words) {
+                blocks
+                    .extend(table.blocks()?.into_iter().map(|it| Block { page: Some(page), ..it }));
+                runs_on = false;
+                continue;
+            }
             let mut text = joined(paragraph, &words);
             let level = heading_level(paragraph, body_size);
             if let Some(last) = blocks.last_mut()
@@ -33,7 +45,7 @@ pub fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
             blocks.extend(Block::new(level, &text).map(|it| Block { page: Some(page), ..it }));
         }
     }
-    blocks
+    Ok(blocks)
 }
 
 /// Drops page numbers, and the repeats of a line that stands apart atop or below several pages.
@@ -45,7 +57,10 @@ fn drop_running_heads(pages: &mut [Vec<Line>], body_size: f32) {
         let bottom = order.last_chunk().map(|&[inner, outer]| (outer, inner.1));
         let apart = top.into_iter().chain(bottom).filter(|((_, outer), inner)| {
             let gap = (outer.across - inner.across).abs();
-            lines.len() > 2 && gap > 2.0 * outer.size && outer.size < 1.1 * body_size
+            lines.len() > 2
+                && outer.row.is_none()
+                && gap > 2.0 * outer.size
+                && outer.size < 1.1 * body_size
         });
         let mut found: Vec<_> = apart
             .map(|((index, it), _)| (index, (it.across as i32, unnumbered(&it.text))))
@@ -82,9 +97,15 @@ fn unnumbered(text: &str) -> String {
 
 fn paragraphs(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
     let step = |above: &Line, below: &Line| (below.across - above.across) / above.size;
-    let steps = lines.array_windows().map(|[above, below]| step(above, below));
+    let steps = lines
+        .array_windows()
+        .filter(|[above, _]| above.row.is_none())
+        .map(|[above, below]| step(above, below));
     let usual_step = median(steps.filter(|step| (0.8..2.6).contains(step)));
     lines.chunk_by(move |above, below| {
+        if above.row.is_some() || below.row.is_some() {
+            return above.row.is_some() && below.row.as_ref().is_some_and(|row| !row.is_first);
+        }
         let step = step(above, below);
         // A step back is the top of the next column.
         let follows = if step < 0.0 { is_open(&above.text) } else { step < 1.2 * usual_step };
@@ -98,17 +119,14 @@ fn is_open(text: &str) -> bool {
 
 /// Whether a line ends because it reached the margin, and not because its writer ended it.
 fn is_full(line: &Line, among: &[Line]) -> bool {
-    let longest = among.iter().map(|it| it.end - it.start).fold(0.0, f32::max);
-    line.end - line.start > (0.8 * longest).max(10.0 * line.size) && !line.text.contains('\t')
+    let longest = among.iter().map(Line::width).fold(0.0, f32::max);
+    line.width() > (0.8 * longest).max(10.0 * line.size) && !line.text.contains('\t')
 }
 
 fn joined(paragraph: &[Line], words: &Words<'_>) -> String {
     let mut text = paragraph.first().map(|line| line.text.clone()).unwrap_or_default();
     for [above, line] in paragraph.array_windows() {
-        let opening = line.text.trim_start_matches(|c: char| c.is_ascii_digit());
-        let is_item = line.text.starts_with(['•', '・', '●', '■'])
-            || [". ", ".\t", ") ", "- "].iter().any(|mark| opening.starts_with(mark));
-        if is_full(above, paragraph) && !is_item {
+        if is_full(above, paragraph) && !is_item(&line.text) {
             words.flow(&mut text, &line.text);
         } else {
             text.extend(["\n", &line.text]);

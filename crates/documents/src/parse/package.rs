@@ -1,6 +1,6 @@
-//! The XML files inside a docx, streamed: a large one is many times the size of its text.
+//! The files inside a zipped document. XML is streamed, being many times the size of its text.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Read, Take};
 
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
@@ -10,6 +10,7 @@ use zip::result::ZipError;
 
 use crate::parse::Unreadable;
 
+/// What the markup of one document may unpack to.
 const INFLATED_BYTES: u64 = 256 * MIB;
 
 pub type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
@@ -30,19 +31,43 @@ pub fn number(element: &BytesStart<'_>, name: &str) -> Option<u32> {
     attribute(element, name)?.parse().ok()
 }
 
+/// Refuses a document by the sizes that it declares, before any of it is unpacked.
+pub fn check_size(archive: &mut Archive<'_>) -> Result<(), Unreadable> {
+    let mut total = 0_u64;
+    for index in 0..archive.len() {
+        let file = archive.by_index_raw(index).map_err(|_| Unreadable::Damaged)?;
+        if file.name().is_ok_and(|name| name.ends_with("ml") || name.ends_with(".htm")) {
+            total = total.saturating_add(file.size());
+        }
+    }
+    if total > INFLATED_BYTES { Err(Unreadable::Inflates) } else { Ok(()) }
+}
+
+fn open(archive: &mut Archive<'_>, path: &str) -> Result<Option<Take<impl Read>>, Unreadable> {
+    match archive.by_name(path) {
+        Ok(file) if file.size() > INFLATED_BYTES => Err(Unreadable::Inflates),
+        Ok(file) => Ok(Some(file.take(INFLATED_BYTES))),
+        Err(ZipError::FileNotFound) => Ok(None),
+        Err(_) => Err(Unreadable::Damaged),
+    }
+}
+
+/// A whole file, if it is there.
+pub fn read(archive: &mut Archive<'_>, path: &str) -> Result<Option<Vec<u8>>, Unreadable> {
+    let Some(mut file) = open(archive, path)? else { return Ok(None) };
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).map_err(|_| Unreadable::Damaged)?;
+    if file.limit() == 0 { Err(Unreadable::Inflates) } else { Ok(Some(bytes)) }
+}
+
 /// Shows `visit` each node of a file in turn. A file that is not there has none.
 pub fn walk(
     archive: &mut Archive<'_>,
     path: &str,
     mut visit: impl FnMut(Node<'_>),
 ) -> Result<(), Unreadable> {
-    let file = match archive.by_name(path) {
-        Ok(file) if file.size() > INFLATED_BYTES => return Err(Unreadable::Inflates),
-        Ok(file) => file,
-        Err(ZipError::FileNotFound) => return Ok(()),
-        Err(_) => return Err(Unreadable::Damaged),
-    };
-    let mut reader = quick_xml::Reader::from_reader(BufReader::new(file.take(INFLATED_BYTES)));
+    let Some(file) = open(archive, path)? else { return Ok(()) };
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(file));
     reader.config_mut().expand_empty_elements = true;
     let mut buffer = Vec::new();
     let mut depth = 0_usize;
