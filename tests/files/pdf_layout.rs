@@ -115,6 +115,8 @@ fn the_digits_of_neighbouring_cells_stay_apart() {
 fn cells_that_nearly_touch_are_parted_by_their_rule_or_their_alignment() {
     let rows = ["Tern|120|North", "Gull|135|South", "Swan|150|East"];
     assert_eq!(page(&by_row(&cells(700, &[72, 150, 169], &rows))), written(&rows));
+    let rows = ["Boat|Pier", "Kittiwake|North", "Tern|South"];
+    assert_eq!(page(&by_row(&cells(700, &[72, 115], &rows))), written(&rows));
     let rows = ["1|Tern|North", "2|Tern|South"];
     let ruled = by_row(&cells(700, &[72, 150, 174], &rows)) + "172 680 m 172 712 l S";
     assert_eq!(page(&ruled), written(&rows));
@@ -278,7 +280,8 @@ async fn a_question_finds_a_row_with_its_header_and_a_word_that_was_drawn_in_rad
 
     let prompt = world.member("Ren").asks("Tell me about Boxby").await;
     let (above, _) = prompt.split_once("Boxby | 63 | 7").expect(&prompt);
-    let mut nearest = above.lines().rev().filter(|it| !it.is_empty() && !it.starts_with("Hamlet"));
+    let mut nearest =
+        above.lines().rev().filter(|it| it.contains(char::is_alphabetic) && !it.contains("Hamlet"));
     assert!(nearest.next().unwrap().ends_with("Village | Adult fare | Child fare"), "{prompt}");
     assert!(!prompt.contains("裏山"));
     assert!(world.member("Ren").asks("青鬼とは？").await.contains("青鬼は裏山に住んでいます。"));

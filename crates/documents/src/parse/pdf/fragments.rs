@@ -10,7 +10,7 @@ use super::lines::{Line, append, line};
 use super::spans;
 
 /// The least gap between two cells that no rule parts, in ems.
-const CELL_GAP: f32 = 0.8;
+pub const CELL_GAP: f32 = 0.8;
 
 /// The upright lines that are drawn on a page.
 pub fn rules(document: &PdfDocument, page: usize) -> Vec<Rect> {

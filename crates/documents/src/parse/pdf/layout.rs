@@ -174,7 +174,7 @@ fn pair_up(left: &[&Line], right: &[&Line], edge: f32, band: &[Level]) -> bool {
     // Beside wrapped cells, the short ones leave lines free.
     let labels_prose = || !is_wide(fewer) && 10 * fewer.len() <= 7 * more.len() && !is_prose(fewer);
     fewer.len() > 1
-        && 10 * fewer.iter().filter(has_partner).count() >= 7 * fewer.len()
+        && [left, right].iter().any(|it| 10 * it.iter().filter(has_partner).count() >= 7 * it.len())
         && !(is_wide(left) && is_wide(right))
         && !(is_list(left) && is_list(right))
         && (!(is_prose(left) || is_prose(right)) || labels_prose())

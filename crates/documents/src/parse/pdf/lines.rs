@@ -81,15 +81,13 @@ pub fn read(document: &PdfDocument, page: usize) -> Result<Vec<Line>, Unreadable
     };
     let mut fragments = arranged(&spans, Vec::new());
     // Finding what parts close cells takes more passes over the page, which only a table is worth.
-    let mut rows = fragments.iter().filter(|fragment| fragment.row.is_some()).peekable();
-    if rotation == 0.0 && rows.peek().is_some() {
-        let mut rules = fragments::rules(document, page);
-        if rows.any(|row| regex!(r"[0-9%円] ?\p{L}").is_match(&row.text)) {
-            let unjoined = spans::unjoined(document, page)?;
-            let gutters = spans::narrow_gutters(&unjoined);
-            spans = if gutters.is_empty() { spans } else { unjoined };
-            rules.extend(gutters);
-        }
+    let side_by_side = fragments.array_windows().filter(|[a, b]| a.is_level_with(b)).count();
+    let may_hold_table = side_by_side > 1 || fragments.iter().any(|it| it.row.is_some());
+    if may_hold_table && rotation == 0.0 && !is_vertical {
+        let unjoined = spans::unjoined(document, page)?;
+        let mut rules = spans::narrow_gutters(&unjoined);
+        spans = spans::part_at(&rules, spans, &unjoined);
+        rules.extend(fragments::rules(document, page));
         if !rules.is_empty() {
             rules.sort_by(|a, b| a.x.total_cmp(&b.x));
             fragments = arranged(&spans, rules);

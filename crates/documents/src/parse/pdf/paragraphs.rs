@@ -107,8 +107,16 @@ fn paragraphs(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
             return above.row.is_some() && below.row.as_ref().is_some_and(|row| !row.is_first);
         }
         let step = step(above, below);
+        // Other text on the page may be set closer than this paragraph.
+        let runs_on = is_open(&above.text)
+            && above.width() > 20.0 * above.size
+            && below.text.starts_with(char::is_lowercase);
         // A step back is the top of the next column.
-        let follows = if step < 0.0 { is_open(&above.text) } else { step < 1.2 * usual_step };
+        let follows = if step < 0.0 {
+            is_open(&above.text)
+        } else {
+            step < 1.2 * usual_step || (step < 1.6 && runs_on)
+        };
         follows && (above.size / below.size - 1.0).abs() < 0.08 && above.is_bold == below.is_bold
     })
 }

@@ -5,6 +5,8 @@ use pdf_oxide::extractors::SpanMergingConfig;
 use pdf_oxide::geometry::Rect;
 use pdf_oxide::layout::TextSpan;
 
+use super::fragments::CELL_GAP;
+use super::lines::median;
 use crate::parse::table::is_number;
 use crate::parse::{Unreadable, is_wide};
 
@@ -79,16 +81,15 @@ fn closed_up(run: &[TextSpan], glyphs: &[TextSpan]) -> Option<TextSpan> {
     };
     let glyphs: Vec<&TextSpan> = glyphs.iter().filter(is_inside).collect();
     let gaps = || glyphs.array_windows().map(|[left, right]| right.bbox.x - end(left));
-    let widest = super::lines::median(gaps()) + 0.17 * first.font_size;
+    let widest = median(gaps()) + 0.17 * first.font_size;
     let mut text = glyphs.first()?.text.clone();
     for (gap, glyph) in gaps().zip(&glyphs[1..]) {
         text.extend([if gap > widest { " " } else { "" }, &glyph.text]);
     }
-    let visible = |text: &str| text.split_whitespace().collect::<String>();
+
     let mut span = TextSpan { text, char_widths: Vec::new(), ..first.clone() };
     span.bbox.width = end(last) - first.bbox.x;
-    (visible(&span.text) == run.iter().map(|it| visible(&it.text)).collect::<String>())
-        .then_some(span)
+    (visible(std::slice::from_ref(&span)) == visible(run)).then_some(span)
 }
 
 /// A part of a run, with where its ink begins and ends, counted from the run's start.
@@ -125,7 +126,7 @@ pub fn parts(span: &TextSpan, is_ruled: impl Fn(f32, f32) -> bool) -> Vec<Part> 
         let is_blank = part.text.trim().is_empty();
         part.text.extend(run.iter().map(|(c, _)| c));
         let is_cut = if c.is_whitespace() {
-            let least = if run.len() > 1 || c == '　' { 1.5 } else { 0.8 };
+            let least = if run.len() > 1 || c == '　' { 1.5 } else { CELL_GAP };
             !is_blank && (c == '\t' || advance > least * em || is_ruled(part.end, at + advance))
         } else {
             let ink = em * if c.is_alphabetic() || is_wide(c) || !c.is_ascii() { 1.0 } else { 0.6 };
@@ -151,19 +152,54 @@ pub fn parts(span: &TextSpan, is_ruled: impl Fn(f32, f32) -> bool) -> Vec<Part> 
     parts
 }
 
-/// The gaps between a number and the text of the next cell, which in a spreadsheet all but touch:
-/// they are drawn apart, with no space between, at the same place in several rows.
+/// Where cells all but touch: they are drawn apart, with no space between, at a place where other
+/// rows have a wide gap, or where several have a number before a word, as in a spreadsheet.
 pub fn narrow_gutters(unjoined: &[TextSpan]) -> Vec<Rect> {
-    let gaps = unjoined.array_windows().filter(|[left, right]| {
-        (left.bbox.y - right.bbox.y).abs() < 1.0
-            && (0.08..0.8).contains(&((right.bbox.x - end(left)) / left.font_size))
-            && is_number(&left.text)
-            && !left.text.ends_with([' ', '.', ')'])
-            && right.text.starts_with(char::is_alphabetic)
+    let width = |[left, right]: &[TextSpan; 2]| (right.bbox.x - end(left)) / left.font_size;
+    let is_gap = |pair: &&[TextSpan; 2]| {
+        (pair[0].bbox.y - pair[1].bbox.y).abs() < 1.0
+            && width(pair) > 0.08
+            && !pair[1].text.starts_with(' ')
+    };
+    let is_roomy = |pair: &[TextSpan; 2]| width(pair) >= CELL_GAP;
+    let follows_number = |[left, right]: &[TextSpan; 2]| {
+        is_number(&left.text) && right.text.starts_with(char::is_alphabetic)
+    };
+    let mut gaps: Vec<&[TextSpan; 2]> = unjoined.array_windows().filter(is_gap).collect();
+    gaps.retain(|pair| is_roomy(pair) || !pair[0].text.ends_with([' ', '•']));
+    gaps.sort_by(|a, b| a[1].bbox.x.total_cmp(&b[1].bbox.x));
+
+    let mut gutters = Vec::new();
+    for aligned in gaps.chunk_by(|a, b| b[1].bbox.x - a[1].bbox.x < 0.3) {
+        let numbers = aligned.iter().filter(|it| follows_number(it)).count();
+        for pair @ [_, right] in aligned.iter().copied().filter(|pair| !is_roomy(pair)) {
+            let is_near = |it: &TextSpan| (it.bbox.y - right.bbox.y).abs() < 8.0 * right.font_size;
+            let is_ordinal = pair[0].text.ends_with(['.', ')']);
+            if aligned.iter().any(|it| is_roomy(it) && is_near(&it[1]))
+                || (numbers > 2 && follows_number(pair) && !is_ordinal)
+            {
+                gutters.push(Rect::new(right.bbox.x, right.bbox.y, 0.0, right.font_size));
+            }
+        }
+    }
+    gutters
+}
+
+/// Takes apart again the runs that were joined across a gutter.
+pub fn part_at(gutters: &[Rect], joined: Vec<TextSpan>, unjoined: &[TextSpan]) -> Vec<TextSpan> {
+    let parted = joined.into_iter().flat_map(|span| {
+        let holds = |it: &Rect| {
+            (it.y - span.bbox.y).abs() < 1.0 && (span.bbox.x..end(&span)).contains(&it.x)
+        };
+        if !gutters.iter().any(holds) {
+            return vec![span];
+        }
+        let parts: Vec<TextSpan> = unjoined.iter().filter(|it| holds(&it.bbox)).cloned().collect();
+        if visible(&parts) == visible(std::slice::from_ref(&span)) { parts } else { vec![span] }
     });
-    let mut gaps: Vec<Rect> = gaps
-        .map(|[_, right]| Rect::new(right.bbox.x, right.bbox.y, 0.0, right.font_size))
-        .collect();
-    gaps.sort_by(|a, b| a.x.total_cmp(&b.x));
-    gaps.chunk_by(|a, b| b.x - a.x < 0.3).filter(|rows| rows.len() > 2).flatten().copied().collect()
+    parted.collect()
+}
+
+fn visible(spans: &[TextSpan]) -> String {
+    spans.iter().flat_map(|span| span.text.split_whitespace()).collect()
 }
