@@ -3,6 +3,7 @@
 command-persona-generate = Draft a persona from an idea
     .idea = Who it is, in a few words or many
     .picture = Its look and its avatar
+    .draw_avatar = Have its avatar drawn
 command-persona-generate-keep = Choose a name for the draft
 
 draft-ask-idea = The idea: { $idea }

@@ -3,6 +3,7 @@
 command-persona-generate = アイデアからペルソナの下書きを作る
     .idea = どんな人物か。短くても詳しくても
     .picture = 見た目の参考。アイコンにもなります
+    .draw_avatar = アイコンを生成する
 command-persona-generate-keep = 下書きに名前を付ける
 
 draft-ask-idea = アイデア: { $idea }

@@ -155,6 +155,10 @@ impl Front for Discord {
         Pace { interval: EDIT_INTERVAL, message_length }
     }
 
+    fn may_attach(&self, at: ChannelRef) -> bool {
+        self.allows(at, Need::Files)
+    }
+
     fn may_post(&self, at: ChannelRef) -> bool {
         self.require(at, Need::Send).is_ok()
     }

@@ -49,6 +49,11 @@ pub trait Front: Send + Sync {
         true
     }
 
+    /// False if a file could not be posted, and so is not worth paying for.
+    fn may_attach(&self, _at: ChannelRef) -> bool {
+        true
+    }
+
     /// Whether `<@id>` and `<:name:id>` are shown as mentions and emojis.
     fn has_markup(&self) -> bool {
         true

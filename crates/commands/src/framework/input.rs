@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use tabane_domain::{
-    Failure, Phrase, Upload, UploadContent, encoding, limits, phrase, refuse, text,
+    Failure, Phrase, Picture, Upload, UploadContent, encoding, limits, phrase, refuse, text,
 };
 use tabane_prompt::template;
 
@@ -110,11 +110,22 @@ impl Cx<'_> {
 
     /// An avatar or a sprite, as it is stored.
     pub async fn image(&self, upload: Upload) -> Result<Vec<u8>> {
+        self.decoded(upload, tabane_images::avatar).await
+    }
+
+    /// A picture for a model, with no side longer than `max_side`.
+    pub async fn picture(&self, upload: Upload, max_side: u32) -> Result<Picture> {
+        self.decoded(upload, move |bytes| tabane_images::picture(bytes, max_side)).await
+    }
+
+    async fn decoded<T: Send + 'static>(
+        &self,
+        upload: Upload,
+        decode: impl FnOnce(&[u8]) -> std::result::Result<T, Phrase> + Send + 'static,
+    ) -> Result<T> {
         let _place = self.engine.pictures().wait_for_uploads(self.server()).await;
         let bytes = self.download(upload).await?;
-        Ok(tokio::task::spawn_blocking(move || tabane_images::avatar(&bytes))
-            .await
-            .map_err(Failure::fault)??)
+        Ok(tokio::task::spawn_blocking(move || decode(&bytes)).await.map_err(Failure::fault)??)
     }
 
     pub async fn optional_image(&self, upload: Option<Upload>) -> Result<Option<Vec<u8>>> {

@@ -5,6 +5,7 @@ use tabane_domain::{
     RoleId, Upload, UserId, limits, phrase, refuse, text,
 };
 use tabane_engine::ChannelContext;
+use tabane_llm::Shape;
 use tabane_prompt::presets::Preset;
 
 use crate::{Kind, OptionSpec, Spec, Value, Values};
@@ -213,5 +214,5 @@ from_value! {
     RoleId: Value::Role(id) => Some(id);
     ChannelId: Value::Channel(id) => Some(id);
     Upload: Value::File(upload) => Some(upload);
-    BlockKind, ChannelMode, KeyLogic, Layout, Preset, PromptRole: Value::Text(name) => Self::from_name(&name);
+    BlockKind, ChannelMode, KeyLogic, Layout, Preset, PromptRole, Shape: Value::Text(name) => Self::from_name(&name);
 }

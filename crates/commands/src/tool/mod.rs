@@ -1,7 +1,8 @@
-//! `/tool`: looking into the prompt, changing the conversation, and rolling dice.
+//! `/tool`: looking into the prompt, changing the conversation, rolling dice and drawing.
 
 mod catch_up;
 mod estimate;
+mod imagine;
 mod refresh;
 mod reply_actions;
 mod reply_buttons;
@@ -23,6 +24,7 @@ pub(crate) fn commands() -> Vec<Command> {
         reply_actions::commands(),
         reply_buttons::commands(),
         roll::commands(),
+        imagine::commands(),
         versions::commands(),
     ]
     .into_iter()

@@ -7,6 +7,7 @@ mod background;
 mod calibration;
 mod caps;
 mod cost;
+mod drawing;
 mod embeddings;
 mod fallback;
 pub mod ledger;
@@ -38,6 +39,7 @@ pub(crate) use embeddings::{EmbedError, Embedded};
 pub(crate) use fallback::Attempt;
 pub(crate) use limiter::{CallPermit, SparePermit};
 pub(crate) use meter::{Meter, Requester};
+pub(crate) use outside::Metered;
 
 pub struct Calls {
     services: Shared<Services>,

@@ -7,8 +7,9 @@ use bytes::Bytes;
 use futures_util::future::join_all;
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{Message, MessageId, Picture, ServerId, limits};
+use tabane_domain::{Message, MessageId, Persona, Picture, ServerId, limits};
 use tabane_prompt::RECENT_MESSAGES;
+use tabane_store::Store;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::error::Elapsed;
 
@@ -90,6 +91,19 @@ impl Pictures {
         longest_side: u32,
     ) -> Option<Picture> {
         self.decoded(here, download(here, url).await.ok()??, longest_side).await
+    }
+
+    /// A persona's avatar, if it has one.
+    pub async fn avatar(
+        &self,
+        store: &Store,
+        here: &ChannelContext,
+        persona: &Persona,
+        longest_side: u32,
+    ) -> crate::Result<Option<Picture>> {
+        let Some(id) = &persona.avatar else { return Ok(None) };
+        let Some(png) = store.image(here.server.id, id).await? else { return Ok(None) };
+        Ok(self.decoded(here, png, longest_side).await)
     }
 
     /// Waits for the server's earlier avatars, sprites and cards. Whoever takes one in holds this

@@ -2,6 +2,8 @@
 //!
 //! Until it is kept, a draft and its picture are only in the tokens of its buttons.
 
+mod portrait;
+
 use bytes::Bytes;
 use tabane_domain::{Failure, Persona, Picture, Upload, is_barred_name, text};
 use tabane_engine::{Button, Call, Payer};
@@ -12,7 +14,7 @@ use super::view::view_button;
 use super::{add, triggers_of, welcome};
 use crate::framework::import::off_thread;
 use crate::prelude::*;
-use crate::{Result, Surface, Value, Values};
+use crate::{File, Result, Surface, Value, Values};
 
 const IDEA_CHARS: usize = 4_000;
 const PICTURE_SIDE: u32 = 512;
@@ -22,10 +24,17 @@ command! {
     "persona generate", Manager, Home, Generate {
         idea: String = text(IDEA_CHARS),
         picture: Option<Upload> = file(limits::IMAGE_BYTES),
+        draw_avatar: Option<bool> = flag(),
     }
     "persona generate redo", Manager, Home, Redo {
         idea: String = text(IDEA_CHARS),
         rejected: Option<String> = text(IDEA_CHARS),
+        picture: Option<Upload> = file(limits::IMAGE_BYTES),
+        draw_avatar: Option<bool> = flag(),
+    }
+    "persona generate draw", Manager, Home, Draw {
+        idea: String = text(IDEA_CHARS),
+        draft: String = text(2 * limits::PROMPT_CHARS),
         picture: Option<Upload> = file(limits::IMAGE_BYTES),
     }
     "persona generate keep", Manager, Home, Keep {
@@ -37,13 +46,14 @@ command! {
 }
 
 pub(crate) fn commands() -> Vec<Command> {
-    let buttons = [Redo::command(), Keep::command(), DropDraft::command()];
+    let buttons = [Redo::command(), Draw::command(), Keep::command(), DropDraft::command()];
     [Generate::command()].into_iter().chain(buttons.map(|it| it.on(Surface::Button))).collect()
 }
 
 impl Run for Generate {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        Redo { idea: self.idea, rejected: None, picture: self.picture }.run(cx).await
+        let Self { idea, picture, draw_avatar } = self;
+        Redo { idea, rejected: None, picture, draw_avatar }.run(cx).await
     }
 }
 
@@ -58,6 +68,10 @@ impl Run for Redo {
         if cx.main_model().is_starter() {
             refuse!("draft-starter");
         }
+        let draws = self.draw_avatar == Some(true);
+        if draws {
+            cx.engine.calls().painter(&cx.here)?;
+        }
         let avatar = cx.optional_image(self.picture).await?.map(Bytes::from);
         let can_see = cx.main_model().info().await.vision;
         let picture = match avatar.clone().filter(|_| can_see) {
@@ -69,34 +83,84 @@ impl Run for Redo {
         cx.responder.progress(cx.say(phrase!("draft-progress"))).await;
         let mut remarks = vec![phrase!("draft-unsaved")];
         let drafted = ask(cx, &self.idea, self.rejected.as_deref(), picture, &mut remarks).await?;
-        let button =
-            |label, path, texts: &[(&str, &str)]| carrying(cx, label, path, texts, &avatar);
-        let redo = |rejected: &str| {
-            let texts = [("idea", self.idea.as_str()), ("rejected", rejected)];
-            button(phrase!("button-redo"), "persona generate redo", &texts)
-        };
+        let wish = Wish { idea: &self.idea, picture: avatar, draws };
         let Some(mut draft) = drafted else {
             remarks[0] = phrase!("draft-unusable");
-            let buttons = vec![redo(self.rejected.as_deref().unwrap_or_default())];
+            let buttons = vec![wish.redo_button(cx, self.rejected.as_deref().unwrap_or_default())];
             return Ok(Reply::Answer(Answer { failed: true, buttons, ..cx.answer_lines(remarks) }));
         };
-
         yield_triggers(cx, &mut draft);
-        remarks.extend(avatar.as_ref().map(|_| match can_see {
+        remarks.extend(wish.picture.as_ref().filter(|_| !draws).map(|_| match can_see {
             true => phrase!("draft-has-avatar"),
             false => phrase!("draft-picture-unseen"),
         }));
-        remarks.extend(faults(cx, &draft));
-        let json = serde_json::to_string(&draft).map_err(Failure::fault)?;
+        wish.offer(cx, &draft, remarks).await
+    }
+}
+
+impl Run for Draw {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let draft = serde_json::from_str(&self.draft).map_err(|_| phrase!("ticket-expired"))?;
+        let picture = cx.optional_image(self.picture).await?.map(Bytes::from);
+        let wish = Wish { idea: &self.idea, picture, draws: true };
+        wish.offer(cx, &draft, vec![phrase!("draft-unsaved")]).await
+    }
+}
+
+/// What the manager asked for, which each new draft starts from.
+struct Wish<'a> {
+    idea: &'a str,
+    picture: Option<Bytes>,
+    /// The avatar is to be drawn.
+    draws: bool,
+}
+
+impl Wish<'_> {
+    /// Shows a draft with its buttons, also if its avatar could not be drawn.
+    async fn offer(&self, cx: &Cx<'_>, draft: &Persona, mut remarks: Vec<Phrase>) -> Outcome {
+        let mut drawn = None;
+        if self.draws {
+            match portrait::draw(cx, self.idea, draft, self.picture.clone(), &mut remarks).await {
+                Ok(png) => drawn = Some(png),
+                Err(failure) => {
+                    remarks.push(phrase!("draft-avatar-failed", cause = failure.into_phrase()))
+                }
+            }
+        }
+        remarks.extend(drawn.as_ref().map(|_| phrase!("draft-avatar-drawn")));
+        remarks.extend(faults(cx, draft));
+        let json = serde_json::to_string(draft).map_err(Failure::fault)?;
+        let avatar = drawn.clone().or_else(|| self.picture.clone());
+        let keep = carrying(
+            cx,
+            phrase!("button-keep"),
+            "persona generate keep",
+            &[("draft", &json)],
+            &avatar,
+        );
+        let draw = cx.engine.calls().painter(&cx.here).ok().map(|_| {
+            let texts = [("idea", self.idea), ("draft", &json)];
+            carrying(
+                cx,
+                phrase!("button-draw-avatar"),
+                "persona generate draw",
+                &texts,
+                &self.picture,
+            )
+        });
         let drop = cx.button(phrase!("button-drop"), "persona generate drop", &[]);
-        let buttons = vec![
-            button(phrase!("button-keep"), "persona generate keep", &[("draft", &json)]),
-            redo(&gist(&draft)),
-            Button { is_dangerous: true, ..drop },
-        ];
+        let mut buttons = vec![keep, self.redo_button(cx, &gist(draft))];
+        buttons.extend(draw.into_iter().chain([Button { is_dangerous: true, ..drop }]));
         let parts =
-            [card::heading(cx, &draft), card::whole(cx, &draft), cx.answer_lines(remarks).text];
-        Ok(Reply::Answer(Answer { text: parts.join("\n\n"), buttons, ..Answer::default() }))
+            [card::heading(cx, draft), card::whole(cx, draft), cx.answer_lines(remarks).text];
+        let file = drawn.map(|bytes| File { name: "avatar.png".to_owned(), bytes });
+        Ok(Reply::Answer(Answer { text: parts.join("\n\n"), file, buttons, ..Answer::default() }))
+    }
+
+    fn redo_button(&self, cx: &Cx, rejected: &str) -> Button {
+        let draws = self.draws.to_string();
+        let texts = [("idea", self.idea), ("rejected", rejected), ("draw_avatar", &draws)];
+        carrying(cx, phrase!("button-redo"), "persona generate redo", &texts, &self.picture)
     }
 }
 
