@@ -9,7 +9,7 @@ macro_rules! texts {
     ($locale:ident in $folder:literal) => {
         texts!($locale in $folder,
             messages: "attachments" "backup" "cards" "cast" "cli" "commands" "common" "discord" "documents" "help"
-                "knowledge" "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "table" "turn"
+                "knowledge" "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "services" "table" "turn"
                 "web",
             prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest"
                 "draft");

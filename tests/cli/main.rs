@@ -3,6 +3,7 @@
 
 mod bench;
 mod chat;
+mod drawing;
 mod run;
 mod services;
 mod setup;

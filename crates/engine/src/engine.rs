@@ -69,6 +69,8 @@ impl Engine {
             services: services.clone(),
             directory: directory.clone(),
             retrieval: retrieval.clone(),
+            calls: calls.clone(),
+            pictures: pictures.clone(),
         });
         let planner = Arc::new(Planner {
             services: services.clone(),

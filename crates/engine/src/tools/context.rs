@@ -3,12 +3,13 @@
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 use tabane_domain::{Account, Failure, Locale, Message, Person, TurnId, UserId, text};
-use tabane_llm::Model;
+use tabane_llm::{Model, ServiceResult, Tariff};
 use tabane_prompt::{Report, Scene, plain_name};
 use tabane_store::{Store, Tx, Undo};
 use tokio_util::sync::CancellationToken;
 
 use super::{Effects, Tools};
+use crate::calls::{Metered, Payer};
 use crate::context::ChannelContext;
 use crate::request::TurnRequest;
 
@@ -109,6 +110,21 @@ impl ToolContext<'_> {
     pub fn is_manager(&self, user: UserId) -> bool {
         let here = self.turn.here;
         here.server.is_dm || here.front().is_ok_and(|front| front.is_manager(here.at(), user))
+    }
+
+    /// Calls an outside service at the asker's cost.
+    pub async fn use_service<T>(
+        &mut self,
+        tariff: &Tariff,
+        units: f64,
+        call: impl Future<Output = ServiceResult<T>>,
+    ) -> Result<T, ToolError> {
+        let TurnView { here, request, cancel, .. } = self.turn;
+        let payer = Payer { here, user: request.asker.id };
+        let Metered { value, warnings } =
+            self.tools.calls.use_service(payer, tariff, units, cancel, call).await?;
+        self.effects.notices.extend(warnings);
+        Ok(value?)
     }
 
     /// Begins a tool's write. Refuses if someone in the prompt has hidden or erased their words

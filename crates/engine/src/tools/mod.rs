@@ -8,12 +8,14 @@ mod capabilities;
 mod context;
 mod dice;
 mod fetch_url;
+mod generate_image;
 mod hand_over;
 mod memory;
 mod search_documents;
 mod search_history;
 mod short_term;
 mod sticker;
+mod web_search;
 
 use std::sync::{Arc, LazyLock};
 
@@ -25,8 +27,10 @@ use tabane_domain::{
 };
 use tabane_llm::ModelInfo;
 
+use crate::calls::Calls;
 use crate::context::{ChannelContext, Directory};
 use crate::front::PostFile;
+use crate::gather::Pictures;
 use crate::retrieval::Retrieval;
 use crate::services::Services;
 use context::{Outcome, ToolContext, ToolError, find_person};
@@ -46,6 +50,8 @@ const TOOLS: &[Tool] = &[
     search_documents::SEARCH,
     dice::ROLL,
     hand_over::HAND_OVER,
+    web_search::SEARCH,
+    generate_image::GENERATE,
 ];
 
 /// The gates of the tools that learn, summarise or recall, which a channel that hides its past lacks.
@@ -104,6 +110,8 @@ pub(crate) struct Effects {
     /// The message of the latest call's roll, to be shown at once.
     pub roll: Option<String>,
     rolled: usize,
+    searches: usize,
+    drawings: usize,
     saved: Vec<MemoryId>,
 }
 
@@ -120,6 +128,8 @@ pub(crate) struct Tools {
     pub services: Shared<Services>,
     pub directory: Arc<Directory>,
     pub retrieval: Arc<Retrieval>,
+    pub calls: Arc<Calls>,
+    pub pictures: Arc<Pictures>,
 }
 
 impl Tools {
@@ -135,6 +145,7 @@ impl Tools {
         let is_on = |(tool, _): &(&Tool, _)| {
             tool.gate
                 .is_none_or(|gate| here.allows(gate) && !(hides_past && USE_PAST.contains(&gate)))
+                && tool.gate.is_none_or(|gate| !self.services.outside.lacks(gate))
                 && (tool.is_usable)(here)
         };
         let mut tools: Vec<_> =
