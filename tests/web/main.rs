@@ -6,3 +6,4 @@ mod chromium;
 mod client;
 mod inspecting;
 mod safety;
+mod table;

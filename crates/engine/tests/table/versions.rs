@@ -213,3 +213,18 @@ async fn the_buttons_under_the_latest_reply_retry_step_and_continue_it() {
     world.idle(ren.at).await;
     assert_eq!(world.town.replies(ren.at)[1..], ["A grey heron.", "It flies off."]);
 }
+
+#[tokio::test]
+async fn a_mute_comes_and_goes_with_its_version() {
+    let world = World::new().await;
+    let (ren, manager) = (world.member("Ren"), world.manager());
+    world.model().will_call("block_user", json!({"user": "@ren"}));
+    world.model().will_say("Enough.");
+    ren.says("@bot you are dull").await;
+    retry(&world, &manager, "Oh?").await;
+    for (number, is_muted) in [(1, true), (2, false)] {
+        manager.runs(&format!("/tool version number:{number}")).await;
+        let listed = manager.runs("/server user-blacklist remove").await.text;
+        assert_eq!(listed.contains("Ren"), is_muted, "{listed}");
+    }
+}
