@@ -167,7 +167,8 @@ impl Stage {
             _ => None,
         });
         let text = sections.iter().map(|section| section.text()).collect::<Vec<_>>().join("\n");
-        let (recalled, passages) = (recalled.collect(), sources(BlockId::Documents).count());
+        let passages = sources(BlockId::Documents).filter(|it| matches!(it, Source::Passage(_)));
+        let (recalled, passages) = (recalled.collect(), passages.count());
         Seen { text, recalled, passages, report: plan.report.clone() }
     }
 

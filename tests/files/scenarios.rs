@@ -33,8 +33,7 @@ async fn a_pdf_is_cited_by_name_and_page_until_it_is_removed() {
 
     world.restart().await;
     let prompt = world.member("Ren").asks(QUESTION).await;
-    let cited = prompt.lines().find(|line| line.contains("Handbook.pdf")).expect(&prompt);
-    assert!(cited.contains('3') && prompt.contains("blue pot"), "{prompt}");
+    assert!(prompt.contains("[Handbook.pdf, p. 3]\n | The lighthouse key is kept"), "{prompt}");
 
     let view = manager.runs("/memory document view name:ＨＡＮＤＢＯＯＫ").await.file.unwrap();
     assert!(view.bytes.starts_with(b"--- p. 1\nDogs are welcome.\n\n--- p. 3\n"));

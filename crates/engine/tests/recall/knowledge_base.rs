@@ -88,6 +88,8 @@ async fn a_large_knowledge_base_is_named_and_can_be_searched() {
     );
     let why = manager.runs("/tool prompt why text:almanac.md").await.text;
     assert!(why.contains('✅') && !why.contains('❌'), "{why}");
+    let why = manager.runs("/tool prompt why text:your username").await.text;
+    assert!(why.contains("Ranked too low"), "{why}");
 
     let found = search(&world, &aoi, "join enter access invitation whitelist signup").await;
     assert!(found.contains("[faq.md, Joining]\n | Post your username"), "{found}");

@@ -301,13 +301,14 @@ async fn a_snapshot_recalls_exactly_what_the_turn_then_does() {
 }
 
 #[tokio::test]
-async fn a_question_brings_at_most_five_passages_and_small_talk_none() {
+async fn a_question_brings_at_most_five_passages_of_a_large_document_and_small_talk_none() {
     let world = World::new().await;
     let aoi = world.member("Aoi");
     aoi.asks("hello").await;
     let mut texts: Vec<_> =
         (1..=9).map(|it| format!("Refund clause {it}: refunds take a week.")).collect();
     texts.push("Say good morning to the harbour master.".to_owned());
+    texts.push(crate::knowledge_base::almanac());
     let terms = document("Terms.pdf", &texts.iter().map(String::as_str).collect::<Vec<_>>());
     world.engine().store().add_document(SERVER, terms, |_| ()).await.unwrap();
 
@@ -315,7 +316,7 @@ async fn a_question_brings_at_most_five_passages_and_small_talk_none() {
     assert_eq!(prompt.matches("Refund clause").count(), 5);
     assert!(!prompt.contains("harbour master"));
     for idle in ["good morning!", "what is the capital of Peru?"] {
-        assert!(!aoi.asks(idle).await.contains("Terms.pdf"), "{idle}");
+        assert!(!aoi.asks(idle).await.contains("[Terms.pdf"), "{idle}");
     }
 }
 

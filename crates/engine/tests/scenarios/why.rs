@@ -76,7 +76,7 @@ async fn memories_documents_and_lore_each_get_their_own_cause() {
             &[("file", Upload::from_bytes("rules.txt", &b"Kayaks must be rinsed."[..]))],
         )
         .await;
-    why(&manager, "kayaks rinsed", &["Ranked too low", "would come up in `documents`"]).await;
+    why(&manager, "kayaks rinsed", &["small talk", "would come up in `documents`"]).await;
     manager.runs("/persona lore add keys:灯台 text:Dark since 1987").await;
     why(&manager, "1987", &["did not fire", "灯台"]).await;
     manager.says("昨日灯台へ行った").await;
