@@ -63,10 +63,11 @@ mcp-missing-tool = The MCP server { $name } has no tool called { $tool }. Correc
 
 ## /memory document
 
-command-memory-document = Files that personas can look things up in
+command-memory-document = Files and channels that personas can look things up in
 command-memory-document-add = Add a document, or replace the one with the same name
     .file = A text, Markdown, CSV, HTML, PDF, EPUB, .docx, .xlsx, .pptx, .odt or .ods file
-    .name = What to call it. Default: the file's name
+    .channel = Instead of a file: a channel such as #rules, which the document then follows
+    .name = What to call it. Default: the file's or the channel's name
     .persona = Default: all personas
 command-memory-document-view = List the documents, or see one's text as it was read
     .name = Which document. Leave it out to list them

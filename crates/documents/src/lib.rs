@@ -11,5 +11,5 @@ mod reader;
 use tabane_locales as _;
 
 pub use fetch::Fetcher;
-pub use parse::{MAX_BYTES, MAX_PAGES, PAGE_CHARACTERS, is_plain_text, passages};
+pub use parse::{MAX_BYTES, MAX_PAGES, PAGE_CHARACTERS, is_plain_text, message_passages, passages};
 pub use reader::{Limits, READ_DOCUMENT, Reader, read_document_main};

@@ -130,6 +130,11 @@ pub fn passages(bytes: &[u8], progress: Progress<'_>) -> Result<Vec<Passage>, Un
     Ok(split::passages(blocks))
 }
 
+/// The passages of a chat message, which is Markdown whatever it looks like. This needs no child process.
+pub fn message_passages(text: &str) -> Vec<Passage> {
+    split::passages(markdown::blocks(text))
+}
+
 /// False for PDF, Word and the like. This alone parses nothing, and needs no child process.
 pub fn is_plain_text(bytes: &[u8]) -> bool {
     matches!(sniff::format(bytes), Ok(Format::Text))

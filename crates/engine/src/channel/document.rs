@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tabane_domain::{
-    ChannelRef, Document, Message, MessageId, Passage, PersonaId, Speaker, limits,
-};
+use tabane_documents::message_passages;
+use tabane_domain::{ChannelRef, Document, Message, MessageId, PersonaId, Speaker, limits};
 
 use super::Channels;
 use super::job::Job;
@@ -167,7 +166,8 @@ impl Channels {
     ) -> Result<usize> {
         let mut private = 0;
         for batch in messages.chunks(BATCH) {
-            let mut split: Vec<_> = batch.iter().map(|&it| (it, passages(written(it)))).collect();
+            let mut split: Vec<_> =
+                batch.iter().map(|&it| (it, message_passages(&written(it)))).collect();
             let mut tx = self.services.store.write_in_bulk().await?;
             let choices = tx.privacy_choices(batch).await?;
             split.retain(|(it, _)| !choices.is_removed(it) && !choices.is_hidden(it.author.id));
@@ -191,15 +191,4 @@ fn belongs_in_document(message: &Message) -> bool {
 fn written(message: &Message) -> String {
     let texts = [&message.text].into_iter().chain(&message.forwarded).chain(&message.embeds);
     texts.map(|it| it.trim()).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n")
-}
-
-/// Splits a message like a text file. One that could pass for another format stays whole, since those
-/// parsers do not run in this process.
-fn passages(text: String) -> Vec<Passage> {
-    if text.is_empty() {
-        return Vec::new();
-    }
-    let is_text = !text.starts_with('<') && tabane_documents::is_plain_text(text.as_bytes());
-    let split = is_text.then(|| tabane_documents::passages(text.as_bytes(), &|_, _| {}).ok());
-    split.flatten().unwrap_or_else(|| vec![Passage { text, ..Passage::default() }])
 }
