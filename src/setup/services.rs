@@ -195,10 +195,11 @@ fn changes(kind: ServiceKind, before: &ServiceConfig, after: &ServiceConfig) -> 
             ("price", config.price.map(|price| price.to_string())),
         ]
     };
-    let change = |((field, new), (_, old)): ((&str, Option<String>), (&str, Option<String>))| {
+    let changed = fields(after).into_iter().zip(fields(before)).filter(|(new, old)| new != old);
+    let changes = changed.filter_map(|((field, new), _)| {
         let key = format!("{}_{field}", kind.name());
         let declared = General::DECLARED.iter().find(|it| it.key == key)?;
-        (new != old).then_some((declared.key, new))
-    };
-    fields(after).into_iter().zip(fields(before)).filter_map(change).collect()
+        Some((declared.key, new))
+    });
+    changes.collect()
 }

@@ -69,6 +69,10 @@ pub fn drawn_picture() -> Vec<u8> {
     plain_picture([0, 120, 255])
 }
 
+pub fn encoded(picture: &[u8]) -> String {
+    BASE64_STANDARD.encode(picture)
+}
+
 impl MockService {
     pub async fn start(provider: &'static str) -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -203,7 +207,7 @@ fn answer(provider: &str, method: &str, request: &ServiceRequest) -> Result<Valu
     };
     let given = |name: &str| demand(!text(name).is_empty(), name);
     let found = |extract: &str| json!([{"title": "Herons", "url": FOUND_URL, extract: FOUND_TEXT}]);
-    let picture = || BASE64_STANDARD.encode(drawn_picture());
+    let picture = || encoded(&drawn_picture());
     let ratios = "1:1 2:3 3:2 3:4 4:3 9:16 16:9 21:9";
     Ok(match (provider, method, path.as_str()) {
         ("searxng", "GET", "/search") if text("format") != "json" => Err((403, String::new()))?,

@@ -68,7 +68,7 @@ async fn describe(engine: &Engine, visit: &Visit) -> Result<Value, Failure> {
         "people": people,
         "messages": messages,
         "turns": turns,
-        "gates": list(Capability::ALL, gate),
+        "gates": list(Capability::ALL.iter().filter(|it| !engine.services().outside.lacks(**it)), gate),
         "is_connected": here.front().is_ok(),
     }))
 }

@@ -20,6 +20,6 @@ async fn review(cx: ToolContext<'_>) -> Outcome {
     let lines = capability_lines(&cx.tools.services, cx.turn.here, cx.turn.model).await;
     let mut lines: Vec<_> = lines.iter().map(|line| line.text(Locale::English)).collect();
     let tools: Vec<_> = cx.turn.report.tools.iter().map(|tool| tool.name.as_str()).collect();
-    lines.push(format!("Your tools: {}. What is off or not set up above, you cannot do, unless one of them does it.", tools.join(", ")));
+    lines.push(format!("Your tools: {}. You cannot search the web, draw or speak aloud unless one of them does. You hear voice messages only while `transcription` is on.", tools.join(", ")));
     Ok(lines.join("\n"))
 }
