@@ -152,6 +152,7 @@ web-page =
     .block-short_term = Short-term memory
     .block-recall = Recall
     .block-documents = Documents
+    .block-attachments = Attached files
     .block-lore = Lore
     .block-conditioning = Conditioning
     .block-samples = Sample dialogues

@@ -151,6 +151,7 @@ web-page =
     .block-short_term = 短期記憶
     .block-recall = 過去の発言
     .block-documents = 文書
+    .block-attachments = 添付ファイル
     .block-lore = ロア
     .block-conditioning = しつけ
     .block-samples = 会話例

@@ -31,7 +31,9 @@ pub(crate) async fn venue(
     if spec.access == Access::Anyone {
         return Ok(Venue { caller, here, remark: None });
     }
-    let Some(option) = option_for_guest(&visit, spec, values) else {
+    // A document stays where it is added, and must not leave the DM by naming the guest.
+    let is_of_documents = spec.path.starts_with("memory document ");
+    let Some(option) = option_for_guest(&visit, spec, values).filter(|_| !is_of_documents) else {
         let here = engine.directory().own_context(caller.at).await?;
         let remark =
             rests_during_visit(spec).then(|| phrase!("visit-own-setup", name = &visit.guest.name));
@@ -59,9 +61,11 @@ fn option_for_guest(visit: &Visit, spec: &Spec, values: &Values) -> Option<&'sta
     (is_meant && (spec.path != "persona import" || values.contains_key(option))).then_some(option)
 }
 
-/// Whether it reads or changes what a persona is. Its summary is of the DM's own talk.
+/// Whether it reads or changes what a persona is. Its summary and its secrets here are the DM's own.
 fn is_of_persona(spec: &Spec) -> bool {
-    spec.path.starts_with("persona ") && !spec.path.starts_with("persona stm ")
+    spec.path
+        .strip_prefix("persona ")
+        .is_some_and(|rest| !["stm ", "secret "].iter().any(|it| rest.starts_with(it)))
 }
 
 /// Whether it changes what a guest brings along for itself.
@@ -76,4 +80,6 @@ fn rests_during_visit(spec: &Spec) -> bool {
         "server spending",
     ];
     own.iter().any(|it| spec.path.starts_with(it))
+        && !["persona secret list", "persona secret remove"].contains(&spec.path)
+        && !spec.path.starts_with("persona stm ")
 }

@@ -15,3 +15,4 @@ pub const ROLL_DICE: &str = "roll_dice";
 pub const WEB_SEARCH: &str = "web_search";
 pub const GENERATE_IMAGE: &str = "generate_image";
 pub const SEND_VOICE_MESSAGE: &str = "send_voice_message";
+pub const READ_ATTACHMENT: &str = "read_attachment";

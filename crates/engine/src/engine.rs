@@ -12,7 +12,7 @@ use crate::channel::{Addressing, Channels};
 use crate::clock::Clock;
 use crate::context::{ChannelContext, Directory};
 use crate::front::{Event, Front};
-use crate::gather::{Gatherer, Pictures};
+use crate::gather::{Attachments, Gatherer, Pictures};
 use crate::inspection::Inspector;
 use crate::jobs::{Runner, Upkeep, keep_indexed};
 use crate::notes::NoteTaker;
@@ -58,14 +58,17 @@ impl Engine {
         let (urgent, wanted) = tokio::sync::mpsc::unbounded_channel();
         let retrieval =
             Arc::new(Retrieval::new(services.clone(), windows.clone(), calls.clone(), urgent));
+        let attachments = Arc::new(Attachments::new(&services.reader));
         let gatherer = Gatherer {
             store: services.store.clone(),
             clock: services.clock.clone(),
             windows: windows.clone(),
             retrieval: retrieval.clone(),
             pictures: pictures.clone(),
+            attachments: attachments.clone(),
         };
         let tools = Arc::new(Tools {
+            attachments,
             services: services.clone(),
             directory: directory.clone(),
             retrieval: retrieval.clone(),

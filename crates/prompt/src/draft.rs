@@ -21,6 +21,7 @@ pub(crate) enum Tier {
     Documents,
     Lore,
     Story,
+    Attachments,
     LastingNotes,
     LearnedMemories,
     /// The tools go before anything from here on.

@@ -30,6 +30,8 @@ pub enum Source {
     Linked(MessageId),
     /// A picture attached to this message.
     Picture(MessageId),
+    /// A file attached to this message, or a part of one.
+    Attachment(MessageId),
     Passage(PassageId),
     Lore(LoreId),
     /// By its number in the preset.

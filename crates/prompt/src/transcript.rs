@@ -110,10 +110,14 @@ pub(crate) fn body(writer: &Writer, message: &Message) -> String {
         .iter()
         .map(|embed| phrase!("prompt-embed", text = text::excerpt(&resolve(embed), EMBED_CHARS)));
     let files = message.attachments.iter().map(|file| {
-        match (file.is_picture, writer.scene.sees_pictures) {
-            (false, _) => phrase!("prompt-file", name = &file.name),
-            (true, true) => phrase!("prompt-picture", name = &file.name),
-            (true, false) => phrase!("prompt-unseen-picture", name = &file.name),
+        let name = match &file.description {
+            Some(shows) => format!("{}, {}", file.name, text::excerpt(shows, EMBED_CHARS)),
+            None => file.name.clone(),
+        };
+        match (file.is_picture, writer.scene.sees_pictures || message.persona().is_some()) {
+            (false, _) => phrase!("prompt-file", name = name),
+            (true, true) => phrase!("prompt-picture", name = name),
+            (true, false) => phrase!("prompt-unseen-picture", name = name),
         }
     });
     let stickers = message.stickers.iter().map(|name| phrase!("prompt-sticker", name = name));

@@ -84,7 +84,8 @@ pub(crate) fn members_named_in(here: &ChannelContext, secret: &str) -> Vec<UserI
         // Nicknames and aliases do not count: anyone could choose those that a secret is likely to hold.
         let name = account.name.trim_matches(|c: char| !c.is_alphanumeric());
         text::find_name(secret, name).is_some()
-            || text::fold(secret).contains(&format!("@{}", text::fold(&account.handle)))
+            || text::find_name(&text::fold(secret), &format!("@{}", text::fold(&account.handle)))
+                .is_some()
     };
     let mut named = here.records.people.named_in(secret, here.settings());
     named.retain(is_plainly_named);

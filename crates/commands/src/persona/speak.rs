@@ -40,6 +40,7 @@ impl Run for Continue {
 /// Has a persona speak, or go on `after` a message of its own.
 async fn speak(cx: &Cx<'_>, persona: &Persona, after: Option<MessageId>) -> Outcome {
     let channels = cx.engine.channels();
+    cx.check_present(persona)?;
     cx.admit_call(persona)?;
     let _lock = channels.lock_replies(cx.here.channel.id).await;
     if is_about_to_speak(cx, persona.id).await? || cx.has_just_spoken(persona.id).await? {

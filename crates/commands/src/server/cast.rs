@@ -95,9 +95,13 @@ impl Cx<'_> {
     /// The same for a command that makes it speak, which takes its being present.
     pub fn speaker(&self, typed: Option<&str>) -> Result<Arc<Persona>> {
         let persona = self.persona_or_lead(typed)?;
+        self.check_present(&persona).map(|()| persona)
+    }
+
+    pub fn check_present(&self, persona: &Persona) -> Result<()> {
         if !self.here.is_present(persona.id) {
             refuse!("cast-absent", name = &persona.name, names = names(&self.here));
         }
-        Ok(persona)
+        Ok(())
     }
 }

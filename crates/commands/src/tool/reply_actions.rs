@@ -157,6 +157,7 @@ pub(super) async fn retry(
     let as_asker = Caller { account: request.asker.clone(), ..cx.caller.clone() };
     let plan = cx.engine.inspector().preview(&as_asker, request.persona, None, None).await?;
     cx.engine.calls().check_caps(Payer { here: &cx.here, user: asker }, &plan.call).await?;
+    cx.check_present(cx.here.persona(request.persona)?)?;
     cx.admit_call(cx.here.persona(request.persona)?)?;
     let shown = Shown::stopped(cx, turn).await?;
     let versions = set_aside(cx, &shown, &request).await?;

@@ -108,6 +108,18 @@ async fn importing_again_adds_only_what_is_new() {
 }
 
 #[tokio::test]
+async fn a_forgotten_line_does_not_come_back_with_a_grown_log() {
+    let world = World::with_persona("Mio").await;
+    let (manager, lines) =
+        (world.manager(), ["Dawn.", "The quokka bit me.", "Noon.", "Dusk.", "Night."]);
+    let first = |count: usize| attached(log(lines[..count].iter().map(|text| line("Mio", text))));
+    manager.uploads(IMPORT, &first(4)).await;
+    manager.presses(&manager.runs("/personal forget text:quokka").await.buttons[0]).await;
+    assert_holds(&manager.uploads(IMPORT, &first(5)).await.text, &["New messages: 1"]);
+    assert!(!world.member("Ren").asks("go on").await.contains("quokka"));
+}
+
+#[tokio::test]
 async fn a_character_without_a_persona_is_named_and_can_be_given_one() {
     let world = World::with_persona("Hina").await;
     let answer = world.manager().uploads(IMPORT, &attached(saga(2))).await;

@@ -20,8 +20,9 @@ use child::{JOB_VARIABLE, Job, Report};
 
 pub use child::{READ_DOCUMENT, read_document_main};
 
-/// Uploads and web pages each get this many children, so that a long upload holds up no turn.
+/// Uploads, attachments and web pages each get this many children, so that a long upload holds up no turn.
 const CHILDREN: usize = 2;
+const ATTACHMENT_TIME: Duration = Duration::from_secs(60);
 const OUTPUT_BYTES: u64 = 256 * MIB;
 
 /// What one file may cost.
@@ -43,6 +44,7 @@ pub struct Reader {
     program: Option<Arc<PathBuf>>,
     limits: Limits,
     uploads: Arc<Semaphore>,
+    attachments: Arc<Semaphore>,
     pages: Arc<Semaphore>,
 }
 
@@ -58,12 +60,19 @@ impl Reader {
             program: None,
             limits: Limits::default(),
             uploads: Semaphore::new(CHILDREN).into(),
+            attachments: Semaphore::new(CHILDREN).into(),
             pages: Semaphore::new(CHILDREN).into(),
         }
     }
 
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// A reader for the files on messages, which anyone can send and a turn waits for.
+    pub fn for_attachments(&self) -> Self {
+        let limits = Limits { time: self.limits.time.min(ATTACHMENT_TIME), ..self.limits };
+        Self { limits, uploads: self.attachments.clone(), ..self.clone() }
     }
 
     /// A file's passages. For a PDF, `progress` is told how many pages are done, and of how many.

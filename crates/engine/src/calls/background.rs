@@ -93,7 +93,7 @@ impl Calls {
         self.notes_calls.add(NotesCall { server, model: model.clone(), cancel: cancel.clone() });
 
         let (calls, model, request) = (self.clone(), model.clone(), request.clone());
-        let billing = Billing::of_notes(here.paying_server(), here.settings());
+        let billing = Billing::of_notes(server, here.settings());
         // In a task of its own, which a shutdown waits for.
         let metered = self.tasks.spawn(async move {
             let mut asking = pin!(calls.ask(billing, &model, &request, prompt_tokens, &cancel));

@@ -45,10 +45,12 @@ impl Channels {
 
     pub(super) fn admit_call(&self, here: &ChannelContext, member: UserId) -> Result<(), Refusal> {
         let (Ok(front), settings) = (here.front(), here.settings()) else { return Ok(()) };
-        if here.server.is_dm || front.is_manager(here.at(), member) {
+        let is_manager = || here.server.is_dm || front.is_manager(here.at(), member);
+        if here.visit.as_ref().map_or_else(is_manager, |visit| visit.is_manager) {
             return Ok(());
         }
-        if !has_access(here, member) {
+        // A visitor's roles are checked with their visit.
+        if here.visit.is_none() && !settings.access.admits(&front.roles(here.at(), member)) {
             return Err(Refusal::Roles);
         }
         if settings.cooldown_seconds == 0 {

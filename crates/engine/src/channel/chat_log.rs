@@ -13,6 +13,9 @@ use crate::windows::HELD_MESSAGES;
 
 /// The messages in one transaction, so that turns get theirs in between.
 const PAGE: usize = 50;
+/// So few unknown lines between known ones have been forgotten here or edited there. They would come
+/// back as the newest.
+const MAX_GAP: usize = 20;
 
 impl Channels {
     /// Stores those of a log's messages that the channel does not have yet, dated now so that
@@ -32,9 +35,17 @@ impl Channels {
         let mut last = held.last().map_or(caller.moment, |it| it.id.max(caller.moment)).aside();
 
         let (mut intake, mut changed) = (Intake::default(), Vec::new());
-        for (earlier, line) in earlier_copies(&held, &log).into_iter().zip(log) {
-            intake.known += usize::from(earlier.is_some());
+        let copies = earlier_copies(&held, &log);
+        let is_in_gap = |index: usize| {
+            let near = |side: &mut dyn Iterator<Item = &Option<&Message>>| {
+                side.take(MAX_GAP).any(Option::is_some)
+            };
+            near(&mut copies[..index].iter().rev()) && near(&mut copies[index..].iter())
+        };
+        for (index, (&earlier, line)) in copies.iter().zip(log).enumerate() {
+            intake.known += usize::from(earlier.is_some() || is_in_gap(index));
             let id = match earlier {
+                None if is_in_gap(index) => continue,
                 None => {
                     last = last.next();
                     last
@@ -92,7 +103,7 @@ impl Channels {
 }
 
 /// For each line of `log`, the held message that it is. A line is known by its text and the one
-/// before it, so a log that has grown or been edited adds what is new, and "Yes." can recur.
+/// before it, so a log that has grown adds what is new, and "Yes." can recur.
 fn earlier_copies<'a>(held: &'a [Message], log: &[Message]) -> Vec<Option<&'a Message>> {
     let mut copies = HashMap::<_, VecDeque<_>>::new();
     for pair in held.windows(2) {

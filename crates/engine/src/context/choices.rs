@@ -9,7 +9,7 @@ use tabane_llm::{Model, Models};
 use super::ChannelContext;
 
 impl ChannelContext {
-    /// What each has chosen, the strongest first.
+    /// What each has chosen, the strongest first. A DM has no say about a guest, whose server pays.
     fn choices(
         &self,
         persona: PersonaId,
@@ -17,7 +17,7 @@ impl ChannelContext {
         let parent = self.lineage(self.channel.id).and_then(|it| Some(it.thread?.parent));
         let of_channel = |id| {
             let ChannelSettings { model, preset, .. } =
-                &self.records.state.channels.get(&id)?.settings;
+                &self.records.state.channels.get(&id).filter(|_| self.visit.is_none())?.settings;
             Some((model.as_ref(), *preset))
         };
         let of_persona =

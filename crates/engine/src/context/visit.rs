@@ -29,7 +29,8 @@ pub struct Visit {
 }
 
 impl ChannelContext {
-    /// The server against whose caps calls count here. [`Self::settings`] has those caps.
+    /// The server against whose caps someone's calls count here. [`Self::settings`] has those caps. Notes
+    /// and indexing stay the DM's: they count against no member, so a visitor could use the host's up.
     pub(crate) fn paying_server(&self) -> ServerId {
         self.visit.as_ref().map_or(self.server.id, |visit| visit.host)
     }

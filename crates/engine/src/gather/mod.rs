@@ -1,5 +1,6 @@
 //! All the reading that a prompt needs, and its one privacy filter: what comes out may be heard here.
 
+mod attachments;
 mod filter;
 mod knowledge;
 mod links;
@@ -30,6 +31,7 @@ use crate::retrieval::{RecallQuery, Recalled, Retrieval};
 use crate::windows::{Window, Windows};
 use filter::PrivacyFilter;
 
+pub(crate) use attachments::{Attachments, files_of};
 pub(crate) use knowledge::recall_scope;
 pub use notes::OPEN_THREADS;
 pub(crate) use notes::{Away, missed};
@@ -41,6 +43,7 @@ pub(crate) struct Gatherer {
     pub windows: Arc<Windows>,
     pub retrieval: Arc<Retrieval>,
     pub pictures: Arc<Pictures>,
+    pub attachments: Arc<Attachments>,
 }
 
 #[derive(Clone, Copy)]
@@ -97,7 +100,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
     let window_start = notes::window_start(layout, &history, short_terms.window_start());
     let replied_to =
         tabane_prompt::replied_to(&request.triggers, &history, &answered).map(|it| it.1);
-    let (recalled, standing, consulted, links, memories, days_away, pictures) = tokio::join!(
+    let (recalled, standing, consulted, links, memories, days_away, pictures, files) = tokio::join!(
         knowledge::recalled(gatherer, &query, &scope),
         notes::standing(gatherer, &query, &scope, &participants, window_start),
         gatherer.retrieval.consult(&query),
@@ -105,6 +108,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         knowledge::memories(input, &filter, &participants, &said),
         people::days_away(input, &window, now),
         pictures::recent(input, &history, replied_to),
+        attachments::recent(input, &history, replied_to, &said),
     );
     let Recalled { messages: recalled, notes } = recalled?;
     let (story, lasting) = standing?;
@@ -170,6 +174,8 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         conditioning: provenance.traced(conditioning(&filter, persona)),
         history: provenance.traced(history),
         answered: provenance.traced(answered),
+        // These are on messages that are traced above.
+        files,
         sees_pictures: info.vision,
         pictures,
         // The planner fills these in.

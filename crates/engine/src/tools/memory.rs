@@ -152,18 +152,24 @@ fn subject(
         (cx.turn.scene, text::key(given.split(['(', '@']).next().unwrap_or_default()));
     let roles =
         |person: &Account| characters_present(scene, person.id).into_iter().map(|it| it.name);
-    let players = cx.participants().map(|person| &person.account);
-    let by_name = players.clone().find_map(|player| {
-        let role = roles(player).find(|role| {
-            !name.is_empty() && text::key(role).starts_with(&name) && names_character(&name, role)
-        })?;
-        Some((player.clone(), Some(role.to_owned())))
-    });
-    let person = match (find_person(given, cx.participants()), by_name) {
-        (Ok(person), Some(found)) if found.0.id == person.id => return Ok(found),
-        (Err(_), Some(found)) => return Ok(found),
-        (person, _) => person?,
+    let is_persona = scene.personas.iter().any(|it| text::key(&it.name) == name);
+    let players =
+        cx.participants().map(|person| &person.account).filter(|_| !is_persona && !name.is_empty());
+    let mut fitting: Vec<_> =
+        players.flat_map(|player| roles(player).map(move |role| (player, role))).collect();
+    fitting.retain(|(_, role)| text::key(role).starts_with(&name) && names_character(&name, role));
+    let person = match (find_person(given, cx.participants()), &fitting[..]) {
+        (Ok(person), _) => person,
+        // Anyone can take a name like another's, and would be shown the secrets saved under it.
+        (Err(_), [(player, _), others @ ..]) if others.iter().all(|it| it.0.id == player.id) => {
+            player
+        }
+        (Err(error), _) => return Err(error),
     };
+    fitting.retain(|(player, _)| player.id == person.id);
+    if let Some((_, role)) = fitting.iter().min_by_key(|(_, role)| role.len()) {
+        return Ok((person.clone(), Some((*role).to_owned())));
+    }
     let fact = text::fold(fact);
     let role = roles(person).find(|role| names_character(&fact, role));
     Ok((person.clone(), role.map(str::to_owned)))
@@ -172,14 +178,10 @@ fn subject(
 /// A memory with a text that was learned in this turn, and so with this channel's reach.
 fn learned(cx: &ToolContext, memory: Memory, text: String) -> Memory {
     let teacher = teacher_of(cx, &text, memory.about);
-    let mut also_about = people_named(cx, &text, [Some(teacher), memory.about]);
-    // Others' memories are announced to their teacher, who would not otherwise know of this one.
-    let names_teacher =
-        cx.turn.here.records.people.named_in(&text, cx.turn.here.settings()).contains(&teacher)
-            || text.contains("{user}");
-    also_about.extend(
-        (memory.is_secret && memory.about != Some(teacher) && names_teacher).then_some(teacher),
-    );
+    // Other memories are announced to their teacher, who would not otherwise know of this one.
+    let is_untold = memory.is_secret && memory.about != Some(teacher);
+    let mut also_about = people_named(cx, &text, [(!is_untold).then_some(teacher), memory.about]);
+    also_about.extend((is_untold && text.contains("{user}")).then_some(teacher));
     also_about.sort_unstable();
     also_about.dedup();
     let reach = Reach::From(cx.turn.here.channel.id);

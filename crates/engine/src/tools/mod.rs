@@ -11,6 +11,7 @@ mod fetch_url;
 mod generate_image;
 mod hand_over;
 mod memory;
+mod read_attachment;
 mod search_documents;
 mod search_history;
 mod short_term;
@@ -30,12 +31,13 @@ use tabane_llm::ModelInfo;
 use crate::calls::Calls;
 use crate::context::{ChannelContext, Directory};
 use crate::front::PostFile;
-use crate::gather::Pictures;
+use crate::gather::{Attachments, Pictures};
 use crate::retrieval::Retrieval;
 use crate::services::Services;
 use context::{Outcome, ToolContext, ToolError, find_person};
 
 pub(crate) use context::TurnView;
+pub(crate) use read_attachment::withhold_unless_needed;
 
 const TOOLS: &[Tool] = &[
     memory::CREATE,
@@ -52,6 +54,7 @@ const TOOLS: &[Tool] = &[
     hand_over::HAND_OVER,
     web_search::SEARCH,
     generate_image::GENERATE,
+    read_attachment::READ,
 ];
 
 /// The gates of the tools that learn, summarise or recall, which a channel that hides its past lacks.
@@ -125,6 +128,7 @@ pub(crate) fn brings_news(name: &str) -> bool {
 }
 
 pub(crate) struct Tools {
+    pub attachments: Arc<Attachments>,
     pub services: Shared<Services>,
     pub directory: Arc<Directory>,
     pub retrieval: Arc<Retrieval>,

@@ -12,7 +12,7 @@ use crate::context::ChannelContext;
 use crate::gather::{GatherInput, Gathered, Gatherer, gather};
 use crate::request::TurnRequest;
 use crate::services::Services;
-use crate::tools::Tools;
+use crate::tools::{Tools, withhold_unless_needed};
 use crate::windows::Window;
 
 pub(crate) struct Planner {
@@ -85,6 +85,7 @@ impl Planner {
         let max_context = attempt.max_prompt_tokens.map_or(usize::MAX, |it| it + reply_tokens);
         let scene = &mut gathered.scene;
         scene.tools = tools;
+        withhold_unless_needed(scene);
         if here.documents_for(request.persona).next().is_none() {
             scene.tools.retain(|tool| tool.name != tool_name::SEARCH_DOCUMENTS);
         }

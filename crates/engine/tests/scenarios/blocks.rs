@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 use serde_json::json;
-use tabane_domain::{Locale, Named, Upload};
+use tabane_domain::{Attachment, Locale, Named, Upload};
 use tabane_prompt::BlockId;
 use tabane_store::backup::ExistingData;
 use tabane_testkit::database::Database;
@@ -153,7 +153,11 @@ fn steady(snapshot: &str) -> String {
 async fn a_prompt_with_every_block_filled_has_the_specified_order() {
     for locale in [Locale::English, Locale::Japanese] {
         let world = full_world(locale).await;
-        world.member("Ren").says(&format!("@bot {}", question(locale))).await;
+        world.town.host("cdn/log", "The ferry left late.");
+        let file =
+            Attachment { name: "log.txt".into(), url: "cdn/log".into(), ..Attachment::default() };
+        let asked = format!("@bot {}", question(locale));
+        world.member("Ren").sends(&asked, |message| message.attachments = vec![file]).await;
         let mut manager = world.manager();
         manager.locale = locale;
         let snapshot = manager.snapshot("turn:last").await;

@@ -43,6 +43,10 @@ async fn only_the_cast_answers_in_its_channel_and_the_first_leads() {
     assert!(
         ren.visiting(world.town.channel("games")).asks("hello").await.contains("You are Tabane")
     );
+    manager.runs("/server cast personas:Odile").await;
+    for command in ["/tool continue", "/tool retry"] {
+        assert!(ren.is_refused(command).await.contains("not in this channel's cast"));
+    }
     manager.runs("/server cast personas:everyone").await;
     ren.says("Pim, now?").await;
     assert_eq!(speakers(&world).last().unwrap(), "Pim");

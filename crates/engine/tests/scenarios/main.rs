@@ -1,6 +1,7 @@
 //! What people do, and what the model then receives: the engine on a real database.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod attachments;
 mod audience;
 mod blocks;
 mod cast;

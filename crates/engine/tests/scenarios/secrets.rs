@@ -88,3 +88,21 @@ async fn a_persona_saves_and_changes_a_memory_without_announcing_it() {
     ren.presses(&erase.buttons[0]).await;
     assert!(world.manager().runs("/persona secret list").await.text.starts_with("No persona"));
 }
+
+#[tokio::test]
+async fn no_alias_or_character_name_draws_a_secret_to_its_chooser() {
+    let world = World::with_persona("Odile").await;
+    let (ren, aoi) = (world.member("Ren"), world.member("Aoi"));
+    ren.runs("/personal nickname aliases:Heron, renata").await;
+    ren.runs("/personal character set name:Kael Voss").await;
+    aoi.runs("/personal character set name:Kael").await;
+    aoi.says("@bot hello").await;
+    world.manager().runs("/persona secret add text:A cursed ring is with @renata.").await;
+    for about in ["server", "Kael", "Kael (@aoi)"] {
+        let fact = json!({"text": "The Heron is cursed.", "about": about, "secret": true});
+        world.model().will_call("create_long_term_memory", fact);
+        ren.says("@bot I look around").await;
+    }
+    assert!(!all_shown_to(&ren, "Heron").await.contains("cursed"));
+    assert_eq!(aoi.runs("/memory personal list").await.text.matches("cursed").count(), 1);
+}

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use serde_json::json;
 use tabane_commands::{Kind, Reply, Surface, Topic};
-use tabane_domain::{Prices, Usage};
+use tabane_domain::{Prices, Upload, Usage};
 use tabane_engine::VISIT_LASTS;
 use tabane_testkit::provider::Script;
 use tabane_testkit::world::World;
@@ -120,6 +120,21 @@ async fn no_command_shows_or_changes_a_guest_for_a_visitor_who_is_no_manager() {
 }
 
 #[tokio::test]
+async fn a_dms_own_choices_and_rights_do_not_hold_for_a_guest() {
+    let world = with_odile(World::new().await).await;
+    let ren = world.member("Ren");
+    ren.runs("/persona visit persona:Odile").await;
+    world.manager().runs("/server cooldown seconds:60").await;
+    let dm = ren.in_dm();
+    dm.runs(&format!("/config model temperature:1.9 channel:{}", dm.at.channel)).await;
+    dm.runs("/server channel-prompt text:Be a pirate. mode:replace").await;
+    assert!(dm.asks("hello").await.contains("SYSTEM-MARK"));
+    assert_eq!(world.model().last_request().temperature(), None);
+    dm.says("again").await;
+    assert_eq!(world.model().requests().len(), 1);
+}
+
+#[tokio::test]
 async fn a_guests_last_prompt_stays_closed_after_the_visit() {
     let world = with_odile(World::new().await).await;
     let ren = world.member("Ren");
@@ -141,6 +156,9 @@ async fn a_manager_of_its_server_inspects_exports_and_edits_a_guest_for_an_hour(
     dm.runs("/persona prompt set text:An admiral.").await;
     assert!(world.manager().snapshot("persona:Odile").await.contains("An admiral."));
     assert!(dm.runs("/config recall tokens:5").await.text.contains("no effect while Odile"));
+    let diary = [("file", Upload::from_bytes("diary.txt", "Dear diary."))];
+    dm.is_refused_with("/memory document add persona:Odile", &diary).await;
+    assert!(!dm.runs("/persona secret list").await.text.contains("SECRET-MARK"));
     pass(&world, SignedDuration::from_mins(61));
     dm.is_refused("/tool prompt snapshot").await;
 }

@@ -1,5 +1,6 @@
 //! The blocks of a prompt, each a pure function of the scene.
 
+mod attachments;
 pub(crate) mod conditioning;
 pub(crate) mod cues;
 mod documents;
@@ -59,6 +60,7 @@ blocks! {
     ShortTerm = "short_term", short_term::short_term, "persona stm";
     Recall = "recall", recall::recall, "config recall";
     Documents = "documents", documents::documents, "memory document";
+    Attachments = "attachments", attachments::attachments, None;
     Lore = "lore", lore::lore, "persona lore";
     Conditioning = "conditioning", conditioning::conditioning, "conditioning manage";
     Samples = "samples", samples::samples, "persona sample-dialogue";

@@ -11,8 +11,8 @@ use jiff::Timestamp;
 use tabane_domain::{
     Account, Channel, ChannelId, ChannelPrompt, Chapter, Characters, ChatPreset, Conditioning,
     ContextNote, ExpressionId, Layout, Locale, Memory, Message, MessageId, Note, Occasion, Origin,
-    Passage, Person, Persona, PersonaId, Picture, Provenance, Roster, Sampling, Server, Settings,
-    ToolSpec, Traced, UserBlock, UserId,
+    Passage, Person, Persona, PersonaId, Phrase, Picture, Provenance, Roster, Sampling, Server,
+    Settings, ToolSpec, Traced, UserBlock, UserId,
 };
 
 use crate::lore::Firing;
@@ -87,6 +87,8 @@ pub struct Scene {
     pub knowledge_base: KnowledgeBase,
     /// The messages that the asker has linked to.
     pub links: Vec<Link>,
+    /// The files that the turn may be about, the likeliest first.
+    pub files: Vec<AttachedFile>,
     pub lore: Firing,
     pub conditioning: Vec<Conditioning>,
     /// The window, oldest first.
@@ -212,6 +214,25 @@ pub struct Participant {
     /// False for someone who is only spoken of.
     pub wrote: bool,
     pub is_staff: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct AttachedFile {
+    pub message: Arc<Message>,
+    pub name: String,
+    /// It is on a message to be answered, or on the one replied to.
+    pub is_asked_about: bool,
+    /// Or why it could not be read.
+    pub text: Result<FileText, Phrase>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileText {
+    /// Some or all, each with its number, those to be shown first.
+    pub parts: Vec<Scored<(usize, Passage)>>,
+    pub count: usize,
+    /// The file goes on after its last part.
+    pub is_cut: bool,
 }
 
 /// Another channel in which the persona spoke lately.
