@@ -10,7 +10,7 @@ macro_rules! texts {
         texts!($locale in $folder,
             messages: "attachments" "backup" "cards" "cast" "cli" "commands" "common" "discord" "documents" "help"
                 "knowledge" "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "services" "table" "turn"
-                "web",
+                "voice" "web",
             prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest"
                 "draft");
     };

@@ -16,6 +16,7 @@ pub fn config(kind: ServiceKind, general: &General) -> ServiceConfig {
             url: general.search_url,
             api_key: general.search_api_key,
             model: None,
+            voice: None,
             price: general.search_price.map(|price| price.0),
             timeout_seconds: general.search_timeout_seconds.map(|seconds| seconds.0),
         },
@@ -24,11 +25,28 @@ pub fn config(kind: ServiceKind, general: &General) -> ServiceConfig {
             url: general.image_url,
             api_key: general.image_api_key,
             model: general.image_model.map(|model| model.0),
+            voice: None,
             price: general.image_price.map(|price| price.0),
             timeout_seconds: general.image_timeout_seconds.map(|seconds| seconds.0),
         },
-        ServiceKind::Transcription => ServiceConfig::default(),
-        ServiceKind::Speech => ServiceConfig::default(),
+        ServiceKind::Transcription => ServiceConfig {
+            provider: general.transcription_provider,
+            url: general.transcription_url,
+            api_key: general.transcription_api_key,
+            model: general.transcription_model.map(|model| model.0),
+            voice: None,
+            price: general.transcription_price.map(|price| price.0),
+            timeout_seconds: general.transcription_timeout_seconds.map(|seconds| seconds.0),
+        },
+        ServiceKind::Speech => ServiceConfig {
+            provider: general.speech_provider,
+            url: general.speech_url,
+            api_key: general.speech_api_key,
+            model: general.speech_model.map(|model| model.0),
+            voice: general.speech_voice,
+            price: general.speech_price.map(|price| price.0),
+            timeout_seconds: general.speech_timeout_seconds.map(|seconds| seconds.0),
+        },
     }
 }
 

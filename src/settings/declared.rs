@@ -83,6 +83,37 @@ declare! {
         image_price: Dollars,
         /// How long a picture may take. Unset: 180.
         image_timeout_seconds: Seconds,
+        /// Who hears voice messages: `local`, `openai`, `openrouter`, `whisper.cpp` or
+        /// `openai-compatible`. Unset: `openai-compatible` if there is a URL, else `local` if there
+        /// is a model. See [Voice](voice.md).
+        transcription_provider: String,
+        /// Its address. Unset: the provider's usual one.
+        transcription_url: String,
+        /// Its key. Unset: the chat model's, if both are at the same server.
+        transcription_api_key: SecretString,
+        /// Its model. For `local`, a Whisper model on Hugging Face, such as `openai/whisper-base`,
+        /// or its folder.
+        transcription_model: Verbatim,
+        /// Its price, in US dollars a minute. Unset: a cautious one.
+        transcription_price: Dollars,
+        /// How long a recording may take. Unset: 120, or 900 for `local`.
+        transcription_timeout_seconds: Seconds,
+        /// Who speaks voice messages: `piper`, `voicevox`, `openrouter` or `openai-compatible`.
+        /// Unset: `openai-compatible` if there is a URL, else nobody.
+        speech_provider: String,
+        /// Its address. Unset: the provider's usual one.
+        speech_url: String,
+        /// Its key. Unset: the chat model's, if both are at the same server.
+        speech_api_key: SecretString,
+        /// Its model, where it takes one.
+        speech_model: Verbatim,
+        /// The voice of personas that have none of their own. Unset: the service's first, or
+        /// `alloy`.
+        speech_voice: String,
+        /// Its price, in US dollars for 1,000 characters. Unset: a cautious one.
+        speech_price: Dollars,
+        /// How long speaking may take. Unset: 60.
+        speech_timeout_seconds: Seconds,
         /// Holds downloaded models. Unset: see [Folders](#folders).
         model_cache: PathBuf,
         /// Private hosts, addresses or ranges that `fetch_url` may read, such as

@@ -13,3 +13,4 @@ mod reading;
 mod stage;
 mod table;
 mod threads;
+mod voice;

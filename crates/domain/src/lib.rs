@@ -27,6 +27,7 @@ mod shared;
 mod spending;
 pub mod text;
 pub mod tool_name;
+mod voice;
 
 pub use character::*;
 pub use chat_preset::*;

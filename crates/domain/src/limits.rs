@@ -70,3 +70,9 @@ pub const USER_BLOCKS: usize = 500;
 pub fn memories(about: Option<UserId>) -> usize {
     if about.is_some() { PERSONAL_MEMORIES } else { SERVER_MEMORIES }
 }
+
+/// The longest recording that is listened to.
+pub const HEARD_SECONDS: u32 = 600;
+/// What a persona can say in one voice message.
+pub const SPOKEN_CHARS: usize = 1_000;
+pub const SPOKEN_SECONDS: u32 = 300;

@@ -77,6 +77,9 @@ pub struct Message {
     pub attachments: Vec<Attachment>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stickers: Vec<String>,
+    /// The words in a member's recording, with which `text` ends. Empty if none could be made out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
     /// The sprite under which a persona said this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite: Option<String>,

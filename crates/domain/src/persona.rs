@@ -25,6 +25,9 @@ pub struct Persona {
     pub greetings: Vec<String>,
     pub model: Option<ModelChoice>,
     pub preset: Option<PresetId>,
+    /// Its name at the operator's speech service.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub voice: Option<String>,
 }
 
 impl Persona {

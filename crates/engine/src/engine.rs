@@ -105,6 +105,7 @@ impl Engine {
             cooldowns: Default::default(),
             last_reposts: Default::default(),
             lately: Default::default(),
+            listening: Default::default(),
             unnoted: Default::default(),
         });
         let upkeep = Arc::new(Upkeep {

@@ -33,9 +33,9 @@ pub use exchange::{Exchange, NextRound, Round};
 pub use http::url::is_same_server;
 pub use model::Model;
 pub use services::{
-    Drawing, Form, OutsideServices, Painter, SearchQuery, SearchResult, Served, Service,
-    ServiceConfig, ServiceError, ServiceKind, ServiceProvider, ServiceResult, Shape, Tariff,
-    WebSearch,
+    Drawing, Form, OutsideServices, Painter, Recording, SearchQuery, SearchResult, Served, Service,
+    ServiceConfig, ServiceError, ServiceKind, ServiceProvider, ServiceResult, Shape, Synthesizer,
+    Tariff, Transcriber, Voice, WebSearch,
 };
 pub use tabane_local_models::notices;
 pub use tabane_reply::Delta;

@@ -109,7 +109,19 @@ pub(crate) fn body(writer: &Writer, message: &Message) -> String {
         .embeds
         .iter()
         .map(|embed| phrase!("prompt-embed", text = text::excerpt(&resolve(embed), EMBED_CHARS)));
-    let files = message.attachments.iter().map(|file| {
+    let is_own = message.persona() == Some(writer.scene.persona.id);
+    let recording = message.recording();
+    // A persona that saw the mark on its own words would write it in place of speaking.
+    let voice = recording.filter(|_| !is_own || message.text.is_empty()).map(|_| {
+        match message.transcript.as_deref() {
+            Some("") => phrase!("prompt-voice-unclear"),
+            None if message.persona().is_none() || message.text.is_empty() => {
+                phrase!("prompt-voice-unheard")
+            }
+            _ => phrase!("prompt-voice"),
+        }
+    });
+    let files = message.attachments.iter().filter(|&file| Some(file) != recording).map(|file| {
         let name = match &file.description {
             Some(shows) => format!("{}, {}", file.name, text::excerpt(shows, EMBED_CHARS)),
             None => file.name.clone(),
@@ -121,10 +133,9 @@ pub(crate) fn body(writer: &Writer, message: &Message) -> String {
         }
     });
     let stickers = message.stickers.iter().map(|name| phrase!("prompt-sticker", name = name));
-    let extras = forwarded.chain(embeds).chain(files).chain(stickers);
+    let extras = voice.into_iter().chain(forwarded).chain(embeds).chain(files).chain(stickers);
     let body = extras
         .fold(resolve(&message.text), |body, extra| format!("{body} [{}]", writer.say(extra)));
     // The persona's own tags may be what a preset has asked it for.
-    let is_own = message.persona() == Some(writer.scene.persona.id);
     if is_own { body } else { writer.preset_markup.defuse(body) }
 }

@@ -9,6 +9,7 @@ pub mod files;
 pub mod note_taker;
 pub mod provider;
 pub mod services;
+pub mod voice;
 pub mod world;
 
 use tabane_locales as _;

@@ -15,6 +15,7 @@ mod sprites;
 mod stm;
 mod view;
 mod visit;
+mod voice;
 
 use tabane_domain::{Persona, ServerId, Upload, is_barred_name, text};
 use tabane_engine::{Button, persona_identity};
@@ -59,6 +60,7 @@ pub(crate) fn commands() -> Vec<Command> {
         stm::commands(),
         secrets::commands(),
         visit::commands(),
+        voice::commands(),
         import::commands(),
     ]
     .into_iter()

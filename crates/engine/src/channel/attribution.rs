@@ -76,6 +76,8 @@ impl Channels {
                 answered.and_then(attribute).map(|it| Arc::new(Message { answered: None, ..it }));
             attribute(message)
         };
-        Ok(messages.into_iter().filter_map(whole).collect())
+        let mut messages: Vec<_> = messages.into_iter().filter_map(whole).collect();
+        self.restore_speech(here, &mut messages).await?;
+        Ok(messages)
     }
 }

@@ -1,10 +1,13 @@
 //! What a channel's worker can be given to do.
 
+use std::sync::Arc;
+
 use tabane_domain::{Message, MessageId, PersonaId, TurnId};
 use tabane_store::PostRecord;
 use tokio::sync::oneshot;
 
 use super::document::Mirrored;
+use super::listening::HeardFor;
 use super::queue::WhichTurns;
 use super::sync::HistoryPage;
 use super::trigger::Addressing;
@@ -17,6 +20,8 @@ pub(super) type ReplyTo<T> = oneshot::Sender<Result<T>>;
 pub(super) enum Job {
     Created(Box<Message>, Addressing),
     Edited(Box<Message>),
+    /// The words in a message's recording.
+    Heard(Arc<Message>, String, HeardFor, ReplyTo<()>),
     Deleted(Vec<MessageId>),
     Moved(MessageId),
     ChannelDeleted,

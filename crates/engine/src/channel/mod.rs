@@ -13,9 +13,12 @@ mod default_name;
 mod document;
 mod job;
 mod lately;
+mod listening;
 mod proxy;
 mod queue;
 mod sync;
+mod transcription;
+mod transcripts;
 mod trigger;
 mod unnoted;
 mod unrecorded;
@@ -43,11 +46,13 @@ use crate::services::Services;
 use crate::tasks::Tasks;
 use crate::turn::{ReplyPoster, Turns, WorkerLink};
 use crate::turn_log::TurnLog;
+use crate::util::log_failure;
 use crate::windows::{Window, Windows};
 use admission::Cooldowns;
 use awaited::AwaitedAnswers;
 use job::{Job, ReplyTo};
 use lately::Lately;
+use listening::Listening;
 use proxy::LastReposts;
 use queue::WhichTurns;
 use sync::HistoryPage;
@@ -77,6 +82,7 @@ pub struct Channels {
     pub(crate) cooldowns: Cooldowns,
     pub(crate) last_reposts: LastReposts,
     pub(crate) lately: Lately,
+    pub(crate) listening: Listening,
     pub(crate) unnoted: Unnoted,
 }
 
@@ -242,6 +248,11 @@ impl Channels {
 impl WorkerLink for Arc<Channels> {
     async fn load_window(&self, at: ChannelRef) -> Result<Window> {
         self.window(at).await
+    }
+
+    async fn listen(&self, at: ChannelRef, request: &TurnRequest) -> bool {
+        log_failure("listening to voice messages", self.listen_for(at, request).await)
+            .unwrap_or(false)
     }
 
     fn note_post(&self, at: ChannelRef, record: PostRecord, message: Option<Message>) {

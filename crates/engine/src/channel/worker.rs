@@ -110,6 +110,9 @@ impl Worker {
         let outcome = match job {
             Job::Created(message, addressing) => self.created(*message, addressing).await,
             Job::Edited(message) => self.edited(*message).await,
+            Job::Heard(message, words, purpose, kept) => {
+                reply(kept, self.heard(&message, &words, purpose).await)
+            }
             Job::Deleted(ids) => {
                 self.deleted(&ids).await.inspect_err(|_| self.retry(Job::Deleted(ids)))
             }
@@ -257,6 +260,9 @@ impl Worker {
             channels.sync_if_stale(&mut here).await?;
         }
         channels.windows.put(message.clone());
+        if requests.is_empty() && addressing != Addressing::Nobody {
+            channels.overhear(&here, &message);
+        }
         requests.into_iter().for_each(|request| self.turns.queue(&channels, self.at, request));
         Ok(Some(Arrival { here, message, repost }))
     }
@@ -286,16 +292,11 @@ impl Worker {
         tx.commit().await
     }
 
-    async fn edited(&mut self, edit: Message) -> Result<()> {
+    async fn edited(&mut self, mut edit: Message) -> Result<()> {
         let Some(here) = self.known_context().await? else { return Ok(()) };
         let windows = &self.channels.windows;
-        let before = match windows.find(edit.channel, edit.id) {
-            Some(held) => Some(Message::clone(&held)),
-            None if here.is_stored() => {
-                self.channels.services.store.messages(&[edit.id]).await?.pop()
-            }
-            None => None,
-        };
+        let before = self.held_or_stored(&here, edit.id).await?;
+        before.iter().for_each(|before| edit.keep_speech_of(before));
         if before.as_ref().is_some_and(|before| before.texts().eq(edit.texts())) {
             return Ok(());
         }
@@ -309,10 +310,7 @@ impl Worker {
             windows.revise(&edit);
             return self.answer_edit(here, None, &edit).await;
         };
-        // Storing the edit notes its author's name, which may have changed since.
-        let known = here.records.people.get(before.author.id);
-        let known = known.filter(|_| before.speaker == Speaker::Member);
-        let author = known.map_or(before.author.clone(), |person| person.account.clone());
+        let author = current_author(&here, &before);
         let edited = Message { author, speaker: before.speaker, ..edit };
         windows.revise(&edited);
         self.store(&here, Some(&edited), None, Durability::Quick).await?;
@@ -326,7 +324,7 @@ impl Worker {
     }
 
     /// The channel's context, unless its server has no records: an edit must not create any.
-    async fn known_context(&self) -> Result<Option<ChannelContext>> {
+    pub(super) async fn known_context(&self) -> Result<Option<ChannelContext>> {
         match self.channels.services.store.records(self.at.server).await? {
             Some(_) => self.context().await,
             None => Ok(None),
@@ -445,4 +443,11 @@ impl Worker {
     async fn start_next(&mut self, here: Option<&ChannelContext>) -> bool {
         self.turns.start_next(&self.channels, self.at, here, self.newest).await
     }
+}
+
+/// Storing a message anew notes its author's name, which may have changed since it was written.
+pub(super) fn current_author(here: &ChannelContext, message: &Message) -> Account {
+    let known = here.records.people.get(message.author.id);
+    let known = known.filter(|_| message.speaker == Speaker::Member);
+    known.map_or(message.author.clone(), |person| person.account.clone())
 }

@@ -165,7 +165,9 @@ impl Contents {
 
 /// A message's files that are no pictures. A persona knows what it has sent itself.
 pub(crate) fn files_of(message: &Message) -> impl Iterator<Item = &Attachment> {
-    message.attachments.iter().filter(|file| !file.is_picture && message.persona().is_none())
+    message.attachments.iter().filter(|file| {
+        !file.is_picture && message.persona().is_none() && message.recording() != Some(*file)
+    })
 }
 
 /// The files of the messages to be answered, of the one replied to and of the newest, in that order.

@@ -16,6 +16,7 @@ mod search_documents;
 mod search_history;
 mod short_term;
 mod sticker;
+mod voice_message;
 mod web_search;
 
 use std::sync::{Arc, LazyLock};
@@ -52,6 +53,7 @@ const TOOLS: &[Tool] = &[
     search_documents::SEARCH,
     dice::ROLL,
     hand_over::HAND_OVER,
+    voice_message::SEND,
     web_search::SEARCH,
     generate_image::GENERATE,
     read_attachment::READ,
@@ -113,6 +115,7 @@ pub(crate) struct Effects {
     /// The message of the latest call's roll, to be shown at once.
     pub roll: Option<String>,
     rolled: usize,
+    has_tried_voice: bool,
     searches: usize,
     drawings: usize,
     saved: Vec<MemoryId>,

@@ -27,9 +27,11 @@ impl Turns {
         if request.awaits_repost {
             cancel.run_until_cancelled(tokio::time::sleep(REPOST_WAIT)).await?;
         }
+        let has_waited = cancel.run_until_cancelled(start.worker.listen(*at, request)).await?
+            || request.awaits_repost;
         let (began, limiter) = (Instant::now(), &self.calls.limiter);
         let (permit, known) = match limiter.try_acquire(at.server) {
-            Some(permit) => (permit, start.here.clone().filter(|_| !request.awaits_repost)),
+            Some(permit) => (permit, start.here.clone().filter(|_| !has_waited)),
             // Settings and permissions may change during the wait, so they are read again.
             None => (cancel.run_until_cancelled(limiter.acquire(at.server)).await?, None),
         };

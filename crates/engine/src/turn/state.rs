@@ -38,6 +38,10 @@ pub(crate) trait WorkerLink: Send + Sync {
     /// cancellation.
     async fn load_window(&self, at: ChannelRef) -> Result<Window>;
 
+    /// Waits until the window has the words of the voice messages that a turn needs, and gives
+    /// whether there were any. Call it only under the turn's cancellation.
+    async fn listen(&self, at: ChannelRef, request: &TurnRequest) -> bool;
+
     /// Tells the worker of a post without waiting, yet every later job in the channel sees it.
     /// Notices have only a record.
     fn note_post(&self, at: ChannelRef, record: PostRecord, message: Option<Message>);

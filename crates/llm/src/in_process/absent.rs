@@ -44,3 +44,15 @@ impl SentenceModel {
 pub(crate) fn sentence_model(_: &str, _: &Path) -> Result<SentenceModel, Phrase> {
     refuse!("models-built-without-local")
 }
+
+pub enum Whisper {}
+
+impl Whisper {
+    pub async fn transcribe(&self, _: Vec<f32>, _: String) -> Result<String, Phrase> {
+        match *self {}
+    }
+}
+
+pub(crate) fn whisper(_: &str, _: &Path) -> Result<Whisper, Phrase> {
+    refuse!("models-built-without-local")
+}

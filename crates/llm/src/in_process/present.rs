@@ -10,7 +10,7 @@ use crate::catalog::info::ReportedInfo;
 use crate::dialect::{Finish, ReplyProgress};
 use crate::{Charge, ModelError};
 
-pub use tabane_local_models::SentenceModel;
+pub use tabane_local_models::{SentenceModel, Whisper};
 
 pub struct Starter(tabane_local_models::Starter);
 
@@ -50,4 +50,8 @@ impl Starter {
 
 pub fn sentence_model(name: &str, cache_dir: &Path) -> Result<SentenceModel, Phrase> {
     Ok(SentenceModel::new(name, cache_dir.to_owned()))
+}
+
+pub fn whisper(name: &str, cache_dir: &Path) -> Result<Whisper, Phrase> {
+    Ok(Whisper::new(name, cache_dir.to_owned()))
 }

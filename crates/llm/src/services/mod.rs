@@ -6,9 +6,12 @@
 mod form;
 mod image;
 mod provider;
+mod respelling;
 mod search;
 mod service;
+mod speech;
 mod tariff;
+mod transcription;
 
 use std::path::Path;
 use std::time::Duration;
@@ -22,7 +25,9 @@ pub use image::{Drawing, Painter, Shape};
 pub use provider::ServiceProvider;
 pub use search::{SearchQuery, SearchResult, WebSearch};
 pub use service::{Served, Service, ServiceConfig, ServiceError, ServiceResult};
+pub use speech::{Recording, Synthesizer, Voice};
 pub use tariff::Tariff;
+pub use transcription::Transcriber;
 
 named_enum! {
     /// Its name begins the names of its settings.
@@ -59,8 +64,8 @@ impl ServiceKind {
         match self {
             Self::Search => search::PROVIDERS,
             Self::Image => image::PROVIDERS,
-            Self::Transcription => &[],
-            Self::Speech => &[],
+            Self::Transcription => transcription::PROVIDERS,
+            Self::Speech => speech::PROVIDERS,
         }
     }
 
@@ -95,6 +100,8 @@ impl ServiceKind {
 pub struct OutsideServices {
     pub search: Option<WebSearch>,
     pub image: Option<Painter>,
+    pub transcription: Option<Transcriber>,
+    pub speech: Option<Synthesizer>,
 }
 
 impl OutsideServices {
@@ -104,14 +111,16 @@ impl OutsideServices {
         kind: ServiceKind,
         config: &ServiceConfig,
         chat: &ModelConfig,
-        _model_cache: &Path,
+        model_cache: &Path,
     ) -> Result<(), Phrase> {
         let service = || Service::new(kind, config, chat);
         match kind {
             ServiceKind::Search => self.search = service()?.map(WebSearch),
             ServiceKind::Image => self.image = service()?.map(Painter),
-            ServiceKind::Transcription => {}
-            ServiceKind::Speech => {}
+            ServiceKind::Transcription => {
+                self.transcription = Transcriber::new(config, chat, model_cache)?
+            }
+            ServiceKind::Speech => self.speech = Synthesizer::new(config, chat)?,
         }
         Ok(())
     }
@@ -121,8 +130,8 @@ impl OutsideServices {
         match kind {
             ServiceKind::Search => self.search.as_ref().map(WebSearch::tariff),
             ServiceKind::Image => self.image.as_ref().map(Painter::tariff),
-            ServiceKind::Transcription => None,
-            ServiceKind::Speech => None,
+            ServiceKind::Transcription => self.transcription.as_ref().map(Transcriber::tariff),
+            ServiceKind::Speech => self.speech.as_ref().map(Synthesizer::tariff),
         }
     }
 
@@ -131,6 +140,8 @@ impl OutsideServices {
         match kind {
             ServiceKind::Search if let Some(search) = &self.search => search.check().await,
             ServiceKind::Image if let Some(painter) = &self.image => painter.check().await,
+            ServiceKind::Transcription if let Some(it) = &self.transcription => it.check().await,
+            ServiceKind::Speech if let Some(it) = &self.speech => it.check().await,
             _ => Ok(()),
         }
     }

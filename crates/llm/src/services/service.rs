@@ -22,6 +22,8 @@ pub struct ServiceConfig {
     pub url: Option<String>,
     pub api_key: Option<SecretString>,
     pub model: Option<String>,
+    /// Only for speech.
+    pub voice: Option<String>,
     /// In US dollars for each unit.
     pub price: Option<f64>,
     pub timeout_seconds: Option<f64>,

@@ -81,17 +81,10 @@ impl Recognizer {
         names: &str,
         wanted: &dyn Fn() -> bool,
     ) -> Result<String, Cause> {
-        let mut lead_in = Vec::new();
-        if !names.is_empty() {
-            let names = self.tokenizer.encode_fast(format!(" {names}."), false)?;
-            let words = names.get_ids().iter().filter(|&&token| token < self.marks.end);
-            lead_in.push(self.marks.earlier_text);
-            lead_in.extend(words.take(MAX_NAME_TOKENS));
-        }
         let mut words = Vec::new();
         while !samples.is_empty() && wanted() {
             let (part, rest) = samples.split_at(part_length(samples));
-            words.extend(self.words_in(part, &lead_in, wanted)?);
+            words.extend(self.words_in(part, names, wanted)?);
             samples = rest;
         }
         Ok(self.tokenizer.decode(&words, true)?.trim().to_owned())
@@ -100,7 +93,7 @@ impl Recognizer {
     fn words_in(
         &mut self,
         part: &[f32],
-        lead_in: &[u32],
+        names: &str,
         wanted: &dyn Fn() -> bool,
     ) -> Result<Vec<u32>, Cause> {
         self.model.reset_kv_cache();
@@ -110,14 +103,19 @@ impl Recognizer {
         if f64::from(no_speech) > NO_SPEECH_THRESHOLD {
             return Ok(Vec::new());
         }
-        let mut tokens = [lead_in, &[self.marks.start]].concat();
+        let mut task = Vec::new();
         if self.model.config.vocab_size >= MULTILINGUAL_VOCABULARY {
             let languages = &self.marks.languages;
             let chances = opening.narrow(0, languages.start as usize, languages.len())?;
             let language = languages.start + chances.argmax(0)?.to_scalar::<u32>()?;
-            tokens.extend([language, self.marks.transcribe]);
+            task.extend([language, self.marks.transcribe]);
         }
-        tokens.push(self.marks.no_timestamps);
+        // English is the first of the languages.
+        let is_english =
+            task.first().is_none_or(|&language| language == self.marks.languages.start);
+        let lead_in = self.lead_in(names, is_english)?;
+        let mut tokens =
+            [&lead_in[..], &[self.marks.start], &task, &[self.marks.no_timestamps]].concat();
         let first = tokens.len();
         while tokens.len() - first < self.model.config.max_target_positions / 2 && wanted() {
             let scores = self.scores(&tokens, &heard)?.narrow(0, 0, self.marks.end as usize + 1)?;
@@ -132,6 +130,21 @@ impl Recognizer {
             }
         }
         Ok(tokens.split_off(first))
+    }
+
+    /// The names as if they had been said before. Something must follow them, or one that opens the
+    /// recording is taken for their echo and left out. A sentence in another language invites a translation.
+    fn lead_in(&self, names: &str, is_english: bool) -> Result<Vec<u32>, Cause> {
+        let mut tokens = Vec::new();
+        if !names.is_empty() {
+            tokens.push(self.marks.earlier_text);
+            for text in [names, if is_english { "Okay, let us begin" } else { "OK" }] {
+                let encoded = self.tokenizer.encode_fast(format!(" {text}."), false)?;
+                let words = encoded.get_ids().iter().filter(|&&token| token < self.marks.end);
+                tokens.extend(words.take(MAX_NAME_TOKENS));
+            }
+        }
+        Ok(tokens)
     }
 
     /// For each token that could follow these.

@@ -295,10 +295,10 @@ fn begins_conditional(words: &str) -> bool {
 }
 
 #[rustfmt::skip]
-const ABSENT_TOOLS: [&str; 16] = [
+const ABSENT_TOOLS: [&str; 15] = [
     "image_search", "video_search", "news_search", "url_metadata", "document",
     "message_metadata", "timestamp_refresh", "media_context", "profile_picture", "pin", "gif",
-    "youtube", "image_analysis", "anime_image_generation", "voice_message",
+    "youtube", "image_analysis", "anime_image_generation",
     "user_info",
 ];
 
@@ -318,6 +318,7 @@ fn named(word: &str) -> Option<Macro<'static>> {
         "unblock_user_tool" => Macro::Fixed(tool_name::UNBLOCK_USER),
         "recall_tool" => Macro::Fixed(tool_name::SEARCH_HISTORY),
         "web_search_tool" => Macro::ServiceTool(tool_name::WEB_SEARCH),
+        "voice_message_tool" => Macro::ServiceTool(tool_name::SEND_VOICE_MESSAGE),
         "image_generation_tool" => Macro::ServiceTool(tool_name::GENERATE_IMAGE),
         _ if word.strip_suffix("_tool").is_some_and(|it| ABSENT_TOOLS.contains(&it)) => {
             Macro::AbsentTool

@@ -196,7 +196,7 @@ impl World {
 
     pub fn permissions(&self, user: Id, channel: Id) -> u64 {
         let channel = &self.channels[&self.channels[&channel].parent.unwrap_or(channel)];
-        let Some(id) = channel.guild else { return EVERYONE };
+        let Some(id) = channel.guild else { return EVERYONE | SEND_VOICE_MESSAGES };
         let guild = &self.guilds[&id];
         let Some(Member { roles, .. }) = guild.members.get(&user) else { return 0 };
         let mut held = roles.iter().fold(guild.roles[&id], |held, role| held | guild.roles[role]);

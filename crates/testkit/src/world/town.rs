@@ -338,7 +338,8 @@ impl Town {
 
     fn show(&self, at: ChannelRef, id: MessageId, post: &Post) {
         assert!(post.text.encode_utf16().count() <= 2000, "too long for one message");
-        assert!(!post.text.trim().is_empty() || post.sticker.is_some(), "a blank message");
+        let has_more = post.sticker.is_some() || !post.files.is_empty();
+        assert!(!post.text.trim().is_empty() || has_more, "a blank message");
         let webhook = |identity: &PostIdentity| Account {
             id: UserId(BOT.0 + 1),
             name: identity.name.clone(),
@@ -351,6 +352,7 @@ impl Town {
             speaker: if post.is_notice { Speaker::Notice } else { Speaker::Ours },
             text: post.text.clone(),
             reply_to: post.reply_to,
+            attachments: post.files.iter().map(|file| file.attachment()).collect(),
             ..Message::default()
         };
         self.state
