@@ -20,3 +20,4 @@ attachment-too-large = It is larger than { $megabytes } MB.
 attachment-slow = It is still being read, and will be ready if they ask again in a minute.
 attachment-gone = It could not be downloaded. They could send it again.
 attachment-not-opened = Only the first few files are opened unasked.
+snapshot-from-messages = sent with messages

@@ -20,3 +20,4 @@ attachment-too-large = { $megabytes } MB を超えています。
 attachment-slow = まだ読み込み中です。1 分ほどしてからもう一度聞いてもらえば読めます。
 attachment-gone = ダウンロードできませんでした。送り直してもらえば読めます。
 attachment-not-opened = 自動で開くのは最初の数個だけです。
+snapshot-from-messages = メッセージに添付されたもの

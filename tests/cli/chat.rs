@@ -180,3 +180,12 @@ async fn the_starter_model_holds_a_conversation_that_survives_a_restart() {
     let reply = reply.unwrap()["content"].as_str().unwrap();
     assert!(reply.split(' ').count() > 1 && first.contains(reply), "{reply:?} in {first}");
 }
+
+#[tokio::test]
+async fn an_attached_file_goes_with_the_next_message() {
+    let (tabane, model) = with_model().await;
+    tabane.write("harbour notes.txt", "The winch is jammed.");
+    let output = tabane.chat("/attach harbour notes.txt\nwhat is wrong?\n").await;
+    assert_holds(&output, &["harbour notes.txt goes with your next message"]);
+    assert!(model.only_request().contains(" | The winch is jammed."));
+}

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use tabane_testkit::discord::*;
+use tabane_testkit::files;
 use tabane_testkit::provider::{Gate, Script};
 
 use crate::stage::Stage;
@@ -171,4 +172,29 @@ async fn a_turn_does_without_nicknames_if_the_gateway_gives_none() {
     stage.world().seed(stage.aoi, stage.general, "earlier", std::time::Duration::from_secs(60));
     stage.ask(stage.ren, stage.general, "hello").await;
     assert!(stage.model.last_request().contains("Aoi: earlier"));
+}
+
+#[tokio::test]
+async fn a_pasted_text_and_a_pdf_each_get_an_answer_from_their_content() {
+    let (stage, _bot) = Stage::running().await;
+    let pdf = files::pdf(&[files::lines(700, "The north pier closes at dusk.")]);
+    for (name, bytes, content) in [
+        ("message.txt", b"error 41: the winch is jammed".to_vec(), "the winch is jammed"),
+        ("notice.pdf", pdf, "The north pier closes at dusk."),
+    ] {
+        let answer = format!("It says: {content}");
+        stage.model.will_say(&answer);
+        {
+            let mut world = stage.world();
+            let file = world.upload(name, bytes);
+            let draft =
+                world.draft(stage.ren, stage.general, &format!("<@{BOT}> what does it say?"));
+            world.post(Message { files: vec![file], ..draft });
+        }
+        stage.said(stage.general, &answer).await;
+        assert!(stage.model.last_request().contains(&format!("{name}, from Ren:]")));
+        let background = stage.model.last_request().json["messages"][0].to_string();
+        assert!(background.contains(content), "{background}");
+    }
+    stage.assert_nothing_refused();
 }

@@ -3,6 +3,7 @@
 use serde_json::json;
 use tabane_testkit::binary::{Running, Tabane};
 use tabane_testkit::provider::{Dialect, Gate, MODEL, MockProvider, Script};
+use tabane_testkit::services::MockService;
 use tabane_testkit::world::World;
 
 use crate::chromium::{Chromium, ENTER};
@@ -162,5 +163,31 @@ async fn a_half_typed_edit_outlives_a_lost_connection_and_a_restart() {
     page.sees("#draft", "an unsent message").await;
     open_the_form().await;
     page.sees("#field-text", "Speaks in riddles").await;
+    page.quit().await;
+}
+
+#[tokio::test]
+#[ignore = "needs chromium and chromedriver"]
+async fn files_go_both_ways_in_the_playground() {
+    let (provider, painter) =
+        (MockProvider::start(Dialect::Chat).await, MockService::start("automatic1111").await);
+    let tabane = installed(&provider)
+        .with("TABANE_IMAGE_PROVIDER", "automatic1111")
+        .with("TABANE_IMAGE_URL", painter.config().url.unwrap());
+    let notes = tabane.write("notes.txt", "The heron is grey.");
+    let running = tabane.start(&["web"]);
+    let page = Chromium::start().await;
+    page.open(&link(&running).await).await;
+
+    provider.will_call("generate_image", json!({"prompt": "a grey heron"}));
+    provider.will_say("Here it is.");
+    page.types("#files", notes.to_str().unwrap()).await;
+    page.types("#draft", &format!("Draw this{ENTER}")).await;
+    page.sees(".message.person a.attachment", "notes.txt").await;
+    page.sees("img.attachment", "").await;
+    assert!(provider.requests()[0].contains("The heron is grey."));
+    let is_shown = "document.querySelector('img.attachment').decode().then(() => true)";
+    assert_eq!(page.evaluate(is_shown).await, true);
+    assert_eq!(page.complaints().await, json!([]));
     page.quit().await;
 }

@@ -2,7 +2,7 @@
 
 use tabane_domain::{Locale, Named, Phrase, TurnRole, phrase};
 
-use crate::{Dropped, Report, Section, Source};
+use crate::{BlockId, Dropped, Report, Section, Source};
 
 /// How many of a block's dropped pieces are named one by one.
 const NAMED_DROPS: usize = 20;
@@ -20,6 +20,7 @@ pub fn text(report: &Report, locale: Locale) -> String {
     for section in &report.sections {
         let command = match section.block.command() {
             Some(command) => format!("/{command}"),
+            None if section.block == BlockId::Attachments => say(phrase!("snapshot-from-messages")),
             None => say(phrase!("snapshot-from-discord")),
         };
         let size = say(phrase!("tokens", count = section.tokens));

@@ -133,6 +133,17 @@ impl TurnQueue {
         true
     }
 
+    /// Drops a reply to this message that nobody asked for, unless some of it has been shown.
+    pub async fn drop_automatic(&mut self, message: MessageId) {
+        let is_it = |request: &TurnRequest| request.is_automatic && request.triggers == [message];
+        self.waiting.retain(|request| !is_it(request));
+        if let Some(running) =
+            self.running.take_if(|it| is_it(&it.request) && it.commitment.take_back())
+        {
+            running.stop().await;
+        }
+    }
+
     /// Has the turns that have not begun answer a proxy's repost instead of its original.
     pub async fn redirect(&mut self, original: MessageId, repost: MessageId) {
         self.take_back(&[original]).await;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tabane_domain::{
-    Account, ChannelId, ChannelRef, Message, MessageId, PersonaId, Settings, Speaker, phrase,
-    refuse,
+    Account, ChannelId, ChannelRef, Message, MessageId, PersonaId, Settings, Speaker, aside,
+    phrase, refuse,
 };
 use tabane_store::PostRecord;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -236,6 +236,10 @@ impl Worker {
         {
             message.speaker = Speaker::Proxy;
             message.author = Account { name: message.author.name, ..original.author };
+            // A proxy's tags can hide that the original was an aside.
+            if aside::is_aside(&message.text) {
+                self.turns.drop_automatic(original.id).await;
+            }
             self.turns.redirect(original.id, message.id).await;
             addressing = if original.is_owed_a_turn { addressing } else { Addressing::Nobody };
             let (id, speaker, asker) = (message.id, message.speaker, message.person());

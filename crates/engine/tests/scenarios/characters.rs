@@ -1,6 +1,7 @@
 //! The characters that members play, by command and through a proxy bot, and their asides.
 
 use serde_json::json;
+use tabane_testkit::provider::{Gate, Script};
 use tabane_testkit::world::World;
 
 async fn table() -> World {
@@ -173,4 +174,16 @@ async fn a_question_to_a_character_waits_for_their_player_through_asides() {
     assert_eq!(world.model().requests().len(), 1);
     aoi.says("I hide").await;
     assert_eq!(world.model().requests().len(), 2);
+}
+
+#[tokio::test]
+async fn an_aside_behind_a_proxys_tag_gets_no_auto_reply_either() {
+    let (world, never) = (table().await, Gate::new());
+    let ren = world.member("Ren");
+    world.manager().runs("/server auto-reply every:1").await;
+    world.model().will(Script::say("Too eager.").held_by(&never));
+    for aside in ["((the first time))", "// and once we know of the proxy"] {
+        ren.says_as("Sol", aside).await;
+    }
+    assert!(world.town.replies(ren.at).is_empty() && world.model().requests().len() <= 1);
 }

@@ -4,6 +4,7 @@
 mod attachments;
 mod audience;
 mod blocks;
+mod campaign;
 mod cast;
 mod characters;
 mod commands;

@@ -2,16 +2,20 @@
 
 use futures_util::FutureExt;
 use serde_json::json;
-use tabane_domain::{Attachment, Message, Upload, phrase};
-use tabane_engine::PostFile;
+use tabane_domain::{Attachment, Message, Money, Upload, phrase};
+use tabane_engine::{Button, PostFile};
 use tabane_llm::ServiceKind;
-use tabane_testkit::services::{Mishap, MockService, drawn_picture, encoded, plain_picture};
+use tabane_testkit::provider::Script;
+use tabane_testkit::services::{
+    Mishap, MockService, REPORTED_COST, drawn_picture, encoded, plain_picture,
+};
 use tabane_testkit::world::{Actor, World};
 
 use crate::{adults_thread, assert_holds, result_of, spent, with_service};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
+const OPENAI_MODEL: &str = "gpt-image-2.6-flare";
 
 async fn with_painter(provider: &'static str) -> (World, MockService) {
     with_service(ServiceKind::Image, provider, |_| {}).await
@@ -44,6 +48,30 @@ fn references(service: &MockService) -> Vec<[u8; 3]> {
         pixel.map(|ink| if ink > 127 { 255 } else { 0 })
     };
     service.last_request().references.iter().map(colour).collect()
+}
+
+#[tokio::test]
+async fn each_service_draws_a_picture_that_is_posted_and_metered() {
+    for (provider, name, dollars) in [
+        ("openai", OPENAI_MODEL, 0.2),
+        ("gemini", "gemini-3.1-flash-image", 0.2),
+        ("openrouter", "google/gemini-3.1-flash-image", REPORTED_COST),
+        ("automatic1111", "automatic1111", 0.0),
+        ("openai-compatible", "openai-compatible", 0.0),
+    ] {
+        let (world, service) = with_painter(provider).await;
+        let ren = world.member("Ren");
+        assert_holds(&draw(&world, &ren, "").await, &["Done"]);
+        let [file] = &posted(&world)[..] else { panic!("{provider}") };
+        assert_eq!((&*file.name, file.bytes.to_vec()), ("picture.png", drawn_picture()));
+        assert_eq!(spent(&world, name).await, (1, Money::from_dollars(dollars)));
+
+        world.manager().uploads("/persona edit name:Tabane", &[("avatar", upload(RED))]).await;
+        ren.sends("look", attach(&world, GREEN)).await;
+        draw(&world, &ren, "both").await;
+        let taken = if provider == "automatic1111" { 1 } else { 2 };
+        assert_eq!(references(&service), [GREEN, RED][..taken], "{provider}");
+    }
 }
 
 #[tokio::test]
@@ -105,6 +133,24 @@ async fn a_refused_or_unusable_picture_costs_one_error_and_is_billed_once_at_mos
 }
 
 #[tokio::test]
+async fn a_reply_has_two_pictures_and_a_stop_ends_the_wait_for_one() {
+    let (world, service) = with_painter("openai").await;
+    let ren = world.member("Ren");
+    let again = |script: Script, _| script.and_call("generate_image", json!({"prompt": "a heron"}));
+    world.model().will((0..3).fold(Script::empty(), again));
+    ren.says("@bot three herons").await;
+    assert_eq!(posted(&world).len(), 2);
+
+    service.will(Mishap::Stall);
+    world.model().will_call("generate_image", json!({"prompt": "an egret"}));
+    ren.posts("@bot one more", |_| {});
+    world.until(async || service.requests().len() == 3).await;
+    ren.runs("/tool stop").await;
+    world.idle(ren.at).await;
+    assert_eq!((posted(&world).len(), spent(&world, OPENAI_MODEL).await.0), (2, 3));
+}
+
+#[tokio::test]
 async fn imagine_posts_for_everyone_or_else_gives_its_caller_the_picture() {
     let (world, service) = with_painter("openai").await;
     let ren = world.member("Ren");
@@ -135,6 +181,32 @@ async fn imagine_says_why_it_cannot_before_anything_is_paid() {
     world.manager().runs("/capabilities manage imagegen enabled:false").await;
     assert_holds(&ren.is_refused(line).await, &["/capabilities manage imagegen"]);
     assert!(service.requests().is_empty());
+}
+
+#[tokio::test]
+async fn a_draft_outlives_a_failed_avatar_and_keeps_a_drawn_one() {
+    let (world, service) = with_painter("openai").await;
+    let manager = world.manager().visiting(adults_thread(&world));
+    let draft =
+        json!({"name": "Sagi", "prompt": "You are {bot}.", "attributes": ["{bot} is grey."]});
+    world.model().takes_notes(move |_| Script::say(&draft.to_string()));
+    service.will(Mishap::Answer(500, json!({})));
+    let button = |buttons: &[Button], label: &str| {
+        buttons.iter().find(|it| it.label.contains(label)).unwrap().clone()
+    };
+
+    let failed = manager.runs("/persona generate idea:a heron draw_avatar:true").await;
+    assert_holds(&failed.text, &["Sagi", "No avatar was drawn"]);
+    let drawn = manager.presses(&button(&failed.buttons, "Draw")).await;
+    let sent = service.last_request().fields;
+    assert_holds(sent["prompt"].as_str().unwrap(), &["a heron", "Sagi is grey."]);
+    assert_eq!(sent["moderation"], "auto");
+
+    manager.presses(&button(&drawn.buttons, "Keep")).await;
+    let here = world.engine().context(manager.at).await.unwrap();
+    let avatar = here.records.setup.personas.iter().find_map(|it| it.avatar.clone()).unwrap();
+    let stored = world.engine().store().image(here.server.id, &avatar).await.unwrap();
+    assert_eq!(stored, Some(drawn.file.unwrap().bytes));
 }
 
 #[tokio::test]
