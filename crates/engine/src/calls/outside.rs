@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::reservation::Claim;
 use super::{Calls, Payer};
 use crate::Result;
+use crate::util::log_failure;
 
 /// What a token stands for, in millionths of a dollar, so that a cap in tokens binds these too.
 const TOKEN_WORTH: u64 = 10;
@@ -45,10 +46,15 @@ impl Calls {
             None => (Err(stopped()), Some(price)),
         };
         let spent = cost.map(|cost| Spent { calls: 1, usage: in_tokens(cost), cost });
-        let mut tx = self.services.store.write_quickly().await?;
-        let totals = self.settle(&reservation, spent.unwrap_or_default(), &mut tx).await?;
-        let warnings = reservation.warnings(&totals, &mut tx, self.services.clock.now()).await?;
-        tx.commit().await?;
+        let settling = async {
+            let mut tx = self.services.store.write_quickly().await?;
+            let totals = self.settle(&reservation, spent.unwrap_or_default(), &mut tx).await?;
+            let warnings =
+                reservation.warnings(&totals, &mut tx, self.services.clock.now()).await?;
+            tx.commit().await.map(|()| warnings)
+        };
+        // What has been paid for is not thrown away. Its reservation then counts as spent.
+        let warnings = log_failure("settling a call", settling.await).unwrap_or_default();
         Ok(Metered { value: value.map_err(Into::into), warnings })
     }
 }

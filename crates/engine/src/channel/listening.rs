@@ -38,12 +38,19 @@ pub(crate) struct Listening {
     begun: Mutex<LruCache<MessageId, CancellationToken>>,
     pub(super) places: Semaphore,
     unasked: Arc<Semaphore>,
+    /// Those take one of the places at most, so that they cannot keep a turn waiting.
+    overhearing: Semaphore,
 }
 
 impl Default for Listening {
     fn default() -> Self {
         let unasked = Arc::new(Semaphore::new(MAX_UNASKED));
-        Self { begun: lru(5_000), places: Semaphore::new(AT_ONCE), unasked }
+        Self {
+            begun: lru(5_000),
+            places: Semaphore::new(AT_ONCE),
+            unasked,
+            overhearing: Semaphore::new(1),
+        }
     }
 }
 
@@ -87,8 +94,18 @@ impl Channels {
         }
         let here = self.directory.context(at).await?;
         let hear = |message| self.hear(&here, message, HeardFor::Turn(request.asker.id));
-        let allowed = self.audible(&here, request, unheard).await?;
-        let begun: Vec<_> = allowed.into_iter().take(MAX_PER_TURN).map(hear).collect();
+        let mut allowed = self.audible(&here, request, unheard).await?;
+        allowed.truncate(MAX_PER_TURN);
+        let hear_whole = |message: Arc<Message>| async move {
+            let was_begun = self.listening.begun.lock().contains(&message.id);
+            hear(message.clone()).cancelled().await;
+            // One that was only overheard fails in silence.
+            let is_unheard =
+                self.windows.find(at.channel, message.id).is_some_and(|it| it.is_unheard());
+            if was_begun && is_unheard {
+                hear(message).cancelled().await;
+            }
+        };
         let front = here.front()?;
         let typing = async {
             loop {
@@ -97,7 +114,7 @@ impl Channels {
         };
         tokio::select! {
             biased;
-            _ = join_all(begun.iter().map(CancellationToken::cancelled)) => {}
+            _ = join_all(allowed.into_iter().map(hear_whole)) => {}
             _ = tokio::time::timeout(MAX_WAIT, typing) => {}
         }
         Ok(true)
@@ -164,6 +181,10 @@ impl Channels {
     ) -> bool {
         let Some(transcriber) = &self.services.outside.transcription else { return false };
         let payer = if let HeardFor::Turn(asker) = purpose { asker } else { message.author.id };
+        let _place = match purpose {
+            HeardFor::Triggers => Some(self.listening.overhearing.acquire().await),
+            HeardFor::Turn(_) => None,
+        };
         let Some(Heard { words, warnings }) =
             self.transcribe(here, transcriber, &message, payer).await
         else {

@@ -1,6 +1,7 @@
 //! The text of the files on messages. It is kept in memory only, and is reached only through a message
 //! that has passed the privacy filter.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,8 +11,8 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use tabane_documents::Reader;
 use tabane_domain::limits::{ATTACHMENT_BYTES, MIB};
-use tabane_domain::{Attachment, Message, MessageId, Passage, Phrase, phrase};
-use tabane_prompt::{AttachedFile, FileText, RECENT_MESSAGES, Scored};
+use tabane_domain::{Attachment, Message, MessageId, Passage, Phrase, phrase, text};
+use tabane_prompt::{AttachedFile, FileText, RECENT_MESSAGES, Scored, inline};
 use tabane_search::{TextTerms, rank_texts};
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -22,6 +23,8 @@ use crate::util::lru;
 
 /// The most files that are read for one prompt.
 const MAX_FILES: usize = 3;
+const MAX_NAMED_FILES: usize = 12;
+const NAME_CHARS: usize = 100;
 /// The most of one file's text that is kept.
 const MAX_TEXT_BYTES: usize = 2 << 20;
 const CACHED_BYTES: usize = 32 << 20;
@@ -164,13 +167,40 @@ impl Contents {
 }
 
 /// A message's files that are no pictures. A persona knows what it has sent itself.
-pub(crate) fn files_of(message: &Message) -> impl Iterator<Item = &Attachment> {
+fn files_of(message: &Message) -> impl Iterator<Item = &Attachment> {
     message.attachments.iter().filter(|file| {
         !file.is_picture && message.persona().is_none() && message.recording() != Some(*file)
     })
 }
 
-/// The files of the messages to be answered, of the one replied to and of the newest, in that order.
+/// A file of a conversation.
+pub(crate) struct NamedFile<'a> {
+    pub message: &'a Arc<Message>,
+    pub file: &'a Attachment,
+    /// Discord calls every long paste `message.txt`, so all but the newest of one name get a number.
+    pub name: String,
+}
+
+/// The files that a turn may read, newest first.
+pub(crate) fn named_files<'a>(
+    history: &'a [Arc<Message>],
+    replied_to: Option<&'a Arc<Message>>,
+) -> Vec<NamedFile<'a>> {
+    let older = replied_to.filter(|old| history.iter().all(|it| it.id != old.id));
+    let (mut files, mut counts) = (Vec::new(), HashMap::<_, usize>::new());
+    for message in history.iter().rev().chain(older) {
+        for file in files_of(message) {
+            let name = text::shorten(&inline(&file.name), NAME_CHARS);
+            let count = counts.entry(text::key(&name)).or_default();
+            *count += 1;
+            let name = if *count == 1 { name } else { format!("{name} ({count})") };
+            files.push(NamedFile { message, file, name });
+        }
+    }
+    files
+}
+
+/// The files of the messages to be answered and of the one replied to, then those of the newest.
 pub(super) async fn recent(
     input: &GatherInput<'_>,
     history: &[Arc<Message>],
@@ -178,32 +208,28 @@ pub(super) async fn recent(
     said: &str,
 ) -> Vec<AttachedFile> {
     let GatherInput { gatherer, here, request, .. } = *input;
-    let triggers = history.iter().rev().filter(|it| request.triggers.contains(&it.id));
-    let asked_about: Vec<_> = triggers.chain(replied_to).collect();
-    let newest = history.iter().rev().take(RECENT_MESSAGES);
-    let mut messages = Vec::<&Arc<Message>>::new();
-    for message in
-        asked_about.iter().copied().chain(newest).filter(|it| files_of(it).next().is_some())
+    let is_asked_about =
+        |id| request.triggers.contains(&id) || replied_to.is_some_and(|it| it.id == id);
+    let first_recent = history.iter().rev().take(RECENT_MESSAGES).next_back().map(|it| it.id);
+    let mut files = named_files(history, replied_to);
+    files.retain(|it| is_asked_about(it.message.id) || Some(it.message.id) >= first_recent);
+    files.sort_by_key(|it| !is_asked_about(it.message.id));
+    let mut readings = Vec::new();
+    for (place, NamedFile { message, file, name }) in
+        files.into_iter().enumerate().take(MAX_NAMED_FILES)
     {
-        messages.extend(messages.iter().all(|it| it.id != message.id).then_some(message));
-    }
-    let files =
-        messages.iter().flat_map(|&message| files_of(message).map(move |file| (message, file)));
-    let asked_about = &asked_about;
-    let read = |(place, (message, file)): (usize, (&'_ Arc<Message>, &'_ Attachment))| {
-        let (message, file) = (message.clone(), file.clone());
-        async move {
-            let text = match place {
-                ..MAX_FILES => gatherer.attachments.read(here, message.id, &file, TURN_WAITS).await,
+        let is_asked_about = is_asked_about(message.id);
+        readings.push(async move {
+            let contents = match place {
+                ..MAX_FILES => gatherer.attachments.read(here, message.id, file, TURN_WAITS).await,
                 _ => Err(phrase!("attachment-not-opened")),
             };
-            let text = match text {
+            let text = match contents {
                 Ok(contents) => Ok(contents.offer(said).await),
                 Err(why) => Err(why),
             };
-            let is_asked_about = asked_about.iter().any(|it| it.id == message.id);
-            AttachedFile { message, name: file.name, is_asked_about, text }
-        }
-    };
-    join_all(files.enumerate().take(4 * MAX_FILES).map(read)).await
+            AttachedFile { message: message.clone(), name, is_asked_about, text }
+        });
+    }
+    join_all(readings).await
 }

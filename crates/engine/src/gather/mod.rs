@@ -31,7 +31,7 @@ use crate::retrieval::{RecallQuery, Recalled, Retrieval};
 use crate::windows::{Window, Windows};
 use filter::PrivacyFilter;
 
-pub(crate) use attachments::{Attachments, files_of};
+pub(crate) use attachments::{Attachments, NamedFile, named_files};
 pub(crate) use knowledge::recall_scope;
 pub use notes::OPEN_THREADS;
 pub(crate) use notes::{Away, missed};

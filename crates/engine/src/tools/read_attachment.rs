@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use tabane_domain::{Attachment, Failure, Message, Passage, text, tool_name};
+use tabane_domain::{Failure, Passage, text, tool_name};
 use tabane_prompt::{Scene, indented, inline, tokens};
 
 use super::context::{ToolContext, ToolError};
 use super::{Kind, Outcome, Tool, optional, required};
-use crate::gather::files_of;
+use crate::gather::{NamedFile, named_files};
 
 const RESULT_TOKENS: usize = 3_000;
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -16,7 +16,11 @@ pub(super) const READ: Tool = Tool {
     name: tool_name::READ_ATTACHMENT,
     description: "Read a text file or document that was sent in this conversation.",
     parameters: &[
-        required("name", Kind::Text, "The file's name"),
+        required(
+            "name",
+            Kind::Text,
+            "The file's name. Older files of one name end in (2), (3) and so on",
+        ),
         optional("part", Kind::Integer, "Read on from this part"),
         optional("query", Kind::Text, "Or find the parts with these words"),
     ],
@@ -26,26 +30,24 @@ pub(super) const READ: Tool = Tool {
     run: |cx| Box::pin(read(cx)),
 };
 
-/// The files that this turn may read, newest first.
-fn files(scene: &Scene) -> impl Iterator<Item = (&Message, &Attachment)> {
-    let replied_to = scene.replied_to().map(|(_, message)| message);
-    let messages = replied_to.into_iter().chain(scene.history.iter().rev());
-    messages.flat_map(|message| files_of(message).map(move |file| (&**message, file)))
+fn files(scene: &Scene) -> Vec<NamedFile<'_>> {
+    named_files(&scene.history, scene.replied_to().map(|(_, message)| message))
 }
 
 /// The tool is worth its tokens only while the conversation has a file. That empties a provider's cache
 /// twice for each run of them.
 pub(crate) fn withhold_unless_needed(scene: &mut Scene) {
-    if files(scene).next().is_none() {
+    if files(scene).is_empty() {
         scene.tools.retain(|tool| tool.name != READ.name);
     }
 }
 
 async fn read(cx: ToolContext<'_>) -> Outcome {
     let (scene, name) = (cx.turn.scene, text::key(&cx.required("name", 1_000)?));
-    let Some((message, file)) = files(scene).find(|(_, it)| text::key(&inline(&it.name)) == name)
+    let files = files(scene);
+    let Some(NamedFile { message, file, .. }) = files.iter().find(|it| text::key(&it.name) == name)
     else {
-        let names: Vec<_> = files(scene).take(20).map(|(_, it)| inline(&it.name)).collect();
+        let names: Vec<_> = files.iter().take(20).map(|it| it.name.as_str()).collect();
         return Err(ToolError(format!(
             "No file has that name. Choose from: {}.",
             names.join(", ")

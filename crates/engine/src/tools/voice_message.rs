@@ -12,7 +12,7 @@ pub(super) const SEND: Tool = Tool {
     description: "Say something aloud as a voice message, when asked to or when it suits the moment.",
     parameters: &[required("text", Kind::Text, "Only the spoken words")],
     gate: Some(Capability::VoiceMessages),
-    is_usable: |_| true,
+    is_usable: |here| here.front().is_ok_and(|front| front.may_attach(here.at())),
     brings_news: false,
     run: |cx| Box::pin(send(cx)),
 };

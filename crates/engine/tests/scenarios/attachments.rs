@@ -127,3 +127,15 @@ async fn a_file_goes_with_its_message_and_its_authors_privacy() {
         );
     }
 }
+
+#[tokio::test]
+async fn two_pastes_of_one_name_can_be_told_apart() {
+    let world = World::new().await;
+    let ren = world.member("Ren");
+    sends(&world, &ren, "before", &[("message.txt", b"The old log.")]).await;
+    world.model().will_call("read_attachment", json!({"name": "message.txt (2)"}));
+    sends(&world, &ren, "@bot and after", &[("message.txt", b"The new log.")]).await;
+    let request = world.model().last_request();
+    assert!(request.contains("[message.txt (2), from Ren:]\n | The old log."));
+    assert!(request.tool_results()[0].ends_with("The old log."));
+}

@@ -169,6 +169,6 @@ async fn on_server(service: &Service, sound: Sound, names: &str) -> ServiceResul
     let route = if is_whisper_cpp { "inference" } else { "audio/transcriptions" };
     let answer = service.json(&service.post_form(route, form).await?)?;
     let words = answer["text"].as_str().ok_or_else(|| service.nonsense())?;
-    let cost = answer["usage"]["cost"].as_f64().filter(|dollars| *dollars >= 0.0);
+    let cost = answer["usage"]["cost"].as_f64().filter(|dollars| (0.0..=1e3).contains(dollars));
     Ok(Served { value: words.to_owned(), cost: cost.map(Money::from_dollars) })
 }

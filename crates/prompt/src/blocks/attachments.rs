@@ -1,6 +1,6 @@
 //! The files that people have just sent, as quotations, or why they cannot be read.
 
-use tabane_domain::{Phrase, phrase, text, tool_name};
+use tabane_domain::{Phrase, phrase, tool_name};
 
 use crate::draft::{Block, Item, Tier};
 use crate::transcript::{indented, inline};
@@ -9,7 +9,6 @@ use crate::{AttachedFile, BlockId, FileText, Scored, Source};
 
 /// The most tokens for files. Twice that while one of them is what the turn is about.
 const SHARE: usize = 3_000;
-const NAME_CHARS: usize = 100;
 
 pub fn attachments(writer: &Writer) -> Block {
     let files = &writer.scene.files;
@@ -24,9 +23,9 @@ pub fn attachments(writer: &Writer) -> Block {
 fn parts(writer: &Writer, file: &AttachedFile) -> Vec<Item> {
     let (source, sender) =
         (Source::Attachment(file.message.id), writer.names.speaker(&file.message));
-    let name = text::shorten(&inline(&file.name), NAME_CHARS);
+
     let line = |remark: Phrase| {
-        let line = writer.say(remark.with("file", &name).with("name", &sender));
+        let line = writer.say(remark.with("file", &file.name).with("name", &sender));
         // It outlasts the parts, or the model would not know that some are missing.
         Item::new(source.clone(), Tier::Surroundings, format!("[{line}]"))
     };

@@ -219,6 +219,7 @@ pub struct Participant {
 #[derive(Clone, Debug)]
 pub struct AttachedFile {
     pub message: Arc<Message>,
+    /// On one line, and unlike any other's.
     pub name: String,
     /// It is on a message to be answered, or on the one replied to.
     pub is_asked_about: bool,
