@@ -184,7 +184,7 @@ async fn files_go_both_ways_in_the_playground() {
     page.types("#files", notes.to_str().unwrap()).await;
     page.types("#draft", &format!("Draw this{ENTER}")).await;
     page.sees(".message.person a.attachment", "notes.txt").await;
-    page.sees("img.attachment", "").await;
+    page.click("img.attachment").await;
     assert!(provider.requests()[0].contains("The heron is grey."));
     let is_shown = "document.querySelector('img.attachment').decode().then(() => true)";
     assert_eq!(page.evaluate(is_shown).await, true);

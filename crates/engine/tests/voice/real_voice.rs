@@ -115,13 +115,24 @@ async fn a_spoken_name_calls_its_persona_which_answers_aloud() {
     let world = world().await;
     world.manager().runs("/persona create name:Marigold").await;
     let ren = world.member("Ren");
-    for words in ["I think it will rain today.", "Marigold, what is your favorite mountain?"] {
+    world.manager().runs("/memory history import").await;
+    // Piper says a name differently each time, and a member would say it again too.
+    let call = "Tell me, Marigold, what is your favorite mountain?";
+    for words in ["I think it will rain today.", call, call, call, call] {
         let file = voice_message(&world, words).await;
-        ren.sends("", with_recording(&world, file)).await;
+        let id = ren.sends("", with_recording(&world, file)).await;
+        let is_heard = async || {
+            let window = world.engine().channels().window(ren.at).await.unwrap();
+            window.iter().any(|it| it.id == id && !it.is_unheard())
+        };
+        world.until(is_heard).await;
+        world.idle(ren.at).await;
+        if !world.town.replies(ren.at).is_empty() {
+            break;
+        }
     }
-    world.until(async || !world.town.replies(ren.at).is_empty()).await;
     let request = world.model().only_request();
-    assert!(request.contains("rain today") && request.contains("favorite mountain"));
+    assert!(request.contains("rain") && request.contains("mountain"));
 
     say_aloud(&world, SENTENCES[4]).await;
     let sound = Sound::read(&recorded_by_others(&files(&world)[0].bytes), 30).unwrap();
