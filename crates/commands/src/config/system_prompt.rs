@@ -56,8 +56,7 @@ impl Run for UsePreset {
                 ]
             }
         };
-        let file = former.map(|text| File { name: "removed.txt".to_owned(), bytes: text.into() });
-        Ok(Reply::Answer(Answer { file, ..cx.answer_lines(lines.into_iter().flatten()) }))
+        cx.done_in_lines_with_copy(lines.into_iter().flatten(), former)
     }
 }
 

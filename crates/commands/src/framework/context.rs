@@ -114,8 +114,16 @@ impl Cx<'_> {
 
     /// Answers with the text that was just removed attached, so that a slip loses nothing.
     pub fn done_with_copy(&self, phrase: Phrase, former: Option<String>) -> Outcome {
+        self.done_in_lines_with_copy([phrase], former)
+    }
+
+    pub fn done_in_lines_with_copy(
+        &self,
+        lines: impl IntoIterator<Item = Phrase>,
+        former: Option<String>,
+    ) -> Outcome {
         let file = former.map(|text| File { name: "removed.txt".to_owned(), bytes: text.into() });
-        Ok(Reply::Answer(Answer { file, ..self.answer(phrase) }))
+        Ok(Reply::Answer(Answer { file, ..self.answer_lines(lines) }))
     }
 
     /// A button that runs this command again with the same options, under one more word.

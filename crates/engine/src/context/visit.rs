@@ -49,7 +49,7 @@ impl Directory {
     }
 
     /// The visit with its host's context, unless it has lapsed or its host no longer allows it.
-    pub async fn standing_visit(
+    async fn standing_visit(
         &self,
         record: &VisitRecord,
     ) -> Result<Option<(Visit, ChannelContext)>> {

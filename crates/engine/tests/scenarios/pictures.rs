@@ -25,6 +25,16 @@ pub fn expression(id: i64, name: &str) -> Expression {
     }
 }
 
+fn attached_picture() -> Attachment {
+    Attachment {
+        name: "a.png".into(),
+        size: 100,
+        is_picture: true,
+        url: "cdn/a".into(),
+        ..Attachment::default()
+    }
+}
+
 #[tokio::test]
 async fn a_sprite_line_goes_out_with_its_picture_and_returns_in_the_history_as_written() {
     let world = World::new().await;
@@ -129,13 +139,7 @@ async fn the_newest_pictures_reach_a_model_that_can_see_and_are_a_note_for_other
 #[tokio::test]
 async fn a_picture_that_could_not_be_downloaded_is_tried_again_in_the_next_turn() {
     let world = World::with(|it| it.model.vision = Some(true)).await;
-    let file = Attachment {
-        name: "a.png".into(),
-        size: 100,
-        is_picture: true,
-        url: "cdn/a".into(),
-        ..Attachment::default()
-    };
+    let file = attached_picture();
     world.member("Ren").sends("@bot look", |message| message.attachments = vec![file]).await;
     assert_eq!(world.model().last_request().pictures(), 0);
     world.town.host("cdn/a", picture(1));
@@ -146,13 +150,7 @@ async fn a_picture_that_could_not_be_downloaded_is_tried_again_in_the_next_turn(
 #[tokio::test]
 async fn a_picture_that_stalled_is_not_waited_for_again() {
     let world = World::with(|it| it.model.vision = Some(true)).await;
-    let file = Attachment {
-        name: "a.png".into(),
-        size: 100,
-        is_picture: true,
-        url: "cdn/a".into(),
-        ..Attachment::default()
-    };
+    let file = attached_picture();
     world.town.host("cdn/a", picture(1));
     world.town.stall("cdn/a");
     world.member("Ren").sends("@bot look", |message| message.attachments = vec![file]).await;

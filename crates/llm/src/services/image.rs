@@ -10,25 +10,18 @@ use super::{Form, Served, Service, ServiceError, ServiceProvider, ServiceResult,
 use crate::ModelError;
 use crate::dialect::gemini_route;
 
-const OPENAI: &str = "openai";
-const COMPATIBLE: &str = "openai-compatible";
+const COMPATIBLE: &str = ServiceProvider::COMPATIBLE.name;
 const GEMINI: &str = "gemini";
-const OPENROUTER: &str = "openrouter";
+const OPENROUTER: &str = ServiceProvider::OPENROUTER.name;
 const AUTOMATIC1111: &str = "automatic1111";
 
 const OPENAI_ROUTES: &[&str] = &["/images/generations", "/images/edits", "/images"];
 
 pub(super) const PROVIDERS: &[ServiceProvider] = &[
     ServiceProvider {
-        name: OPENAI,
-        brand: "OpenAI",
-        aliases: &["openai-responses"],
-        default_url: Some("https://api.openai.com/v1"),
-        base_path: "/v1",
         routes: OPENAI_ROUTES,
-        key_url: Some("https://platform.openai.com/api-keys"),
         default_model: Some("gpt-image-2.6-flare"),
-        ..ServiceProvider::PLAIN
+        ..ServiceProvider::OPENAI
     },
     ServiceProvider {
         name: GEMINI,
@@ -42,14 +35,9 @@ pub(super) const PROVIDERS: &[ServiceProvider] = &[
         ..ServiceProvider::PLAIN
     },
     ServiceProvider {
-        name: OPENROUTER,
-        brand: "OpenRouter",
-        default_url: Some("https://openrouter.ai/api/v1"),
-        base_path: "/api/v1",
         routes: &["/images"],
-        key_url: Some("https://openrouter.ai/keys"),
         default_model: Some("google/gemini-3.1-flash-image"),
-        ..ServiceProvider::PLAIN
+        ..ServiceProvider::OPENROUTER
     },
     ServiceProvider {
         name: AUTOMATIC1111,
@@ -60,15 +48,7 @@ pub(super) const PROVIDERS: &[ServiceProvider] = &[
         is_local: true,
         ..ServiceProvider::PLAIN
     },
-    ServiceProvider {
-        name: COMPATIBLE,
-        brand: "OpenAI-compatible",
-        aliases: &["compatible", "custom"],
-        base_path: "/v1",
-        routes: OPENAI_ROUTES,
-        default_model: Some(""),
-        ..ServiceProvider::PLAIN
-    },
+    ServiceProvider { routes: OPENAI_ROUTES, ..ServiceProvider::COMPATIBLE },
 ];
 
 /// Gemini's filters that a request must ask for.

@@ -50,6 +50,33 @@ impl ServiceProvider {
         is_local: false,
     };
 
+    // These offer several kinds of service, and each kind adds its routes and model.
+    pub(super) const OPENAI: Self = Self {
+        name: "openai",
+        brand: "OpenAI",
+        aliases: &["openai-responses"],
+        default_url: Some("https://api.openai.com/v1"),
+        base_path: "/v1",
+        key_url: Some("https://platform.openai.com/api-keys"),
+        ..Self::PLAIN
+    };
+    pub(super) const OPENROUTER: Self = Self {
+        name: "openrouter",
+        brand: "OpenRouter",
+        default_url: Some("https://openrouter.ai/api/v1"),
+        base_path: "/api/v1",
+        key_url: Some("https://openrouter.ai/keys"),
+        ..Self::PLAIN
+    };
+    pub(super) const COMPATIBLE: Self = Self {
+        name: "openai-compatible",
+        brand: "OpenAI-compatible",
+        aliases: &["compatible", "custom"],
+        base_path: "/v1",
+        default_model: Some(""),
+        ..Self::PLAIN
+    };
+
     /// Finds a provider by name as people type it.
     pub fn find(kind: ServiceKind, typed: &str) -> Result<&'static Self, Phrase> {
         let letters = |name: &str| text::fold(name).replace(|c: char| !c.is_alphanumeric(), "");

@@ -15,7 +15,7 @@ use crate::http::endpoint::JSON;
 
 const PIPER: &str = "piper";
 const VOICEVOX: &str = "voicevox";
-const OPENROUTER: &str = "openrouter";
+const OPENROUTER: &str = ServiceProvider::OPENROUTER.name;
 
 /// Compatible servers know OpenAI's voices by name, whatever they have themselves.
 const COMPATIBLE_VOICE: &str = "alloy";
@@ -41,24 +41,11 @@ pub(super) const PROVIDERS: &[ServiceProvider] = &[
         ..ServiceProvider::PLAIN
     },
     ServiceProvider {
-        name: OPENROUTER,
-        brand: "OpenRouter",
-        default_url: Some("https://openrouter.ai/api/v1"),
-        base_path: "/api/v1",
-        routes: &["/audio/speech"],
-        key_url: Some("https://openrouter.ai/keys"),
-        default_model: Some(""),
-        ..ServiceProvider::PLAIN
-    },
-    ServiceProvider {
-        name: "openai-compatible",
-        brand: "OpenAI-compatible",
-        aliases: &["compatible", "custom"],
-        base_path: "/v1",
         routes: &["/audio/speech"],
         default_model: Some(""),
-        ..ServiceProvider::PLAIN
+        ..ServiceProvider::OPENROUTER
     },
+    ServiceProvider { routes: &["/audio/speech"], ..ServiceProvider::COMPATIBLE },
 ];
 
 pub struct Synthesizer {

@@ -37,26 +37,11 @@ pub(super) const PROVIDERS: &[ServiceProvider] = &[
         ..ServiceProvider::PLAIN
     },
     ServiceProvider {
-        name: "openai",
-        brand: "OpenAI",
-        aliases: &["openai-responses"],
-        default_url: Some("https://api.openai.com/v1"),
-        base_path: "/v1",
         routes: ROUTES,
-        key_url: Some("https://platform.openai.com/api-keys"),
         default_model: Some("gpt-transcribe"),
-        ..ServiceProvider::PLAIN
+        ..ServiceProvider::OPENAI
     },
-    ServiceProvider {
-        name: "openrouter",
-        brand: "OpenRouter",
-        default_url: Some("https://openrouter.ai/api/v1"),
-        base_path: "/api/v1",
-        routes: ROUTES,
-        key_url: Some("https://openrouter.ai/keys"),
-        default_model: Some(""),
-        ..ServiceProvider::PLAIN
-    },
+    ServiceProvider { routes: ROUTES, default_model: Some(""), ..ServiceProvider::OPENROUTER },
     ServiceProvider {
         name: WHISPER_CPP,
         brand: "whisper.cpp",
@@ -66,15 +51,7 @@ pub(super) const PROVIDERS: &[ServiceProvider] = &[
         is_local: true,
         ..ServiceProvider::PLAIN
     },
-    ServiceProvider {
-        name: "openai-compatible",
-        brand: "OpenAI-compatible",
-        aliases: &["compatible", "custom"],
-        base_path: "/v1",
-        routes: ROUTES,
-        default_model: Some(""),
-        ..ServiceProvider::PLAIN
-    },
+    ServiceProvider { routes: ROUTES, ..ServiceProvider::COMPATIBLE },
 ];
 
 pub struct Transcriber(Place);
