@@ -28,6 +28,7 @@ mod spending;
 pub mod text;
 pub mod tool_name;
 mod voice;
+mod zone;
 
 pub use character::*;
 pub use chat_preset::*;
@@ -49,3 +50,4 @@ pub use server::*;
 pub use settings::*;
 pub use shared::Shared;
 pub use spending::*;
+pub use zone::Zone;

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cap, Locale, MessageId, PersonaId, PresetId, RoleId, Sampling, named_enum, text};
+use crate::{Cap, Locale, MessageId, PersonaId, PresetId, RoleId, Sampling, Zone, named_enum};
 
 named_enum! {
     Capability {
@@ -199,72 +198,6 @@ pub struct ModelChoice {
     pub sampling: Sampling,
 }
 
-/// A time zone by name (`Asia/Tokyo`) or by offset (`UTC+09:00`).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Zone(String);
-
-impl Default for Zone {
-    fn default() -> Self {
-        Self("UTC".to_owned())
-    }
-}
-
-impl Zone {
-    pub fn parse(typed: &str) -> Option<Self> {
-        let typed = text::key(typed).replace(['−', 'ー'], "-");
-        let name = match typed.as_str() {
-            "jst" => "asia/tokyo".to_owned(),
-            other => other.replace(' ', "_"),
-        };
-        match offset_minutes(&typed) {
-            Some(0) => Some(Self::default()),
-            Some(minutes) => {
-                let sign = if minutes < 0 { '-' } else { '+' };
-                Some(Self(format!("UTC{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60)))
-            }
-            None => Some(Self(TimeZone::get(&name).ok()?.iana_name()?.to_owned())),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.0
-    }
-
-    pub fn time_zone(&self) -> TimeZone {
-        match offset_minutes(&self.0.to_lowercase()) {
-            Some(minutes) => {
-                Offset::from_seconds(minutes * 60).map_or(TimeZone::UTC, TimeZone::fixed)
-            }
-            None => TimeZone::get(&self.0).unwrap_or(TimeZone::UTC),
-        }
-    }
-}
-
-fn offset_minutes(folded: &str) -> Option<i32> {
-    let compact = folded.replace(' ', "");
-    let Some(rest) = compact.strip_prefix("utc").or(compact.strip_prefix("gmt")) else {
-        return signed_minutes(&compact);
-    };
-    if rest.is_empty() { Some(0) } else { signed_minutes(rest) }
-}
-
-fn signed_minutes(offset: &str) -> Option<i32> {
-    let (sign, digits) = match offset.strip_prefix('-') {
-        Some(digits) => (-1, digits),
-        None => (1, offset.strip_prefix('+').unwrap_or(offset)),
-    };
-    let number = |digits: &str| digits.parse::<u8>().ok().map(i32::from);
-    let (hours, minutes) = match (digits.split_once(':'), digits.split_once('.')) {
-        (Some((hours, minutes)), _) => (number(hours)?, number(minutes)?),
-        (_, Some((hours, "5"))) => (number(hours)?, 30),
-        (_, Some((hours, "75"))) => (number(hours)?, 45),
-        _ if digits.len() == 4 => (number(digits.get(..2)?)?, number(digits.get(2..)?)?),
-        _ => (number(digits)?, 0),
-    };
-    let total = sign * (hours * 60 + minutes);
-    (minutes < 60 && (-12 * 60..=14 * 60).contains(&total)).then_some(total)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -275,29 +208,5 @@ mod tests {
         let warm = Sampling::of(crate::Sampler::Temperature, 1.0);
         assert_eq!(read(r#"{"name": "a", "temperature": 1}"#).sampling, warm);
         assert!(read(r#"{"name": "a", "temperature": null}"#).sampling.is_empty());
-    }
-
-    #[test]
-    fn zones_are_read_as_people_type_them() {
-        for (typed, name, minutes) in [
-            ("Asia/Tokyo", "Asia/Tokyo", 540),
-            (" asia/tokyo ", "Asia/Tokyo", 540),
-            ("JST", "Asia/Tokyo", 540),
-            ("america/new york", "America/New_York", -300),
-            ("UTC+9", "UTC+09:00", 540),
-            ("ＵＴＣ＋９", "UTC+09:00", 540),
-            ("GMT -3:30", "UTC-03:30", -210),
-            ("+05:30", "UTC+05:30", 330),
-            ("+0545", "UTC+05:45", 345),
-            ("5.5", "UTC+05:30", 330),
-            ("utc", "UTC", 0),
-        ] {
-            let zone = Zone::parse(typed).unwrap_or_else(|| panic!("{typed}"));
-            let offset = zone.time_zone().to_offset("2026-01-15T00:00Z".parse().unwrap());
-            assert_eq!((zone.name(), offset.seconds() / 60), (name, minutes), "{typed}");
-        }
-        for typed in ["", "Mars/Olympus", "UTC+25", "+9:75", "../etc/passwd", "+あい"] {
-            assert_eq!(Zone::parse(typed), None, "{typed}");
-        }
     }
 }
