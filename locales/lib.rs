@@ -9,8 +9,8 @@ macro_rules! texts {
     ($locale:ident in $folder:literal) => {
         texts!($locale in $folder,
             messages: "attachments" "backup" "cards" "cast" "cli" "commands" "common" "discord" "documents" "help"
-                "knowledge" "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "services" "table" "turn"
-                "voice" "web",
+                "knowledge" "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "schedule" "services"
+                "table" "turn" "voice" "web",
             prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest"
                 "draft");
     };

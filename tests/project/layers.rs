@@ -14,10 +14,11 @@ const CRATES: &[&[&str]] = &[
     &["local-models"],
     &["net"],
     &["prompt", "reply", "search", "cards"],
-    &["images", "audio"],
+    &["images", "audio", "schedule"],
     &["domain"],
 ];
-const PURE: &[&str] = &["prompt", "reply", "search", "cards", "images", "audio", "domain"];
+const PURE: &[&str] =
+    &["prompt", "reply", "search", "cards", "images", "audio", "schedule", "domain"];
 
 /// From the top down.
 const ENGINE: &[&[&str]] = &[
