@@ -147,7 +147,7 @@ fn posted(mut events: UnboundedReceiver<LocalEvent>) -> (String, Vec<String>) {
                 posts.insert(id, post)
             }
             LocalEvent::Deleted(_, id) => posts.remove(&id),
-            LocalEvent::Typing(_) => None,
+            LocalEvent::Typing(_) | LocalEvent::Reacted(..) => None,
         };
     }
     let texts = |is_notice: bool| -> Vec<String> {

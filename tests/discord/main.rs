@@ -3,6 +3,7 @@
 
 mod checks;
 mod commands;
+mod company;
 mod delivery;
 mod gateway;
 mod oddities;

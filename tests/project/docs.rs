@@ -34,7 +34,7 @@ fn every_link_leads_somewhere() {
 
 #[test]
 fn every_command_that_a_text_names_exists() {
-    let groups = "persona|memory|config|server|capabilities|conditioning|tool|personal";
+    let groups = "persona|memory|config|server|capabilities|conditioning|reminder|tool|personal";
     let texts = pages().into_iter().chain(files("locales", "ftl"));
     for (path, text) in texts.filter(|(path, _)| !path.ends_with("from-tomoribot.md")) {
         for named in captures(&format!("`/((?:{groups})(?: [a-z-]+)*)[` ]"), &text) {

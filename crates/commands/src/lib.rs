@@ -12,6 +12,7 @@ mod help;
 mod memory;
 mod persona;
 mod personal;
+mod reminder;
 mod server;
 mod suggest;
 mod tool;
@@ -37,6 +38,7 @@ static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
         persona::commands,
         memory::commands,
         conditioning::commands,
+        reminder::commands,
         tool::commands,
         personal::commands,
         help::commands,

@@ -1,7 +1,8 @@
 //! Autocomplete for ids and names. Like any list, it shows only what may be heard here.
 
-use tabane_domain::{Numbered, text};
+use tabane_domain::{Numbered, Zone, text};
 use tabane_engine::{Caller, ChannelContext, log_failure};
+use tabane_schedule::Reminder;
 
 use crate::framework::options::as_text;
 use crate::memory::hearing::Hearing;
@@ -150,14 +151,32 @@ impl Dispatcher {
                 .map(name)
                 .collect(),
             Topic::PresetPrompt => config::preset::suggested_prompts(here, preset),
+            Topic::Reminder | Topic::Schedule => {
+                let agenda = self.engine.store().agenda(here.server.id, user).await?;
+                let zone = agenda.zone.as_ref().unwrap_or(&here.settings().zone).time_zone();
+                let all = match topic {
+                    Topic::Schedule => self.engine.store().schedules(here.server.id).await?,
+                    _ => agenda.reminders,
+                };
+                let line = |it: &Reminder| {
+                    format!("{} {}", zone.to_datetime(it.due).strftime("%F %R"), it.text)
+                };
+                all.iter().map(|it| numbered(&it.id, &line(it))).collect()
+            }
             Topic::McpServer => {
                 self.engine.services().mcp.names().iter().map(|it| name(it)).collect()
             }
             Topic::Zone => {
                 let all = jiff::tz::db().available().map(|zone| name(zone.as_str()));
-                COMMON_ZONES
-                    .iter()
-                    .map(|zone| name(zone))
+                // Its label has to hold what was typed, such as 東京.
+                let meant = Zone::parse(typed)
+                    .map(|it| (it.name().to_owned(), format!("{} ({typed})", it.name())));
+                let meant = meant.filter(|it| {
+                    !text::key(&it.0.replace('_', " ")).contains(&typed.replace('_', " "))
+                });
+                meant
+                    .into_iter()
+                    .chain(COMMON_ZONES.iter().map(|zone| name(zone)))
                     .chain(all.filter(|it| !COMMON_ZONES.contains(&it.0.as_str())))
                     .collect()
             }

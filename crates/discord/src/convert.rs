@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use tabane_domain::{Account, Attachment, Message, MessageId, ServerId, Speaker, UserId};
+use tabane_domain::{Account, Attachment, Message, MessageId, Reaction, ServerId, Speaker, UserId};
 
 use crate::cache::Cache;
 use crate::cache::guild::Guild;
@@ -42,6 +42,12 @@ impl Converter<'_> {
             message.reply_to = source.message_reference.as_ref().and_then(|it| it.message_id);
             message.answered = referenced.map(|answered| Arc::new(self.message(*answered)));
         }
+        let reaction = |it: &wire::Reaction| Reaction {
+            emoji: it.emoji.label(),
+            count: it.count,
+            by: Vec::from_iter(it.me.then_some(self.bot.id)),
+        };
+        message.reactions = source.reactions.iter().map(reaction).collect();
         let mentioned =
             |user: &wire::User| self.cache.account(self.server, user, user.member.as_deref());
         message.mentions = source.mentions.iter().map(mentioned).collect();

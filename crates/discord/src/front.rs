@@ -1,6 +1,7 @@
 //! Discord as the engine sees it.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -11,11 +12,14 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use tabane_domain::limits::WINDOW_MESSAGES;
 use tabane_domain::{
-    Account, ChannelRef, Message, MessageId, RoleId, Server, ServerId, UserId, phrase,
+    Account, ChannelId, ChannelRef, Emoji, Message, MessageId, RoleId, Server, ServerId, UserId,
+    phrase,
 };
 use tabane_engine::{Front, FrontError, FrontResult, Pace, Post, PostIdentity};
+use twilight_http::request::channel::reaction::RequestReactionType;
 use twilight_http::routing::Route;
 use twilight_model::guild::Permissions;
+use twilight_model::id::Id;
 
 use crate::cache::access::{Access, Need};
 use crate::cache::starters::Starters;
@@ -159,6 +163,22 @@ impl Front for Discord {
         self.allows(at, Need::Files)
     }
 
+    fn may_react(&self, at: ChannelRef) -> bool {
+        self.allows(at, Need::React)
+    }
+
+    fn open_dm(&self, dm: ServerId) -> bool {
+        self.cache.serves_dms.load(Ordering::Relaxed) && self.cache.open_dm(ChannelId(dm.0))
+    }
+
+    async fn find_channel(&self, at: ChannelRef) -> FrontResult<()> {
+        self.look_up(at).await
+    }
+
+    async fn is_seen_by(&self, at: ChannelRef, user: UserId) -> FrontResult<bool> {
+        self.has_viewer(at, user).await
+    }
+
     fn may_post(&self, at: ChannelRef) -> bool {
         self.require(at, Need::Send).is_ok()
     }
@@ -236,6 +256,24 @@ impl Front for Discord {
 
     async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
         self.withdraw(at, message).await
+    }
+
+    async fn react(&self, at: ChannelRef, message: MessageId, emoji: &Emoji) -> FrontResult<()> {
+        self.require(at, Need::React)?;
+        let emoji = &match emoji {
+            Emoji::Unicode(name) => RequestReactionType::Unicode { name },
+            Emoji::Custom(it) => RequestReactionType::Custom {
+                id: Id::new_checked(raw(it.id)).ok_or(FrontError::Gone)?,
+                name: Some(&it.name),
+            },
+        };
+        let route =
+            Route::CreateReaction { channel_id: raw(at.channel), emoji, message_id: raw(message) };
+        self.rest
+            .send(route, Body::Empty)
+            .await
+            .map(|IgnoredAny| ())
+            .map_err(self.explain(at, Need::React))
     }
 
     async fn set_profile(&self, server: ServerId, identity: &PostIdentity) -> FrontResult<()> {

@@ -16,6 +16,7 @@ mod listed;
 mod permissions;
 mod quotes;
 mod rest;
+mod viewers;
 mod wire;
 
 #[cfg(test)]

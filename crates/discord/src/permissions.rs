@@ -9,6 +9,7 @@ pub const WANTED: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES_IN_THREADS)
     .union(Permissions::READ_MESSAGE_HISTORY)
     .union(Permissions::ATTACH_FILES)
+    .union(Permissions::ADD_REACTIONS)
     .union(Permissions::MANAGE_WEBHOOKS)
     .union(Permissions::CHANGE_NICKNAME);
 
@@ -21,6 +22,7 @@ pub fn names(permissions: Permissions) -> Phrase {
         (Permissions::READ_MESSAGE_HISTORY, phrase!("discord-read-history")),
         (Permissions::CONNECT, phrase!("discord-connect")),
         (Permissions::ATTACH_FILES, phrase!("discord-attach-files")),
+        (Permissions::ADD_REACTIONS, phrase!("discord-add-reactions")),
         (Permissions::MANAGE_WEBHOOKS, phrase!("discord-manage-webhooks")),
         (Permissions::CHANGE_NICKNAME, phrase!("discord-change-nickname")),
     ];

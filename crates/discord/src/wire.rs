@@ -69,6 +69,9 @@ pub struct Guild {
     pub name: String,
     pub description: Option<String>,
     pub preferred_locale: Option<String>,
+    /// Where Discord says that someone has joined, unless the lowest of the flags is set.
+    pub system_channel_id: Option<ChannelId>,
+    pub system_channel_flags: u64,
     /// Without all of them, we cannot tell who reads what.
     pub roles: Listed<Role>,
     #[serde(deserialize_with = "readable")]
@@ -127,6 +130,10 @@ pub fn channel_label(id: ChannelId, name: Option<&str>) -> String {
 impl Channel {
     pub fn is_category(&self) -> bool {
         self.kind == 4
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.kind == 0
     }
 
     pub fn is_voice(&self) -> bool {
@@ -230,6 +237,8 @@ pub struct Message {
     pub referenced_message: Option<Box<Message>>,
     #[serde(deserialize_with = "readable")]
     pub message_snapshots: Vec<Snapshot>,
+    #[serde(deserialize_with = "readable")]
+    pub reactions: Vec<Reaction>,
     /// The thread that this message started.
     pub thread: Option<Channel>,
 }
@@ -237,6 +246,10 @@ pub struct Message {
 impl Message {
     pub fn is_conversation(&self) -> bool {
         matches!(self.kind, 0 | 19 | 20 | 23)
+    }
+
+    pub fn is_join(&self) -> bool {
+        self.kind == 7
     }
 
     pub fn is_reply(&self) -> bool {
@@ -260,6 +273,29 @@ impl Message {
 
     pub fn is_whole(&self) -> bool {
         self.author.is_some() && self.content.is_some() && self.embeds.is_some()
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Reaction {
+    pub emoji: ReactionEmoji,
+    pub count: u32,
+    /// Whether the bot is among those who added it.
+    #[serde(default)]
+    pub me: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ReactionEmoji {
+    id: Option<ExpressionId>,
+    /// A custom one that has been deleted has none.
+    name: Option<String>,
+}
+
+impl ReactionEmoji {
+    pub fn label(&self) -> String {
+        let name = self.name.as_deref().unwrap_or("emoji");
+        if self.id.is_some() { format!(":{name}:") } else { name.to_owned() }
     }
 }
 

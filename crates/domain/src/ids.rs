@@ -63,6 +63,7 @@ ids! {
     ConditioningId,
     NoteId,
     ChapterId,
+    ReminderId,
     /// The snowflake of the moment at which a turn began.
     TurnId,
 }

@@ -76,3 +76,11 @@ pub const HEARD_SECONDS: u32 = 600;
 /// What a persona can say in one voice message.
 pub const SPOKEN_CHARS: usize = 1_000;
 pub const SPOKEN_SECONDS: u32 = 300;
+
+/// One person's pending reminders in one server.
+pub const REMINDERS: usize = 50;
+pub const REMINDER_CHARS: usize = 500;
+pub const SCHEDULES: usize = 25;
+/// The instructions for a timed post or a welcome.
+pub const POST_PROMPT_CHARS: usize = 2_000;
+pub const INTERESTS: usize = 100;

@@ -52,6 +52,11 @@ pub fn timestamp(moment: Timestamp) -> String {
     format!("<t:{}:f>", moment.as_second())
 }
 
+/// [`timestamp`] as the time that is left or has passed: "in 20 minutes".
+pub fn relative_timestamp(moment: Timestamp) -> String {
+    format!("<t:{}:R>", moment.as_second())
+}
+
 /// Someone's text for an answer, in which none of it is a style, a masked link or a mention.
 pub fn literal(text: &str) -> String {
     let (mut escaped, mut opens_line) = (String::new(), true);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChannelId, LoreClock, MessageId, PersonaId, UserId};
+use crate::{ChannelId, LoreClock, MessageId, PersonaId, Reaction, UserId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -89,6 +89,9 @@ pub struct Message {
     /// It is from a chat log, so no front has it. Whoever speaks, its author is the importer.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_imported: bool,
+    /// They are never stored: each fetch brings their counts anew.
+    #[serde(skip)]
+    pub reactions: Vec<Reaction>,
 }
 
 impl Message {

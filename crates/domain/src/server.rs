@@ -27,6 +27,8 @@ pub struct Server {
     /// The custom emojis that the bot can use.
     pub emojis: Vec<Expression>,
     pub stickers: Vec<Expression>,
+    /// Discord posts no message here when someone joins, so we never hear of it.
+    pub hides_joins: bool,
 }
 
 /// A channel's id together with its server's.

@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cap, Locale, MessageId, PersonaId, PresetId, RoleId, Sampling, Zone, named_enum};
+use crate::{
+    Cap, Initiative, Locale, MessageId, PersonaId, PresetId, RoleId, Sampling, WakingHours, Zone,
+    named_enum,
+};
 
 named_enum! {
     Capability {
@@ -24,6 +27,8 @@ named_enum! {
         ImageGeneration = "imagegen",
         Transcription = "transcription",
         VoiceMessages = "voicemessage",
+        Reminders = "reminders",
+        Reactions = "reactions",
     }
 }
 
@@ -63,6 +68,10 @@ pub struct Settings {
     pub members_condition: bool,
     pub members_refresh: bool,
     pub reply_buttons: bool,
+    /// Whether reactions to a reply count as conditioning.
+    pub reactions_condition: bool,
+    /// When personas may speak first.
+    pub waking_hours: WakingHours,
     pub access: RoleAccess,
     /// The least time between one member's calls of a persona. 0: none.
     pub cooldown_seconds: u32,
@@ -104,6 +113,8 @@ impl Default for Settings {
             members_condition: true,
             members_refresh: true,
             reply_buttons: false,
+            reactions_condition: false,
+            waking_hours: WakingHours::default(),
             access: RoleAccess::default(),
             cooldown_seconds: 0,
             max_block_minutes: 60,
@@ -118,6 +129,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn counts_reactions(&self) -> bool {
+        self.reactions_condition
+            && self.allows(Capability::Reactions)
+            && self.allows(Capability::Conditioning)
+    }
+
     pub fn allows(&self, capability: Capability) -> bool {
         let follows_teaching = capability == Capability::Notes && !self.asked_for_notes;
         !self.switched_off.contains(&capability)
@@ -167,6 +184,15 @@ pub struct ChannelSettings {
     pub cast: Option<Vec<PersonaId>>,
     pub model: Option<ModelChoice>,
     pub preset: Option<PresetId>,
+    pub initiative: Option<Initiative>,
+    /// Set in one channel of a server at most, and not handed down to its threads.
+    pub welcome: Option<Welcome>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub prompt: Option<String>,
+    pub persona: Option<PersonaId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

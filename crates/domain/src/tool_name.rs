@@ -16,3 +16,6 @@ pub const WEB_SEARCH: &str = "web_search";
 pub const GENERATE_IMAGE: &str = "generate_image";
 pub const SEND_VOICE_MESSAGE: &str = "send_voice_message";
 pub const READ_ATTACHMENT: &str = "read_attachment";
+pub const CREATE_REMINDER: &str = "create_reminder";
+pub const CANCEL_REMINDER: &str = "cancel_reminder";
+pub const REACT: &str = "react";

@@ -14,7 +14,7 @@ use crate::context::{ChannelContext, Directory};
 use crate::front::{Event, Front};
 use crate::gather::{Attachments, Gatherer, Pictures};
 use crate::inspection::Inspector;
-use crate::jobs::{Runner, Upkeep, keep_indexed};
+use crate::jobs::{FollowUps, Reminders, Runner, Upkeep, Welcomes, keep_indexed};
 use crate::notes::NoteTaker;
 use crate::notices::Notices;
 use crate::retrieval::Retrieval;
@@ -44,6 +44,8 @@ struct Modules {
     upkeep: Arc<Upkeep>,
     note_taker: Arc<NoteTaker>,
     jobs: Arc<Runner>,
+    follow_ups: Arc<FollowUps>,
+    welcomes: Arc<Welcomes>,
     inspector: Inspector,
 }
 
@@ -74,6 +76,7 @@ impl Engine {
             retrieval: retrieval.clone(),
             calls: calls.clone(),
             pictures: pictures.clone(),
+            windows: windows.clone(),
         });
         let planner = Arc::new(Planner {
             services: services.clone(),
@@ -103,6 +106,7 @@ impl Engine {
             auto_replies: Default::default(),
             awaited: Default::default(),
             cooldowns: Default::default(),
+            interests: Default::default(),
             last_reposts: Default::default(),
             lately: Default::default(),
             listening: Default::default(),
@@ -124,12 +128,34 @@ impl Engine {
             channels: channels.clone(),
             calls: calls.clone(),
         });
+        let reminders = Reminders {
+            services: services.clone(),
+            tasks: tasks.clone(),
+            directory: directory.clone(),
+            channels: channels.clone(),
+        };
+        let follow_ups = Arc::new(FollowUps {
+            services: services.clone(),
+            directory: directory.clone(),
+            retrieval: retrieval.clone(),
+            channels: channels.clone(),
+        });
+        let welcomes = Arc::new(Welcomes {
+            services: services.clone(),
+            tasks: tasks.clone(),
+            directory: directory.clone(),
+            notices: notices.clone(),
+            channels: channels.clone(),
+            lately: Default::default(),
+        });
         let jobs = Arc::new(Runner {
             services: services.clone(),
             tasks: tasks.clone(),
             directory: directory.clone(),
             upkeep: upkeep.clone(),
             note_taker: note_taker.clone(),
+            reminders,
+            follow_ups: follow_ups.clone(),
         });
         let inspector = Inspector {
             services: services.clone(),
@@ -156,6 +182,8 @@ impl Engine {
             upkeep,
             note_taker,
             jobs,
+            follow_ups,
+            welcomes,
             inspector,
         }))
     }
@@ -166,13 +194,19 @@ impl Engine {
 
     /// Takes in a front's event. It never blocks: the work happens in the channel's own worker.
     pub fn notify(&self, event: Event) {
-        let Modules { channels, upkeep, .. } = &*self.0;
+        let Modules { channels, upkeep, welcomes, .. } = &*self.0;
         match event {
             Event::Created(server, message) => {
                 channels.on_message(server, message, Addressing::AsWritten)
             }
             Event::Edited(server, message) => channels.on_edit(server, message),
             Event::Deleted(at, ids) => channels.on_deletion(at, ids),
+            Event::Reacted(at, id, change) => channels.on_reaction(at, id, change),
+            Event::Joined(server, member) => welcomes.on_join(server, member),
+            Event::Invited(at) => {
+                upkeep.on_arrival(at.server);
+                welcomes.on_invitation(at);
+            }
             Event::Moved(at, id) => channels.on_move(at, id),
             Event::ChannelDeleted(at) => channels.on_channel_deletion(at),
             Event::Available(server) => upkeep.on_arrival(server),
@@ -251,6 +285,10 @@ impl Engine {
 
     pub fn jobs(&self) -> &Runner {
         &self.0.jobs
+    }
+
+    pub fn follow_ups(&self) -> &FollowUps {
+        &self.0.follow_ups
     }
 
     pub fn inspector(&self) -> &Inspector {

@@ -7,8 +7,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use tabane_domain::{
-    Account, Attachment, ChannelRef, ExpressionId, Failure, ImageId, Message, MessageId, Phrase,
-    RoleId, Server, ServerId, UserId,
+    Account, Attachment, ChannelRef, Emoji, ExpressionId, Failure, ImageId, Message, MessageId,
+    Phrase, ReactionChange, RoleId, Server, ServerId, UserId,
 };
 
 /// Where people talk. Between a message and the model's request, a turn waits only for
@@ -54,6 +54,29 @@ pub trait Front: Send + Sync {
         true
     }
 
+    /// False if a reaction could not be added.
+    fn may_react(&self, _at: ChannelRef) -> bool {
+        true
+    }
+
+    /// Has `server` describe a DM in which nobody has written since the start. False if DMs are not
+    /// this process's to serve.
+    fn open_dm(&self, _dm: ServerId) -> bool {
+        false
+    }
+
+    /// Has `server` describe a channel that it may have left out, such as an archived thread.
+    async fn find_channel(&self, at: ChannelRef) -> FrontResult<()> {
+        let is_known =
+            self.server(at.server).is_some_and(|it| it.channels.contains_key(&at.channel));
+        is_known.then_some(()).ok_or(FrontError::Gone)
+    }
+
+    /// Whether someone would see a new message here, by their roles as they are now.
+    async fn is_seen_by(&self, _at: ChannelRef, _user: UserId) -> FrontResult<bool> {
+        Ok(true)
+    }
+
     /// Whether `<@id>` and `<:name:id>` are shown as mentions and emojis.
     fn has_markup(&self) -> bool {
         true
@@ -87,6 +110,8 @@ pub trait Front: Send + Sync {
     }
 
     async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()>;
+
+    async fn react(&self, at: ChannelRef, message: MessageId, emoji: &Emoji) -> FrontResult<()>;
 
     /// Gives the bot this name and avatar in one server.
     async fn set_profile(&self, server: ServerId, identity: &PostIdentity) -> FrontResult<()>;
@@ -227,6 +252,9 @@ pub enum Event {
     /// The whole message as it now is.
     Edited(ServerId, Message),
     Deleted(ChannelRef, Vec<MessageId>),
+    Reacted(ChannelRef, MessageId, ReactionChange),
+    /// This person has just become a member.
+    Joined(ServerId, Account),
     /// The message is answered in the thread that it started, and not here.
     Moved(ChannelRef, MessageId),
     /// A channel, with its threads, or a thread.
@@ -234,6 +262,9 @@ pub enum Event {
     /// The bot is in this server: it joined, connected, or is back after an outage. Events may
     /// have been missed until now.
     Available(ServerId),
+    /// In place of `Available`, when the bot joins while it is connected. The channel is one in
+    /// which it can greet the server.
+    Invited(ChannelRef),
     /// The bot was removed. Never sent for an outage.
     Removed(ServerId),
 }

@@ -10,16 +10,17 @@ use parking_lot::{Mutex, RwLock};
 use sha2::Digest;
 use tabane_domain::audience::Audience;
 use tabane_domain::{
-    Account, Attachment, Channel, ChannelId, ChannelRef, Locale, Message, MessageId, Server,
-    ServerId, Upload, UploadContent, UserId, text,
+    Account, Attachment, Channel, ChannelId, ChannelRef, Emoji, Locale, Message, MessageId,
+    ReactionChange, Server, ServerId, Upload, UploadContent, UserId, phrase, text,
 };
 use tokio::sync::mpsc;
 
 use crate::Result;
 use crate::channel::Addressing;
 use crate::engine::Engine;
-use crate::front::{Front, FrontError, FrontResult, Pace, Post, PostIdentity, local_url};
+use crate::front::{Event, Front, FrontError, FrontResult, Pace, Post, PostIdentity, local_url};
 use crate::request::Caller;
+use crate::util::one_emoji;
 
 /// What the bot does there. A post's `identity` is set unless it is a notice.
 #[derive(Clone, Debug)]
@@ -29,6 +30,8 @@ pub enum LocalEvent {
     /// While a reply is being written, its text nearly always extends the one before.
     Edited(ChannelRef, MessageId, Post),
     Deleted(ChannelRef, MessageId),
+    /// With the emoji's label.
+    Reacted(ChannelRef, MessageId, String),
 }
 
 pub struct LocalServer {
@@ -138,6 +141,28 @@ impl LocalServer {
         id
     }
 
+    /// Adds a member's reaction to a message, or takes it back if they have added it. Gives whether it
+    /// is there now.
+    pub async fn toggle_reaction(
+        &self,
+        at: ChannelRef,
+        by: UserId,
+        message: MessageId,
+        typed: &str,
+    ) -> Result<bool> {
+        let emoji = one_emoji(typed).ok_or(phrase!("reaction-no-emoji"))?;
+        let conversation = self.conversation(at).await?;
+        let held =
+            conversation.iter().find(|it| it.id == message).ok_or(phrase!("message-gone"))?;
+        let was_there = held.reactions.iter().any(|it| it.emoji == emoji && it.by.contains(&by));
+        let change = match was_there {
+            true => ReactionChange::Removed { emoji, by },
+            false => ReactionChange::Added { emoji, by },
+        };
+        self.engine.notify(Event::Reacted(at, message, change));
+        Ok(!was_there)
+    }
+
     /// The conversation since the last refresh, oldest first, as far as the window reaches.
     pub async fn conversation(&self, at: ChannelRef) -> Result<Vec<Arc<Message>>> {
         let mut window = self.engine.channels().window(at).await?;
@@ -198,7 +223,7 @@ impl Front for LocalServer {
     }
 
     async fn history(&self, _: ChannelRef, _: Option<MessageId>) -> FrontResult<Vec<Message>> {
-        Err(FrontError::Refused(tabane_domain::phrase!("no-history-here")))
+        Err(FrontError::Refused(phrase!("no-history-here")))
     }
 
     async fn exists(&self, _: ChannelRef, _: MessageId) -> FrontResult<bool> {
@@ -223,6 +248,11 @@ impl Front for LocalServer {
 
     async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
         self.emit(LocalEvent::Deleted(at, message));
+        Ok(())
+    }
+
+    async fn react(&self, at: ChannelRef, message: MessageId, emoji: &Emoji) -> FrontResult<()> {
+        self.emit(LocalEvent::Reacted(at, message, emoji.label()));
         Ok(())
     }
 

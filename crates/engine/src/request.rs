@@ -1,6 +1,10 @@
 //! Who wants something of the engine, and the turn that they want.
 
-use tabane_domain::{Account, ChannelRef, Locale, MessageId, PersonaId, TurnId, UserId};
+use std::sync::Arc;
+
+use tabane_domain::{Account, Cause, ChannelRef, Locale, MessageId, PersonaId, TurnId, UserId};
+use tabane_store::PendingReminder;
+use tokio::sync::watch;
 
 /// Who runs a command, and where.
 #[derive(Clone, Debug)]
@@ -48,6 +52,17 @@ pub struct TurnRequest {
     pub handed_over_by: Vec<PersonaId>,
     /// The requests that this one was made of, if several get one reply together.
     pub parts: Vec<TurnRequest>,
+    /// Why the persona speaks, if nobody has called it.
+    pub cause: Option<Cause>,
+    /// The reminder or timed post that it is to deliver.
+    pub delivery: Option<Arc<Delivery>>,
+}
+
+/// Whoever waits for a reminder to be posted knows that its turn is over when this is dropped.
+#[derive(Debug)]
+pub struct Delivery {
+    pub(crate) pending: PendingReminder,
+    pub(crate) has_posted: watch::Sender<bool>,
 }
 
 impl TurnRequest {
@@ -66,12 +81,37 @@ impl TurnRequest {
             awaits_repost: false,
             handed_over_by: Vec::new(),
             parts: Vec::new(),
+            cause: None,
+            delivery: None,
         }
+    }
+
+    pub fn caused_by(cause: Cause, persona: PersonaId, asker: &Account) -> Self {
+        Self {
+            is_automatic: cause.is_initiative(),
+            cause: Some(cause),
+            ..Self::unprompted(persona, asker)
+        }
+    }
+
+    /// Whose caps it counts against. What no member has asked for is the server's.
+    pub(crate) fn payer(&self) -> UserId {
+        match self.cause {
+            None | Some(Cause::Reminder { .. }) => self.asker.id,
+            Some(_) => UserId::default(),
+        }
+    }
+
+    /// Whether its failure is only logged: nobody waits for it, or something else takes its place.
+    pub(crate) fn fails_quietly(&self) -> bool {
+        let is_retry = self.draft.is_some();
+        !is_retry && !matches!(self.cause, None | Some(Cause::Schedule { .. }))
     }
 
     /// Whether it carries a wish of its own, and so cannot share a reply with another.
     pub(crate) fn is_by_command(&self) -> bool {
-        self.hint.is_some()
+        self.cause.is_some()
+            || self.hint.is_some()
             || self.draft.is_some()
             || self.replaces.is_some()
             || self.continues
@@ -79,7 +119,7 @@ impl TurnRequest {
     }
 
     pub(crate) fn may_hand_over(&self) -> bool {
-        self.handed_over_by.len() < MAX_HAND_OVERS
+        self.cause.is_none() && self.handed_over_by.len() < MAX_HAND_OVERS
     }
 
     /// The turn that follows this one's hand-over. Unless this one `has_spoken`, its question is still open.
@@ -92,8 +132,8 @@ impl TurnRequest {
     }
 
     pub(crate) fn asks_the_same(&self, other: &Self) -> bool {
-        (self.persona, self.asker.id, &self.triggers)
-            == (other.persona, other.asker.id, &other.triggers)
+        (self.persona, self.asker.id, &self.triggers, &self.cause)
+            == (other.persona, other.asker.id, &other.triggers, &other.cause)
     }
 
     /// What others than the asker have asked for in it.

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use lru::LruCache;
 use parking_lot::Mutex;
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Result;
 
@@ -22,4 +23,12 @@ pub fn lru<K: Hash + Eq, V>(capacity: usize) -> Mutex<LruCache<K, V>> {
 /// Adds to the metric of how long each step of a turn takes.
 pub(crate) fn record_stage(stage: &'static str, since: Instant) {
     metrics::histogram!("tabane_stage_seconds", "stage" => stage).record(since.elapsed());
+}
+
+/// What was typed, if it looks like one emoji. Discord has the last word on that.
+pub(crate) fn one_emoji(typed: &str) -> Option<String> {
+    let typed = typed.trim();
+    let is_symbol = |c: char| c >= '\u{a9}' && !c.is_alphanumeric() && !c.is_whitespace();
+    let is_one = typed.len() <= 64 && typed.graphemes(true).count() == 1;
+    (is_one && typed.contains(is_symbol)).then(|| typed.to_owned())
 }

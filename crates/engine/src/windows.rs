@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, ServerId, limits};
+use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, ReactionChange, ServerId, limits};
 
 use crate::util::lru;
 
@@ -103,12 +103,21 @@ impl Windows {
         self.change(edited.channel, |window| {
             for message in window {
                 if message.id == edited.id {
-                    *message =
-                        Arc::new(Message { answered: message.answered.clone(), ..edited.clone() });
+                    let (answered, reactions) =
+                        (message.answered.clone(), message.reactions.clone());
+                    *message = Arc::new(Message { answered, reactions, ..edited.clone() });
                 } else if message.reply_to == Some(edited.id) && message.answered.is_some() {
                     Arc::make_mut(message).answered =
                         Some(Arc::new(Message { answered: None, ..edited.clone() }));
                 }
+            }
+        });
+    }
+
+    pub fn react(&self, channel: ChannelId, id: MessageId, change: &ReactionChange) {
+        self.change(channel, |window| {
+            if let Ok(position) = window.binary_search_by_key(&id, |message| message.id) {
+                Arc::make_mut(&mut window[position]).change_reactions(change);
             }
         });
     }
@@ -218,7 +227,11 @@ fn insert(window: &mut Window, mut message: Message) {
         message.answered = None;
     }
     match find(message.id) {
-        Ok(position) => window[position] = Arc::new(message),
+        Ok(position) => {
+            // Only a fetch knows of reactions, and it sets a whole window.
+            message.reactions.clone_from(&window[position].reactions);
+            window[position] = Arc::new(message);
+        }
         Err(position) => window.insert(position, Arc::new(message)),
     }
     if window.len() > HELD_MESSAGES {

@@ -78,6 +78,7 @@ fn standing_notes(writer: &Writer) -> impl Iterator<Item = String> {
         phrase!("prompt-unseen-picture"),
         phrase!("prompt-sticker"),
         phrase!("prompt-roll"),
+        phrase!("prompt-reactions"),
     ];
     let saved = writer.say(phrase!("prompt-written-on", day = "20"));
     let notes = phrases.into_iter().map(|phrase| format!("[{}", opening(writer, phrase)));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
     Action, ChannelId, ChapterId, ExpressionId, Layout, LoreId, MemoryId, MessageId, Named, NoteId,
-    PassageId, Phrase, ToolSpec, TurnRole, UserId, named_enum,
+    PassageId, Phrase, ReminderId, ToolSpec, TurnRole, UserId, named_enum,
 };
 
 use crate::BlockId;
@@ -37,6 +37,11 @@ pub enum Source {
     /// By its number in the preset.
     PresetPrompt(u32),
     Conditioning(Action),
+    /// A reply whose reactions count as conditioning.
+    Rated(MessageId),
+    /// The reactions on this message.
+    Reactions(MessageId),
+    Reminder(ReminderId),
     ContextNote,
     ReunionNote,
 }

@@ -13,6 +13,7 @@ mod note;
 mod parts;
 mod plain;
 mod reading;
+mod reminder;
 mod repeat;
 mod request;
 mod words;
@@ -21,6 +22,7 @@ use jiff::Timestamp;
 use tabane_domain::{Phrase, Zone};
 
 pub use note::last_date_in;
+pub use reminder::Reminder;
 pub use repeat::Repeat;
 
 pub const MIN_REPEAT_MINUTES: i64 = 30;

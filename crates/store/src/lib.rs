@@ -23,10 +23,11 @@ use tabane_locales as _;
 pub use db::{Backend, Location, Store, Tx};
 pub use records::{Part, Records, Setup, State};
 pub use tables::channels::{ChannelRecord, RefreshMarker};
-pub use tables::jobs::{Job, JobKind, Lease};
+pub use tables::jobs::{Job, JobKind, Lease, Outlook};
 pub use tables::posts::PostRecord;
 pub use tables::privacy::{Erased, PrivacyChoices, Visibility};
 
+pub use tables::reminders::{Agenda, PendingReminder};
 pub use tables::servers::ServerRecord;
 pub use tables::spending::{Amount, Hold, Spent, SpentRow, Tally};
 pub use tables::turn_log::{LOGGED_TURNS_PER_CHANNEL, TurnLogEntry, TurnLogRow};

@@ -193,7 +193,14 @@ pub(crate) const TABLES: &[Table] = &[
     },
     Table { by_person: Delete("user_id = $1"), ..setup("visits", Backup::Saved) },
     Table {
-        by_person: Stays("it keeps their old messages from being read again"),
+        by_channel: IN_CHANNEL,
+        by_person: Delete("user_id = $1"),
+        ..setup("reminders", Backup::Saved)
+    },
+    Table { by_person: Delete("user_id = $1"), ..unrelated("zones", Backup::Saved) },
+    Table { by_channel: IN_CHANNEL, ..setup("initiatives", Backup::Saved) },
+    Table {
+        by_person: Stays("it keeps their choices, and their old messages from being read again"),
         ..unrelated("privacy", Backup::Saved)
     },
     Table {
@@ -254,12 +261,18 @@ pub(crate) const TABLES: &[Table] = &[
         by_person: Delete("author_id = $1"),
     },
     Table {
+        backup: Backup::Saved,
+        holds_messages: true,
+        by_person: Delete("user_id = $1"),
+        ..index("ratings", "messages")
+    },
+    Table {
         name: "jobs",
         // Each is scheduled anew by what it is for.
         backup: Backup::Untouched,
         holds_messages: false,
         by_server: IN_SERVER,
-        by_channel: Delete("server_id = $1 AND kind = 'notes' AND subject_id IN LIST($2)"),
+        by_channel: Delete("server_id = $1 AND kind <> 'catch-up' AND subject_id IN LIST($2)"),
         by_person: Unrelated,
     },
     Table {

@@ -238,6 +238,7 @@ impl Tx {
         self.lift_refreshes(server, channel, ids).await?;
         self.drop_versions_with(channel, ids).await?;
         self.delete_messages(&all).await?;
+        self.remove_reminders_from(&all).await?;
         self.run(sql!("DELETE FROM posts WHERE id IN LIST($1)", list(ids.iter().copied()))).await?;
         let origins: Vec<_> = ids.iter().copied().map(Origin::Message).collect();
         self.drop_turn_logs_from(server, &origins).await

@@ -46,7 +46,7 @@ pub async fn chat(engine: &Engine, screen: Arc<Screen>) -> Result<(), Failure> {
     let mut chat = Chat {
         engine: engine.clone(),
         dispatcher: Dispatcher::new(engine.clone()),
-        input: Input::new(screen.clone()),
+        input: Input::new(screen.clone()).with_printer(),
         transcript: Transcript::new(screen.clone()),
         at: server.channel(FIRST_CHANNEL),
         specs: offered.chain(own::specs()).collect(),
@@ -98,7 +98,7 @@ impl Chat {
             if self.input.is_keyboard() {
                 self.screen.blank_line();
             }
-            let entry = self.input.ask_lines(self.question()).await?;
+            let entry = self.next_entry().await?;
             match &entry {
                 Entry::End => break,
                 Entry::Interrupted if was_interrupted => break,
@@ -113,6 +113,26 @@ impl Chat {
             was_interrupted = entry == Entry::Interrupted;
         }
         Ok(())
+    }
+
+    /// Waits for a line, and meanwhile shows above it what nobody has asked for, such as a reminder.
+    async fn next_entry(&mut self) -> Result<Entry, Failure> {
+        let mut asking = std::pin::pin!(self.input.ask_lines(self.question()));
+        loop {
+            let event = tokio::select! {
+            entry = &mut asking => return Ok(entry?),
+            Some(event) = self.events.recv() => event,
+            };
+            let LocalEvent::Posted(at, ..) = event else { continue };
+            let channel = self.engine.context(at).await?.channel.name;
+            self.input.interject(&self.screen.capture(|| {
+                if at != self.at {
+                    self.screen.say(Style::Faint, &phrase!("chat-meanwhile-in", channel = channel));
+                }
+                self.transcript.show(event);
+                self.transcript.finish();
+            }));
+        }
     }
 
     fn question(&self) -> Question {
@@ -167,6 +187,7 @@ impl Chat {
         match (Own::of(spec), options.get("name")) {
             (Some(Own::Quit), _) => self.has_quit = true,
             (Some(Own::Attach), _) => self.attach(options.get("file"))?,
+            (Some(Own::React), _) => self.react(options.get("emoji")).await?,
             (Some(Own::Channel), Some(name)) => {
                 self.at = self.server.channel(named(name.trim_start_matches(['#', '＃']))?);
                 self.channel = self.engine.context(self.at).await?.channel.name;
@@ -207,6 +228,22 @@ impl Chat {
         )?;
         self.screen.say(Style::Faint, &phrase!("chat-attached", name = &file.name));
         self.attached.push(file);
+        Ok(())
+    }
+
+    async fn react(&self, emoji: Option<&String>) -> Result<(), Failure> {
+        let emoji = emoji.ok_or(phrase!("option-missing", name = "emoji"))?;
+        let conversation = self.server.conversation(self.at).await?;
+        let last = conversation
+            .iter()
+            .rfind(|it| it.persona().is_some())
+            .ok_or(phrase!("chat-no-reply-yet"))?;
+        let done =
+            match self.server.toggle_reaction(self.at, self.speaker.id, last.id, emoji).await? {
+                true => phrase!("chat-reacted", emoji = emoji),
+                false => phrase!("chat-reaction-removed", emoji = emoji),
+            };
+        self.screen.say(Style::Faint, &done);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use rustyline::highlight::Highlighter;
 use rustyline::hint::{Hint, Hinter};
 use rustyline::history::MemHistory;
 use rustyline::validate::Validator;
-use rustyline::{Behavior, CompletionType, Config, Context, Editor, Helper};
+use rustyline::{Behavior, CompletionType, Config, Context, Editor, ExternalPrinter, Helper};
 use tabane_commands::Spec;
 use tabane_domain::{Phrase, phrase, text};
 
@@ -48,6 +48,8 @@ pub struct Commands {
 pub struct Input {
     screen: Arc<Screen>,
     source: Arc<Mutex<Source>>,
+    /// Writes above a line that is being typed.
+    printer: Option<Mutex<Box<dyn ExternalPrinter + Send>>>,
     is_keyboard: bool,
 }
 
@@ -74,7 +76,28 @@ impl Input {
             _ => Source::Script(Script::new(BufReader::new(io::stdin()))),
         };
         let is_keyboard = matches!(source, Source::Keyboard(_));
-        Self { screen, source: Arc::new(Mutex::new(source)), is_keyboard }
+        Self { screen, source: Arc::new(Mutex::new(source)), printer: None, is_keyboard }
+    }
+
+    /// From now on, [`Self::interject`] leaves the line that is being typed whole.
+    pub(crate) fn with_printer(mut self) -> Self {
+        if let Source::Keyboard(editor) = &mut *self.source.lock()
+            && let Ok(printer) = editor.create_external_printer()
+        {
+            self.printer = Some(Mutex::new(Box::new(printer)));
+        }
+        self
+    }
+
+    /// Shows whole lines while a question is open.
+    pub(crate) fn interject(&self, lines: &str) {
+        if self
+            .printer
+            .as_ref()
+            .is_none_or(|printer| printer.lock().print(lines.to_owned()).is_err())
+        {
+            self.screen.verbatim(lines);
+        }
     }
 
     pub fn is_keyboard(&self) -> bool {

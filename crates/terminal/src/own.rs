@@ -6,7 +6,7 @@ use tabane_commands::{Access, Kind, OptionSpec, Scope, Spec, Surface};
 use tabane_domain::limits::ATTACHMENT_BYTES;
 use tabane_domain::{Named, Phrase, named_enum, phrase};
 
-named_enum! { Own { Channel = "channel", As = "as", Attach = "attach", Quit = "quit" } }
+named_enum! { Own { Channel = "channel", As = "as", Attach = "attach", React = "react", Quit = "quit" } }
 
 impl Own {
     pub fn of(spec: &Spec) -> Option<Self> {
@@ -18,6 +18,7 @@ impl Own {
             Self::Channel => phrase!("chat-command-channel"),
             Self::As => phrase!("chat-command-as"),
             Self::Attach => phrase!("chat-command-attach"),
+            Self::React => phrase!("chat-command-react"),
             Self::Quit => phrase!("chat-command-quit"),
         }
     }
@@ -27,6 +28,7 @@ impl Own {
             Self::Channel => Some(("name", false, Kind::Channel)),
             Self::As => Some(("name", false, Kind::User)),
             Self::Attach => Some(("file", true, Kind::File { max_bytes: ATTACHMENT_BYTES })),
+            Self::React => Some(("emoji", true, Kind::Text { max_chars: 64 })),
             Self::Quit => None,
         };
         let options = Vec::from_iter(option.map(|(name, required, kind)| OptionSpec {

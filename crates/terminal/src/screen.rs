@@ -59,6 +59,8 @@ struct Cursor {
     is_mid_line: bool,
     has_status: bool,
     is_closed: bool,
+    /// While this is set, it gets the output.
+    captured: Option<Vec<u8>>,
     wrapper: Wrapper,
 }
 
@@ -175,6 +177,14 @@ impl Screen {
         }
     }
 
+    /// Gives what `write` would have shown.
+    pub(crate) fn capture(&self, write: impl FnOnce()) -> String {
+        self.cursor.lock().captured = Some(Vec::new());
+        write();
+        String::from_utf8_lossy(&self.cursor.lock().captured.take().unwrap_or_default())
+            .into_owned()
+    }
+
     fn emit(&self, bytes: &[u8], ending: Ending) {
         let mut cursor = self.cursor.lock();
         let wipe = match std::mem::take(&mut cursor.has_status) {
@@ -182,9 +192,13 @@ impl Screen {
             true => format!("\r{}\r", "  ".repeat(STATUS_CHARS)),
             false => String::new(),
         };
-        let mut out = io::stdout().lock();
-        let written = out.write_all(wipe.as_bytes()).and_then(|()| out.write_all(bytes));
-        cursor.is_closed |= written.and_then(|()| out.flush()).is_err();
+        if let Some(captured) = &mut cursor.captured {
+            captured.extend(bytes);
+        } else {
+            let mut out = io::stdout().lock();
+            let written = out.write_all(wipe.as_bytes()).and_then(|()| out.write_all(bytes));
+            cursor.is_closed |= written.and_then(|()| out.flush()).is_err();
+        }
         cursor.is_mid_line = ending == Ending::MidLine;
         if ending == Ending::LineStart {
             cursor.wrapper.column = 0;

@@ -44,6 +44,10 @@ impl Transcript {
         match event {
             LocalEvent::Typing(_) => self.screen.status("…"),
             LocalEvent::Deleted(..) => self.finish(),
+            LocalEvent::Reacted(_, _, emoji) => {
+                self.finish();
+                self.screen.say(Style::Persona, &phrase!("chat-reaction", emoji = emoji));
+            }
             LocalEvent::Posted(_, id, mut post) if !post.files.is_empty() => {
                 let files = std::mem::take(&mut post.files);
                 let spoken = files

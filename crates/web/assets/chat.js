@@ -19,6 +19,7 @@ import {
 const PREVIEW_DELAY_MS = 150;
 /** The value of "New…", which no name can be. */
 const NEW = " ";
+const QUICK_REACTIONS = ["👍", "❤️", "😂", "👎"];
 
 /** What the room does not hold: replies that are being written, and notices. @type {Map<string, Line & {channel: string}>} */
 const live = new Map();
@@ -108,7 +109,9 @@ export function hear(event) {
   if (event.kind === "deleted") live.delete(event.id);
   if (event.kind === "idle") busy.delete(channel);
   if (channel !== state.room.channel?.id) return;
-  if (event.kind === "idle" || event.kind === "deleted") stale("room");
+  // A reminder comes with no typing before it, and no word of its end.
+  const isUnasked = event.kind === "line" && !busy.has(channel);
+  if (["idle", "deleted", "reacted"].includes(event.kind) || isUnasked) stale("room");
   showLog();
 }
 
@@ -212,7 +215,7 @@ export function showLog() {
 }
 
 /** @param {Line} line @param {Line | undefined} before */
-function message({ id, kind, name, text, files, buttons }, before) {
+function message({ id, kind, name, text, files, buttons, reactions }, before) {
   const actions = h(
     "div.actions",
     {},
@@ -240,7 +243,30 @@ function message({ id, kind, name, text, files, buttons }, before) {
     `article.message.${kind}`,
     {},
     face,
-    h("div", {}, h("header", {}, h("b", {}, name), inspect), content),
+    h(
+      "div",
+      {},
+      h("header", {}, h("b", {}, name), inspect),
+      content,
+      reactions && reactionBar(id, reactions),
+    ),
+  );
+}
+
+/** @param {string} message @param {NonNullable<Line["reactions"]>} reactions */
+function reactionBar(message, reactions) {
+  const toggle = (/** @type {string} */ emoji) =>
+    call("react", {}, { message, emoji }).catch((error) => fill(problem, messageOf(error)));
+  const unused = QUICK_REACTIONS.filter((emoji) => reactions.every((it) => it.emoji !== emoji));
+  return h(
+    "div.reactions",
+    {},
+    reactions.map(({ emoji, count, is_own }) =>
+      button("", `${emoji} ${count}`, () => toggle(emoji), { "aria-pressed": is_own }),
+    ),
+    unused.map((emoji) =>
+      button(".unused", emoji, () => toggle(emoji), { "aria-label": t("react", { emoji }) }),
+    ),
   );
 }
 

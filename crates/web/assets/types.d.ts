@@ -49,6 +49,8 @@ interface Line {
   name: string;
   text: string;
   files: Attachment[];
+  /** Only on a stored message. */
+  reactions?: { emoji: string; count: number; is_own: boolean }[];
   buttons: Button[];
 }
 
@@ -74,7 +76,7 @@ interface Room {
 }
 
 type ChannelEvent = { channel: string } & (
-  | { kind: "typing" | "idle" }
+  | { kind: "typing" | "idle" | "reacted" }
   | { kind: "line"; line: Line }
   | { kind: "deleted"; id: string }
   | { kind: "progress"; text: string }

@@ -15,10 +15,10 @@ use tabane_commands::description;
 use tabane_domain::limits::LOCAL_MESSAGE_CHARS;
 use tabane_domain::{
     Capability, ChannelRef, Failure, ImageId, Message, MessageId, Named, PersonaId, Speaker,
-    Upload, phrase, refuse, text,
+    Upload, UserId, phrase, refuse, text,
 };
 use tabane_engine::{
-    Addressing, ChannelContext, Engine, LocalEvent, LoggedTurn, Post, reply_buttons,
+    Addressing, Caller, ChannelContext, Engine, LocalEvent, LoggedTurn, Post, reply_buttons,
 };
 
 use crate::visit::Visit;
@@ -34,7 +34,7 @@ async fn describe(engine: &Engine, visit: &Visit) -> Result<Value, Failure> {
     let (mut messages, mut people) = (Vec::new(), Vec::new());
     if let Some(playground) = &visit.playground {
         let (store, conversation) = (engine.store(), playground.conversation(at).await?);
-        messages.extend(conversation.iter().map(|it| line(&here, it)));
+        messages.extend(conversation.iter().map(|it| line(&here, it, visit.caller.account.id)));
         if let Some(latest) = store.latest_speech(at.channel, MessageId(i64::MAX)).await?
             && let Some(place) = conversation.iter().position(|it| it.id == latest.id)
             && let Some(turn) = latest.turn
@@ -77,7 +77,7 @@ pub fn list<T>(items: impl IntoIterator<Item = T>, describe: impl Fn(T) -> Value
     items.into_iter().map(describe).collect()
 }
 
-fn line(here: &ChannelContext, message: &Message) -> Value {
+fn line(here: &ChannelContext, message: &Message, viewer: UserId) -> Value {
     let persona = message.persona().and_then(|id| here.records.setup.persona(id));
     let kind = match message.speaker {
         Speaker::Persona(_) | Speaker::Ours => "persona",
@@ -86,7 +86,11 @@ fn line(here: &ChannelContext, message: &Message) -> Value {
     };
     let name = persona.map_or(&message.author.name, |persona| &persona.name);
     let files = list(&message.attachments, files::describe);
-    json!({"id": message.id, "kind": kind, "name": name, "text": message.text, "files": files, "buttons": []})
+    let reactions = list(
+        &message.reactions,
+        |it| json!({"emoji": it.emoji, "count": it.count, "is_own": it.by.contains(&viewer)}),
+    );
+    json!({"id": message.id, "kind": kind, "name": name, "text": message.text, "files": files, "buttons": [], "reactions": reactions})
 }
 
 pub fn event(event: LocalEvent) -> Value {
@@ -101,6 +105,7 @@ pub fn event(event: LocalEvent) -> Value {
     match event {
         LocalEvent::Typing(at) => json!({"kind": "typing", "channel": at.channel}),
         LocalEvent::Posted(at, id, post) | LocalEvent::Edited(at, id, post) => posted(at, id, post),
+        LocalEvent::Reacted(at, ..) => json!({"kind": "reacted", "channel": at.channel}),
         LocalEvent::Deleted(at, id) => json!({"kind": "deleted", "channel": at.channel, "id": id}),
     }
 }
@@ -171,6 +176,26 @@ pub async fn say_with(
     let id = saying.await.map_err(|failure| visit.refusal(failure))?;
     emit_when_idle(app, at);
     Ok(Json(id))
+}
+
+#[derive(Deserialize)]
+pub struct Reacting {
+    message: MessageId,
+    emoji: String,
+}
+
+/// Adds a reaction, or takes it back. Gives whether it is there now.
+pub async fn react(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Json(Reacting { message, emoji }): Json<Reacting>,
+) -> Result<Json<bool>, Refusal> {
+    let Caller { at, account, .. } = &visit.caller;
+    let playground =
+        visit.playground.as_ref().ok_or_else(|| visit.refusal(phrase!("web-not-a-playground")))?;
+    let toggled = playground.toggle_reaction(*at, account.id, message, &emoji).await;
+    emit_when_idle(app, *at);
+    toggled.map(Json).map_err(|failure| visit.refusal(failure))
 }
 
 #[derive(Deserialize)]

@@ -42,6 +42,7 @@ fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("GET /api/avatar", get(chat::avatar)),
         ("GET /api/events", get(chat::events)),
         ("POST /api/say", post(chat::say)),
+        ("POST /api/react", post(chat::react)),
         ("POST /api/say-with-files", post(files::say).layer(files::body_limit())),
         ("GET /api/file", get(files::file)),
         ("POST /api/next", post(inspector::next)),

@@ -13,6 +13,7 @@ command! {
         persona: Option<String> = persona(),
     }
     "conditioning manage", Manager, Local, Manage { remove: Option<String> = suggested(Topic::Conditioning) }
+    "conditioning reactions", Manager, Home, CountReactions { enabled: bool = flag() }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -21,7 +22,7 @@ pub(crate) fn commands() -> Vec<Command> {
             .named(if action.is_reward() { "reward" } else { "punish" })
             .named(action.name())
     };
-    Action::ALL.iter().map(treat).chain([Manage::command()]).collect()
+    Action::ALL.iter().map(treat).chain([Manage::command(), CountReactions::command()]).collect()
 }
 
 impl Run for Treat {
@@ -134,5 +135,24 @@ impl Run for Manage {
         tx.remove_conditioning(cx.server(), id).await?;
         tx.commit().await?;
         cx.done(phrase!("conditioning-removed", entry = line))
+    }
+}
+
+impl Run for CountReactions {
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let mut tx = cx.write().await?;
+        tx.change_settings(cx.server(), |settings| settings.reactions_condition = self.enabled)
+            .await?;
+        if !self.enabled {
+            // A reaction that is taken back from now on would go unseen.
+            tx.clear_ratings(cx.server()).await?;
+        }
+        tx.commit().await?;
+        let gates =
+            [Capability::Reactions, Capability::Conditioning].map(|gate| cx.gate_reminder(gate));
+        match self.enabled {
+            true => cx.done_lines([Some(phrase!("reactions-count"))].into_iter().chain(gates)),
+            false => cx.done(phrase!("reactions-do-not-count")),
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use tabane_domain::{
-    Capability, Channel, ChannelId, ChannelSettings, Failure, ImageId, Named, Persona, PersonaId,
-    Phrase, Reach, ServerId, Settings, phrase, refuse, text,
+    Capability, Channel, ChannelId, ChannelRef, ChannelSettings, Failure, ImageId, Named, Persona,
+    PersonaId, Phrase, Reach, ServerId, Settings, phrase, refuse, text,
 };
 use tabane_engine::{Button, Caller, ChannelContext, Engine, FrontError};
 use tabane_llm::Model;
@@ -203,6 +203,21 @@ impl Cx<'_> {
     /// The named channel, or else this one.
     pub fn channel(&self, channel: Option<ChannelId>) -> &Channel {
         channel.and_then(|id| self.here.server.channels.get(&id)).unwrap_or(&self.here.channel)
+    }
+
+    /// A channel in which a persona is to post later, if it could now.
+    pub async fn destination(&self, at: ChannelRef) -> Result<ChannelContext> {
+        if at == at.server.as_a_whole() && !self.here.server.channels.contains_key(&at.channel) {
+            refuse!("option-missing", name = "channel");
+        }
+        let there = self.engine.context(at).await?;
+        if !there.is_on() {
+            refuse!("channel-is-off");
+        }
+        if there.front().is_ok_and(|front| !front.may_post(at)) {
+            refuse!("cannot-post-there", channel = &there.channel.name);
+        }
+        Ok(there)
     }
 
     /// The reach of `only_here`. In a channel that is off, nothing could ever find it again.

@@ -1,8 +1,8 @@
 //! Options as people type them, checked against their bounds and given their types.
 
 use tabane_domain::{
-    Account, BlockKind, ChannelId, ChannelMode, KeyLogic, Layout, Named, Phrase, PromptRole,
-    RoleId, Upload, UserId, limits, phrase, refuse, text,
+    Account, BlockKind, ChannelId, ChannelMode, InitiativeLevel, KeyLogic, Layout, Named, Phrase,
+    PromptRole, RoleId, Upload, UserId, limits, phrase, refuse, text,
 };
 use tabane_engine::ChannelContext;
 use tabane_llm::Shape;
@@ -214,5 +214,5 @@ from_value! {
     RoleId: Value::Role(id) => Some(id);
     ChannelId: Value::Channel(id) => Some(id);
     Upload: Value::File(upload) => Some(upload);
-    BlockKind, ChannelMode, KeyLogic, Layout, Preset, PromptRole, Shape: Value::Text(name) => Self::from_name(&name);
+    BlockKind, ChannelMode, InitiativeLevel, KeyLogic, Layout, Preset, PromptRole, Shape: Value::Text(name) => Self::from_name(&name);
 }

@@ -95,6 +95,8 @@ pub enum Topic {
     PresetChoice,
     PresetPrompt,
     McpServer,
+    Reminder,
+    Schedule,
     Zone,
 }
 

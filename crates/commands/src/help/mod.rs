@@ -1,15 +1,42 @@
 //! `/help` and the reference page, both made from the declarations.
 
-use tabane_domain::{Locale, text};
+mod first_steps;
+mod reference;
+mod usable;
 
+pub use self::reference::reference;
+use self::usable::is_usable;
 use crate::prelude::*;
-use crate::{Access, Kind, OptionSpec, Spec, Surface, description, specs};
+use crate::{Kind, Spec, Surface, description, specs};
 
-const GROUPS: &[&str] =
-    &["persona", "memory", "config", "server", "capabilities", "conditioning", "tool", "personal"];
+const TOPICS: &[&str] = &[
+    "persona",
+    "memory",
+    "config",
+    "server",
+    "capabilities",
+    "conditioning",
+    "reminder",
+    "tool",
+    "personal",
+    "guide",
+    "about",
+];
+/// The topics that are groups of commands.
+const GROUPS: &[&str] = TOPICS.split_at(TOPICS.len() - 2).0;
+
+/// Where something that a persona should know belongs, each with the command that puts it there.
+const PLACES: [(&str, &str); 6] = [
+    ("prompt", "persona prompt set"),
+    ("attribute", "persona attribute add"),
+    ("lore", "persona lore add"),
+    ("note", "config context-note set"),
+    ("server-memory", "memory server add"),
+    ("personal-memory", "memory personal add"),
+];
 
 command! {
-    "help", Anyone, Local, Help { topic: Option<String> = Kind::Choice(GROUPS) }
+    "help", Anyone, Local, Help { topic: Option<String> = Kind::Choice(TOPICS) }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -25,65 +52,49 @@ fn in_group(group: &str) -> impl Iterator<Item = &'static Spec> {
     found.into_iter()
 }
 
+fn may_use(cx: &Cx, path: &str) -> bool {
+    crate::find(path).is_some_and(|command| is_usable(cx, &command.spec))
+}
+
 impl Run for Help {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let line = |path: &str| format!("`/{path}` {}", cx.say(description(path)));
-        let Some(group) = self.topic else {
-            let introduction = match cx.server().is_local() {
-                true => phrase!("help-introduction-local"),
-                false => phrase!("help-introduction"),
-            };
-            let introduction =
-                introduction.with("name", &cx.here.records.setup.main_persona().name);
-            return cx.list(
-                introduction.clone(),
-                GROUPS.iter().map(|group| line(group)),
-                introduction,
-            );
-        };
-        let open = in_group(&group).filter(|spec| spec.access == Access::Anyone || cx.is_manager());
-        cx.list(description(&group), open.map(|spec| line(spec.path)), phrase!("managers-only"))
-    }
-}
-
-/// The body of `docs/commands.md`, for the test that keeps that page current.
-pub fn reference() -> String {
-    let say = |phrase: Phrase| phrase.text(Locale::English);
-    let row = |spec: &Spec| {
-        let option = |it: &OptionSpec| {
-            let mark = if it.required { "" } else { "?" };
-            format!(
-                "`{}{mark}` {}{}",
-                it.name,
-                say(spec.option_description(it.name)),
-                bounds(it.kind)
-            )
-        };
-        let options: Vec<_> = spec.options.iter().map(option).collect();
-        let who = if spec.access == Access::Manager { "M" } else { "" };
-        format!(
-            "| `/{}` | {} | {} | {who} |\n",
-            spec.path,
-            say(description(spec.path)),
-            options.join("<br>")
-        )
-    };
-    let section = |group: &&str| {
-        let rows: String = in_group(group).map(row).collect();
-        format!("## /{group}\n\n| Command | Does | Options | Who |\n|---|---|---|---|\n{rows}")
-    };
-    GROUPS.iter().chain(&["help"]).map(section).collect::<Vec<_>>().join("\n")
-}
-
-fn bounds(kind: Kind) -> String {
-    match kind {
-        Kind::Text { max_chars } => {
-            format!(" (up to {} characters)", text::grouped(max_chars as i64))
+        match self.topic.as_deref() {
+            None => start(cx).await,
+            Some("guide") => {
+                cx.done_lines(guide(cx).chain([phrase!("help-guide-notes")]).map(Some))
+            }
+            Some("about") => {
+                let days = cx.here.settings().retention_days;
+                cx.done(phrase!("introduction", name = &cx.here.lead().name, days = days))
+            }
+            Some(group) => {
+                let line =
+                    |spec: &Spec| format!("`/{}` {}", spec.path, cx.say(description(spec.path)));
+                let usable = in_group(group).filter(|spec| is_usable(cx, spec));
+                cx.list(description(group), usable.map(line), phrase!("help-nothing-usable"))
+            }
         }
-        Kind::Choice(choices) => format!(" (`{}`)", choices.join("`, `")),
-        Kind::Integer { min, max } => format!(" ({min} to {})", text::grouped(max)),
-        Kind::Number { min, max } => format!(" ({min} to {max})"),
-        Kind::File { max_bytes } => format!(" (up to {} MiB)", max_bytes.div_ceil(limits::MIB)),
-        Kind::Suggested(_) | Kind::Flag | Kind::User | Kind::Role | Kind::Channel => String::new(),
     }
+}
+
+async fn start(cx: &Cx<'_>) -> Outcome {
+    let steps = (1..).zip(first_steps::of_caller(cx).await?);
+    let steps = steps.map(|(number, step)| format!("{number}. {}", cx.say(step)));
+    let groups = GROUPS.iter().filter(|group| in_group(group).any(|spec| is_usable(cx, spec)));
+    let groups = groups.map(|group| format!("`{group}`")).collect::<Vec<_>>().join(" ");
+    let paragraphs = [
+        [cx.say(phrase!("help-heading"))].into_iter().chain(steps).collect::<Vec<_>>().join("\n"),
+        cx.answer_lines(guide(cx)).text,
+        cx.say(phrase!("help-more", groups = groups)),
+    ];
+    let text = paragraphs.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n");
+    Ok(Reply::Answer(Answer { text, ..Answer::default() }))
+}
+
+fn guide(cx: &Cx) -> impl Iterator<Item = Phrase> {
+    let open = PLACES.iter().filter(|(_, path)| may_use(cx, path));
+    let lines: Vec<_> = open
+        .map(|(place, path)| Phrase::new(format!("help-guide.{place}")).with("path", *path))
+        .collect();
+    (!lines.is_empty()).then(|| phrase!("help-guide-heading")).into_iter().chain(lines)
 }

@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use serde_json::json;
-use tabane_domain::{Failure, Note, UserId};
+use tabane_domain::{Failure, Locale, Note, UserId};
+use tabane_schedule::Reminder;
 
 use super::forget::{is_theirs_to_see, messages_of};
 use crate::prelude::*;
@@ -31,12 +32,26 @@ impl Run for Export {
         let (notes, shared): (Vec<_>, Vec<_>) = notes.iter().partition(|it| is_wholly_of(it, user));
         let (characters, visit) =
             (cx.store().characters_of(user).await?, cx.store().visit_of(user).await?);
+        let choices = cx.store().privacy_choices([user], &[]).await?;
+        let (schedules, reminders): (Vec<_>, Vec<_>) =
+            cx.store().reminders_of(user).await?.into_iter().partition(|it| it.is_schedule);
+        let timed = |it: &Reminder| {
+            let repeat = it.repeat.as_ref().map(|repeat| repeat.phrase().text(Locale::English));
+            json!({"id": it.id, "server": it.server, "channel": it.channel, "text": it.text, "set_at": it.set_at, "due": it.due, "repeat": repeat})
+        };
+        let (zone, ratings) =
+            (cx.store().agenda(cx.server(), user).await?.zone, cx.store().ratings_by(user).await?);
         let export = json!({
             "format": "tabane-personal-export",
             "version": 1,
             "exported_at": cx.now(),
             "user": user,
-            "hidden": cx.store().privacy_choices([user], &[]).await?.is_hidden(user),
+            "hidden": choices.is_hidden(user),
+            "allows_initiative": choices.allows_initiative(user),
+            "timezone": zone.as_ref().map(|zone| zone.name()),
+            "reminders": reminders.iter().map(timed).collect::<Vec<_>>(),
+            "schedules": schedules.iter().map(timed).collect::<Vec<_>>(),
+            "ratings": ratings.iter().map(|(reply, emoji)| json!({"message": reply, "emoji": emoji})).collect::<Vec<_>>(),
             "profiles": data.profiles.iter().map(|(server, it)| json!({
                 "server": server, "name": it.account.name, "handle": it.account.handle, "nickname": it.nickname, "aliases": it.aliases,
             })).collect::<Vec<_>>(),

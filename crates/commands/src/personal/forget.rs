@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
-    ChannelId, ConditioningId, Failure, Memory, MemoryId, Message, MessageId, ServerId, text,
+    ChannelId, ConditioningId, Failure, Memory, MemoryId, Message, MessageId, ReminderId, ServerId,
+    text,
 };
 use tabane_engine::Button;
 use tabane_search::matches;
@@ -33,6 +34,8 @@ struct Matches {
     messages: Vec<MessageId>,
     memories: Vec<MemoryId>,
     reasons: Vec<ConditioningId>,
+    #[serde(default)]
+    reminders: Vec<ReminderId>,
     summaries: Vec<ChannelId>,
     noted: Noted,
 }
@@ -114,6 +117,12 @@ impl Run for Forget {
             chosen.reasons.push(id);
             lines.push(phrase!("forget-reason", quote = quote(reason)));
         }
+        let mut reminders = cx.store().agenda(cx.server(), user).await?.reminders;
+        reminders.retain(|it| matches(&self.text, &it.text));
+        for reminder in reminders.iter().take(MAX_FORGOTTEN) {
+            chosen.reminders.push(reminder.id);
+            lines.push(phrase!("forget-reminder", id = reminder.id, quote = quote(&reminder.text)));
+        }
         let messages = self.messages(cx).await?;
         for message in messages.iter().take(MAX_FORGOTTEN) {
             chosen.messages.push(message.id);
@@ -139,7 +148,7 @@ impl Run for Forget {
         if lines.len() == 1 {
             return cx.done(phrase!("forget-nothing"));
         }
-        let found = [memories.len(), reasons.len(), messages.len()];
+        let found = [memories.len(), reasons.len(), reminders.len(), messages.len()];
         let more: usize = found.iter().map(|count| count.saturating_sub(MAX_FORGOTTEN)).sum();
         let more = more + more_noted;
         lines.extend((more > 0).then(|| phrase!("forget-more", count = more)));
@@ -158,7 +167,7 @@ impl Run for ConfirmForget {
         let chosen = serde_json::from_str(&self.matches)
             .ok()
             .filter(|it: &Matches| it.of == cx.caller.account.id);
-        let Matches { messages, memories, reasons, summaries, noted, .. } =
+        let Matches { messages, memories, reasons, reminders, summaries, noted, .. } =
             chosen.ok_or(phrase!("ticket-expired"))?;
         // First, so that a batch which loses a message too is still noted again without it.
         noted.remove(cx).await?;
@@ -166,10 +175,14 @@ impl Run for ConfirmForget {
         tx.forget_messages(cx.server(), &messages).await?;
         tx.remove_memories(cx.server(), &memories).await?;
         tx.forget_reasons(cx.server(), &reasons).await?;
+        for &id in &reminders {
+            tx.remove_reminder(id).await?;
+        }
         tx.clear_short_terms(&summaries).await?;
         cx.engine.turn_log().withdraw(&mut tx, cx.caller.account.id, &[cx.server()]).await?;
         tx.commit().await?;
-        let count = messages.len() + memories.len() + reasons.len() + summaries.len();
+        let count =
+            messages.len() + memories.len() + reasons.len() + reminders.len() + summaries.len();
         cx.done(phrase!("forget-done", count = count + noted.count()))
     }
 }

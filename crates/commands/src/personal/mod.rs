@@ -5,6 +5,7 @@ mod erase;
 mod export;
 mod forget;
 mod forget_noted;
+mod timing;
 
 use tabane_domain::{Capability, Person, text};
 use tabane_store::Visibility;
@@ -23,6 +24,7 @@ pub(crate) fn commands() -> Vec<Command> {
     [
         own_commands(),
         characters::commands(),
+        timing::commands(),
         forget::commands(),
         export::commands(),
         erase::commands(),

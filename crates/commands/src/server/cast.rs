@@ -98,10 +98,20 @@ impl Cx<'_> {
         self.check_present(&persona).map(|()| persona)
     }
 
-    pub fn check_present(&self, persona: &Persona) -> Result<()> {
-        if !self.here.is_present(persona.id) {
-            refuse!("cast-absent", name = &persona.name, names = names(&self.here));
-        }
-        Ok(())
+    /// [`Self::speaker`] for another channel.
+    pub fn speaker_in(&self, there: &ChannelContext, typed: Option<&str>) -> Result<Arc<Persona>> {
+        let persona = self.persona_or(typed, there.lead())?;
+        check_present(there, &persona).map(|()| persona)
     }
+
+    pub fn check_present(&self, persona: &Persona) -> Result<()> {
+        check_present(&self.here, persona)
+    }
+}
+
+fn check_present(here: &ChannelContext, persona: &Persona) -> Result<()> {
+    if !here.is_present(persona.id) {
+        refuse!("cast-absent", name = &persona.name, names = names(here));
+    }
+    Ok(())
 }

@@ -3,11 +3,14 @@
 mod access;
 mod cast;
 mod expressions;
+pub(crate) mod initiative;
 pub(crate) mod language;
+mod schedule;
 mod spending;
 mod stm;
 mod user_blacklist;
 mod visits;
+mod welcome;
 
 use tabane_domain::{
     AutoReply, ChannelId, ChannelMode, ChannelPrompt, ChannelRef, Upload, Zone, text,
@@ -56,6 +59,9 @@ pub(crate) fn commands() -> Vec<Command> {
         expressions::commands(),
         spending::commands(),
         stm::commands(),
+        welcome::commands(),
+        initiative::commands(),
+        schedule::commands(),
     ]
     .into_iter()
     .flatten()

@@ -23,6 +23,7 @@ pub enum Need {
     Webhooks,
     Files,
     Voice,
+    React,
 }
 
 pub struct Access {
@@ -94,6 +95,7 @@ impl Access {
                 Need::Webhooks => Permissions::MANAGE_WEBHOOKS,
                 Need::Files => Permissions::ATTACH_FILES,
                 Need::Voice => Permissions::SEND_VOICE_MESSAGES,
+                Need::React => Permissions::ADD_REACTIONS | guild.needed_to_read(at.channel),
             };
             match guild.permissions(at.channel) {
                 Some(held) if held.is_empty() => Permissions::VIEW_CHANNEL,

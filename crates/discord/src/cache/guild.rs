@@ -18,6 +18,8 @@ pub struct Guild {
     name: String,
     description: Option<String>,
     locale: Locale,
+    system_channel: Option<ChannelId>,
+    hides_joins: bool,
     pub roles: Vec<wire::Role>,
     pub own_roles: Vec<RoleId>,
     pub channels: HashMap<ChannelId, wire::Channel>,
@@ -41,6 +43,8 @@ impl Guild {
             name: String::new(),
             description: None,
             locale: Locale::default(),
+            system_channel: None,
+            hides_joins: false,
             channels: channels.filter(|it| !it.is_category()).map(|it| (it.id, it)).collect(),
             roles: std::mem::take(&mut guild.roles),
             own_roles: own.map(|member| member.roles).unwrap_or_default(),
@@ -57,6 +61,8 @@ impl Guild {
         self.has_unknown_audiences |= guild.roles.has_gaps;
         self.name = guild.name;
         self.owner = guild.owner_id;
+        self.system_channel = guild.system_channel_id;
+        self.hides_joins = guild.system_channel_flags & 1 != 0;
         self.description = guild.description.filter(|text| !text.is_empty());
         self.locale = Locale::from_tag(&guild.preferred_locale.unwrap_or_default());
     }
@@ -102,6 +108,36 @@ impl Guild {
     /// What the bot may do in a channel, or `None` if we do not know the channel.
     pub fn permissions(&self, channel: ChannelId) -> Option<Permissions> {
         self.permissions_of(Some(self.bot), &self.own_roles, channel)
+    }
+
+    /// What a member may do in a channel, or `None` if we cannot tell.
+    pub fn member_permissions(
+        &self,
+        user: UserId,
+        roles: &[RoleId],
+        channel: ChannelId,
+    ) -> Option<Permissions> {
+        match self.owner == Some(user) {
+            true => Some(Permissions::all()),
+            false => self
+                .permissions_of(Some(user), roles, channel)
+                .filter(|_| !self.has_unknown_audiences),
+        }
+    }
+
+    /// Where the bot can greet the server: its system channel, or else the oldest in which everyone talks.
+    pub fn entrance(&self) -> Option<ChannelId> {
+        let may_send = |held: Option<Permissions>| {
+            held.is_some_and(|it| it.contains(Permissions::SEND_MESSAGES))
+        };
+        let open = self
+            .channels
+            .values()
+            .filter(|it| it.is_text() && may_send(self.permissions(it.id)))
+            .map(|it| it.id);
+        open.min_by_key(|&id| {
+            (Some(id) != self.system_channel, !may_send(self.common_permissions(id)), id)
+        })
     }
 
     /// What a member without roles may do in a channel.
@@ -172,6 +208,11 @@ impl Guild {
             name: self.name.clone(),
             description: self.description.clone(),
             is_dm: false,
+            hides_joins: self.hides_joins
+                || self
+                    .system_channel
+                    .and_then(|it| self.permissions(it))
+                    .is_none_or(|held| held.is_empty()),
             locale: self.locale,
             roles: roles
                 .map(|it| Role {

@@ -5,9 +5,10 @@ pub(crate) mod guild;
 pub(crate) mod starters;
 mod updates;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use lru::LruCache;
 use parking_lot::{Mutex, RwLock};
@@ -23,6 +24,10 @@ const MANAGERS: usize = 10_000;
 
 pub struct Cache {
     guilds: RwLock<HashMap<ServerId, Guild>>,
+    /// The servers that the bot was in when it connected, until the gateway has described them.
+    expected: Mutex<HashSet<ServerId>>,
+    /// Set in the process that has shard 0.
+    pub serves_dms: AtomicBool,
     dms: Mutex<LruCache<ServerId, Arc<Server>>>,
     /// The nicknames that live messages showed, since fetched messages come without them.
     nicknames: Mutex<LruCache<(ServerId, UserId), Box<str>>>,
@@ -43,6 +48,8 @@ impl Default for Cache {
     fn default() -> Self {
         Self {
             guilds: RwLock::default(),
+            expected: Mutex::default(),
+            serves_dms: AtomicBool::new(false),
             dms: bounded(DMS),
             nicknames: bounded(NICKNAMES),
             managers: bounded(MANAGERS),
@@ -69,8 +76,14 @@ impl Cache {
         Some(change(guild))
     }
 
-    pub fn insert(&self, id: ServerId, guild: Guild) {
-        self.guilds.write().insert(id, guild);
+    pub fn expect(&self, servers: &[ServerId]) {
+        self.expected.lock().extend(servers);
+    }
+
+    /// Gives whether the bot has only now joined it.
+    pub fn insert(&self, id: ServerId, guild: Guild) -> bool {
+        let was_expected = self.expected.lock().remove(&id);
+        self.guilds.write().insert(id, guild).is_none() && !was_expected
     }
 
     pub fn retain(&self, keeps: impl Fn(ServerId) -> bool) {

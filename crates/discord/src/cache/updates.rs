@@ -1,7 +1,7 @@
 //! Applies the gateway's news of servers, roles, channels and threads to the cache.
 
 use serde::Deserialize;
-use tabane_domain::{ChannelId, RoleId, ServerId};
+use tabane_domain::{ChannelId, ChannelRef, RoleId, ServerId};
 use tabane_engine::Event;
 
 use super::guild::Guild;
@@ -115,9 +115,10 @@ impl Discord {
         }
         let (id, guild) = (news.id, Guild::new(news, self.bot.id));
         guild.channels.keys().for_each(|channel| self.webhooks.invalidate(*channel));
-        self.cache.insert(id, guild);
+        let entrance = guild.entrance().map(|channel| ChannelRef { server: id, channel });
+        let is_new = self.cache.insert(id, guild);
         self.access.forget_refusals(id);
-        Some(Event::Available(id))
+        Some(entrance.filter(|_| is_new).map_or(Event::Available(id), Event::Invited))
     }
 
     fn leave(&self, news: &wire::Guild) -> Option<Event> {

@@ -25,6 +25,8 @@ const INTENTS: Intents = Intents::GUILDS
     .union(Intents::GUILD_WEBHOOKS)
     .union(Intents::GUILD_MESSAGES)
     .union(Intents::DIRECT_MESSAGES)
+    .union(Intents::GUILD_MESSAGE_REACTIONS)
+    .union(Intents::DIRECT_MESSAGE_REACTIONS)
     .union(Intents::MESSAGE_CONTENT);
 const HELLO: u8 = 10;
 /// What the WebSocket standard calls a close that has no code.

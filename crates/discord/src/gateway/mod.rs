@@ -225,6 +225,7 @@ impl ShardRunner {
     fn on_ready(&self, shard: ShardId, json: &str) {
         let Some(mut servers) = wire::Ready::servers(json) else { return };
         tracing::info!(shard = shard.number(), servers = servers.len(), "connected to Discord");
+        self.discord.cache.expect(&servers);
         servers.sort_unstable();
         let has_left = move |id: ServerId| {
             shards::of_server(id, shard.total()) == shard.number()
@@ -233,6 +234,7 @@ impl ShardRunner {
         self.discord.cache.retain(|id| !has_left(id));
         self.engine.upkeep().reconcile_servers(has_left);
         if shard.number() == 0 {
+            self.discord.cache.serves_dms.store(true, Ordering::Relaxed);
             // Servers are announced again one by one, but DMs are not.
             for dm in self.discord.cache.dms() {
                 self.engine.notify(Event::Available(dm));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use tabane_domain::{ChannelId, ChannelRef, MessageId, ServerId, Speaker};
+use tabane_domain::{ChannelId, ChannelRef, MessageId, ReactionChange, ServerId, Speaker, UserId};
 use tabane_engine::{Event, FrontError};
 
 use crate::front::Discord;
@@ -38,6 +38,17 @@ struct Deletion {
     ids: Vec<MessageId>,
 }
 
+/// The fields of all the events about reactions.
+#[derive(Deserialize)]
+struct Reacting {
+    guild_id: Option<ServerId>,
+    channel_id: ChannelId,
+    message_id: MessageId,
+    user_id: Option<UserId>,
+    emoji: Option<wire::ReactionEmoji>,
+    member: Option<wire::Member>,
+}
+
 /// A DM is a server of its own, under its channel's id.
 pub fn channel_ref(guild: Option<ServerId>, channel: ChannelId) -> ChannelRef {
     ChannelRef { server: guild.unwrap_or(ServerId(channel.0)), channel }
@@ -62,6 +73,9 @@ impl Relay {
             "MESSAGE_UPDATE" => self.on_edit(serde_json::from_str(json)?),
             "MESSAGE_DELETE" | "MESSAGE_DELETE_BULK" => {
                 self.on_deletion(serde_json::from_str(json)?)
+            }
+            _ if name.starts_with("MESSAGE_REACTION_") => {
+                self.on_reaction(name, serde_json::from_str(json)?)
             }
             "GUILD_MEMBERS_CHUNK" => {
                 self.discord.members.take_in(&self.discord.cache, serde_json::from_str(json)?)
@@ -115,7 +129,11 @@ impl Relay {
         if let Some(webhook) = webhook {
             discord.sent.record_echo(at.channel, webhook, source.id);
         }
+        let has_joined = source.is_join() && source.author.as_ref().is_some_and(|it| !it.bot);
         let message = discord.convert(at.server, source);
+        if has_joined {
+            return (self.notify)(Event::Joined(at.server, message.author));
+        }
         let mentions_bot = message.mentions.iter().any(|it| it.id == discord.bot.id);
         if mentions_bot && message.speaker == Speaker::Member {
             discord.starters.note_mention(&message);
@@ -152,6 +170,31 @@ impl Relay {
             self.discord.starters.revise(at.channel, id, None);
         }
         self.emit(at, Event::Deleted(at, ids));
+    }
+
+    fn on_reaction(self: &Arc<Self>, name: &str, event: Reacting) {
+        let (at, cache) = (channel_ref(event.guild_id, event.channel_id), &self.discord.cache);
+        if let (Some(user), Some(member)) = (event.user_id, &event.member) {
+            cache.note_roles(at.server, user, member);
+        }
+        let change = match (name, event.emoji.map(|emoji| emoji.label()), event.user_id) {
+            ("MESSAGE_REACTION_ADD", Some(emoji), Some(by)) => ReactionChange::Added { emoji, by },
+            ("MESSAGE_REACTION_REMOVE", Some(emoji), Some(by)) => {
+                ReactionChange::Removed { emoji, by }
+            }
+            ("MESSAGE_REACTION_REMOVE_EMOJI" | "MESSAGE_REACTION_REMOVE_ALL", emoji, _) => {
+                ReactionChange::Cleared(emoji)
+            }
+            _ => return,
+        };
+        if event.guild_id.is_none() && cache.open_dm(at.channel) {
+            (self.notify)(Event::Available(at.server));
+        }
+        if event.guild_id.is_none()
+            || cache.read(at.server, |guild| guild.channels.contains_key(&at.channel)) == Some(true)
+        {
+            self.emit(at, Event::Reacted(at, event.message_id, change));
+        }
     }
 
     fn on_thread(self: &Arc<Self>, thread: wire::Channel) {

@@ -8,7 +8,9 @@ use tabane_net::root_cause;
 pub mod code {
     pub const UNKNOWN_CHANNEL: u32 = 10_003;
     pub const UNKNOWN_SERVER: u32 = 10_004;
+    pub const UNKNOWN_MEMBER: u32 = 10_007;
     pub const UNKNOWN_MESSAGE: u32 = 10_008;
+    pub const UNKNOWN_USER: u32 = 10_013;
     pub const UNKNOWN_WEBHOOK: u32 = 10_015;
     pub const WEBHOOKS_FULL_IN_CHANNEL: u32 = 30_007;
     pub const WEBHOOKS_FULL_IN_SERVER: u32 = 30_058;

@@ -185,7 +185,7 @@ impl Rest {
                 wait(self.limiter.reserve()).await?;
             }
             let method = Method::from_bytes(route.method().name().as_bytes()).unwrap_or_default();
-            let is_post = method == Method::POST;
+            let has_body = [Method::POST, Method::PUT].contains(&method);
             let mut request =
                 self.client.request(method, format!("{}/api/v10/{path}", self.origin));
             if needs_bot
@@ -195,7 +195,7 @@ impl Rest {
                 request = request.header(AUTHORIZATION, value);
             }
             let request = match body {
-                Body::Empty if is_post => request.header("content-length", 0).timeout(TIMEOUT),
+                Body::Empty if has_body => request.header("content-length", 0).timeout(TIMEOUT),
                 Body::Empty => request.timeout(TIMEOUT),
                 Body::Json(json) | Body::WithFiles(json, []) => request.json(json).timeout(TIMEOUT),
                 Body::WithFile(json, file) => {

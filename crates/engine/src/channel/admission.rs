@@ -71,10 +71,3 @@ impl Channels {
         Ok(())
     }
 }
-
-/// Whether someone's roles let them call a persona.
-pub(super) fn has_access(here: &ChannelContext, member: UserId) -> bool {
-    let Ok(front) = here.front() else { return true };
-    front.is_manager(here.at(), member)
-        || here.settings().access.admits(&front.roles(here.at(), member))
-}

@@ -2,7 +2,6 @@
 
 use tabane_domain::{Message, Speaker, aside};
 
-use super::admission::has_access;
 use super::sync::Storing;
 use super::trigger::Addressing;
 use super::worker::Worker;
@@ -31,7 +30,7 @@ impl Worker {
         };
         let is_further_line = match called.is_empty() {
             true => !aside::is_aside(&message.text) && !self.channels.is_for_another(here, message),
-            false => called.iter().all(|&it| it == persona) && has_access(here, message.author.id),
+            false => called.iter().all(|&it| it == persona) && here.has_access(message.author.id),
         };
         Ok(is_further_line && self.turns.restart_with(message, !called.is_empty()).await)
     }

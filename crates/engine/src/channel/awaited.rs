@@ -1,9 +1,11 @@
 //! A persona has asked someone a question, so their next message needs no mention.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, Message, MessageId, PersonaId, Speaker, UserId, markup, text};
+use tabane_domain::{
+    Cause, ChannelId, Message, MessageId, PersonaId, Speaker, UserId, markup, text,
+};
 use tabane_reply::{closing_question, vocatives};
 
 use super::Channels;
@@ -11,13 +13,15 @@ use crate::context::ChannelContext;
 use crate::util::lru;
 
 const ANSWER_WITHIN: SignedDuration = SignedDuration::from_mins(2);
+/// Whoever is asked out of the blue is seldom there at the time.
+const ANSWER_LATER_WITHIN: SignedDuration = SignedDuration::from_hours(12);
 /// Models like to end on a question, so without a limit they would never let anyone go.
 const MAX_IN_A_ROW: usize = 2;
 
 #[derive(Clone, Copy, Default)]
 struct Awaited {
-    /// The message that asks, with who wrote it and when that was finished.
-    question: Option<(MessageId, PersonaId, MessageId)>,
+    /// The message that asks, with who wrote it and until when it waits.
+    question: Option<(MessageId, PersonaId, Timestamp)>,
     /// It has had its answer, which a proxy may yet post again.
     is_answered: bool,
     /// How many of this person's messages in a row have counted as answers.
@@ -34,7 +38,13 @@ impl Default for AwaitedAnswers {
 
 impl Channels {
     /// Notes whether a persona's latest words to `asker` end on a question, and to whom.
-    pub(super) fn note_question(&self, here: &ChannelContext, reply: &Message, asker: UserId) {
+    pub(super) fn note_question(
+        &self,
+        here: &ChannelContext,
+        reply: &Message,
+        asker: UserId,
+        cause: Option<&Cause>,
+    ) {
         let Some(persona) = reply.persona().filter(|_| !reply.text.is_empty()) else { return };
         let mut all = self.awaited.0.lock();
         if let Some(earlier) = all.peek_mut(&(reply.channel, asker)) {
@@ -44,11 +54,14 @@ impl Channels {
         let mut asked = spoken_to(here, question);
         let pinged = reply.mentions.iter().map(|it| it.id);
         asked.extend(pinged.filter(|&id| question.contains(&markup::mention(id))));
-        asked.extend(asked.is_empty().then_some(asker));
-        let now = MessageId::first_at(self.services.clock.now());
+        let is_to_all = matches!(cause, Some(Cause::Schedule { .. }));
+        asked.extend((asked.is_empty() && !is_to_all).then_some(asker));
+        let is_follow_up = matches!(cause, Some(Cause::FollowUp(_)));
+        let until = self.services.clock.now()
+            + if is_follow_up { ANSWER_LATER_WITHIN } else { ANSWER_WITHIN };
         for person in asked {
             let awaited = all.get_or_insert_mut((reply.channel, person), Awaited::default);
-            (awaited.question, awaited.is_answered) = (Some((reply.id, persona, now)), false);
+            (awaited.question, awaited.is_answered) = (Some((reply.id, persona, until)), false);
         }
     }
 
@@ -64,8 +77,8 @@ impl Channels {
         let is_repost = message.speaker == Speaker::Proxy;
         let is_open = !std::mem::replace(&mut awaited.is_answered, true) || is_repost;
         let in_a_row = awaited.in_a_row.saturating_sub(usize::from(is_repost));
-        let stands = |&(question, _, asked_at): &(MessageId, PersonaId, MessageId)| {
-            self.services.clock.now().duration_since(asked_at.sent_at()) <= ANSWER_WITHIN
+        let stands = |&(question, _, until): &(MessageId, PersonaId, Timestamp)| {
+            self.services.clock.now() <= until
                 && (here.records.state.refreshed_at(message.channel).next()..message.id)
                     .contains(&question)
                 && self.windows.find(message.channel, question).is_some()

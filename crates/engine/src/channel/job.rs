@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tabane_domain::{Message, MessageId, PersonaId, TurnId};
+use tabane_domain::{Message, MessageId, PersonaId, ReactionChange, TurnId};
 use tabane_store::PostRecord;
 use tokio::sync::oneshot;
 
@@ -23,6 +23,7 @@ pub(super) enum Job {
     /// The words in a message's recording.
     Heard(Arc<Message>, String, HeardFor, ReplyTo<()>),
     Deleted(Vec<MessageId>),
+    Reacted(MessageId, ReactionChange),
     Moved(MessageId),
     ChannelDeleted,
     /// A post that the store failed to take. An erase finds a reply only by its record.

@@ -51,7 +51,7 @@ impl Lately {
         // A draft is kept no longer than its turn, since nothing that erases words would find it here.
         requests.push_back((
             turn,
-            TurnRequest { draft: None, awaits_repost: false, ..request.clone() },
+            TurnRequest { draft: None, awaits_repost: false, delivery: None, ..request.clone() },
         ));
     }
 
@@ -109,7 +109,10 @@ impl Channels {
         let is_meant = |asker: UserId| only_of.is_none_or(|own| own == asker);
         if let Some(requests) = self.lately.requests.lock().get(&channel) {
             let is_open = |(turn, request): &&(TurnId, TurnRequest)| {
-                *turn > answered && turn.0 > refreshed_at.0 && is_meant(request.asker.id)
+                request.cause.is_none()
+                    && *turn > answered
+                    && turn.0 > refreshed_at.0
+                    && is_meant(request.asker.id)
             };
             let mut found = requests.iter().rfind(is_open).cloned();
             if let Some((_, request)) = &mut found {

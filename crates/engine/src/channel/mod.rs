@@ -11,11 +11,13 @@ mod awaited;
 mod chat_log;
 mod default_name;
 mod document;
+mod interests;
 mod job;
 mod lately;
 mod listening;
 mod proxy;
 mod queue;
+mod reactions;
 mod sync;
 mod transcription;
 mod transcripts;
@@ -32,8 +34,8 @@ use async_trait::async_trait;
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use tabane_domain::{
-    ChannelId, ChannelRef, Failure, Message, MessageId, Persona, ServerId, Shared, Speaker, TurnId,
-    UserId, phrase,
+    ChannelId, ChannelRef, Failure, Message, MessageId, Persona, ReactionChange, ServerId, Shared,
+    Speaker, TurnId, UserId, phrase,
 };
 use tabane_store::PostRecord;
 use tokio::sync::{mpsc, oneshot};
@@ -50,6 +52,7 @@ use crate::util::log_failure;
 use crate::windows::{Window, Windows};
 use admission::Cooldowns;
 use awaited::AwaitedAnswers;
+use jiff::SignedDuration;
 use job::{Job, ReplyTo};
 use lately::Lately;
 use listening::Listening;
@@ -64,9 +67,12 @@ pub use archive::Intake;
 pub use document::DOCUMENT_MESSAGES;
 pub use trigger::Addressing;
 
-/// Past this many waiting jobs, new messages are dropped and fetched again later. Deletions and
-/// commands are never dropped.
+/// Past this many waiting jobs, new messages and reactions are dropped and fetched again later.
+/// Deletions and commands are never dropped.
 const MAX_WAITING_JOBS: usize = 1_000;
+
+/// How often a channel with initiative is looked at for a thread to follow up.
+pub(crate) const FOLLOW_UP_EVERY: SignedDuration = SignedDuration::from_hours(1);
 
 pub struct Channels {
     pub(crate) services: Shared<Services>,
@@ -80,6 +86,7 @@ pub struct Channels {
     pub(crate) auto_replies: AutoReplies,
     pub(crate) awaited: AwaitedAnswers,
     pub(crate) cooldowns: Cooldowns,
+    pub(crate) interests: interests::KnownInterests,
     pub(crate) last_reposts: LastReposts,
     pub(crate) lately: Lately,
     pub(crate) listening: Listening,
@@ -100,7 +107,7 @@ impl Channels {
             self.tasks.spawn(Worker::new(self.clone(), at).run(received));
             Inbox { server: at.server, jobs, waiting: 0 }
         });
-        if inbox.waiting >= MAX_WAITING_JOBS && matches!(job, Job::Created(..)) {
+        if inbox.waiting >= MAX_WAITING_JOBS && matches!(job, Job::Created(..) | Job::Reacted(..)) {
             metrics::counter!("tabane_dropped_messages_total").increment(1);
             return self.windows.mark_stale(at);
         }
@@ -149,6 +156,15 @@ impl Channels {
         self.send(at, Job::Deleted(ids));
     }
 
+    pub(crate) fn on_reaction(
+        self: &Arc<Self>,
+        at: ChannelRef,
+        id: MessageId,
+        change: ReactionChange,
+    ) {
+        self.send(at, Job::Reacted(id, change));
+    }
+
     pub(crate) fn on_move(self: &Arc<Self>, at: ChannelRef, id: MessageId) {
         self.send(at, Job::Moved(id));
     }
@@ -179,6 +195,21 @@ impl Channels {
         ReplyPoster::new(&self.services, self, here, persona, turn, &caller.account)?
             .finish(text, Vec::new())
             .await
+    }
+
+    /// Posts a ready text in place of the turn that a request with a cause would get.
+    pub(crate) async fn post_caused(
+        self: &Arc<Self>,
+        here: &ChannelContext,
+        request: &TurnRequest,
+        text: &str,
+    ) -> Result<()> {
+        let (window, persona) =
+            (self.window(here.at()).await?, here.persona(request.persona)?.clone());
+        let turn = TurnId(self.services.clock.fresh_id().0);
+        let mut poster =
+            ReplyPoster::new(&self.services, self, here, persona, turn, &request.asker)?;
+        poster.finish_caused(request, &window, text, Vec::new()).await
     }
 
     /// Queues a turn that no message triggered.

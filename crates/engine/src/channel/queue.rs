@@ -59,6 +59,10 @@ impl TurnQueue {
         self.running.as_ref().map(|running| (running.id, &running.request))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.running.is_none() && self.waiting.is_empty()
+    }
+
     /// Waits for the running turn to end. `None` at once if there is none.
     pub async fn end(&mut self) -> Option<(TurnRequest, Ending)> {
         let ending = self.running.as_mut()?.end().await;

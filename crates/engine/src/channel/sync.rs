@@ -247,7 +247,8 @@ impl Channels {
         for message in &mut page.messages {
             // Only we can edit our own messages, and the store has them without any name in front.
             if let Some(own) = stored.get(&message.id).filter(|it| it.persona().is_some()) {
-                *message = own.clone();
+                *message =
+                    Message { reactions: std::mem::take(&mut message.reactions), ..own.clone() };
             }
         }
         let (known, new): (Vec<_>, Vec<_>) =

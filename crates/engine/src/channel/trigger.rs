@@ -182,7 +182,7 @@ impl AutoReplies {
 
 /// The folded text without links and tags: a persona's name inside a link or an emoji's name calls
 /// nobody.
-fn without_links_and_tags(said: &str) -> String {
+pub(super) fn without_links_and_tags(said: &str) -> String {
     let said = text::key(said);
     let (mut plain, mut rest) = (String::new(), said.as_str());
     while let Some(start) = ["http://", "https://"]

@@ -116,6 +116,7 @@ impl Worker {
             Job::Deleted(ids) => {
                 self.deleted(&ids).await.inspect_err(|_| self.retry(Job::Deleted(ids)))
             }
+            Job::Reacted(id, change) => self.reacted(id, &change).await,
             Job::Moved(id) => self.moved(id).await,
             Job::ChannelDeleted => {
                 self.turns.stop(WhichTurns::All).await;
@@ -248,10 +249,18 @@ impl Worker {
             channels.note_channel_of_hidden(&mut here, message.author.id).await?;
         }
 
-        let requests = match self.restarts_turn(&here, &message, addressing).await? {
+        let mut requests = match self.restarts_turn(&here, &message, addressing).await? {
             true => Vec::new(),
             false => channels.requests(&here, &message, addressing).await?,
         };
+        // In a playground, a message that wants no reply stands for people's talk among themselves.
+        let is_talk = addressing != Addressing::Nobody || self.at.server.is_local();
+        if !requests.is_empty() {
+            log_failure("noting an answer", channels.note_call(&here).await);
+        } else if is_talk && self.turns.is_empty() {
+            let joining = channels.joins_talk(&mut here, &message).await;
+            requests.extend(log_failure("testing for an interest", joining).flatten());
+        }
         if !requests.is_empty() || !here.front()?.keeps_history() {
             if let Some(trouble) = channels.ensure_window(&mut here, Storing::Begin).await? {
                 channels.notices.post_throttled(
@@ -402,10 +411,11 @@ impl Worker {
         }
         if let Some(message) = &message {
             self.channels.windows.put(Message::clone(message));
+            let cause = self.turns.running().and_then(|(_, request)| request.cause.as_ref());
             record
                 .asker
                 .into_iter()
-                .for_each(|asker| self.channels.note_question(&here, message, asker));
+                .for_each(|asker| self.channels.note_question(&here, message, asker, cause));
         }
         let durability =
             if by == PostedBy::Command { Durability::OnDisk } else { Durability::Quick };

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use tabane_domain::{
-    Capability, ChannelMode, Named, Phrase, RoleAccess, RoleId, Server, Settings, phrase,
+    Capability, ChannelMode, InitiativeLevel, Named, Phrase, RoleAccess, RoleId, Server, Settings,
+    phrase,
 };
 use tabane_llm::Model;
 
@@ -88,6 +89,8 @@ pub async fn capability_lines(
     lines.extend(here.hides_past().then(|| phrase!("channel-hides-past")));
     let is_starter = |reason: &Phrase| reason.key() == "notes-starter";
     lines.extend(here.notes_model(&services.models).err().filter(is_starter));
+    let level = here.initiative().map_or(InitiativeLevel::Off, |it| it.level);
+    lines.push(phrase!("capabilities-initiative", level = level.name()));
     lines.extend(call_limit_lines(here));
     lines.extend(services.mcp.names().into_iter().map(|name| {
         phrase!(

@@ -28,6 +28,12 @@ impl ChannelContext {
         self.cast().first().map_or_else(|| self.records.setup.main_persona(), |&it| it.clone())
     }
 
+    /// The persona that was chosen for a later post, or the lead if it is no longer here.
+    pub fn chosen_or_lead(&self, chosen: Option<PersonaId>) -> Arc<Persona> {
+        let present = self.present().into_iter().find(|it| Some(it.id) == chosen);
+        present.map_or_else(|| self.lead(), Arc::clone)
+    }
+
     pub fn characters(&self) -> Characters<'_> {
         Characters::new(&self.records.people, &self.channel, self.settings())
     }

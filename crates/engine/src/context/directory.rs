@@ -37,6 +37,11 @@ impl Directory {
         self.fronts.read().iter().any(|front| front.keeps_history())
     }
 
+    /// See [`Front::open_dm`].
+    pub(crate) fn open_dm(&self, dm: ServerId) -> bool {
+        self.fronts.read().iter().any(|front| front.open_dm(dm))
+    }
+
     pub fn front_of(&self, server: ServerId) -> Option<(Arc<dyn Front>, Arc<Server>)> {
         self.fronts.read().iter().find_map(|front| Some((front.clone(), front.server(server)?)))
     }

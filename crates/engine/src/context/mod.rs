@@ -5,6 +5,7 @@ mod cast;
 mod choices;
 mod directory;
 mod notes;
+mod reminders;
 mod visit;
 
 use std::sync::Arc;
@@ -13,8 +14,8 @@ use jiff::Timestamp;
 use tabane_domain::audience::{ChannelLineage, hides_past, may_surface};
 use tabane_domain::{
     BlockKind, Capability, Channel, ChannelId, ChannelMode, ChannelRef, ChannelSettings, Document,
-    Locale, Memory, MessageId, Persona, PersonaId, Reach, Server, Settings, UserBlock, UserId,
-    phrase,
+    Initiative, InitiativeLevel, Locale, Memory, MessageId, Persona, PersonaId, Reach, Server,
+    Settings, UserBlock, UserId, phrase,
 };
 use tabane_store::Records;
 
@@ -148,6 +149,13 @@ impl ChannelContext {
         own(channel).or_else(|| own(self.lineage(channel)?.thread?.parent))
     }
 
+    /// How personas may speak first here. A thread does not take it from its parent, or each would
+    /// have a day's limit of its own.
+    pub fn initiative(&self) -> Option<&Initiative> {
+        let own = self.records.state.channels.get(&self.channel.id)?.settings.initiative.as_ref();
+        own.filter(|it| it.level != InitiativeLevel::Off && self.visit.is_none())
+    }
+
     /// A thread is as its parent. A DM never is.
     pub fn is_age_restricted(&self) -> bool {
         let parent = self.channel.thread.and_then(|it| self.server.channels.get(&it.parent));
@@ -175,6 +183,12 @@ impl ChannelContext {
     /// The first message that retention still covers.
     pub fn oldest_retained(&self, now: Timestamp) -> MessageId {
         self.settings().oldest_retained(now)
+    }
+
+    /// Whether someone's roles let them call a persona.
+    pub fn has_access(&self, member: UserId) -> bool {
+        let (Ok(front), at) = (self.front(), self.at()) else { return true };
+        front.is_manager(at, member) || self.settings().access.admits(&front.roles(at, member))
     }
 
     /// The blocks in force. A manager's stay so even while personas may not block anyone.

@@ -1,6 +1,7 @@
 //! All the reading that a prompt needs, and its one privacy filter: what comes out may be heard here.
 
 mod attachments;
+mod causes;
 mod filter;
 mod knowledge;
 mod links;
@@ -8,6 +9,7 @@ mod notes;
 mod people;
 mod pictures;
 mod queues;
+mod reactions;
 mod short_term;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -16,7 +18,8 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use tabane_domain::{
-    Capability, Conditioning, Layout, Message, MessageId, Persona, Provenance, Speaker, UserBlock,
+    Capability, Cause, Conditioning, Layout, Message, MessageId, Persona, Provenance, Speaker,
+    UserBlock, UserId,
 };
 use tabane_llm::ModelInfo;
 use tabane_prompt::{Capacity, Scene};
@@ -71,24 +74,37 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
     let (now, setup) = (gatherer.clock.now(), &here.records.setup);
     let (persona, asker) = (here.persona(request.persona)?, &request.asker);
     let scope = here.scope(&here.audible_channels(), here.blocked(persona.id, now), now);
-    let (short_terms, mut answered) =
-        tokio::try_join!(short_term::read(input, &scope, now), answered(gatherer, &window))?;
+    let (short_terms, mut answered, ratings, agenda, followed_up) = tokio::try_join!(
+        short_term::read(input, &scope, now),
+        answered(gatherer, &window),
+        reactions::ratings(input, &scope),
+        causes::agenda(input),
+        causes::followed_up(input, &scope)
+    )?;
 
     let named = people::named_in(here, &window);
     let filter = {
         let all = window.iter().chain(answered.values()).chain(short_terms.messages());
         let messages: Vec<&Message> = all.map(AsRef::as_ref).collect();
-        let choices =
-            gatherer.store.privacy_choices(people::of_interest(input, &named), &messages).await?;
+        let people = people::of_interest(input, &named)
+            .into_iter()
+            .chain(reactions::people(&window, &ratings));
+        let choices = gatherer.store.privacy_choices(people.collect::<Vec<_>>(), &messages).await?;
         let (blocked, replies_to_asker) =
             (here.blocked(persona.id, now), replies_to_asker(input, &messages).await?);
-        PrivacyFilter { here, asker: asker.id, blocked, choices, replies_to_asker }
+        // Only a turn that someone asks for at this moment may use what they keep from others.
+        let asker = if request.cause.is_none() { asker.id } else { UserId::default() };
+        PrivacyFilter { here, asker, blocked, choices, replies_to_asker }
     };
     window.retain(|message| filter.shows(message));
+    reactions::filter(&mut window, &filter);
     answered.retain(|_, message| filter.shows(message));
     let history = history(input, &window, short_terms.window_start());
 
-    let (said, first_asked) = asked(request, &history);
+    let (said, first_asked) = match causes::subject(request, followed_up.as_ref()) {
+        Some(subject) => (subject.to_owned(), history.len()),
+        None => asked(request, &history),
+    };
     let context = &history[..first_asked];
     let query =
         RecallQuery { here, text: &said, context, asker, persona, now, is_deliberate: false };
@@ -146,7 +162,10 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
             .map(|it| it.id)
             .filter(|id| request.triggers.contains(id))
             .collect(),
-        may_stay_silent: request.is_automatic,
+        may_stay_silent: request.is_automatic
+            || request.cause.as_ref().is_some_and(Cause::is_initiative),
+        cause: request.cause.clone(),
+        asker_zone: agenda.zone,
         continues: request.continues,
         was_cut_off: request.was_cut_off,
         draft: request.draft.clone(),
@@ -156,7 +175,10 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         hint: request.hint.clone(),
         descriptions: setup.descriptions.clone(),
         summary: short_term.summary,
-        wants_summary: short_term.is_summary_due && !is_private && !keeps_story,
+        wants_summary: short_term.is_summary_due
+            && !is_private
+            && !keeps_story
+            && request.cause.is_none(),
         window_start: short_terms.window_start(),
         channel_names: channels.into_iter().map(|id| (id, here.channel_name(id))).collect(),
         lore: knowledge::lore(input, persona, &window, &history, seed),
@@ -172,6 +194,9 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
         knowledge_base: consulted.base,
         links: provenance.traced(links),
         conditioning: provenance.traced(conditioning(&filter, persona)),
+        ratings: provenance.traced(reactions::rated_replies(ratings, &filter)),
+        reminders: provenance.traced(agenda.reminders),
+        followed_up: provenance.traced(followed_up),
         history: provenance.traced(history),
         answered: provenance.traced(answered),
         // These are on messages that are traced above.
@@ -197,6 +222,9 @@ async fn replies_to_asker(
     let GatherInput { gatherer, here, request, .. } = *input;
     if !here.hides_past() {
         return Ok(None);
+    }
+    if request.cause.is_some() {
+        return Ok(Some(HashSet::new()));
     }
     let replies: Vec<_> =
         messages.iter().filter(|it| it.persona().is_some()).map(|it| it.id).collect();

@@ -73,6 +73,11 @@ fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source)
         (_, Source::Memory(id)) if server.is_playground() => {
             item("memory personal edit", "memory personal remove", "id", id)
         }
+        (_, Source::Reminder(id)) if server.is_playground() => Edits {
+            remove: Some("reminder remove"),
+            option: Some(("id", id.to_string())),
+            ..Edits::default()
+        },
         _ => Edits::default(),
     }
 }

@@ -1,16 +1,17 @@
 //! Runs the jobs that are due. Each is a leased row in the database, so it outlives a kill, and no two
 //! processes run it at once.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::SignedDuration;
 use tabane_domain::{Named, Shared};
 use tabane_store::{Job, JobKind, Lease};
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
 
-use super::Upkeep;
+use super::{FollowUps, Reminders, Upkeep};
 use crate::Result;
 use crate::context::Directory;
 use crate::leases::{Next, lease_end};
@@ -36,12 +37,16 @@ pub struct Runner {
     pub(crate) directory: Arc<Directory>,
     pub(crate) upkeep: Arc<Upkeep>,
     pub(crate) note_taker: Arc<NoteTaker>,
+    pub(crate) reminders: Reminders,
+    pub(crate) follow_ups: Arc<FollowUps>,
 }
 
 /// How many jobs of a kind one process runs at once.
 fn places(kind: JobKind) -> usize {
     match kind {
-        JobKind::Notes => 4,
+        // Many channels have theirs on the hour, and each mostly waits.
+        JobKind::Reminders => 128,
+        JobKind::Notes | JobKind::FollowUp => 4,
         // Catching up is paced against Discord's rate limit.
         JobKind::CatchUp | JobKind::Sweep => 1,
     }
@@ -49,14 +54,43 @@ fn places(kind: JobKind) -> usize {
 
 impl Runner {
     pub(crate) fn start(self: &Arc<Self>) {
-        for &kind in JobKind::ALL {
-            self.tasks.spawn_background(self.clone().keep_running(kind));
+        let alarms: HashMap<_, _> =
+            JobKind::ALL.iter().map(|&kind| (kind, Arc::new(Notify::new()))).collect();
+        for (&kind, alarm) in &alarms {
+            self.tasks.spawn_background(self.clone().keep_running(kind, alarm.clone()));
+        }
+        self.tasks.spawn_background(self.clone().keep_watch(alarms));
+    }
+
+    /// For whoever has scheduled a job that may be due before the next look.
+    pub fn wake(&self) {
+        self.tasks.jobs.send_replace(());
+    }
+
+    /// Rings the alarm of each kind that has a job due. That takes one statement for all.
+    async fn keep_watch(self: Arc<Self>, alarms: HashMap<JobKind, Arc<Notify>>) {
+        let (Services { store, clock, .. }, mut woken) =
+            (&*self.services, self.tasks.jobs.subscribe());
+        let mut pause = POLL;
+        loop {
+            // Whether it was woken or has waited long enough, it looks.
+            let _ = timeout(pause, woken.changed()).await;
+            sleep(SETTLE).await;
+            woken.mark_unchanged();
+            let now = clock.now();
+            let outlook = log_failure("looking for jobs", store.outlook(now, now + POLL).await)
+                .unwrap_or_default();
+            outlook
+                .due
+                .iter()
+                .filter_map(|kind| alarms.get(kind))
+                .for_each(|alarm| alarm.notify_one());
+            pause = outlook.next.map_or(POLL, |next| next.duration_since(now).unsigned_abs());
         }
     }
 
-    async fn keep_running(self: Arc<Self>, kind: JobKind) {
-        let (places, mut woken) =
-            (Arc::new(Semaphore::new(places(kind))), self.tasks.jobs.subscribe());
+    async fn keep_running(self: Arc<Self>, kind: JobKind, alarm: Arc<Notify>) {
+        let places = Arc::new(Semaphore::new(places(kind)));
         if kind == JobKind::Sweep {
             sleep(FIRST_SWEEP).await;
             while log_failure("scheduling the sweep", self.schedule(Job::SWEEP).await).is_none() {
@@ -64,10 +98,7 @@ impl Runner {
             }
         }
         loop {
-            // Whether it was woken or has waited long enough, it looks.
-            let _ = timeout(POLL, woken.changed()).await;
-            sleep(SETTLE).await;
-            woken.mark_unchanged();
+            alarm.notified().await;
             for job in log_failure("looking for jobs", self.due(kind).await).unwrap_or_default() {
                 let Ok(place) = places.clone().acquire_owned().await else { return };
                 let runner = self.clone();
@@ -93,8 +124,25 @@ impl Runner {
             return store.due_jobs(kind, waited).await;
         }
         let mut due = store.due_jobs(kind, now).await?;
+        if matches!(kind, JobKind::Reminders | JobKind::FollowUp) {
+            for job in &due {
+                self.open_dm(*job).await?;
+            }
+        }
         due.retain(|job| self.directory.front_of(job.server).is_some());
         Ok(due)
+    }
+
+    /// A front hears of a DM only when someone writes in it.
+    async fn open_dm(&self, Job { subject, server, .. }: Job) -> Result<()> {
+        let may_be_closed_dm = subject == server.0 && self.directory.front_of(server).is_none();
+        if may_be_closed_dm
+            && self.services.store.server(server).await?.is_some_and(|it| it.is_dm)
+            && self.directory.open_dm(server)
+        {
+            self.upkeep.on_arrival(server);
+        }
+        Ok(())
     }
 
     /// For tests and benchmarks. Runs the jobs of a kind until none is due or held by a running one.
@@ -132,7 +180,7 @@ impl Runner {
         }
         tx.commit().await?;
         // It may be due again at once.
-        self.tasks.jobs.send_replace(());
+        self.wake();
         Ok(())
     }
 
@@ -141,6 +189,8 @@ impl Runner {
             JobKind::CatchUp => self.upkeep.catch_up(lease.job.server).await.map(|()| Next::Done),
             JobKind::Sweep => self.upkeep.sweep_hourly().await,
             JobKind::Notes => self.note_taker.run(lease).await,
+            JobKind::Reminders => self.reminders.run(lease.job.at()).await,
+            JobKind::FollowUp => self.follow_ups.run(lease.job.at()).await,
         }
     }
 

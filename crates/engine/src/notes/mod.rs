@@ -11,7 +11,7 @@ mod taking;
 use std::sync::Arc;
 
 use jiff::SignedDuration;
-use tabane_domain::{ChannelId, ChannelRef, Failure, MessageId, Phrase, Shared};
+use tabane_domain::{ChannelRef, Failure, MessageId, Phrase, Shared};
 use tabane_store::Lease;
 use tabane_store::notes::NoteCursor;
 
@@ -78,7 +78,7 @@ type Attempt<T> = std::result::Result<T, Halt>;
 
 impl NoteTaker {
     pub(crate) async fn run(&self, lease: Lease) -> Result<Next> {
-        let at = ChannelRef { server: lease.job.server, channel: ChannelId(lease.job.subject) };
+        let at = lease.job.at();
         let Services { store, clock, models, .. } = &*self.services;
         for _ in 0..STEPS_PER_RUN {
             // The permit comes first, so that nothing is read long before it is sent.

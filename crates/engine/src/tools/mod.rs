@@ -11,7 +11,9 @@ mod fetch_url;
 mod generate_image;
 mod hand_over;
 mod memory;
+mod reaction;
 mod read_attachment;
+mod reminders;
 mod search_documents;
 mod search_history;
 mod short_term;
@@ -24,8 +26,8 @@ use std::sync::{Arc, LazyLock};
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
 use tabane_domain::{
-    Capability, ExpressionId, MemoryId, PersonaId, Phrase, Provenance, Shared, ToolCall,
-    ToolResult, ToolSpec,
+    Capability, Cause, ExpressionId, MemoryId, PersonaId, Phrase, Provenance, Shared, ToolCall,
+    ToolResult, ToolSpec, tool_name,
 };
 use tabane_llm::ModelInfo;
 
@@ -35,6 +37,7 @@ use crate::front::PostFile;
 use crate::gather::{Attachments, Pictures};
 use crate::retrieval::Retrieval;
 use crate::services::Services;
+use crate::windows::Windows;
 use context::{Outcome, ToolContext, ToolError, find_person};
 
 pub(crate) use context::TurnView;
@@ -56,6 +59,9 @@ const TOOLS: &[Tool] = &[
     voice_message::SEND,
     web_search::SEARCH,
     generate_image::GENERATE,
+    reminders::CREATE,
+    reminders::CANCEL,
+    reaction::REACT,
     read_attachment::READ,
 ];
 
@@ -63,6 +69,22 @@ const TOOLS: &[Tool] = &[
 const USE_PAST: [Capability; 3] =
     [Capability::SelfTeaching, Capability::ShortTermMemory, Capability::Recall];
 
+/// These act on the word of whoever has called the persona.
+const NEED_A_CALLER: [&str; 6] = [
+    tool_name::CREATE_MEMORY,
+    tool_name::UPDATE_MEMORY,
+    tool_name::BLOCK_USER,
+    tool_name::UNBLOCK_USER,
+    tool_name::CREATE_REMINDER,
+    tool_name::CANCEL_REMINDER,
+];
+/// All that a persona may use when it speaks first, which must cost little and change nothing.
+const FOR_INITIATIVE: [&str; 4] = [
+    tool_name::REACT,
+    tool_name::SELECT_STICKER,
+    tool_name::SEARCH_HISTORY,
+    tool_name::SEARCH_DOCUMENTS,
+];
 /// The most tools in one request. Providers refuse more than 128.
 const MAX_TOOLS: usize = 120;
 
@@ -114,6 +136,9 @@ pub(crate) struct Effects {
     pub quoted: Provenance,
     /// The message of the latest call's roll, to be shown at once.
     pub roll: Option<String>,
+    pub reactions: usize,
+    /// The model has said that its reaction is its whole answer.
+    pub is_finished: bool,
     rolled: usize,
     has_tried_voice: bool,
     searches: usize,
@@ -137,6 +162,7 @@ pub(crate) struct Tools {
     pub retrieval: Arc<Retrieval>,
     pub calls: Arc<Calls>,
     pub pictures: Arc<Pictures>,
+    pub windows: Arc<Windows>,
 }
 
 impl Tools {
@@ -185,6 +211,14 @@ impl Tools {
                 "There is no such tool here. You have: {}.",
                 offered.join(", ")
             )));
+        }
+        // They are offered all the same, to keep the provider's cache.
+        let is_barred = |cause: &Cause| match cause.is_initiative() {
+            true => !FOR_INITIATIVE.contains(&call.name.as_str()),
+            false => NEED_A_CALLER.contains(&call.name.as_str()),
+        };
+        if turn.request.cause.as_ref().is_some_and(is_barred) {
+            return Err("Nobody has called you, so do without this tool now.".into());
         }
         let arguments = match serde_json::from_str(&call.arguments) {
             Ok(Value::Object(arguments)) => arguments,

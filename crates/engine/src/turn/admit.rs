@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use tabane_domain::Settings;
+use tabane_domain::{Cause, Settings};
 
 use super::plan::{Plan, PlanInput};
 use super::state::{Start, Turn, Turns};
@@ -45,6 +45,9 @@ impl Turns {
                     let (_, server) = self.directory.front_of(at.server)?;
                     let locale = self.directory.locale(&server, &Settings::default());
                     match request.is_automatic {
+                        _ if request.fails_quietly() => {
+                            tracing::warn!(%failure, "a turn could not begin")
+                        }
                         true => self.notices.post_throttled(*at, locale, failure.into_phrase()),
                         false => self.notices.post_soon(*at, locale, failure.into_phrase()),
                     }
@@ -89,8 +92,8 @@ impl Turns {
 }
 
 impl Turn<'_> {
-    /// The turn's first plan. `None` if the persona may not speak, the turn was cancelled, or every
-    /// message is gone.
+    /// The turn's first plan. `None` if the persona may not speak, the turn was cancelled, or what it
+    /// is about has gone.
     pub(super) async fn first_plan(&self) -> Result<Option<Plan>> {
         let (here, request) = (&self.here, self.request);
         if self.is_asker_muted() || !here.is_on() || !here.front()?.may_post(here.at()) {
@@ -106,7 +109,12 @@ impl Turn<'_> {
             return Ok(None);
         };
         record_stage("prepare", self.began);
-        Ok(Some(plan).filter(|plan| request.triggers.is_empty() || !plan.scene.history.is_empty()))
+        let has_lost_subject = match request.cause {
+            Some(Cause::FollowUp(_)) => plan.scene.followed_up.is_none(),
+            Some(Cause::Interest(_)) => plan.scene.trigger().is_none(),
+            _ => !request.triggers.is_empty() && plan.scene.history.is_empty(),
+        };
+        Ok((!has_lost_subject).then_some(plan))
     }
 
     pub(super) fn is_asker_muted(&self) -> bool {

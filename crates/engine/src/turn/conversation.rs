@@ -43,7 +43,7 @@ struct GrowingRequest<'a> {
 
 impl<'a> Conversation<'a> {
     pub fn begin(turn: &'a Turn<'a>, plan: Plan, permit: &'a CallPermit<'_>) -> Self {
-        let payer = Payer { here: &turn.here, user: turn.request.asker.id };
+        let payer = Payer { here: &turn.here, user: turn.request.payer() };
         let request = GrowingRequest { turn, plan, tool_rounds: 0, appended: 0 };
         request.begin_log();
         Self {
@@ -70,7 +70,16 @@ impl<'a> Conversation<'a> {
 
     /// Whether a tool has done what an answer would, so that words are not needed.
     fn has_answered_by_tool(&self) -> bool {
-        self.effects.next_persona.is_some() || !self.effects.files.is_empty()
+        self.effects.next_persona.is_some() || !self.effects.files.is_empty() || self.has_reacted()
+    }
+
+    pub fn has_reacted(&self) -> bool {
+        self.effects.reactions > 0
+    }
+
+    /// Whether the model has said that a reaction is its whole answer.
+    pub fn is_finished(&self) -> bool {
+        self.effects.is_finished
     }
 
     /// Whom a tool has handed over to.

@@ -25,6 +25,8 @@ pub(crate) struct ReplyFormatter<'a> {
     pub emojis: &'a [Expression],
     /// The only people whom a reply can mention.
     pub people: Vec<Account>,
+    /// Their mention goes in front, unless the reply has it.
+    pub must_ping: Option<UserId>,
     pub message_length: usize,
     pub max_messages: usize,
 }
@@ -43,6 +45,14 @@ impl ReplyFormatter<'_> {
         let mut parts = self.format(&with_fence_closed(written));
         let is_cut_off = was_cut_off || parts.len() > self.max_messages;
         parts.truncate((self.max_messages - usize::from(is_cut_off)).max(1));
+        let unpinged =
+            self.must_ping.filter(|user| parts.iter().all(|it| !it.pings.contains(user)));
+        if let (Some(user), Some(first)) = (unpinged, parts.first_mut()) {
+            // Headings, quotes, lists and fences work only at the start of a line.
+            let gap = if first.text.starts_with(['#', '>', '-', '`']) { '\n' } else { ' ' };
+            first.text = format!("{}{gap}{}", markup::mention(user), first.text);
+            first.pings.push(user);
+        }
         (parts, is_cut_off)
     }
 
@@ -110,6 +120,7 @@ mod tests {
             persona: persona.into(),
             emojis: &emojis,
             people,
+            must_ping: None,
             message_length: 2000,
             max_messages: 10_000,
         };

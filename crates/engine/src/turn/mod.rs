@@ -4,6 +4,7 @@
 //! and any wait, but never a post or a write that is under way, so nothing is left half done.
 
 mod admit;
+mod caused;
 mod conversation;
 mod format;
 mod hand_over;
@@ -31,6 +32,7 @@ use crate::gather::Gathered;
 use crate::heavy;
 use conversation::Conversation;
 use state::Turn;
+use tabane_domain::tool_name;
 
 pub use identity::{persona_identity, post_identity};
 pub use plan::Plan;
@@ -61,11 +63,23 @@ impl Turn<'_> {
         let (text, mut written) = watch::channel(String::new());
         let silenced = self.cancel.child_token();
         let (called, posted) = tokio::join!(converse(&mut conversation, text, &silenced), async {
-            poster.follow(&mut written).await.inspect_err(|_| silenced.cancel())
+            match self.request.cause {
+                // Nobody is waiting, and it may yet come to nothing.
+                Some(_) => Ok(()),
+                None => poster.follow(&mut written).await.inspect_err(|_| silenced.cancel()),
+            }
         });
         let reply = written.borrow().clone();
         poster.is_cut_off = conversation.is_cut_off;
-        let posted = poster.finish_turn(posted, &reply, conversation.extras()).await;
+        let posted = match &self.request.cause {
+            Some(_) if called.is_err() => Ok(()),
+            Some(_) => {
+                poster
+                    .finish_caused(self.request, &self.window, &reply, conversation.extras())
+                    .await
+            }
+            None => poster.finish_turn(posted, &reply, conversation.extras()).await,
+        };
 
         // Record: what it cost, that the persona spoke, and the request.
         let warnings = self.record(&mut conversation, &poster.posts()).await;
@@ -80,6 +94,9 @@ impl Turn<'_> {
             return Ok(Ending::HandedOver { to, has_spoken: poster.last_post().is_some() });
         }
         match poster.last_post() {
+            None if conversation.has_reacted() => Ok(Ending::Done),
+            // It has been removed meanwhile, or posted some other way.
+            None if self.request.delivery.is_some() && !reply.is_empty() => Ok(Ending::Done),
             None if self.request.is_automatic => Ok(Ending::Silent),
             None => Err(ModelError::Empty.phrase().into()),
             Some(last) if poster.is_cut_off => Ok(Ending::CutOff(last)),
@@ -123,9 +140,11 @@ async fn converse(
             }
         }
         // Tools: their results are appended to the request, for the next call.
-        let may_be_last = hand_over::is_all_of(&round);
+        let only_hands_over = hand_over::is_all_of(&round);
+        let only_reacts = round.calls.iter().all(|call| call.name == tool_name::REACT);
         if !conversation.run_tools(round, cancel).await
-            || may_be_last && conversation.next_persona().is_some()
+            || only_hands_over && conversation.next_persona().is_some()
+            || only_reacts && conversation.is_finished()
         {
             break;
         }

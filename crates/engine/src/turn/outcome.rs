@@ -63,6 +63,7 @@ impl Turn<'_> {
                 metrics::counter!("tabane_errors_total", "cause" => phrase.key().to_owned())
                     .increment(1);
                 match self.request.is_automatic {
+                    _ if self.request.fails_quietly() => {}
                     true => self.turns.notices.post_throttled(at, self.locale, phrase),
                     false => self.post_notice(phrase).await,
                 }

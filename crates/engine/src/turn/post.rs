@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tabane_domain::{Account, Capability, LoreClock, Message, MessageId, Persona, Speaker, TurnId};
 use tabane_prompt::Scene;
-use tabane_store::{PostRecord, Store};
+use tabane_store::PostRecord;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
@@ -27,15 +27,15 @@ const TYPING_EVERY: Duration = Duration::from_secs(8);
 const TYPING_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(crate) struct ReplyPoster<'a> {
-    store: &'a Store,
+    pub(super) services: &'a Services,
     worker: &'a dyn WorkerLink,
-    here: &'a ChannelContext,
-    front: &'a Arc<dyn Front>,
-    formatter: ReplyFormatter<'a>,
-    turn: TurnId,
+    pub(super) here: &'a ChannelContext,
+    pub(super) front: &'a Arc<dyn Front>,
+    pub(super) formatter: ReplyFormatter<'a>,
+    pub(super) turn: TurnId,
     asker: &'a Account,
     reply_to: Option<MessageId>,
-    cancel: CancellationToken,
+    pub(super) cancel: CancellationToken,
     commitment: Commitment,
     typing: Option<JoinHandle<()>>,
     posted: Vec<Posted>,
@@ -68,12 +68,13 @@ impl<'a> ReplyPoster<'a> {
             persona,
             emojis,
             people: Vec::new(),
+            must_ping: None,
             message_length: front.pace().message_length,
             max_messages: services.policy.max_reply_messages,
         };
         let (reply_to, cancel, commitment, typing, posted, is_cut_off) = Default::default();
         Ok(Self {
-            store: &services.store,
+            services,
             worker,
             here,
             front,
@@ -152,7 +153,7 @@ impl<'a> ReplyPoster<'a> {
         let (mut parts, is_cut_off) = self.formatter.parts(text, self.is_cut_off);
         self.is_cut_off = is_cut_off;
         parts.extend(extras);
-        let buttons = reply_buttons(self.store, self.here, self.turn).await?;
+        let buttons = reply_buttons(&self.services.store, self.here, self.turn).await?;
         self.show(parts, &buttons).await?;
         if !buttons.is_empty() {
             log_failure("taking buttons off a reply", self.remove_earlier_buttons().await);
@@ -163,7 +164,9 @@ impl<'a> ReplyPoster<'a> {
     /// Only the latest reply's buttons work.
     async fn remove_earlier_buttons(&self) -> Result<()> {
         let Some(first) = self.posted.first() else { return Ok(()) };
-        if let Some(earlier) = self.store.latest_speech(self.here.channel.id, first.id).await? {
+        if let Some(earlier) =
+            self.services.store.latest_speech(self.here.channel.id, first.id).await?
+        {
             self.front.remove_buttons(self.here.at(), earlier.id).await.or_else(unless_gone)?;
         }
         Ok(())
@@ -236,7 +239,7 @@ impl<'a> ReplyPoster<'a> {
             Some(_) => None,
             None => {
                 post_identity(
-                    self.store,
+                    &self.services.store,
                     self.here,
                     &self.formatter.persona,
                     part.sprite.as_deref(),

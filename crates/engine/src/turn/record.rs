@@ -1,6 +1,6 @@
 //! What a turn leaves in the store, in one transaction.
 
-use tabane_domain::{Message, MessageId, Phrase, ShortTerm, Speaker};
+use tabane_domain::{Cause, Message, MessageId, Phrase, ShortTerm, Speaker};
 use tabane_store::{Job, PostRecord, PrivacyChoices};
 
 use super::conversation::Conversation;
@@ -34,7 +34,9 @@ impl Turn<'_> {
         let choices = tx.privacy_choices(&triggers).await?;
         let (withdrawn, standing): (Vec<_>, Vec<_>) =
             triggers.into_iter().partition(|it| choices.is_removed(it));
-        tx.evict_person(at.server, &self.here.records.people, request.asker.id).await?;
+        if request.cause.is_none() {
+            tx.evict_person(at.server, &self.here.records.people, request.asker.id).await?;
+        }
         let warnings = conversation.meter.settle(&mut tx).await?;
         let plan = conversation.plan();
         if let Some(&spoke_at) = posts.last() {
@@ -43,8 +45,16 @@ impl Turn<'_> {
             let entry =
                 ShortTerm { channel, persona, spoke_at, window_start, ..ShortTerm::default() };
             tx.note_speech(at.server, &entry).await?;
-            tx.note_askers(at.server, &[request.asker.id], self.id).await?;
-            if self.here.notes_model(&self.turns.services.models).is_ok() {
+            match &request.cause {
+                None => tx.note_askers(at.server, &[request.asker.id], self.id).await?,
+                Some(cause) if cause.is_initiative() => {
+                    tx.note_spoke_first(at.channel, spoke_at).await?
+                }
+                Some(_) => {}
+            }
+            // Notes cost money, so speaking unasked does not start them. A manager's digest needs them.
+            let is_wanted = matches!(request.cause, None | Some(Cause::Schedule { .. }));
+            if is_wanted && self.here.notes_model(&self.turns.services.models).is_ok() {
                 let now = self.turns.services.clock.now();
                 let lately = MessageId::first_at(now - SPOKE_LATELY);
                 tx.follow_speech(at, spoke_at, window_start, lately).await?;

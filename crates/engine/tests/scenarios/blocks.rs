@@ -156,6 +156,7 @@ async fn a_prompt_with_every_block_filled_has_the_specified_order() {
         world.town.host("cdn/log", "The ferry left late.");
         let file =
             Attachment { name: "log.txt".into(), url: "cdn/log".into(), ..Attachment::default() };
+        world.member("Ren").runs("/reminder add text:tea when:in 2 days").await;
         let asked = format!("@bot {}", question(locale));
         world.member("Ren").sends(&asked, |message| message.attachments = vec![file]).await;
         let mut manager = world.manager();
@@ -211,7 +212,7 @@ async fn on_a_fresh_server_the_default_prompt_and_all_tools_take_at_most_1200_to
         });
         world.member("Ren").says("@bot hi").await;
         let request = world.model().only_request();
-        assert_eq!(request.tool_names().len(), 10);
+        assert_eq!(request.tool_names().len(), 13);
         let texts = [
             request.json["tools"].to_string(),
             request.json["messages"][0]["content"].as_str().unwrap().into(),

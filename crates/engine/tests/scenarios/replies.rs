@@ -248,7 +248,7 @@ async fn a_fresh_servers_prompt_and_tools_stay_small_and_a_tool_is_offered_only_
         let report =
             engine.inspector().preview(&caller, persona, Some("hi"), None).await.unwrap().report;
         assert!(report.tool_tokens > 0 && report.tokens_of(BlockId::System) > 0);
-        assert!(report.tokens() <= 1_200, "{}", report.tokens());
+        assert!(report.tokens() <= 1_200, "{language}: {}", report.tokens());
     }
     let world = World::new().await;
     world.member("Ren").in_dm().says("hi").await;

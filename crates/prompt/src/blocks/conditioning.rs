@@ -3,9 +3,9 @@
 use tabane_domain::{Action, Conditioning, Named, Phrase, UserId, phrase, text};
 
 use crate::draft::{Block, Item, Tier};
-use crate::transcript::inline;
+use crate::transcript::{inline, quote};
 use crate::writer::Writer;
-use crate::{BlockId, Source};
+use crate::{BlockId, RatedReply, Source};
 
 /// How many reasons are shown for each action: the latest.
 const REASONS: usize = 5;
@@ -25,11 +25,12 @@ pub fn conditioning(writer: &Writer) -> Block {
         if count == 0 {
             return None;
         }
-        let quote = |(by, reason): (UserId, &str)| {
+        let quoted = |(by, reason): (UserId, &str)| {
             let reason = inline(reason).replace('"', "'").replace('「', "『").replace('」', "』");
             writer.say(phrase!("prompt-reason", name = writer.roster_name(by), reason = reason))
         };
-        let quoted: Vec<_> = shown_reasons(&writer.scene.conditioning, action).map(quote).collect();
+        let quoted: Vec<_> =
+            shown_reasons(&writer.scene.conditioning, action).map(quoted).collect();
         let name = writer.say(Phrase::new(format!("action.{}", action.name())));
         let colon = if quoted.is_empty() { "" } else { ": " };
         let line = format!("- {name} ×{count}{colon}{}", quoted.join(", "));
@@ -44,5 +45,25 @@ pub fn conditioning(writer: &Writer) -> Block {
                 .under(writer.say(label)),
         )
     });
+    let items = items.chain(rated(writer, true)).chain(rated(writer, false));
     Block::new(BlockId::Conditioning, Some(writer.say(phrase!("heading-conditioning"))), items)
+}
+
+/// The latest replies that people have liked, or disliked. Any reaction changes them, so they stay out
+/// of the cached prefix.
+fn rated<'a>(writer: &'a Writer, is_reward: bool) -> impl Iterator<Item = Item> + 'a {
+    let label =
+        writer.say(if is_reward { phrase!("prompt-liked") } else { phrase!("prompt-disliked") });
+    let item = move |RatedReply { reply, ratings }: &RatedReply| {
+        let emojis: Vec<_> =
+            ratings.iter().filter(|it| it.is_reward == is_reward).map(|it| &*it.emoji).collect();
+        let line = format!(
+            "- {} ×{}: \"{}\"",
+            inline(emojis.first()?),
+            emojis.len(),
+            quote(writer, reply)
+        );
+        Some(Item::new(Source::Rated(reply.id), Tier::Conditioning, line).under(&label).volatile())
+    };
+    writer.scene.ratings.iter().filter_map(item).take(REASONS)
 }

@@ -5,7 +5,9 @@ use tabane_domain::{
     Message, MessageId, Named, Persona, Phrase, TurnRole, named_enum, phrase, text,
 };
 
+use super::causes;
 use super::history::{pictures, spoken};
+use super::reactions::reactions;
 use crate::draft::{Item, Tier, cut_to};
 use crate::transcript::{QUOTE_CHARS, indented, inline, quotable};
 use crate::writer::Writer;
@@ -41,11 +43,18 @@ pub(super) fn cues(writer: &Writer) -> Cues {
     let scene = writer.scene;
     let cue =
         |phrase| Item { stands_apart: true, ..note(writer, Source::Text, Tier::Never, phrase) };
-    let mut items: Vec<_> =
-        answered(writer).into_iter().chain(linked(writer)).chain(retry(writer)).collect();
-    let uncalled = scene
-        .may_stay_silent
-        .then(|| phrase!("prompt-cue-uncalled", persona = &scene.persona.name, mark = SILENCE));
+    let mut items = reactions(writer);
+    items.extend(answered(writer).into_iter().chain(linked(writer)).chain(retry(writer)));
+    let caused = scene.cause.as_ref().map(|cause| causes::cue(writer, cause));
+    if let Some((source, phrase)) = caused.clone().filter(|_| scene.trigger().is_none()) {
+        items.push(Item { stands_apart: true, ..note(writer, source, Tier::Never, phrase) });
+        return Cues { first_answered: None, before: Vec::new(), after: items };
+    }
+    let uncalled = caused.map(|(_, phrase)| phrase).or_else(|| {
+        let silence =
+            || phrase!("prompt-cue-uncalled", persona = &scene.persona.name, mark = SILENCE);
+        scene.may_stay_silent.then(silence)
+    });
     let go_on =
         broken_off(writer).map(|reply| phrase!("prompt-cue-continue", quote = last_words(&reply)));
     let giver = scene

@@ -1,6 +1,7 @@
 //! The blocks of a prompt, each a pure function of the scene.
 
 mod attachments;
+mod causes;
 pub(crate) mod conditioning;
 pub(crate) mod cues;
 mod documents;
@@ -12,7 +13,9 @@ mod memories;
 pub(crate) mod notes;
 pub(crate) mod participants;
 mod preset;
+mod reactions;
 pub(crate) mod recall;
+mod reminders;
 mod samples;
 mod short_term;
 pub(crate) mod story;
@@ -56,6 +59,7 @@ blocks! {
     Stickers = "stickers", expressions::stickers, "server expressions initialize";
     Sprites = "sprites", expressions::sprites, "persona sprites";
     Participants = "participants", participants::participants, "memory personal";
+    Reminders = "reminders", reminders::reminders, "reminder list";
     Story = "story", story::story, "memory story";
     ShortTerm = "short_term", short_term::short_term, "persona stm";
     Recall = "recall", recall::recall, "config recall";

@@ -9,11 +9,12 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use tabane_domain::{
-    Account, Channel, ChannelId, ChannelPrompt, Chapter, Characters, ChatPreset, Conditioning,
-    ContextNote, ExpressionId, Layout, Locale, Memory, Message, MessageId, Note, Occasion, Origin,
-    Passage, Person, Persona, PersonaId, Phrase, Picture, Provenance, Roster, Sampling, Server,
-    Settings, ToolSpec, Traced, UserBlock, UserId,
+    Account, Cause, Channel, ChannelId, ChannelPrompt, Chapter, Characters, ChatPreset,
+    Conditioning, ContextNote, ExpressionId, Layout, Locale, Memory, Message, MessageId, Note,
+    Occasion, Origin, Passage, Person, Persona, PersonaId, Phrase, Picture, Provenance, Rating,
+    Roster, Sampling, Server, Settings, ToolSpec, Traced, UserBlock, UserId, Zone,
 };
+use tabane_schedule::Reminder;
 
 use crate::lore::Firing;
 
@@ -55,6 +56,10 @@ pub struct Scene {
     pub triggers: Vec<MessageId>,
     /// Nobody called the persona by name.
     pub may_stay_silent: bool,
+    /// Why the persona speaks, if nobody has called it.
+    pub cause: Option<Cause>,
+    /// The note that a follow-up is about. `None` if it has gone or been closed since.
+    pub followed_up: Option<Note>,
     /// The persona is to go on where its last reply broke off.
     pub continues: bool,
     /// That reply is known to lack its end.
@@ -74,6 +79,10 @@ pub struct Scene {
     /// The lasting notes about the participants. One that bears on the turn has a score above 0.
     pub lasting: Vec<Scored<Note>>,
     pub story: Story,
+    /// The asker's pending reminders, the soonest first.
+    pub reminders: Vec<Reminder>,
+    /// The asker's own zone, if they have set one.
+    pub asker_zone: Option<Zone>,
     pub summary: Option<String>,
     pub wants_summary: bool,
     pub other_channels: Vec<OtherChannel>,
@@ -91,6 +100,8 @@ pub struct Scene {
     pub files: Vec<AttachedFile>,
     pub lore: Firing,
     pub conditioning: Vec<Conditioning>,
+    /// The persona's replies that people have rated, newest first.
+    pub ratings: Vec<RatedReply>,
     /// The window, oldest first.
     pub history: Vec<Arc<Message>>,
     /// Where the previous turn's history began.
@@ -214,6 +225,19 @@ pub struct Participant {
     /// False for someone who is only spoken of.
     pub wrote: bool,
     pub is_staff: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct RatedReply {
+    pub reply: Message,
+    pub ratings: Vec<Rating>,
+}
+
+impl Traced for RatedReply {
+    fn trace(&self, provenance: &mut Provenance) {
+        self.reply.trace(provenance);
+        self.ratings.iter().for_each(|it| provenance.add(Origin::Person(it.by)));
+    }
 }
 
 #[derive(Clone, Debug)]

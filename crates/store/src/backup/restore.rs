@@ -40,6 +40,7 @@ impl Store {
                 refuse!("backup-damaged", file = file.display().to_string());
             }
         }
+        tx.schedule_reminders().await?;
         tx.rebuild_index().await?;
         tx.commit().await?;
         Ok(Summary { action: Action::Restored, file: file.to_owned(), contents })

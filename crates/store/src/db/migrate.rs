@@ -51,6 +51,7 @@ const MIGRATIONS: &[Migration] = &[
         sqlite: "",
         postgres: "",
     },
+    Migration { shared: include_str!("migrations/0011_reminders.sql"), sqlite: "", postgres: "" },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tabane_domain::{
     ChannelId, ChapterId, ConditioningId, DocumentId, ExpressionId, Failure, LoreId, MemoryId,
-    MessageId, NoteId, PassageId, PersonaId, ServerId, TurnId, UserId,
+    MessageId, NoteId, PassageId, PersonaId, ReminderId, ServerId, TurnId, UserId,
 };
 
 use crate::Result;
@@ -110,7 +110,7 @@ values!(Integer: i64 => i64: identity);
 values!(Text: String, &str, &String => String: identity);
 values!(Bytes: Vec<u8>, &[u8] => Vec<u8>: identity);
 values!(ServerId, ChannelId, UserId, MessageId, ExpressionId, PersonaId, MemoryId, LoreId);
-values!(DocumentId, PassageId, ConditioningId, TurnId, NoteId, ChapterId);
+values!(DocumentId, PassageId, ConditioningId, TurnId, NoteId, ChapterId, ReminderId);
 
 impl FromRow for Vec<Value> {
     fn from_row(row: Vec<Value>) -> Result<Self> {

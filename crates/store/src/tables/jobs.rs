@@ -9,7 +9,7 @@ use crate::{Result, Store, Tx};
 const NEVER: i64 = i64::MAX;
 const THE_JOB: &str = "kind = $1 AND subject_id = $2";
 
-named_enum! { JobKind { CatchUp = "catch-up", Sweep = "sweep", Notes = "notes" } }
+named_enum! { JobKind { CatchUp = "catch-up", Sweep = "sweep", Notes = "notes", Reminders = "reminders", FollowUp = "follow-up" } }
 
 /// One kind of work for one subject. Scheduling it twice gives one job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,9 +31,31 @@ impl Job {
         Self { kind: JobKind::Notes, subject: at.channel.0, server: at.server }
     }
 
+    pub fn reminders(at: ChannelRef) -> Self {
+        Self { kind: JobKind::Reminders, ..Self::notes(at) }
+    }
+
+    pub fn follow_up(at: ChannelRef) -> Self {
+        Self { kind: JobKind::FollowUp, ..Self::notes(at) }
+    }
+
+    /// For a job whose subject is a channel.
+    pub fn at(self) -> ChannelRef {
+        ChannelRef { server: self.server, channel: ChannelId(self.subject) }
+    }
+
     fn query(self, text: String) -> Query {
         sql!(text, self.kind.name(), self.subject)
     }
+}
+
+/// What there is to do, now and soon.
+#[derive(Debug, Default)]
+pub struct Outlook {
+    /// The kinds of which some job can be claimed.
+    pub due: Vec<JobKind>,
+    /// When the first of the others can.
+    pub next: Option<Timestamp>,
 }
 
 /// The right to run a job, until it lapses.
@@ -58,6 +80,28 @@ fn least(column: &str, value: &str) -> String {
 }
 
 impl Store {
+    /// Looks no further than `horizon`, so that jobs which are far off cost nothing.
+    pub async fn outlook(&self, now: Timestamp, horizon: Timestamp) -> Result<Outlook> {
+        let find = format!(
+            "SELECT kind, MIN(free_at), MIN(CASE WHEN free_at > $1 THEN free_at END) FROM (
+                SELECT kind, CASE WHEN due_at > held_until THEN due_at ELSE held_until END AS free_at
+                FROM jobs WHERE kind IN ('{}') AND due_at <= $2 AND held_until <= $2) soon GROUP BY kind",
+            JobKind::NAMES.join("', '")
+        );
+        let now = now.as_millisecond();
+        let rows: Vec<(String, i64, Option<i64>)> =
+            self.all(sql!(find, now, horizon.as_millisecond())).await?;
+        let next = rows.iter().filter_map(|row| row.2).min();
+        Ok(Outlook {
+            due: rows
+                .iter()
+                .filter(|row| row.1 <= now)
+                .filter_map(|row| JobKind::from_name(&row.0))
+                .collect(),
+            next: next.and_then(|it| Timestamp::from_millisecond(it).ok()),
+        })
+    }
+
     /// The jobs of a kind that are due and not held, the longest due first.
     pub async fn due_jobs(&self, kind: JobKind, now: Timestamp) -> Result<Vec<Job>> {
         let find = "SELECT subject_id, server_id FROM jobs

@@ -79,7 +79,9 @@ impl Tx {
         self.delete_documents(&documents).await?;
         for owner in [server.home(), server.playground()] {
             self.revise(owner, Part::State).await?;
-            for table in ["lore", "memories", "short_term", "conditioning", "user_blocks"] {
+            for table in
+                ["lore", "memories", "short_term", "conditioning", "ratings", "user_blocks"]
+            {
                 let delete =
                     format!("DELETE FROM {table} WHERE server_id = $1 AND persona_id = $2");
                 self.run(sql!(delete, owner, id)).await?;

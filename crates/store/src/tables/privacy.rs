@@ -17,6 +17,7 @@ use crate::{Backend, Part, Result, Store, Tx};
 #[derive(Clone, Debug, Default)]
 pub struct PrivacyChoices {
     hidden: HashSet<UserId>,
+    decline_initiative: HashSet<UserId>,
     erased_at: HashMap<UserId, MessageId>,
     forgotten: HashSet<MessageId>,
 }
@@ -24,6 +25,11 @@ pub struct PrivacyChoices {
 impl PrivacyChoices {
     pub fn is_hidden(&self, user: UserId) -> bool {
         self.hidden.contains(&user)
+    }
+
+    /// Whether a persona may speak first to them, or about them.
+    pub fn allows_initiative(&self, user: UserId) -> bool {
+        !self.is_hidden(user) && !self.decline_initiative.contains(&user)
     }
 
     pub fn is_removed(&self, message: &Message) -> bool {
@@ -41,21 +47,22 @@ impl PrivacyChoices {
         let people: BTreeSet<_> =
             people.into_iter().chain(messages.iter().map(|it| it.author.id)).collect();
         sql!(
-            "SELECT user_id, is_hidden, erased_at FROM privacy WHERE user_id IN LIST($1)
-             UNION ALL SELECT 0, 0, message_id FROM forgotten WHERE message_id IN LIST($2)",
+            "SELECT user_id, is_hidden, declines_initiative, erased_at FROM privacy WHERE user_id IN LIST($1)
+             UNION ALL SELECT 0, 0, 0, message_id FROM forgotten WHERE message_id IN LIST($2)",
             list(people),
             list(messages.iter().flat_map(|message| [message.id, message.original_id()])),
         )
     }
 
-    fn read(rows: Vec<(UserId, i64, MessageId)>) -> Self {
+    fn read(rows: Vec<(UserId, i64, i64, MessageId)>) -> Self {
         let mut choices = Self::default();
-        for (user, is_hidden, moment) in rows {
+        for (user, is_hidden, declines, moment) in rows {
             if user == UserId(0) {
                 choices.forgotten.insert(moment);
             } else {
                 choices.erased_at.insert(user, moment);
                 choices.hidden.extend((is_hidden != 0).then_some(user));
+                choices.decline_initiative.extend((declines != 0).then_some(user));
             }
         }
         choices
@@ -230,6 +237,12 @@ impl Tx {
         Ok(Vec::new())
     }
 
+    pub async fn allow_initiative(&mut self, user: UserId, is_allowed: bool) -> Result<()> {
+        let save = "INSERT INTO privacy (user_id, declines_initiative) VALUES ($1, $2)
+                    ON CONFLICT (user_id) DO UPDATE SET declines_initiative = $2";
+        self.run(sql!(save, user, i64::from(!is_allowed))).await.map(drop)
+    }
+
     /// Removes messages for good: no later fetch or import brings them back.
     pub async fn forget_messages(&mut self, server: ServerId, ids: &[MessageId]) -> Result<()> {
         self.lock_choices(TO_CHANGE).await?;
@@ -244,6 +257,7 @@ impl Tx {
             self.run(sql!(note, id, server)).await?;
         }
         self.delete_messages(ids).await?;
+        self.remove_reminders_from(ids).await?;
         self.drop_copies(server).await
     }
 
@@ -314,6 +328,7 @@ impl Tx {
             "SELECT server_id FROM messages WHERE author_id = $1
              UNION SELECT server_id FROM posts WHERE asker_id = $1
              UNION SELECT server_id FROM conditioning WHERE user_id = $1
+             UNION SELECT server_id FROM reminders WHERE user_id = $1
              UNION SELECT server_id FROM document_messages WHERE author_id = $1
              UNION SELECT server_id FROM people WHERE user_id = $1
              UNION SELECT server_id FROM notes WHERE id IN

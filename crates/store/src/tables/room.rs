@@ -38,7 +38,10 @@ impl Texts for Settings {
 
 impl Texts for ChannelSettings {
     fn texts(&self) -> impl Iterator<Item = &String> {
-        self.prompt.iter().map(|prompt| &prompt.text).chain(self.note.iter().map(|note| &note.text))
+        (self.prompt.iter().map(|prompt| &prompt.text))
+            .chain(self.note.iter().map(|note| &note.text))
+            .chain(self.welcome.iter().flat_map(|it| &it.prompt))
+            .chain(self.initiative.iter().flat_map(|it| &it.interests))
     }
 }
 

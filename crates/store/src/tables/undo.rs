@@ -3,9 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
-    ChannelId, Memory, MemoryId, MessageId, PersonaId, ServerId, ShortTerm, TurnId, UserBlock,
-    UserId,
+    ChannelId, Memory, MemoryId, MessageId, PersonaId, ReminderId, ServerId, ShortTerm, TurnId,
+    UserBlock, UserId,
 };
+use tabane_schedule::Reminder;
 
 use crate::db::query::sql;
 use crate::db::value::Json;
@@ -31,6 +32,8 @@ pub enum Undo {
         persona: PersonaId,
         before: Option<UserBlock>,
     },
+    RemoveReminder(ReminderId),
+    RestoreReminder(Box<Reminder>),
 }
 
 impl Tx {
@@ -40,8 +43,12 @@ impl Tx {
         turn: TurnId,
         undo: &Undo,
     ) -> Result<()> {
-        let holds_text =
-            !matches!(undo, Undo::RemoveMemory(_) | Undo::RestoreBlock { before: None, .. });
+        let holds_text = !matches!(
+            undo,
+            Undo::RemoveMemory(_)
+                | Undo::RemoveReminder(_)
+                | Undo::RestoreBlock { before: None, .. }
+        );
         let note = "INSERT INTO undo_steps (turn_id, step, server_id, channel_id, holds_text, body)
                     SELECT $1, COUNT(*), $2, $3, $4, $5 FROM undo_steps WHERE turn_id = $1";
         self.run(sql!(note, turn, server, channel, i64::from(holds_text), Json(undo)))
@@ -139,6 +146,14 @@ impl Tx {
                     self.save_block(server, &before).await?;
                 }
                 Undo::RestoreBlock { user, persona, before: now }
+            }
+            Undo::RemoveReminder(id) => {
+                let Some(removed) = self.remove_reminder(id).await? else { return Ok(None) };
+                Undo::RestoreReminder(removed.into())
+            }
+            Undo::RestoreReminder(reminder) => {
+                self.put_reminder(&reminder).await?;
+                Undo::RemoveReminder(reminder.id)
             }
         }))
     }

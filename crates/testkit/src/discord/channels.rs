@@ -41,6 +41,27 @@ impl World {
                 need(if is_own(self)? { 0 } else { MANAGE_MESSAGES })?;
                 self.delete_message(channel, input.id(1))
             }
+            "PUT channels/_/messages/_/reactions/_/@me" => {
+                need(ADD_REACTIONS | READ_HISTORY)?;
+                self.message(channel, input.id(1))?;
+                let emoji =
+                    percent_encoding::percent_decode_str(&input.blanks[2]).decode_utf8_lossy();
+                let known =
+                    self.guild_of(channel).map_or(&[][..], |guild| &self.guilds[&guild].emojis);
+                let is_custom = known.iter().any(|(id, name)| emoji == format!("{name}:{id}"));
+                ensure(is_custom || !emoji.is_ascii(), (400, 10_014))?;
+                self.react(BOT, channel, input.id(1), &emoji);
+                Ok(Value::Null)
+            }
+            "GET channels/_/thread-members/_" => {
+                ensure(
+                    self.channels[&channel].thread_members.contains(&input.id(1)),
+                    (404, 10_007),
+                )?;
+                Ok(
+                    serde_json::json!({"id": channel.to_string(), "user_id": input.blanks[1], "flags": 0}),
+                )
+            }
             "GET channels/_/webhooks" | "POST channels/_/webhooks" => {
                 need(MANAGE_WEBHOOKS)?;
                 ensure(

@@ -61,6 +61,13 @@ fn intent_for(event: &str, guild: Option<Id>) -> u64 {
         "INTERACTION_CREATE" | "GUILD_MEMBER_UPDATE" => 0,
         "GUILD_EMOJIS_UPDATE" | "GUILD_STICKERS_UPDATE" => 1 << 3,
         "WEBHOOKS_UPDATE" => 1 << 5,
+        _ if event.starts_with("MESSAGE_REACTION_") => {
+            if guild.is_some() {
+                1 << 10
+            } else {
+                1 << 13
+            }
+        }
         _ if !event.starts_with("MESSAGE_") => 1,
         _ if guild.is_some() => 1 << 9 | MESSAGE_CONTENT,
         _ => 1 << 12,

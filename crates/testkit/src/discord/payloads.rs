@@ -1,5 +1,7 @@
 //! The world's things as Discord writes them.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::world::*;
@@ -10,6 +12,12 @@ pub fn merged(mut base: Value, more: Value) -> Value {
     let Value::Object(more) = more else { return base };
     base.as_object_mut().unwrap().extend(more);
     base
+}
+
+/// From the emoji itself, or `name:id`.
+pub(super) fn emoji_json(emoji: &str) -> Value {
+    let (name, id) = emoji.split_once(':').map_or((emoji, None), |(name, id)| (name, Some(id)));
+    json!({"id": id, "name": name})
 }
 
 fn texts(ids: &[Id]) -> Vec<String> {
@@ -96,6 +104,7 @@ impl World {
             "description": null,
             "preferred_locale": "en-US",
             "unavailable": false,
+            "system_channel_id": guild.system_channel.map(|id| id.to_string()), "system_channel_flags": 0,
             "roles": Vec::from_iter(guild.roles.keys().map(|role| self.role_json(id, *role))),
             "members": [self.whole_member_json(id, BOT)],
             "channels": listed(false),
@@ -149,6 +158,15 @@ impl World {
             "attachments": Vec::from_iter(message.files.iter().map(|id| self.file_json(*id))),
             "sticker_items": Vec::from_iter(message.stickers.iter().map(sticker)),
         });
+        let emojis: BTreeSet<_> = message.reactions.iter().map(|it| &it.0).collect();
+        let reaction = |emoji: &String| {
+            let by: Vec<_> =
+                message.reactions.iter().filter(|it| it.0 == *emoji).map(|it| it.1).collect();
+            json!({"emoji": emoji_json(emoji), "count": by.len(), "me": by.contains(&BOT)})
+        };
+        if !emojis.is_empty() {
+            json["reactions"] = emojis.into_iter().map(reaction).collect();
+        }
         if let Some(look) = &message.webhook {
             json["webhook_id"] = message.author.to_string().into();
             json["application_id"] = if look.is_ours { APPLICATION } else { 1 }.to_string().into();

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use super::payloads::merged;
+use super::payloads::{emoji_json, merged};
 use super::world::*;
 
 impl World {
@@ -17,6 +17,17 @@ impl World {
             .insert(id, Guild { name: name.into(), roles, bot_role, members, ..Guild::default() });
         self.emit(Some(id), "GUILD_CREATE", &self.guild_json(id));
         id
+    }
+
+    /// Adds the bot to a server that has a system channel already. Gives both.
+    pub fn invite_to(&mut self, name: &str) -> (Id, Id) {
+        ["GUILD_CREATE", "CHANNEL_CREATE"].into_iter().for_each(|event| self.withhold(event));
+        let guild = self.add_guild(name);
+        let (_older, lobby) = (self.add_channel(guild, "chat"), self.add_channel(guild, "lobby"));
+        self.guilds.get_mut(&guild).unwrap().system_channel = Some(lobby);
+        ["GUILD_CREATE", "CHANNEL_CREATE"].into_iter().for_each(|event| self.release(event));
+        self.emit(Some(guild), "GUILD_CREATE", &self.guild_json(guild));
+        (guild, lobby)
     }
 
     pub fn add_role(&mut self, guild: Id, permissions: u64) -> Id {
@@ -226,6 +237,30 @@ impl World {
             [id] => self.emit_in(channel, "MESSAGE_DELETE", json!({"id": id})),
             ids => self.emit_in(channel, "MESSAGE_DELETE_BULK", json!({"ids": ids})),
         }
+    }
+
+    pub fn react(&mut self, user: Id, channel: Id, id: Id, emoji: &str) {
+        let message = self.channels.get_mut(&channel).unwrap().messages.get_mut(&id).unwrap();
+        message.reactions.push((emoji.into(), user));
+        let fields = json!({"message_id": id.to_string(), "user_id": user.to_string(), "emoji": emoji_json(emoji), "burst": false, "type": 0});
+        let member = self
+            .guild_of(channel)
+            .map(|guild| json!({"member": self.whole_member_json(guild, user)}));
+        self.emit_in(channel, "MESSAGE_REACTION_ADD", merged(fields, member.into()));
+    }
+
+    pub fn clear_reactions(&mut self, channel: Id, id: Id) {
+        self.channels.get_mut(&channel).unwrap().messages.get_mut(&id).unwrap().reactions.clear();
+        self.emit_in(channel, "MESSAGE_REACTION_REMOVE_ALL", json!({"message_id": id.to_string()}));
+    }
+
+    /// A new member, of whom the bot hears only by the message in the system channel.
+    pub fn let_in(&mut self, guild: Id, name: &str) -> Id {
+        let author = self.add_member(guild, name, &[]);
+        if let Some(channel) = self.guilds[&guild].system_channel {
+            self.post(Message { channel, author, kind: 7, ..Message::default() });
+        }
+        author
     }
 
     pub fn upload(&mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Id {

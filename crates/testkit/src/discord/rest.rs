@@ -156,6 +156,11 @@ impl World {
             "GET applications/_/commands" | "PUT applications/_/commands" => {
                 self.commands_route(input)
             }
+            "GET guilds/_/members/_" => {
+                let guild = self.guilds.get(&input.id(0)).ok_or((404, 10_004))?;
+                ensure(guild.members.contains_key(&input.id(1)), (404, 10_007))?;
+                Ok(self.whole_member_json(input.id(0), input.id(1)))
+            }
             "PATCH guilds/_/members/@me" => self.change_look(input),
             _ => Err((404, 0)),
         }

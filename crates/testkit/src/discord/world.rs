@@ -19,6 +19,7 @@ pub const APPLICATION: Id = 900_000_000_000_000_002;
 
 pub const ADMINISTRATOR: u64 = 1 << 3;
 pub const MANAGE_GUILD: u64 = 1 << 5;
+pub const ADD_REACTIONS: u64 = 1 << 6;
 pub const VIEW_CHANNEL: u64 = 1 << 10;
 pub const SEND_MESSAGES: u64 = 1 << 11;
 pub const MANAGE_MESSAGES: u64 = 1 << 13;
@@ -29,8 +30,13 @@ pub const READ_HISTORY: u64 = 1 << 16;
 pub const CHANGE_NICKNAME: u64 = 1 << 26;
 pub const MANAGE_WEBHOOKS: u64 = 1 << 29;
 pub const SEND_IN_THREADS: u64 = 1 << 38;
-pub const EVERYONE: u64 =
-    VIEW_CHANNEL | SEND_MESSAGES | ATTACH_FILES | READ_HISTORY | CHANGE_NICKNAME | SEND_IN_THREADS;
+pub const EVERYONE: u64 = ADD_REACTIONS
+    | VIEW_CHANNEL
+    | SEND_MESSAGES
+    | ATTACH_FILES
+    | READ_HISTORY
+    | CHANGE_NICKNAME
+    | SEND_IN_THREADS;
 
 pub const EPHEMERAL: u64 = 1 << 6;
 pub const LOADING: u64 = 1 << 7;
@@ -66,6 +72,7 @@ pub struct Guild {
     pub bot_role: Id,
     pub members: HashMap<Id, Member>,
     pub channels: Vec<Id>,
+    pub system_channel: Option<Id>,
     pub emojis: Vec<(Id, String)>,
     pub stickers: Vec<(Id, String)>,
 }
@@ -79,6 +86,8 @@ pub struct Channel {
     pub nsfw: bool,
     /// The gateway says nothing of an archived thread.
     pub is_archived: bool,
+    /// Those who are in a private thread.
+    pub thread_members: Vec<Id>,
     /// What a role or member is allowed, and denied.
     pub overwrites: BTreeMap<Id, (u64, u64)>,
     pub messages: BTreeMap<Id, Message>,
@@ -103,6 +112,8 @@ pub struct Message {
     pub files: Vec<Id>,
     pub stickers: Vec<Id>,
     pub edits: u32,
+    /// Each emoji, with who added it.
+    pub reactions: Vec<(String, Id)>,
 }
 
 impl Message {

@@ -181,7 +181,7 @@ impl Gate {
         wait.await.expect("no reply reached the gate").unwrap();
     }
 
-    pub(super) async fn pass(&self) {
+    pub(crate) async fn pass(&self) {
         self.is_reached.send_replace(true);
         self.is_open.subscribe().wait_for(|yes| *yes).await.unwrap();
     }

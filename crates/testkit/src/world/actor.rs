@@ -3,7 +3,9 @@
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tabane_commands::{Answer, Form, Reply, Responder, Value, Values};
-use tabane_domain::{Account, ChannelRef, Locale, Message, MessageId, Speaker, Upload, UserId};
+use tabane_domain::{
+    Account, ChannelRef, Locale, Message, MessageId, ReactionChange, Speaker, Upload, UserId,
+};
 use tabane_engine::{Button, Caller, Event, Front, FrontResult, Post};
 
 use super::{BOT, World};
@@ -98,6 +100,27 @@ impl<'a> Actor<'a> {
             Message { text: text.into(), ..self.world.town.message(self.at, id).unwrap() };
         self.world.town.put(message.clone());
         self.world.notify(Event::Edited(self.at.server, message));
+        self.world.idle(self.at).await;
+    }
+
+    pub async fn reacts(&self, id: MessageId, emoji: &str) {
+        self.changes_reaction(
+            id,
+            ReactionChange::Added { emoji: emoji.into(), by: self.account.id },
+        )
+        .await;
+    }
+
+    pub async fn takes_back(&self, id: MessageId, emoji: &str) {
+        self.changes_reaction(
+            id,
+            ReactionChange::Removed { emoji: emoji.into(), by: self.account.id },
+        )
+        .await;
+    }
+
+    async fn changes_reaction(&self, id: MessageId, change: ReactionChange) {
+        self.world.notify(Event::Reacted(self.at, id, change));
         self.world.idle(self.at).await;
     }
 

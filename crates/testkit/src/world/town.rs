@@ -12,10 +12,12 @@ use tabane_domain::audience::{
     Audience, Holder, Overwrite, READ_MESSAGE_HISTORY, Role, VIEW_CHANNEL,
 };
 use tabane_domain::{
-    Account, Channel, ChannelId, ChannelRef, Message, MessageId, Phrase, RoleId, Server, ServerId,
-    Speaker, Thread, UserId,
+    Account, Channel, ChannelId, ChannelRef, Emoji, Message, MessageId, Phrase, RoleId, Server,
+    ServerId, Speaker, Thread, UserId,
 };
 use tabane_engine::{Clock, Front, FrontError, FrontResult, Pace, Post, PostIdentity};
+
+use crate::provider::Gate;
 
 pub const SERVER: ServerId = ServerId(900_000_000_000_001);
 pub const BOT: UserId = UserId(900_000_000_000_002);
@@ -44,6 +46,9 @@ struct State {
     roles: HashMap<UserId, Vec<RoleId>>,
     longest_page: Option<usize>,
     loses_next_answer: bool,
+    reactions: Vec<(MessageId, String)>,
+    shut_out: HashSet<(ChannelId, UserId)>,
+    post_gate: Option<(Gate, bool)>,
 }
 
 impl State {
@@ -223,6 +228,21 @@ impl Town {
     /// The next post arrives, and fails all the same.
     pub fn lose_next_answer(&self) {
         self.state.lock().loses_next_answer = true;
+    }
+
+    /// The next post waits for the gate: before it shows, or between that and its answer.
+    pub fn hold_next_post(&self, gate: &Gate, has_shown: bool) {
+        self.state.lock().post_gate = Some((gate.clone(), has_shown));
+    }
+
+    /// Someone can no longer see a channel.
+    pub fn shut_out(&self, at: ChannelRef, user: UserId) {
+        self.state.lock().shut_out.insert((at.channel, user));
+    }
+
+    /// What the bot has reacted with, and to what.
+    pub fn reactions(&self) -> Vec<(MessageId, String)> {
+        self.state.lock().reactions.clone()
     }
 
     pub(crate) fn promote(&self, user: UserId) {
@@ -423,8 +443,15 @@ impl Front for Town {
 
     async fn post(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
         self.call("post")?;
+        let held = self.state.lock().post_gate.take();
+        if let Some((gate, false)) = &held {
+            gate.pass().await;
+        }
         let id = self.clock.fresh_id();
         self.show(at, id, post);
+        if let Some((gate, true)) = &held {
+            gate.pass().await;
+        }
         match std::mem::take(&mut self.state.lock().loses_next_answer) {
             true => Err(FrontError::Refused(Phrase::new("shutting-down"))),
             false => Ok(id),
@@ -441,6 +468,14 @@ impl Front for Town {
     async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
         self.call("delete")?;
         self.remove(at, message).then_some(()).ok_or(FrontError::Gone)
+    }
+
+    async fn is_seen_by(&self, at: ChannelRef, user: UserId) -> FrontResult<bool> {
+        self.call("is_seen_by").map(|()| !self.state.lock().shut_out.contains(&(at.channel, user)))
+    }
+
+    async fn react(&self, _: ChannelRef, message: MessageId, emoji: &Emoji) -> FrontResult<()> {
+        self.call("react").map(|()| self.state.lock().reactions.push((message, emoji.label())))
     }
 
     async fn set_profile(&self, _: ServerId, identity: &PostIdentity) -> FrontResult<()> {
