@@ -34,8 +34,8 @@ pub struct Bench {
 }
 
 pub struct Conversation {
-    channel: Id,
-    people: Vec<Id>,
+    pub channel: Id,
+    pub people: Vec<Id>,
     turns: Cell<usize>,
 }
 
@@ -67,6 +67,10 @@ impl Bench {
             world.identifies.get(earlier).filter(|_| !world.commands.is_empty()).copied()
         };
         (bot, self.discord.until("start", is_ready).await.1 - began)
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.home.path().join("data/tabane.db")
     }
 
     /// A channel with people of its own. Every fourth of its past messages is the bot's.

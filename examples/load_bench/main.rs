@@ -13,6 +13,7 @@
 mod bench;
 mod model;
 mod phases;
+mod reminders;
 mod usage;
 
 use std::path::PathBuf;
@@ -62,6 +63,8 @@ enum Phase {
     Prefix,
     /// A turn with a preset of 200 prompts, beside one without.
     Preset,
+    /// Punctuality, idle CPU and a turn with 100,000 pending reminders, beside a bot with none.
+    Reminders,
 }
 
 fn at_least<const MIN: usize>(typed: &str) -> Result<usize, String> {
@@ -86,6 +89,7 @@ async fn main() {
             Phase::Endurance => phases::endurance(&options).await,
             Phase::Prefix => phases::prefix(&options).await,
             Phase::Preset => phases::preset(&options).await,
+            Phase::Reminders => reminders::compare(&options).await,
         };
         println!("{}", json!({format!("{phase:?}").to_lowercase(): figures}));
     }

@@ -15,7 +15,7 @@ const RESTARTS: usize = 5;
 const SETTLING: Duration = Duration::from_secs(3);
 const CHANNELS_PER_SERVER: usize = 10;
 
-fn percentile(times: impl IntoIterator<Item = Duration>, percent: usize) -> f64 {
+pub fn percentile(times: impl IntoIterator<Item = Duration>, percent: usize) -> f64 {
     let mut times = Vec::from_iter(times);
     times.sort_unstable();
     rounded(times[(times.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1e3)

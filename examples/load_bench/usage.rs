@@ -19,6 +19,21 @@ pub fn cpu_ms(pid: u32) -> Option<f64> {
     times.map(|ticks| Some(ticks.parse::<f64>().ok()? * TICK_MS)).sum()
 }
 
+/// [`cpu_ms`] to the nanosecond, but only of the threads that are still there.
+pub fn exact_cpu_ms(pid: u32) -> Option<f64> {
+    let of_thread = |thread: std::fs::DirEntry| {
+        read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok()
+    };
+    Some(
+        std::fs::read_dir(format!("/proc/{pid}/task"))
+            .ok()?
+            .flatten()
+            .filter_map(of_thread)
+            .sum::<f64>()
+            / 1e6,
+    )
+}
+
 pub fn rounded(figure: f64) -> f64 {
     (figure * 100.0).round() / 100.0
 }
