@@ -22,6 +22,7 @@ use twilight_model::guild::Permissions;
 use twilight_model::id::Id;
 
 use crate::cache::access::{Access, Need};
+use crate::cache::guild::Guild;
 use crate::cache::starters::Starters;
 use crate::cache::{Cache, bounded};
 use crate::convert::Converter;
@@ -180,7 +181,10 @@ impl Front for Discord {
     }
 
     fn may_post(&self, at: ChannelRef) -> bool {
-        self.require(at, Need::Send).is_ok()
+        // A forum takes only posts, which are threads.
+        let is_forum =
+            |guild: &Guild| guild.channels.get(&at.channel).is_some_and(wire::Channel::is_forum);
+        self.cache.read(at.server, is_forum) != Some(true) && self.require(at, Need::Send).is_ok()
     }
 
     fn is_manager(&self, at: ChannelRef, user: UserId) -> bool {

@@ -136,6 +136,10 @@ impl Channel {
         self.kind == 0
     }
 
+    pub fn is_forum(&self) -> bool {
+        matches!(self.kind, 15 | 16)
+    }
+
     pub fn is_voice(&self) -> bool {
         matches!(self.kind, 2 | 13)
     }

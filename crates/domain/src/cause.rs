@@ -42,6 +42,10 @@ impl Cause {
         matches!(self, Self::FollowUp(_) | Self::Interest(_))
     }
 
+    pub fn allows_silence(&self) -> bool {
+        self.is_initiative() || matches!(self, Self::Schedule { .. })
+    }
+
     /// Whether the post notifies its asker. It never notifies anyone else.
     pub fn pings_asker(&self) -> bool {
         matches!(self, Self::Reminder { .. } | Self::Welcome { .. })

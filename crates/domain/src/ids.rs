@@ -96,6 +96,8 @@ impl ServerId {
 impl UserId {
     /// Whom the cost of taking notes is put down to. No account has a negative id.
     pub const NOTES: Self = Self(-1);
+    /// The same for timed posts, welcomes and speaking first.
+    pub const UNASKED: Self = Self(-2);
 }
 
 const SNOWFLAKE_EPOCH_MS: i64 = 1_420_070_400_000;

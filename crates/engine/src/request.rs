@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tabane_domain::{Account, Cause, ChannelRef, Locale, MessageId, PersonaId, TurnId, UserId};
 use tabane_store::PendingReminder;
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
 /// Who runs a command, and where.
 #[derive(Clone, Debug)]
@@ -34,6 +35,8 @@ pub struct TurnRequest {
     /// The messages to answer, oldest first. Empty where a command asked.
     pub triggers: Vec<MessageId>,
     pub hint: Option<String>,
+    /// Someone has had it taken again.
+    pub is_retry: bool,
     /// The reply that this one replaces.
     pub draft: Option<String>,
     /// That reply's turn, if its versions are kept.
@@ -63,6 +66,7 @@ pub struct TurnRequest {
 pub struct Delivery {
     pub(crate) pending: PendingReminder,
     pub(crate) has_posted: watch::Sender<bool>,
+    pub(crate) cancel: CancellationToken,
 }
 
 impl TurnRequest {
@@ -72,6 +76,7 @@ impl TurnRequest {
             asker: asker.clone(),
             triggers: Vec::new(),
             hint: None,
+            is_retry: false,
             draft: None,
             replaces: None,
             continues: false,
@@ -94,18 +99,9 @@ impl TurnRequest {
         }
     }
 
-    /// Whose caps it counts against. What no member has asked for is the server's.
-    pub(crate) fn payer(&self) -> UserId {
-        match self.cause {
-            None | Some(Cause::Reminder { .. }) => self.asker.id,
-            Some(_) => UserId::default(),
-        }
-    }
-
     /// Whether its failure is only logged: nobody waits for it, or something else takes its place.
     pub(crate) fn fails_quietly(&self) -> bool {
-        let is_retry = self.draft.is_some();
-        !is_retry && !matches!(self.cause, None | Some(Cause::Schedule { .. }))
+        !self.is_retry && !matches!(self.cause, None | Some(Cause::Schedule { .. }))
     }
 
     /// Whether it carries a wish of its own, and so cannot share a reply with another.

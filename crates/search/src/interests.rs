@@ -71,10 +71,11 @@ fn trimmed(item: &str) -> String {
     text::one_line(endings.iter().fold(item, |item, ending| item.trim_end_matches(ending)))
 }
 
+/// A macro is none, and nor is a clause with an object.
 fn is_subject(item: &str) -> bool {
     item.split(' ').count() <= MAX_WORDS
         && item.chars().count() <= MAX_CHARS
-        && !item.contains('{')
+        && !item.contains(['{', 'を'])
         && !essential(item).is_empty()
 }
 

@@ -84,7 +84,8 @@ async fn start(cx: &Cx<'_>) -> Outcome {
     let groups = groups.map(|group| format!("`{group}`")).collect::<Vec<_>>().join(" ");
     let paragraphs = [
         [cx.say(phrase!("help-heading"))].into_iter().chain(steps).collect::<Vec<_>>().join("\n"),
-        cx.answer_lines(guide(cx)).text,
+        // With one place, there is nothing to choose.
+        if guide(cx).count() > 2 { cx.answer_lines(guide(cx)).text } else { String::new() },
         cx.say(phrase!("help-more", groups = groups)),
     ];
     let text = paragraphs.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n");

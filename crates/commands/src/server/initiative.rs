@@ -110,7 +110,7 @@ fn described(cx: &Cx, there: &ChannelContext, initiative: &Initiative) -> Vec<Ph
         true => phrase!("initiative-no-interests", persona = &persona.name),
         false => phrase!(
             "initiative-interests",
-            interests = literal(&text::shorten(&interests.join(", "), 600))
+            interests = literal(&text::shorten(&interests.join(" / "), 600))
         ),
     };
     let no_notes = there.notes_model(&cx.engine.services().models).err();

@@ -96,6 +96,7 @@ async fn usage(cx: &Cx<'_>) -> Outcome<Vec<Phrase>> {
     }
     let member = |row: &SpentRow| match cx.here.records.people.get(row.user) {
         Some(person) => format!("@{}", person.account.handle),
+        None if row.user == UserId::UNASKED => cx.say(phrase!("spending-on-unasked")),
         None => cx.say(phrase!("spending-others")),
     };
     let is_notes = |row: &SpentRow| row.user == UserId::NOTES;

@@ -163,7 +163,8 @@ pub(super) async fn retry(
     let versions = set_aside(cx, &shown, &request).await?;
     let (hint, draft) = (hint.filter(|hint| !hint.is_empty()), shown.speech());
     let replaces = versions.as_ref().map(|it| it.turn);
-    let request = TurnRequest { hint, draft, replaces, is_automatic: false, ..request };
+    let request =
+        TurnRequest { hint, draft, replaces, is_retry: true, is_automatic: false, ..request };
     cx.engine.channels().request_turn(cx.here.at(), request).await?;
     Ok(versions)
 }

@@ -15,17 +15,20 @@ pub(super) enum CapScope {
     Member,
     /// One person in all servers.
     Person,
+    /// What one server's personas say unasked. It has a day's share, as a person does.
+    Unasked,
     /// The part of the operator's budget that notes may take.
     OperatorNotes,
     /// The part of a server's cap that its notes may take.
     ServerNotes,
 }
 
-pub(super) const SCOPES: [CapScope; 6] = [
+pub(super) const SCOPES: [CapScope; 7] = [
     CapScope::Operator,
     CapScope::Server,
     CapScope::Member,
     CapScope::Person,
+    CapScope::Unasked,
     CapScope::OperatorNotes,
     CapScope::ServerNotes,
 ];
@@ -49,7 +52,8 @@ impl CapScope {
             // A server's indexing has a day's share as a person does, or one stranger's uploads could
             // use up the budget.
             Self::Person if user == UserId::default() => Some(format!("{day} indexing {server}")),
-            _ if user == UserId::default() || user == UserId::NOTES => None,
+            Self::Unasked => (user == UserId::UNASKED).then(|| format!("{day} unasked {server}")),
+            _ if [UserId::default(), UserId::NOTES, UserId::UNASKED].contains(&user) => None,
             Self::Member => Some(format!("{day} server {server} member {user}")),
             Self::Person => Some(format!("{day} person {user}")),
         }
@@ -79,6 +83,7 @@ impl CapScope {
             Self::Server => phrase!("cap-reached-server", cap = cap),
             Self::Member => phrase!("cap-reached-member", cap = cap),
             Self::Person => phrase!("cap-reached-person", cap = cap),
+            Self::Unasked => phrase!("cap-reached-unasked", cap = cap),
             Self::OperatorNotes => phrase!("cap-notes-share-operator", cap = cap),
             Self::ServerNotes => phrase!("cap-notes-share-server", cap = cap),
         }
@@ -88,6 +93,7 @@ impl CapScope {
         match self {
             Self::Operator | Self::OperatorNotes => phrase!("cap-near-operator", cap = cap),
             Self::Server | Self::ServerNotes => phrase!("cap-near-server", cap = cap),
+            Self::Unasked => phrase!("cap-near-unasked", cap = cap),
             Self::Member | Self::Person => phrase!("cap-near-daily", cap = cap),
         }
     }
@@ -131,7 +137,9 @@ impl Billing {
             CapScope::Server | CapScope::ServerNotes => self.monthly_cap,
             CapScope::Member => self.member_daily_cap,
             // The daily share is for strangers. Whoever is at the terminal is the operator.
-            CapScope::Person => (!self.server.is_local()).then(|| policy.daily_share()),
+            CapScope::Person | CapScope::Unasked => {
+                (!self.server.is_local()).then(|| policy.daily_share())
+            }
         }
     }
 }

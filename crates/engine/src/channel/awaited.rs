@@ -13,7 +13,7 @@ use crate::context::ChannelContext;
 use crate::util::lru;
 
 const ANSWER_WITHIN: SignedDuration = SignedDuration::from_mins(2);
-/// Whoever is asked out of the blue is seldom there at the time.
+/// Whoever is spoken to out of the blue is seldom there at the time.
 const ANSWER_LATER_WITHIN: SignedDuration = SignedDuration::from_hours(12);
 /// Models like to end on a question, so without a limit they would never let anyone go.
 const MAX_IN_A_ROW: usize = 2;
@@ -50,15 +50,18 @@ impl Channels {
         if let Some(earlier) = all.peek_mut(&(reply.channel, asker)) {
             earlier.question = None;
         }
-        let Some(question) = closing_question(&reply.text) else { return };
+        // Whoever is spoken to out of the blue may well answer, whether or not they were asked anything.
+        let is_approach = matches!(cause, Some(Cause::FollowUp(_) | Cause::Welcome { .. }));
+        let question = if is_approach { Some("") } else { closing_question(&reply.text) };
+        let Some(question) = question else { return };
         let mut asked = spoken_to(here, question);
         let pinged = reply.mentions.iter().map(|it| it.id);
         asked.extend(pinged.filter(|&id| question.contains(&markup::mention(id))));
         let is_to_all = matches!(cause, Some(Cause::Schedule { .. }));
         asked.extend((asked.is_empty() && !is_to_all).then_some(asker));
-        let is_follow_up = matches!(cause, Some(Cause::FollowUp(_)));
+
         let until = self.services.clock.now()
-            + if is_follow_up { ANSWER_LATER_WITHIN } else { ANSWER_WITHIN };
+            + if is_approach { ANSWER_LATER_WITHIN } else { ANSWER_WITHIN };
         for person in asked {
             let awaited = all.get_or_insert_mut((reply.channel, person), Awaited::default);
             (awaited.question, awaited.is_answered) = (Some((reply.id, persona, until)), false);

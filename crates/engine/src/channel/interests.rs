@@ -78,7 +78,7 @@ impl Channels {
         {
             return Ok(None);
         }
-        self.ensure_window(here, Storing::Begin).await?;
+        self.ensure_window(here, Storing::AsBefore).await?;
         let mut window = self.windows.get(here.channel.id).unwrap_or_default();
         window.retain(|it| it.id < message.id);
         let since_try = window.iter().filter(|it| it.id > record.tried_after).count();

@@ -207,6 +207,7 @@ impl Channels {
         let (window, persona) =
             (self.window(here.at()).await?, here.persona(request.persona)?.clone());
         let turn = TurnId(self.services.clock.fresh_id().0);
+        self.lately.note(here.channel.id, turn, request);
         let mut poster =
             ReplyPoster::new(&self.services, self, here, persona, turn, &request.asker)?;
         poster.finish_caused(request, &window, text, Vec::new()).await

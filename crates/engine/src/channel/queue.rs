@@ -204,7 +204,11 @@ impl TurnQueue {
         for waiting in self.waiting.iter().rev().take(REMEMBERED_REQUESTS).rev() {
             channels.lately.note(at.channel, fresh_id(), waiting);
         }
-        let cancel = channels.tasks.stopping.child_token();
+        let cancel = request
+            .delivery
+            .as_ref()
+            .map_or(&channels.tasks.stopping, |it| &it.cancel)
+            .child_token();
         let (is_claimed, commitment) = (Arc::default(), Commitment::default());
         let start = Start {
             id,

@@ -27,6 +27,7 @@ impl Worker {
             }
             _ => None,
         };
+        let is_unasked = here.initiative().is_some() && self.is_of_latest_initiative(id).await?;
         let mut tx = channels.services.store.write_quickly().await?;
         match change {
             ReactionChange::Added { emoji, by } => {
@@ -34,7 +35,7 @@ impl Worker {
                     tx.rate(id, persona, rating).await?;
                 }
                 // A 👎 is no wish for more.
-                if Rating::of(emoji, *by).is_none_or(|it| it.is_reward) {
+                if is_unasked && Rating::of(emoji, *by).is_none_or(|it| it.is_reward) {
                     tx.note_answered(self.at.channel, id).await?;
                 }
             }
@@ -44,6 +45,13 @@ impl Worker {
             ReactionChange::Cleared(emoji) => tx.remove_ratings(id, None, emoji.as_deref()).await?,
         }
         tx.commit().await
+    }
+
+    async fn is_of_latest_initiative(&self, post: MessageId) -> Result<bool> {
+        let (store, channel) = (&self.channels.services.store, self.at.channel);
+        let last = store.initiative(channel).await?.spoke_at;
+        Ok(post == last
+            || matches!(&store.posts(channel, &[post, last]).await?[..], [one, other] if one.turn == other.turn))
     }
 
     /// Only those count who take part in the conversation, and could reward by command.

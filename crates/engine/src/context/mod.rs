@@ -11,16 +11,17 @@ mod visit;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use tabane_domain::audience::{ChannelLineage, hides_past, may_surface};
+use tabane_domain::audience::{Audience, ChannelLineage, hides_past, may_surface};
 use tabane_domain::{
-    BlockKind, Capability, Channel, ChannelId, ChannelMode, ChannelRef, ChannelSettings, Document,
-    Initiative, InitiativeLevel, Locale, Memory, MessageId, Persona, PersonaId, Reach, Server,
-    Settings, UserBlock, UserId, phrase,
+    BlockKind, Capability, Cause, Channel, ChannelId, ChannelMode, ChannelRef, ChannelSettings,
+    Document, Initiative, InitiativeLevel, Locale, Memory, MessageId, Persona, PersonaId, Reach,
+    Server, Settings, UserBlock, UserId, phrase,
 };
 use tabane_store::Records;
 
 use crate::Result;
 use crate::front::Front;
+use crate::request::TurnRequest;
 
 pub use capabilities::{access_line, capability_line, capability_lines, on_or_off};
 pub use directory::Directory;
@@ -156,10 +157,25 @@ impl ChannelContext {
         own.filter(|it| it.level != InitiativeLevel::Off && self.visit.is_none())
     }
 
-    /// A thread is as its parent. A DM never is.
-    pub fn is_age_restricted(&self) -> bool {
+    /// A thread's is its parent's. A DM has none.
+    pub(crate) fn audience(&self) -> Option<&Audience> {
         let parent = self.channel.thread.and_then(|it| self.server.channels.get(&it.parent));
-        parent.unwrap_or(&self.channel).audience.as_ref().is_some_and(|it| it.age_restricted)
+        parent.unwrap_or(&self.channel).audience.as_ref()
+    }
+
+    pub fn is_age_restricted(&self) -> bool {
+        self.audience().is_some_and(|it| it.age_restricted)
+    }
+
+    /// Whose caps a turn counts against. What no member has asked for is the server's. In a DM it is
+    /// its person who has arranged for it.
+    pub(crate) fn payer_of(&self, request: &TurnRequest) -> UserId {
+        let is_unasked = !matches!(request.cause, None | Some(Cause::Reminder { .. }));
+        if is_unasked && !request.is_retry && !self.server.is_dm {
+            UserId::UNASKED
+        } else {
+            request.asker.id
+        }
     }
 
     pub fn lineage(&self, channel: ChannelId) -> Option<ChannelLineage> {

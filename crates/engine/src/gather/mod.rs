@@ -163,7 +163,7 @@ pub(crate) async fn gather(input: &GatherInput<'_>, mut window: Window) -> Resul
             .filter(|id| request.triggers.contains(id))
             .collect(),
         may_stay_silent: request.is_automatic
-            || request.cause.as_ref().is_some_and(Cause::is_initiative),
+            || request.cause.as_ref().is_some_and(Cause::allows_silence),
         cause: request.cause.clone(),
         asker_zone: agenda.zone,
         continues: request.continues,

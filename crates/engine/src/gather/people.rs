@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use tabane_domain::{Account, Capability, Message, MessageId, Person, Speaker, UserId, text};
+use tabane_domain::{
+    Account, Capability, Cause, Message, MessageId, Person, Speaker, UserId, text,
+};
 use tabane_prompt::{Participant, RECENT_MESSAGES};
 
 use super::GatherInput;
@@ -52,8 +54,14 @@ pub(super) fn participants(
     named_in: &NamedPeople,
 ) -> Vec<Participant> {
     let (here, asker) = (input.here, &input.request.asker);
-    let writers: BTreeSet<_> =
-        history.iter().filter_map(|it| it.person()).chain([asker.id]).collect();
+    // Whoever once added a timed post has no part in it.
+    let is_asker_present =
+        !filter.hides(asker.id) && !matches!(input.request.cause, Some(Cause::Schedule { .. }));
+    let writers: BTreeSet<_> = history
+        .iter()
+        .filter_map(|it| it.person())
+        .chain(is_asker_present.then_some(asker.id))
+        .collect();
     let bot = here.front().ok().map(|front| front.own_account().id);
     let mut named = BTreeSet::new();
     for &user in history.iter().rev().filter_map(|message| named_in.get(&message.id)).flatten() {

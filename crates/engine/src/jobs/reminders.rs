@@ -3,17 +3,17 @@
 //! Whoever is about to post one first marks its row, which only one can do. If the post is then never
 //! confirmed, as after a kill, the next run looks for it in the channel before it tries again.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use tabane_domain::{
-    Capability, Cause, ChannelRef, Late, MessageId, Shared, Speaker, TurnId, phrase,
-};
+use tabane_domain::{Capability, Cause, ChannelRef, Late, MessageId, Shared, Speaker, TurnId};
 use tabane_schedule::Reminder;
 use tabane_store::PendingReminder;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
+use tokio_util::sync::CancellationToken;
 
 use crate::Result;
 use crate::channel::Channels;
@@ -29,11 +29,13 @@ use crate::util::log_failure;
 const MODEL_PATIENCE: Duration = Duration::from_secs(60);
 /// When many are due at once, the rest are posted as plain text after this long.
 const IN_CHARACTER_FOR: Duration = Duration::from_secs(20);
-const MAX_TRIES: u32 = 5;
+/// The channel's reminders wait for a timed post, so that has a limit too.
+const SCHEDULE_PATIENCE: Duration = Duration::from_secs(300);
+/// It may be the model's words that are refused, and each try is paid for.
+const MAX_PAID_TRIES: u32 = 3;
+/// With the pauses between them, these take about a day in which the bot runs.
+const MAX_SETBACKS: u32 = 52;
 const WHILE_SWITCHED_OFF: SignedDuration = SignedDuration::from_mins(10);
-const WHILE_REFUSED: SignedDuration = SignedDuration::from_mins(2);
-/// One that cannot be posted for this long is given up.
-const GIVE_UP_AFTER: SignedDuration = SignedDuration::from_hours(24);
 /// A post is looked for up to this long after its turn began, in so many pages.
 const POSTED_WITHIN: SignedDuration = SignedDuration::from_hours(1);
 const SEARCHED_PAGES: usize = 20;
@@ -51,7 +53,9 @@ enum Outcome {
     Posted(Timestamp),
     /// Its row says when it is looked at again.
     Unconfirmed,
-    PutOff(SignedDuration),
+    SwitchedOff,
+    /// The front cannot post it just now, or cannot tell whether it should.
+    Refused,
     /// This time is left out, and its repeats go on.
     Skipped(&'static str),
     Dropped(&'static str),
@@ -65,12 +69,19 @@ impl Reminders {
                 return Ok(Next::At(pending.runs_at));
             }
             let outcome = self.attend_to(&pending, began.elapsed() < IN_CHARACTER_FOR).await?;
-            self.settle(&pending.reminder, outcome).await?;
+            self.settle(&pending, outcome).await?;
         }
         Ok(Next::Done)
     }
 
-    async fn settle(&self, reminder: &Reminder, outcome: Outcome) -> Result<()> {
+    async fn settle(&self, pending: &PendingReminder, outcome: Outcome) -> Result<()> {
+        let PendingReminder { reminder, refusals, .. } = pending;
+        let outcome = match outcome {
+            Outcome::Refused if pending.setbacks() >= MAX_SETBACKS => {
+                Outcome::Skipped("it could not be posted for a day")
+            }
+            outcome => outcome,
+        };
         if let Outcome::Skipped(reason) | Outcome::Dropped(reason) = outcome {
             tracing::warn!(reminder = %reminder.id, channel = %reminder.channel, reason, "a reminder was not posted");
         }
@@ -78,7 +89,12 @@ impl Reminders {
         match outcome {
             Outcome::Posted(time) => tx.finish_reminder(reminder, time).await?,
             Outcome::Unconfirmed => {}
-            Outcome::PutOff(pause) => tx.put_off_reminder(reminder.id, now + pause).await?,
+            Outcome::SwitchedOff => {
+                tx.put_off_reminder(reminder.id, now + WHILE_SWITCHED_OFF, *refusals).await?
+            }
+            Outcome::Refused => {
+                tx.put_off_reminder(reminder.id, now + pending.pause(), refusals + 1).await?
+            }
             Outcome::Skipped(_) => tx.finish_reminder(reminder, now).await?,
             Outcome::Dropped(_) => drop(tx.remove_reminder(reminder.id).await?),
         }
@@ -91,20 +107,20 @@ impl Reminders {
             Ok(here) => here,
             Err(outcome) => return Ok(outcome),
         };
-        if pending.tries > 0 && self.was_posted(&here, pending).await? {
-            return Ok(Outcome::Posted(pending.turn.began_at()));
-        }
-        if pending.tries >= MAX_TRIES {
-            return Ok(Outcome::Skipped("its post keeps failing"));
+        match self.was_posted(&here, pending).await? {
+            Some(true) => return Ok(Outcome::Posted(pending.turn.began_at())),
+            Some(false) if pending.setbacks() < MAX_SETBACKS => {}
+            _ => return Ok(Outcome::Refused),
         }
         let late = Late::of(reminder.due, reminder.next_after(reminder.due), now);
         let cause = match reminder.is_schedule {
             true => Cause::Schedule { prompt: reminder.text.clone(), late },
             false => Cause::Reminder { text: reminder.text.clone(), set_at: reminder.set_at, late },
         };
-        let request = || {
+        let request = |cancel| {
             let (has_posted, watched) = watch::channel(false);
-            let delivery = Some(Arc::new(Delivery { pending: pending.clone(), has_posted }));
+            let delivery =
+                Some(Arc::new(Delivery { pending: pending.clone(), has_posted, cancel }));
             let persona = here.chosen_or_lead(Some(reminder.persona)).id;
             (
                 TurnRequest {
@@ -115,18 +131,26 @@ impl Reminders {
             )
         };
 
-        // It may have been the model's words that Discord refused, so a third try does without them.
-        let is_in_character = has_time && pending.tries < 2 && here.has_access(reminder.owner.id);
-        if reminder.is_schedule || is_in_character {
-            let (request, mut has_posted) = request();
+        let is_in_character =
+            reminder.is_schedule || has_time && here.has_access(reminder.owner.id);
+        if is_in_character && pending.tries < MAX_PAID_TRIES {
+            let cancel = self.tasks.stopping.child_token();
+            let (request, mut watched) = request(cancel.clone());
             log_failure(
                 "asking for a timed turn",
                 self.channels.request_turn(here.at(), request).await,
             );
-            let patience = if reminder.is_schedule { Duration::MAX } else { MODEL_PATIENCE };
-            if timeout(patience, async { has_posted.wait_for(|&it| it).await.is_ok() }).await
-                == Ok(true)
-            {
+            let mut posting = pin!(async { watched.wait_for(|&it| it).await.is_ok() });
+            let patience = if reminder.is_schedule { SCHEDULE_PATIENCE } else { MODEL_PATIENCE };
+            let has_posted = match timeout(patience, &mut posting).await {
+                Ok(has_posted) => has_posted,
+                Err(_) => {
+                    cancel.cancel();
+                    // A post that is under way cannot be called back.
+                    self.has_changed(pending).await? && posting.await
+                }
+            };
+            if has_posted {
                 return Ok(Outcome::Posted(now));
             }
             if self.tasks.stopping.is_cancelled() || self.has_changed(pending).await? {
@@ -134,17 +158,16 @@ impl Reminders {
             }
         }
         if reminder.is_schedule {
-            return Ok(Outcome::Skipped("its turn failed or was stopped"));
+            return Ok(Outcome::Skipped("its turn failed, was stopped or had nothing to say"));
         }
-        let (request, has_posted) = request();
-        let plain = phrase!("reminder-plain", text = &reminder.text)
-            .text(here.notice_locale(&reminder.text));
+        let (request, has_posted) = request(CancellationToken::new());
+        let plain = format!("⏰ {}", reminder.text);
         log_failure("posting a reminder", self.channels.post_caused(&here, &request, &plain).await);
         let has_posted = *has_posted.borrow();
         Ok(match has_posted {
             true => Outcome::Posted(now),
             false if self.has_changed(pending).await? => Outcome::Unconfirmed,
-            false => self.refused(reminder),
+            false => Outcome::Refused,
         })
     }
 
@@ -155,12 +178,12 @@ impl Reminders {
     ) -> Result<std::result::Result<ChannelContext, Outcome>> {
         let (at, owner) = (reminder.at(), reminder.owner.id);
         let Some((front, server)) = self.directory.front_of(at.server) else {
-            return Ok(Err(self.refused(reminder)));
+            return Ok(Err(Outcome::Refused));
         };
         let here = self.directory.context(at).await?;
         let is_open = reminder.is_schedule || here.allows(Capability::Reminders);
         if !is_open || !self.services.policy.admits(&server, owner) {
-            return Ok(Err(Outcome::PutOff(WHILE_SWITCHED_OFF)));
+            return Ok(Err(Outcome::SwitchedOff));
         }
         let is_seen = async {
             front.find_channel(at).await?;
@@ -172,7 +195,7 @@ impl Reminders {
                 return Ok(Err(Outcome::Dropped("its owner can no longer read the channel")));
             }
             Err(FrontError::Gone) => return Ok(Err(Outcome::Dropped("its channel is gone"))),
-            Err(FrontError::Refused(_)) => return Ok(Err(self.refused(reminder))),
+            Err(FrontError::Refused(_)) => return Ok(Err(Outcome::Refused)),
         }
         // The front may have described the channel only now.
         let here = self.directory.context(at).await?;
@@ -181,16 +204,9 @@ impl Reminders {
         Ok(match () {
             () if !here.is_on() => Err(Outcome::Skipped("the bot is off in its channel")),
             () if is_barred => Err(Outcome::Skipped("a manager has muted its owner")),
-            () if !front.may_post(at) => Err(self.refused(reminder)),
+            () if !front.may_post(at) => Err(Outcome::Refused),
             () => Ok(here),
         })
-    }
-
-    fn refused(&self, reminder: &Reminder) -> Outcome {
-        match self.services.clock.now().duration_since(reminder.due) < GIVE_UP_AFTER {
-            true => Outcome::PutOff(WHILE_REFUSED),
-            false => Outcome::Skipped("the bot could not post in its channel for a day"),
-        }
     }
 
     /// Whether posting has begun since it was read, or it has been removed.
@@ -199,9 +215,17 @@ impl Reminders {
     }
 
     /// Whether the last try reached the channel. A post of ours that no turn has recorded is taken for it.
-    async fn was_posted(&self, here: &ChannelContext, pending: &PendingReminder) -> Result<bool> {
+    /// `None` if the front cannot be asked just now.
+    async fn was_posted(
+        &self,
+        here: &ChannelContext,
+        pending: &PendingReminder,
+    ) -> Result<Option<bool>> {
+        if pending.tries == 0 {
+            return Ok(Some(false));
+        }
         let (store, front, at) = (&self.services.store, here.front()?, here.at());
-        // This waits for the records of any post that is under way.
+        // This waits until the posts that have been made are recorded.
         self.channels.window(at).await?;
         if store
             .posts_of_turn(at.channel, pending.turn)
@@ -209,12 +233,13 @@ impl Reminders {
             .iter()
             .any(|it| it.speaker.persona().is_some())
         {
-            return Ok(true);
+            return Ok(Some(true));
         }
         let mut before = MessageId::first_at(pending.turn.began_at() + POSTED_WITHIN);
-        for _ in (0..SEARCHED_PAGES).filter(|_| front.keeps_history()) {
-            // Where the history may not be read, a second post is better than none.
-            let page = front.history(at, Some(before)).await.unwrap_or_default();
+        // Where the history may not be read, a second post is better than none.
+        let may_look = front.keeps_history() && !here.audience().is_some_and(|it| it.shuts_out_bot);
+        for _ in (0..SEARCHED_PAGES).filter(|_| may_look) {
+            let Ok(page) = front.history(at, Some(before)).await else { return Ok(None) };
             let ours = page
                 .iter()
                 .filter(|it| it.speaker == Speaker::Ours && it.id > pending.posted_after);
@@ -222,13 +247,13 @@ impl Reminders {
             let records = store.posts(at.channel, &ours).await?;
             // A fetch gives such a post a record that is its own turn.
             if records.iter().filter(|it| it.turn != Some(TurnId(it.id.0))).count() < ours.len() {
-                return Ok(true);
+                return Ok(Some(true));
             }
             match page.first().filter(|oldest| oldest.id > pending.posted_after) {
                 Some(oldest) => before = oldest.id,
                 None => break,
             }
         }
-        Ok(false)
+        Ok(Some(false))
     }
 }

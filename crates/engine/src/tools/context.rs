@@ -120,7 +120,7 @@ impl ToolContext<'_> {
         call: impl Future<Output = ServiceResult<T>>,
     ) -> Result<T, ToolError> {
         let TurnView { here, request, cancel, .. } = self.turn;
-        let payer = Payer { here, user: request.payer() };
+        let payer = Payer { here, user: here.payer_of(request) };
         let Metered { value, warnings } =
             self.tools.calls.use_service(payer, tariff, units, cancel, call).await?;
         self.effects.notices.extend(warnings);

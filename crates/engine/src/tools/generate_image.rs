@@ -51,7 +51,7 @@ async fn generate(cx: ToolContext<'_>) -> Outcome {
     let shape = Shape::from_name(&choice("shape")).unwrap_or_default();
     let drawing = Drawing { prompt, shape, references, is_safe: !here.is_age_restricted() };
     cx.effects.drawings += 1;
-    let payer = Payer { here, user: request.payer() };
+    let payer = Payer { here, user: here.payer_of(request) };
     let Metered { value, warnings } = cx.tools.calls.draw(payer, &drawing, cancel).await?;
     cx.effects.notices.extend(warnings);
     cx.effects.files.push(value?);

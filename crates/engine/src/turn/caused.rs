@@ -1,6 +1,5 @@
 //! Posting what nobody has just asked for: whole or not at all, and with no ping but the one that is meant.
 
-use jiff::SignedDuration;
 use tabane_domain::{Cause, Late, Locale, markup, phrase, text};
 
 use super::format::Part;
@@ -8,9 +7,6 @@ use super::post::ReplyPoster;
 use crate::Result;
 use crate::request::TurnRequest;
 use crate::windows::Window;
-
-/// How long a post whose fate is unknown gets to show up, before it is looked for.
-const CHECK_AFTER: SignedDuration = SignedDuration::from_secs(15);
 
 impl ReplyPoster<'_> {
     /// Posts the reply of a request that has a cause. `window` is the channel as it was before.
@@ -29,7 +25,7 @@ impl ReplyPoster<'_> {
         if let Some(delivery) = &request.delivery {
             let after =
                 window.iter().rfind(|it| !it.is_imported).map(|it| it.id).unwrap_or_default();
-            let check_at = self.services.clock.now() + CHECK_AFTER;
+            let check_at = self.services.clock.now() + delivery.pending.pause();
             let mut tx = self.services.store.write().await?;
             if !tx.begin_posting(&delivery.pending, self.turn, after, check_at).await? {
                 return Ok(());

@@ -43,7 +43,7 @@ struct GrowingRequest<'a> {
 
 impl<'a> Conversation<'a> {
     pub fn begin(turn: &'a Turn<'a>, plan: Plan, permit: &'a CallPermit<'_>) -> Self {
-        let payer = Payer { here: &turn.here, user: turn.request.payer() };
+        let payer = Payer { here: &turn.here, user: turn.here.payer_of(turn.request) };
         let request = GrowingRequest { turn, plan, tool_rounds: 0, appended: 0 };
         request.begin_log();
         Self {

@@ -95,8 +95,8 @@ impl Turn<'_> {
         }
         match poster.last_post() {
             None if conversation.has_reacted() => Ok(Ending::Done),
-            // It has been removed meanwhile, or posted some other way.
-            None if self.request.delivery.is_some() && !reply.is_empty() => Ok(Ending::Done),
+            // Its job sees to whatever is still to be done.
+            None if self.request.delivery.is_some() => Ok(Ending::Done),
             None if self.request.is_automatic => Ok(Ending::Silent),
             None => Err(ModelError::Empty.phrase().into()),
             Some(last) if poster.is_cut_off => Ok(Ending::CutOff(last)),

@@ -127,3 +127,23 @@ async fn one_that_is_removed_while_the_model_writes_is_not_posted() {
     let_pass(&world, MINUTE).await;
     assert_eq!(world.town.posts(world.general()), []);
 }
+
+#[tokio::test]
+async fn an_outage_of_hours_neither_loses_nor_doubles_it_and_is_paid_for_thrice_at_most() {
+    for (failing, has_arrived) in [("post", false), ("history", true)] {
+        let world = world().await;
+        world.member("Ren").says("@bot hello").await;
+        world.member("Ren").runs("/reminder add text:tea when:13:00").await;
+        world.town.refuse(failing, tabane_domain::Phrase::new("shutting-down"));
+        if has_arrived {
+            world.town.lose_next_answer();
+        }
+        for _ in 0..12 {
+            let_pass(&world, HOUR).await;
+        }
+        world.town.allow(failing);
+        let_pass(&world, HOUR).await;
+        assert_eq!((replies(&world).len(), count(&world, "reminders").await), (2, 0), "{failing}");
+        assert!(world.model().requests().len() <= 1 + 3, "{failing}");
+    }
+}

@@ -126,7 +126,7 @@ async fn interested(level: &str) -> World {
     world.manager().runs("/persona attribute add text:Loves chess and old lighthouses").await;
     let answer =
         world.manager().runs(&format!("/server initiative level:{level} hours:0-24")).await;
-    assert!(answer.text.contains("chess, old lighthouses"), "{}", answer.text);
+    assert!(answer.text.contains("chess / old lighthouses"), "{}", answer.text);
     world
 }
 
@@ -193,4 +193,20 @@ async fn it_keeps_to_its_daily_limit_and_backs_off_when_ignored() {
     assert_eq!(day_of_chess(&interested("high").await, true).await, 10);
     // After half an hour, one, two, and then every four.
     assert_eq!(day_of_chess(&interested("high").await, false).await, 8);
+}
+
+#[tokio::test]
+async fn the_default_persona_has_no_interests() {
+for language in ["en", "ja"] {
+        let world = super::world().await;
+        world.manager().runs(&format!("/server language language:{language}")).await;
+        assert!(
+            world
+                .manager()
+                .runs("/server initiative level:low")
+                .await
+                .text
+                .contains("names no interests")
+        );
+    }
 }

@@ -108,7 +108,7 @@ async fn it_is_plain_text_when_the_model_fails_breaks_off_or_says_nothing_or_a_c
         }
         ren.runs("/reminder add text:call Mum when:in 5 minutes").await;
         let_pass(&world, MINUTE * 5).await;
-        let plain = format!("{} ⏰ Reminder: call Mum", markup::mention(ren.account.id));
+        let plain = format!("{} ⏰ call Mum", markup::mention(ren.account.id));
         assert_eq!(replies(&world), [plain], "{trouble}");
         assert_eq!(world.town.notices(ren.at), [""; 0], "{trouble}");
     }
@@ -219,9 +219,15 @@ async fn it_is_held_back_while_nobody_can_tell_who_sees_the_channel_and_given_up
     let world = world().await;
     world.member("Ren").runs("/reminder add text:tea when:in 5 minutes").await;
     world.town.refuse("is_seen_by", Phrase::new("shutting-down"));
-    let_pass(&world, HOUR).await;
+    // Time in which the bot was down does not count.
+    let_pass(&world, DAY * 3).await;
+    for _ in 0..23 * 6 {
+        let_pass(&world, MINUTE * 10).await;
+    }
     assert_eq!(count(&world, "reminders").await, 1);
-    let_pass(&world, DAY).await;
+    for _ in 0..12 * 6 {
+        let_pass(&world, MINUTE * 10).await;
+    }
     assert_eq!((replies(&world).len(), count(&world, "reminders").await), (0, 0));
 }
 

@@ -1,5 +1,6 @@
 //! A manager's timed posts.
 
+use tabane_domain::UserId;
 use tabane_testkit::provider::Fault;
 
 use super::*;
@@ -46,4 +47,38 @@ async fn one_that_fails_says_why_never_shows_its_instructions_and_comes_again() 
     assert!(replies(&world).is_empty() && notices.len() == 1 && !notices[0].contains("brief"));
     let_pass(&world, DAY).await;
     assert_eq!(replies(&world).len(), 1);
+}
+
+#[tokio::test]
+async fn it_holds_nothing_of_the_manager_who_added_it_and_may_have_nothing_to_say() {
+    let world = world().await;
+    world.manager().runs("/memory personal add text:has asthma").await;
+    world.manager().runs("/server schedule add prompt:a digest when:13:00").await;
+    world.model().will_say("[silent]");
+    let_pass(&world, HOUR).await;
+    assert!(!world.model().only_request().text().contains("asthma"));
+    assert_eq!(world.town.posts(world.general()), []);
+}
+
+#[tokio::test]
+async fn it_is_the_servers_cost_but_a_retry_or_one_in_a_dm_is_its_persons() {
+    let world = world().await;
+    let (manager, ren) = (world.manager(), world.member("Ren").in_dm());
+    for owner in [&manager, &ren] {
+        owner.runs("/server schedule add prompt:a digest when:13:00").await;
+    }
+    let_pass(&world, HOUR).await;
+    world.idle(ren.at).await;
+    let calls = async |user| count(&world, &format!("spending WHERE user_id = {user}")).await;
+    assert_eq!(
+        [
+            calls(UserId::UNASKED).await,
+            calls(ren.account.id).await,
+            calls(manager.account.id).await
+        ],
+        [1, 1, 0]
+    );
+    manager.runs("/tool retry").await;
+    world.idle(manager.at).await;
+    assert_eq!(calls(manager.account.id).await, 1);
 }

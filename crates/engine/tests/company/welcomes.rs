@@ -42,10 +42,14 @@ async fn a_new_member_is_greeted_in_the_one_chosen_channel() {
     );
     assert!(world.model().only_request().text().contains("Point Mio to the rules"));
 
+    world.idle(lobby).await;
+    world.member("Mio").visiting(lobby).says("thanks! where are the rules?").await;
+    assert_eq!(world.town.replies(lobby).len(), 2);
+
     world.manager().runs("/server welcome enabled:false").await;
     world.notify(Event::Joined(SERVER, world.town.account("Sora")));
     world.stop().await;
-    assert_eq!(world.model().requests().len(), 1);
+    assert_eq!(world.model().requests().len(), 2);
 }
 
 #[tokio::test]

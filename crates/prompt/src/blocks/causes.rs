@@ -1,13 +1,13 @@
 //! What tells the model why it is to speak, when no message has called it.
 
-use tabane_domain::{Cause, Phrase, phrase};
+use tabane_domain::{Cause, Message, Phrase, phrase};
 
 use super::cues::SILENCE;
 use super::notes::dated;
 use super::reminders::{asker_zone, moment};
-use crate::Source;
 use crate::transcript::{indented, inline, quotable};
 use crate::writer::{Position, Writer};
+use crate::{Source, markup};
 
 /// The cue, and what it is made from.
 pub(super) fn cue(writer: &Writer, cause: &Cause) -> (Source, Phrase) {
@@ -17,7 +17,11 @@ pub(super) fn cue(writer: &Writer, cause: &Cause) -> (Source, Phrase) {
     let phrase = match cause {
         Cause::Reminder { text, set_at, .. } => {
             let set_at = moment(writer, &asker_zone(writer), *set_at);
-            phrase!("prompt-cause-reminder", text = quotable(&inline(text)), time = set_at)
+            phrase!(
+                "prompt-cause-reminder",
+                text = quotable(&inline(&markup::resolve(writer, &Message::default(), text))),
+                time = set_at
+            )
         }
         Cause::Schedule { prompt, .. } => {
             phrase!("prompt-cause-schedule", text = instructions(prompt))

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use tabane_domain::{Capability, phrase, text, tool_name};
+use tabane_domain::{Capability, Zone, phrase, text, tool_name};
 
 use crate::draft::{Block, Item, Tier};
 use crate::transcript::{inline, weekday};
@@ -37,9 +37,13 @@ pub fn reminders(writer: &Writer) -> Block {
         true => phrase!("prompt-reminders-by-command"),
         false => phrase!("prompt-reminders-off"),
     });
+    let has_no_zone = scene.asker_zone.is_none() && scene.settings.zone == Zone::default();
+    let unknown_zone = (has_no_zone && writer.has_tool(tool_name::CREATE_REMINDER) && is_asked())
+        .then(|| phrase!("prompt-zone-unknown", name = &name));
     let remarks = own_time
         .into_iter()
         .chain(unable)
+        .chain(unknown_zone)
         .map(|it| Item::new(Source::Text, Tier::People, writer.say(it)));
     let label = writer.say(phrase!("prompt-reminders", name = &name));
     let pending = scene.reminders.iter().zip(0..).map(|(it, place)| {

@@ -1,7 +1,7 @@
 //! Reminders and timed posts, and the zones in which people give their times. Each channel that has
 //! any has one job, which is due no later than the first of them.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use tabane_domain::Named;
 use tabane_domain::{
     ChannelId, MessageId, ReminderId, ServerId, TurnId, UserId, Zone, limits, refuse,
@@ -19,9 +19,22 @@ pub struct PendingReminder {
     pub runs_at: Timestamp,
     /// How often posting it has begun since it was due.
     pub tries: u32,
+    /// How often it could not even be tried.
+    pub refusals: u32,
     /// The turn of the last try, and the channel's newest message before it.
     pub turn: TurnId,
     pub posted_after: MessageId,
+}
+
+impl PendingReminder {
+    pub fn setbacks(&self) -> u32 {
+        self.tries + self.refusals
+    }
+
+    /// The wait after one more setback. The first is how long a post whose fate is unknown gets to show up.
+    pub fn pause(&self) -> SignedDuration {
+        SignedDuration::from_secs(15 << self.setbacks().min(7))
+    }
 }
 
 /// What a person has in one server.
@@ -72,15 +85,18 @@ impl Store {
     }
 
     pub async fn next_reminder(&self, channel: ChannelId) -> Result<Option<PendingReminder>> {
-        let find = "SELECT body, runs_at, tries, turn_id, posted_after FROM reminders
-                    WHERE channel_id = $1 ORDER BY runs_at, id LIMIT 1";
-        let row: Option<(_, i64, i64, _, _)> = self.first(sql!(find, channel)).await?;
-        Ok(row.map(|(Json(reminder), runs_at, tries, turn, posted_after)| PendingReminder {
-            reminder,
-            runs_at: Timestamp::from_millisecond(runs_at).unwrap_or_default(),
-            tries: tries as u32,
-            turn,
-            posted_after,
+        let find = "SELECT body, runs_at, tries, refusals, turn_id, posted_after FROM reminders
+                    WHERE channel_id = $1 ORDER BY runs_at, is_schedule, id LIMIT 1";
+        let row: Option<(_, i64, i64, i64, _, _)> = self.first(sql!(find, channel)).await?;
+        Ok(row.map(|(Json(reminder), runs_at, tries, refusals, turn, posted_after)| {
+            PendingReminder {
+                reminder,
+                runs_at: Timestamp::from_millisecond(runs_at).unwrap_or_default(),
+                tries: tries as u32,
+                refusals: refusals as u32,
+                turn,
+                posted_after,
+            }
         }))
     }
 }
@@ -166,9 +182,14 @@ impl Tx {
         Ok(self.run(begin).await? > 0)
     }
 
-    pub async fn put_off_reminder(&mut self, id: ReminderId, until: Timestamp) -> Result<()> {
-        let put_off = "UPDATE reminders SET runs_at = $2 WHERE id = $1";
-        self.run(sql!(put_off, id, until.as_millisecond())).await.map(drop)
+    pub async fn put_off_reminder(
+        &mut self,
+        id: ReminderId,
+        until: Timestamp,
+        refusals: u32,
+    ) -> Result<()> {
+        let put_off = "UPDATE reminders SET runs_at = $2, refusals = $3 WHERE id = $1";
+        self.run(sql!(put_off, id, until.as_millisecond(), i64::from(refusals))).await.map(drop)
     }
 
     /// Moves a reminder on to its first repeat after `now`, or removes it if it has none.
@@ -176,18 +197,23 @@ impl Tx {
         let Some(due) = reminder.next_after(now.max(reminder.due)) else {
             return self.remove_reminder(reminder.id).await.map(drop);
         };
-        let again = "UPDATE reminders SET runs_at = $2, body = $3, tries = 0 WHERE id = $1";
+        let again =
+            "UPDATE reminders SET runs_at = $2, body = $3, tries = 0, refusals = 0 WHERE id = $1";
         let next = Reminder { due, ..reminder.clone() };
         self.run(sql!(again, reminder.id, due.as_millisecond(), Json(next))).await.map(drop)
     }
 
-    /// Makes the jobs of all reminders anew, after a restore.
+    /// Makes the jobs of all reminders and follow-ups anew, after a restore.
     pub(crate) async fn schedule_reminders(&mut self) -> Result<()> {
         let kind = JobKind::Reminders.name();
         self.run(sql!("DELETE FROM jobs WHERE kind = $1", kind)).await?;
         let schedule = "INSERT INTO jobs (kind, subject_id, server_id, due_at, again_at)
                         SELECT $1, channel_id, MIN(server_id), MIN(runs_at), MIN(runs_at) FROM reminders GROUP BY channel_id";
-        self.run(sql!(schedule, kind)).await.map(drop)
+        self.run(sql!(schedule, kind)).await?;
+        let follow_ups = "INSERT INTO jobs (kind, subject_id, server_id, due_at, again_at)
+                          SELECT $1, id, server_id, 0, 0 FROM channels WHERE settings LIKE '%\"initiative\":{%'
+                          ON CONFLICT (kind, subject_id) DO NOTHING";
+        self.run(sql!(follow_ups, JobKind::FollowUp.name())).await.map(drop)
     }
 
     /// With `None`, they go by each server's zone again.

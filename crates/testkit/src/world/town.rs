@@ -342,6 +342,10 @@ impl Town {
         self.state.lock().refusals.insert(method, reason);
     }
 
+    pub fn allow(&self, method: &'static str) {
+        self.state.lock().refusals.remove(method);
+    }
+
     pub fn profile(&self) -> Option<PostIdentity> {
         self.state.lock().profile.clone()
     }

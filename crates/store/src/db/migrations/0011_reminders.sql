@@ -14,6 +14,8 @@ CREATE TABLE reminders (
     tries BIGINT NOT NULL DEFAULT 0,
     turn_id BIGINT NOT NULL DEFAULT 0,
     posted_after BIGINT NOT NULL DEFAULT 0,
+    -- How often it could not even be tried.
+    refusals BIGINT NOT NULL DEFAULT 0,
     body TEXT NOT NULL
 );
 CREATE INDEX reminders_by_channel ON reminders (channel_id, runs_at);
