@@ -9,7 +9,7 @@ macro_rules! texts {
     ($locale:ident in $folder:literal) => {
         texts!($locale in $folder,
             messages: "attachments" "backup" "cards" "cast" "cli" "commands" "common" "company" "discord" "documents" "help"
-                "knowledge" "local-models" "models" "notes" "personas" "presets" "prompt" "recall" "reminders" "schedule" "services"
+                "knowledge" "local-models" "models" "notes" "own-key" "personas" "presets" "prompt" "recall" "reminders" "schedule" "services"
                 "table" "turn" "voice" "web",
             prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest"
                 "draft");

@@ -10,7 +10,7 @@ use secrecy::{ExposeSecret, SecretString};
 use tabane_documents::{Fetcher, Reader};
 use tabane_domain::{Failure, Phrase, ServerId, UserId, phrase, refuse};
 use tabane_engine::{Clock, Engine, Policy, Services, tool_names};
-use tabane_llm::{Embedder, ModelConfig, Models, OutsideServices, Provider};
+use tabane_llm::{Embedder, ModelConfig, Models, OutsideServices, Provider, ServerKeys};
 use tabane_store::{Location, Store};
 
 use crate::MANUAL;
@@ -18,6 +18,8 @@ use crate::services::outside_services;
 use crate::settings::{General, McpSettings, ModelSettings, Settings, shown};
 
 const DATABASE_FILE: &str = "tabane.db";
+const SECRET_FILE: &str = "secret";
+const MIN_SECRET_CHARS: usize = 32;
 
 /// All that the engine needs besides its store. Making it checks what the types of single
 /// settings cannot.
@@ -41,7 +43,8 @@ impl EngineBuilder {
         let reader = Reader::new(std::env::current_exe().map_err(Failure::fault)?);
         Ok(Self {
             models: Models::new(default, named, general.fallback.clone(), settings.model_cache())?
-                .with_notes_model(general.notes_model.as_ref().map(|name| name.0.as_str()))?,
+                .with_notes_model(general.notes_model.as_ref().map(|name| name.0.as_str()))?
+                .with_server_keys(server_keys(settings)?),
             embedder: embedder.transpose()?,
             outside: outside_services(settings)?,
             mcp: mcp_servers(settings)?,
@@ -70,6 +73,16 @@ impl EngineBuilder {
             manual,
         })
     }
+}
+
+fn server_keys(settings: &Settings) -> Result<ServerKeys, Failure> {
+    let General { secret, own_key_url, .. } = &settings.general;
+    if secret.as_ref().is_some_and(|it| it.expose_secret().chars().count() < MIN_SECRET_CHARS) {
+        refuse!("own-key-short-secret", length = MIN_SECRET_CHARS);
+    }
+    let (secret_file, url) =
+        (settings.data_dir.join(SECRET_FILE), own_key_url.as_ref().map(|url| url.to_string()));
+    Ok(ServerKeys { secret: secret.clone(), secret_file, url })
 }
 
 /// With no provider outside the tables, `model` names one of them, or else the first one serves.
@@ -156,6 +169,7 @@ pub fn policy(general: &General) -> Policy {
         concurrent_calls: general.concurrent_calls.0 as usize,
         max_reply_messages: general.max_reply_messages.0 as usize,
         keep_removed_days: general.keep_removed_days.0,
+        requires_own_key: general.require_own_key,
     }
 }
 

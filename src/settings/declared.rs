@@ -119,6 +119,13 @@ declare! {
         /// Private hosts, addresses or ranges that `fetch_url` may read, such as
         /// `wiki.lan, 192.168.1.0/24`. Anyone who talks to the bot can then have them read out.
         fetch_allowed: Vec<String>,
+        /// Whether only servers and DMs that have given [a key of their own](own-key.md) get replies.
+        require_own_key: bool = false,
+        /// The secret with which those keys are sealed: 32 random characters or more. Unset: the file
+        /// `secret` in the data directory.
+        secret: SecretString,
+        /// An address that replaces every provider's for those keys, for a proxy or a test.
+        own_key_url: Url,
         /// How many days a server's data is kept after the bot is removed from it.
         keep_removed_days: Count<0, 3_650> = Policy::default().keep_removed_days,
         /// The shards that this process runs, such as `0-3/8`. Unset: all, of as many as Discord

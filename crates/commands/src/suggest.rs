@@ -136,7 +136,7 @@ impl Dispatcher {
                     .collect()
             }
             Topic::Model => {
-                let models = self.engine.services().models.all().iter();
+                let models = here.models(&self.engine.services().models).all().iter();
                 models
                     .map(|it| (it.name().to_owned(), format!("{} ({})", it.name(), it.id())))
                     .chain([name(config::INHERIT)])

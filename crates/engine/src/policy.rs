@@ -22,6 +22,8 @@ pub struct Policy {
     pub concurrent_calls: usize,
     pub max_reply_messages: usize,
     pub keep_removed_days: u32,
+    /// The operator's models answer only in the terminal and the playground.
+    pub requires_own_key: bool,
 }
 
 impl Default for Policy {
@@ -36,6 +38,7 @@ impl Default for Policy {
             concurrent_calls: 128,
             max_reply_messages: 8,
             keep_removed_days: 30,
+            requires_own_key: false,
         }
     }
 }

@@ -15,6 +15,7 @@ mod http;
 mod in_process;
 mod model;
 mod sampling;
+mod server_keys;
 mod services;
 
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub use error::ModelError;
 pub use exchange::{Exchange, NextRound, Round};
 pub use http::url::is_same_server;
 pub use model::Model;
+pub use server_keys::ServerKeys;
 pub use services::{
     Drawing, Form, OutsideServices, Painter, Recording, SearchQuery, SearchResult, Served, Service,
     ServiceConfig, ServiceError, ServiceKind, ServiceProvider, ServiceResult, Shape, Synthesizer,

@@ -8,7 +8,8 @@ use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tabane_domain::{
-    AnswerSchema, Named, Phrase, Request, Sampler, Sampling, Shared, refuse, text,
+    AnswerSchema, Named, OWN_KEY_MARK, Phrase, Request, Sampler, Sampling, Shared, phrase, refuse,
+    text,
 };
 use tabane_reply::ReasoningHabit;
 
@@ -89,7 +90,7 @@ impl Model {
         };
         let names = [config.name.trim(), &config.model, provider.name];
         let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
-        config.name = text::excerpt(name, MAX_NAME_CHARS);
+        config.name = text::excerpt(name.trim_start_matches(OWN_KEY_MARK), MAX_NAME_CHARS);
         Ok(Self {
             config,
             provider,
@@ -129,6 +130,24 @@ impl Model {
     /// The provider's name for it.
     pub fn id(&self) -> &str {
         &self.config.model
+    }
+
+    /// What people are told of an error. The trouble with a server's own key is its managers' to mend.
+    pub fn explain(&self, error: &ModelError) -> Phrase {
+        use ModelError::*;
+        match error {
+            _ if !self.name().starts_with(OWN_KEY_MARK) => error.phrase(),
+            BadKey | NoKey { .. } | NeedsWorkspace | Forbidden { .. } => phrase!("own-key-refused"),
+            NoCredit => phrase!("own-key-no-credit"),
+            UnknownModel { near: Some(near), .. } => phrase!("own-key-model-misspelt", near = near),
+            NoModel
+            | UnknownModel { .. }
+            | Retired { .. }
+            | NeedsResponses
+            | DataPolicy
+            | NotFound { .. } => phrase!("own-key-bad-model"),
+            _ => error.phrase(),
+        }
     }
 
     pub fn is_starter(&self) -> bool {

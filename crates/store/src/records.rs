@@ -8,8 +8,8 @@ use std::sync::Arc;
 use lru::LruCache;
 use parking_lot::Mutex;
 use tabane_domain::{
-    ChannelId, ChatPreset, Conditioning, Document, ExpressionId, Memory, MessageId, Persona,
-    PersonaId, Roster, ServerId, Settings, UserBlock,
+    ChannelId, ChatPreset, Conditioning, Document, ExpressionId, Memory, MessageId, OwnKey,
+    Persona, PersonaId, Roster, ServerId, Settings, UserBlock,
 };
 use tabane_prompt::lore::Lorebook;
 
@@ -34,6 +34,7 @@ pub struct Setup {
     pub presets: Vec<Arc<ChatPreset>>,
     pub documents: Vec<Document>,
     pub descriptions: HashMap<ExpressionId, String>,
+    pub own_key: Option<OwnKey>,
     pub(crate) revision: i64,
 }
 
@@ -155,6 +156,7 @@ impl Store {
             presets: self.presets(server).await?,
             revision,
             documents: self.documents(server).await?,
+            own_key: self.own_key(server).await?,
             descriptions: self.all(descriptions).await?.into_iter().collect(),
         })
     }

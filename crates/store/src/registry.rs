@@ -197,6 +197,7 @@ pub(crate) const TABLES: &[Table] = &[
         by_person: Delete("user_id = $1"),
         ..setup("reminders", Backup::Saved)
     },
+    setup("own_keys", Backup::Saved),
     Table { by_person: Delete("user_id = $1"), ..unrelated("zones", Backup::Saved) },
     Table { by_channel: IN_CHANNEL, ..setup("initiatives", Backup::Saved) },
     Table {

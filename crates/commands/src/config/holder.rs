@@ -58,7 +58,7 @@ impl<'a> Holder<'a> {
         }
         inherited.extend(setup.settings.model.iter().filter(|_| !matches!(self, Self::Server)));
         let name = own.into_iter().chain(inherited).find_map(|choice| choice.name.as_deref());
-        cx.engine.services().models.get(name)
+        cx.here.models(&cx.engine.services().models).get(name)
     }
 
     pub async fn choose_preset(&self, cx: &Cx<'_>, preset: Option<PresetId>) -> Outcome<()> {

@@ -86,7 +86,7 @@ impl Run for SetModel {
 
 /// The operator's name for the model. `None` for `inherit`.
 fn find<'a>(cx: &'a Cx, typed: &str) -> Outcome<Option<&'a str>> {
-    let models = &cx.engine.services().models;
+    let models = cx.here.models(&cx.engine.services().models);
     let by_id = || models.all().iter().find(|it| text::key(it.id()) == text::key(typed));
     let found = models.find(typed).or_else(by_id);
     if found.is_none() && text::key(typed) != INHERIT {

@@ -5,6 +5,7 @@ mod cast;
 mod expressions;
 pub(crate) mod initiative;
 pub(crate) mod language;
+mod provider;
 mod schedule;
 mod spending;
 mod stm;
@@ -58,6 +59,7 @@ pub(crate) fn commands() -> Vec<Command> {
         user_blacklist::commands(),
         expressions::commands(),
         spending::commands(),
+        provider::commands(),
         stm::commands(),
         welcome::commands(),
         initiative::commands(),

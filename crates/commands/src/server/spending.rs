@@ -44,11 +44,14 @@ impl Run for Spending {
         };
         let policy = &cx.engine.services().policy;
         lines.push(phrase!("spending-caps", monthly = shown(caps.0), daily = shown(caps.1)));
-        lines.push(phrase!(
-            "spending-operator",
-            budget = policy.budget(),
-            daily = policy.daily_share()
-        ));
+        lines.push(match &cx.here.records.setup.own_key {
+            Some(own) if !cx.server().is_local() => {
+                phrase!("spending-own-key", provider = &own.provider)
+            }
+            _ => {
+                phrase!("spending-operator", budget = policy.budget(), daily = policy.daily_share())
+            }
+        });
         let model = cx.main_model();
         let info = model.info().await;
         lines.extend(match info.prices {
@@ -60,7 +63,7 @@ impl Run for Spending {
 }
 
 /// Reads a typed cap. `None` removes the cap.
-fn cap(typed: &str) -> Outcome<Option<Cap>> {
+pub(super) fn cap(typed: &str) -> Outcome<Option<Cap>> {
     if ["off", "none", "なし", "オフ"].contains(&text::key(typed).as_str()) {
         return Ok(None);
     }

@@ -5,6 +5,7 @@ use tabane_domain::{Cap, Phrase, ServerId, Settings, UserId, phrase};
 use tabane_store::Amount;
 
 use super::Payer;
+use crate::context::Lack;
 use crate::policy::Policy;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +58,11 @@ impl CapScope {
             Self::Member => Some(format!("{day} server {server} member {user}")),
             Self::Person => Some(format!("{day} person {user}")),
         }
+    }
+
+    /// Whether it guards the operator's money, which a server's own key does not touch.
+    pub fn is_operators(self) -> bool {
+        matches!(self, Self::Operator | Self::OperatorNotes | Self::Person | Self::Unasked)
     }
 
     /// How far `user`'s calls may take the tally, under a cap of `whole`.
@@ -119,6 +125,7 @@ pub(crate) struct Billing {
     pub(super) user: UserId,
     monthly_cap: Option<Cap>,
     member_daily_cap: Option<Cap>,
+    pub(super) lack: Option<Lack>,
 }
 
 impl Billing {
@@ -147,6 +154,11 @@ impl Billing {
 impl From<Payer<'_>> for Billing {
     fn from(Payer { here, user }: Payer<'_>) -> Self {
         let member_daily_cap = here.settings().member_daily_cap;
-        Self { user, member_daily_cap, ..Self::of_server(here.paying_server(), here.settings()) }
+        Self {
+            user,
+            member_daily_cap,
+            lack: here.supply.lack(),
+            ..Self::of_server(here.paying_server(), here.settings())
+        }
     }
 }

@@ -74,9 +74,15 @@ impl<'a> Meter<'a> {
             };
             let may_start_over = live.borrow().is_empty() && requester.may_start_over();
             if !may_start_over
-                || !attempt.advance(&error, requester.call(), &self.calls.services.models).await
+                || !attempt
+                    .advance(
+                        &error,
+                        requester.call(),
+                        self.payer.here.models(&self.calls.services.models),
+                    )
+                    .await
             {
-                return Err(error.phrase().into());
+                return Err(requester.call().model.explain(&error).into());
             }
             requester.start_over(&attempt).await?;
         }

@@ -8,7 +8,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tabane_domain::{Cap, Phrase, Prices, Shared, Usage, UserId};
+use tabane_domain::{Cap, OWN_KEY_MARK, Phrase, Prices, Shared, Usage, UserId};
 use tabane_store::{Amount, Hold, Spent, SpentRow, Tally, Tx};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -97,7 +97,11 @@ impl Calls {
             tokens: usage.tokens() as i64,
         };
         let (id, day) = (services.clock.fresh_id().0, services.clock.today());
-        let hold = Hold { id, day, server: billing.server, user: billing.user };
+        if let Some(lack) = billing.lack {
+            return Err(lack.phrase().into());
+        }
+        let is_own_key = model.starts_with(OWN_KEY_MARK);
+        let hold = Hold { id, day, server: billing.server, user: billing.user, is_own_key };
         let binding = |scope: CapScope| {
             let cap = billing.cap(scope, &services.policy)?;
             let binds = tally_of(scope, hold).is_some() && measure(amount(most), cap).0 > 0;
@@ -218,7 +222,9 @@ impl Standing<'_> {
 }
 
 fn tally_of(scope: CapScope, hold: Hold) -> Option<String> {
-    scope.tally(hold.day, hold.server, hold.user)
+    scope
+        .tally(hold.day, hold.server, hold.user)
+        .filter(|_| !(hold.is_own_key && scope.is_operators()))
 }
 
 async fn live_holds(tx: &mut Tx, now: Timestamp) -> Result<Vec<(Hold, Amount)>> {
@@ -250,6 +256,8 @@ fn count_tokens(model: &str, Usage { prompt, cache_read, cache_write, output }: 
         ("cache_write", cache_write),
         ("output", output),
     ];
+    // Servers choose their own models, and each label takes memory for good.
+    let model = if model.starts_with(OWN_KEY_MARK) { "own-key" } else { model };
     for (kind, count) in counts {
         metrics::counter!("tabane_tokens_total", "model" => model.to_owned(), "kind" => kind)
             .increment(count);

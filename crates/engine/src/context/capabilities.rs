@@ -91,6 +91,7 @@ pub async fn capability_lines(
     lines.extend(here.notes_model(&services.models).err().filter(is_starter));
     let level = here.initiative().map_or(InitiativeLevel::Off, |it| it.level);
     lines.push(phrase!("capabilities-initiative", level = level.name()));
+    lines.extend(here.lack_of_key());
     lines.extend(call_limit_lines(here));
     lines.extend(services.mcp.names().into_iter().map(|name| {
         phrase!(

@@ -28,7 +28,15 @@ impl ChannelContext {
             .flatten()
     }
 
-    pub fn model<'a>(&self, models: &'a Models, persona: PersonaId) -> &'a Arc<Model> {
+    pub fn model<'a>(&'a self, operators: &'a Models, persona: PersonaId) -> &'a Arc<Model> {
+        self.chosen_among(self.models(operators), persona)
+    }
+
+    pub(super) fn chosen_among<'a>(
+        &self,
+        models: &'a Models,
+        persona: PersonaId,
+    ) -> &'a Arc<Model> {
         models.get(self.choices(persona).find_map(|(model, _)| model?.name.as_deref()))
     }
 

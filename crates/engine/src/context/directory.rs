@@ -10,6 +10,7 @@ use tabane_prompt::presets;
 use tabane_store::{ChannelRecord, Records};
 
 use super::ChannelContext;
+use super::supply::OwnModels;
 use crate::Result;
 use crate::front::Front;
 use crate::services::Services;
@@ -17,11 +18,12 @@ use crate::services::Services;
 pub struct Directory {
     pub(super) services: Shared<Services>,
     fronts: RwLock<Vec<Arc<dyn Front>>>,
+    pub(super) own_models: OwnModels,
 }
 
 impl Directory {
     pub(crate) fn new(services: Shared<Services>) -> Self {
-        Self { services, fronts: RwLock::default() }
+        Self { services, fronts: RwLock::default(), own_models: OwnModels::default() }
     }
 
     pub(crate) fn attach(&self, front: Arc<dyn Front>) {
@@ -72,6 +74,7 @@ impl Directory {
             remembered_channel(at.channel, records.state.channels.get(&at.channel))
         });
         let locale = self.locale(&server, &records.setup.settings);
+        let supply = self.supply(at.server, &records.setup);
         Ok(ChannelContext {
             front,
             server,
@@ -80,6 +83,8 @@ impl Directory {
             locale,
             visit: None,
             has_lapsed_visit: false,
+            notes_supply: supply.clone(),
+            supply,
         })
     }
 

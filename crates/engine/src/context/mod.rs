@@ -6,6 +6,7 @@ mod choices;
 mod directory;
 mod notes;
 mod reminders;
+mod supply;
 mod visit;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ pub use capabilities::{access_line, capability_line, capability_lines, on_or_off
 pub use directory::Directory;
 pub use notes::HeardNotes;
 pub(crate) use notes::{QUIET, SPOKE_LATELY};
+pub(crate) use supply::{Lack, Supply};
 pub use visit::{VISIT_LASTS, Visit};
 
 /// Named `here` wherever it is the channel of the turn or the command at hand.
@@ -43,6 +45,10 @@ pub struct ChannelContext {
     pub visit: Option<Arc<Visit>>,
     /// This DM's visit is over, and its person has yet to be told.
     pub(crate) has_lapsed_visit: bool,
+    /// For replies: during a visit, the host's.
+    pub(crate) supply: Supply,
+    /// For notes, which stay the DM's own even then.
+    pub(crate) notes_supply: Supply,
 }
 
 impl ChannelContext {

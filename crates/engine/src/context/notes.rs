@@ -37,8 +37,12 @@ impl ChannelContext {
 
     /// The model that takes this channel's notes, or why none does. Unless the operator has named one
     /// it is the one that replies here, so that nothing goes to a provider whom the channel avoids.
-    pub fn notes_model<'a>(&self, models: &'a Models) -> Result<&'a Arc<Model>, Phrase> {
-        let replying = || self.model(models, self.records.setup.main_persona().id);
+    pub fn notes_model<'a>(&'a self, operators: &'a Models) -> Result<&'a Arc<Model>, Phrase> {
+        if let Some(lack) = self.notes_supply.lack() {
+            return Err(lack.phrase());
+        }
+        let models = self.notes_supply.models(operators);
+        let replying = || self.chosen_among(models, self.records.setup.main_persona().id);
         let model = models.for_notes().unwrap_or_else(replying);
         Err(match () {
             () if !self.is_on() => phrase!("channel-is-off"),

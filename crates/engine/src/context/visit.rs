@@ -45,7 +45,7 @@ impl Directory {
         };
         let settings = guest_settings(&visit.guest, dm.settings(), host.settings());
         dm.records.setup = Arc::new(host.records.setup.of_guest(&visit.guest, settings));
-        Ok(ChannelContext { visit: Some(Arc::new(visit)), ..dm })
+        Ok(ChannelContext { visit: Some(Arc::new(visit)), supply: host.supply, ..dm })
     }
 
     /// The visit with its host's context, unless it has lapsed or its host no longer allows it.

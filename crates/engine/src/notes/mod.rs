@@ -24,6 +24,7 @@ use crate::retrieval::Retrieval;
 use crate::services::Services;
 use crate::tasks::Tasks;
 use desk::Desk;
+use tabane_llm::ModelError;
 
 pub use asking::{Backlog, Progress};
 pub use digest::Digest;
@@ -54,6 +55,7 @@ enum Halt {
     Yielded,
     Capped(Phrase),
     Failed(Phrase),
+    Model(ModelError),
     Fault(Failure),
 }
 
@@ -68,7 +70,7 @@ impl From<Unanswered> for Halt {
         match unanswered {
             Unanswered::Yielded => Self::Yielded,
             Unanswered::Capped(reason) => Self::Capped(reason),
-            Unanswered::Model(error) => Self::Failed(error.phrase()),
+            Unanswered::Model(error) => Self::Model(error),
             Unanswered::Fault(failure) => Self::Fault(failure),
         }
     }
@@ -102,12 +104,12 @@ impl NoteTaker {
                 }
                 Err(halt) => halt,
             };
+            let after_failure = FIRST_REST * (1 << cursor.failures.clamp(0, MAX_DOUBLINGS));
             let (reason, rest) = match halt {
                 Halt::Yielded => return Ok(Next::Rest(clock.now() + AFTER_YIELDING)),
                 Halt::Capped(reason) => (reason, REST_AT_CAP),
-                Halt::Failed(reason) => {
-                    (reason, FIRST_REST * (1 << cursor.failures.clamp(0, MAX_DOUBLINGS)))
-                }
+                Halt::Failed(reason) => (reason, after_failure),
+                Halt::Model(error) => (model.explain(&error), after_failure),
                 Halt::Fault(failure) => (failure.into_phrase(), FIRST_REST),
             };
             tracing::warn!(channel = %at.channel, cause = reason.key(), "no notes could be taken");

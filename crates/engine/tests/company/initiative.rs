@@ -197,7 +197,7 @@ async fn it_keeps_to_its_daily_limit_and_backs_off_when_ignored() {
 
 #[tokio::test]
 async fn the_default_persona_has_no_interests() {
-for language in ["en", "ja"] {
+    for language in ["en", "ja"] {
         let world = super::world().await;
         world.manager().runs(&format!("/server language language:{language}")).await;
         assert!(

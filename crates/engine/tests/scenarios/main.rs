@@ -14,6 +14,7 @@ mod hidden_past;
 mod language;
 mod members;
 mod money;
+mod own_key;
 mod pictures;
 mod privacy;
 mod real_model;

@@ -1,13 +1,13 @@
 //! The operator's models: the default one, the named ones, the fallback and the one for notes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tabane_domain::{Phrase, phrase, refuse, text};
+use tabane_domain::{OWN_KEY_MARK, Phrase, phrase, refuse, text};
 
-use crate::ModelConfig;
 use crate::http::url::tidy;
 use crate::model::{MAX_NAME_CHARS, Model};
+use crate::{ModelConfig, ServerKeys};
 
 #[derive(Clone)]
 pub struct Models {
@@ -17,6 +17,7 @@ pub struct Models {
     fallback: Option<Arc<Model>>,
     /// Not among `all` unless the operator has described it, so that no server can choose it.
     notes: Option<Arc<Model>>,
+    server_keys: Option<ServerKeys>,
 }
 
 impl Models {
@@ -34,8 +35,13 @@ impl Models {
             default.rename("default");
         }
         let default = Arc::new(default);
-        let mut models =
-            Self { all: vec![Arc::clone(&default)], default, fallback: None, notes: None };
+        let mut models = Self {
+            all: vec![Arc::clone(&default)],
+            default,
+            fallback: None,
+            notes: None,
+            server_keys: None,
+        };
         for config in named {
             let name = text::excerpt(&config.name, MAX_NAME_CHARS);
             let model = Model::new(config, &cache_dir)
@@ -65,11 +71,39 @@ impl Models {
         Ok(Self { notes: Some(model), ..self })
     }
 
+    /// Lets servers bring keys of their own.
+    pub fn with_server_keys(self, keys: ServerKeys) -> Self {
+        Self { server_keys: Some(keys), ..self }
+    }
+
+    pub fn server_keys(&self) -> Result<&ServerKeys, Phrase> {
+        self.server_keys.as_ref().ok_or(phrase!("own-key-not-here"))
+    }
+
+    pub(crate) fn of_server(config: ModelConfig) -> Result<Self, Phrase> {
+        let mut model = Model::new(config, Path::new(""))?;
+        model.rename(&format!("{OWN_KEY_MARK}{}", model.name()));
+        let default = Arc::new(model);
+        Ok(Self {
+            all: vec![Arc::clone(&default)],
+            default,
+            fallback: None,
+            notes: None,
+            server_keys: None,
+        })
+    }
+
     /// The named model or else the default one, with no other to fall back on.
     pub fn only(&self, name: Option<&str>) -> Result<Self, Phrase> {
         let named = name.map(|name| self.named(name, phrase!("models-unknown-name")));
         let default = Arc::clone(named.transpose()?.unwrap_or(&self.default));
-        Ok(Self { all: vec![Arc::clone(&default)], default, fallback: None, notes: None })
+        Ok(Self {
+            all: vec![Arc::clone(&default)],
+            default,
+            fallback: None,
+            notes: None,
+            server_keys: None,
+        })
     }
 
     /// [`Self::find`], or else `unknown` with the name and those that there are.

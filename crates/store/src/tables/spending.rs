@@ -6,7 +6,7 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
-use tabane_domain::{Money, ServerId, Usage, UserId};
+use tabane_domain::{Money, OWN_KEY_MARK, ServerId, Usage, UserId};
 
 use crate::db::query::sql;
 use crate::{Result, Store, Tx};
@@ -49,6 +49,13 @@ pub struct SpentRow {
     pub spent: Spent,
 }
 
+impl SpentRow {
+    /// Whether its server paid for it, and not the operator.
+    pub fn is_own_key(&self) -> bool {
+        self.model.starts_with(OWN_KEY_MARK)
+    }
+}
+
 /// Whose reservation a running call is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hold {
@@ -56,22 +63,31 @@ pub struct Hold {
     pub day: Date,
     pub server: ServerId,
     pub user: UserId,
+    /// The server pays for it with its own key.
+    pub is_own_key: bool,
 }
 
 impl Hold {
     /// Its row's name. It begins and ends as a member's tally does, so it expires and is erased as
     /// one.
     pub fn name(&self) -> String {
-        let Self { id, day, server, user } = self;
-        format!("{day} call {id} server {server} member {user}")
+        let Self { id, day, server, user, is_own_key } = self;
+        let word = if *is_own_key { "paying-server" } else { "server" };
+        format!("{day} call {id} {word} {server} member {user}")
     }
 
     fn parse(name: &str) -> Option<Self> {
-        let [day, _, id, _, server, _, user] = name.split(' ').collect::<Vec<_>>()[..] else {
+        let [day, _, id, word, server, _, user] = name.split(' ').collect::<Vec<_>>()[..] else {
             return None;
         };
         let (server, user) = (ServerId(server.parse().ok()?), UserId(user.parse().ok()?));
-        Some(Self { id: id.parse().ok()?, day: day.parse().ok()?, server, user })
+        Some(Self {
+            id: id.parse().ok()?,
+            day: day.parse().ok()?,
+            server,
+            user,
+            is_own_key: word != "server",
+        })
     }
 }
 

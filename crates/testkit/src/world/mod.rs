@@ -10,7 +10,9 @@ use tabane_commands::Dispatcher;
 use tabane_documents::Reader;
 use tabane_domain::{ChannelRef, MessageId};
 use tabane_engine::{Engine, Event, Policy, Services};
-use tabane_llm::{Embedder, ModelConfig, Models, OutsideServices, ServiceConfig, ServiceKind};
+use tabane_llm::{
+    Embedder, ModelConfig, Models, OutsideServices, ServerKeys, ServiceConfig, ServiceKind,
+};
 use tabane_store::JobKind;
 
 use crate::database::Database;
@@ -31,6 +33,7 @@ pub struct Operator {
     pub mcp: tabane_mcp::Servers,
     pub allowed_private: Vec<String>,
     pub policy: Policy,
+    pub server_keys: ServerKeys,
 }
 
 impl Operator {
@@ -137,6 +140,11 @@ impl World {
             mcp: tabane_mcp::Servers::default(),
             allowed_private: Vec::new(),
             policy: Policy::default(),
+            server_keys: ServerKeys {
+                secret: None,
+                secret_file: self.database.path("secret"),
+                url: Some(self.model.url()),
+            },
         };
         (self.adjust)(&mut operator);
         let Operator {
@@ -147,7 +155,8 @@ impl World {
             store: self.database.open().await,
             models: Models::new(model, named_models, fallback, self.database.path("models"))
                 .and_then(|models| models.with_notes_model(operator.notes_model.as_deref()))
-                .unwrap(),
+                .unwrap()
+                .with_server_keys(operator.server_keys),
             fetcher: tabane_documents::Fetcher::new(reader.clone(), &allowed_private).unwrap(),
             embedder,
             outside: operator.outside,
