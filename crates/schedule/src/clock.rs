@@ -30,6 +30,8 @@ pub enum Half {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PartOfDay {
     Morning,
+    /// `昼`, which alone is lunchtime, though `昼の3時` is said too.
+    Midday,
     Afternoon,
     Evening,
     Night,
@@ -66,7 +68,9 @@ impl PartOfDay {
         let has = |words: &[&str]| words.iter().any(|it| word.contains(it));
         if has(&["morning", "朝", "未明", "明け方"]) {
             Self::Morning
-        } else if has(&["afternoon", "昼"]) {
+        } else if has(&["昼"]) {
+            Self::Midday
+        } else if has(&["afternoon"]) {
             Self::Afternoon
         } else if has(&["evening", "夕"]) {
             Self::Evening
@@ -79,7 +83,7 @@ impl PartOfDay {
     fn holds(self, hour: i64) -> bool {
         let hours = match self {
             Self::Morning => 0..12,
-            Self::Afternoon => 10..20,
+            Self::Midday | Self::Afternoon => 10..20,
             Self::Evening => 15..25,
             Self::Night => 17..29,
         };
@@ -91,6 +95,7 @@ impl PartOfDay {
 pub fn usual_times(half: Option<Half>, part: Option<PartOfDay>) -> Vec<i64> {
     let hours: &[i64] = match (part, half) {
         (Some(PartOfDay::Morning), _) | (None, Some(Half::Am)) => &[7, 8, 9, 10],
+        (Some(PartOfDay::Midday), _) => &[12, 13],
         (Some(PartOfDay::Afternoon), _) | (None, Some(Half::Pm)) => &[12, 13, 15, 17],
         (Some(PartOfDay::Evening), _) => &[17, 18, 19, 20],
         (Some(PartOfDay::Night), _) => &[20, 21, 22, 23],

@@ -21,6 +21,8 @@ pub enum Day {
     Next(i8),
     /// The first such weekday after today.
     Coming(i8),
+    /// So many weeks after the coming such weekday: "a week from Friday".
+    WeeksFrom(i64, i8),
     /// The latest such weekday before today.
     Last(i8),
     /// That of the week so many from this one.
@@ -70,6 +72,13 @@ impl Day {
             Self::Next(day) | Self::Coming(day) => {
                 vec![in_week(today, (day <= weekday(today)).into(), day)?]
             }
+            // Said on a Friday, that Friday may be today or the next.
+            Self::WeeksFrom(weeks, day) if day == weekday(today) => {
+                vec![in_week(today, weeks, day)?, in_week(today, weeks + 1, day)?]
+            }
+            Self::WeeksFrom(weeks, day) => {
+                vec![in_week(today, weeks + i64::from(day < weekday(today)), day)?]
+            }
             Self::Last(day) => vec![in_week(today, -i64::from(day >= weekday(today)), day)?],
             Self::Weekend(week) => vec![in_week(today, week, 6)?, in_week(today, week, 7)?],
         })
@@ -80,7 +89,13 @@ impl Day {
 /// the hour decides.
 pub fn dates(parts: &Parts, today: Date) -> Result<Vec<Date>, Phrase> {
     let one = |date: Option<Date>| date.map(|date| vec![date]);
+    let week_from = |first: Date| (0..7).map(|ahead| add_days(first, ahead)).collect();
+    let has_weekdays = parts.weekdays.is_some();
     let dates = match (parts.delay, parts.day, parts.period, parts.part_date, parts.weekday) {
+        (None, None, None, None, _) if has_weekdays => week_from(today),
+        (None, None, Some((Unit::Weeks, week)), ..) if has_weekdays => {
+            Unit::Weeks.start(today, week).and_then(week_from)
+        }
         (None, None, None, None, _) => return Ok(Vec::new()),
         (Some(delay), None, None, ..) => {
             let date = delay.span().and_then(|span| today.checked_add(span).ok());
@@ -94,6 +109,8 @@ pub fn dates(parts: &Parts, today: Date) -> Result<Vec<Date>, Phrase> {
         {
             one(unit.start(today, ahead).and_then(|start| date.in_month_of(start)))
         }
+        (None, None, Some((Unit::Months, _)), None, _) => refuse!("when-no-day-of-month"),
+        (None, None, Some((Unit::Years, _)), None, _) => refuse!("when-no-day-of-year"),
         (None, None, Some(_), None, _) => refuse!("when-no-day"),
         _ => refuse!("when-conflict"),
     };
@@ -101,6 +118,7 @@ pub fn dates(parts: &Parts, today: Date) -> Result<Vec<Date>, Phrase> {
     // A day may be named twice, as in "Monday 9 March", and then both names must be true.
     dates.retain(|&date| {
         parts.weekday.is_none_or(|day| day == weekday(date))
+            && parts.weekdays.as_ref().is_none_or(|days| days.contains(&weekday(date)))
             && parts.part_date.is_none_or(|part| part.in_month_of(date) == Some(date))
     });
     if dates.is_empty() {

@@ -7,15 +7,16 @@ use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::{Offset, TimeZone};
 use regex::{Captures, Regex};
-use tabane_domain::{Phrase, phrase, refuse, text};
+use tabane_domain::{Phrase, Zone, phrase, refuse, text};
 
 use crate::cadence::{Cadence, Unit};
 use crate::clock::{Half, PartOfDay};
-use crate::day::{Day, LAST, too_far};
+use crate::day::{Day, LAST, too_far, weekday};
 use crate::length::Length;
 use crate::parts::{Added, Parts, set};
 use crate::plain::is_japanese;
 use crate::words::{self, MONTH, THROUGH, WEEKDAY};
+use crate::zone;
 
 /// A pattern, with the placeholders that [`compile`] fills, and what its match adds.
 type Rule = (&'static str, fn(&mut Parts, &Captures<'_>) -> Added);
@@ -26,7 +27,7 @@ const DATES: &[Rule] = &[
         set(&mut parts.instant, instant.ok_or_else(too_far)?)
     }),
     (
-        r"(#{4})-?(##)-?(##) (t )?(##):?(##)(?::?(##)(?:\.#+)?)?(?:( z| utc| gmt)|([+-])(##)(?::?(##))?)?",
+        r"(?:(?:mon|tue|wed|thu|fri|sat|sun) )?(#{4})-?(##)-?(##)(?: |\([月火水木金土日]\))(t )?(##):?(##)(?::?(##)(?:\.#+)?)?(?:( z)|([+-])(##)(?::?(##))?)?",
         iso,
     ),
     ("(#{4})[-/.](##?)[-/.](##?)", |parts, found| {
@@ -36,6 +37,12 @@ const DATES: &[Rule] = &[
         let day = if found.get(3).is_some() { day(found, 3) } else { Some(LAST) };
         parts.add_date(number(found, 1), number(found, 2), day)
     }),
+    ("令和(##?)年の?(##?)月の?(##?)日", |parts, found| {
+        let year = number(found, 1).map(|year: i16| year + 2018);
+        parts.add_date(year, number(found, 2), day(found, 3))
+    }),
+    ("元[日旦]", |parts, _| parts.add_date(None, Some(1), Some(1))),
+    ("大晦日|大みそか", |parts, _| parts.add_date(None, Some(12), Some(31))),
     (r"({month})[ .](?:the )?(##?)(?: {th})?(?:[ ,](#{4}))?", |parts, found| {
         parts.add_date(number(found, 3), words::month(&found[1]), day(found, 2))
     }),
@@ -82,6 +89,22 @@ const DAYS: &[Rule] = &[
     ("({which})(?:weekend|週末)", |parts, found| {
         set(&mut parts.day, Day::Weekend(ahead(&found[1])))
     }),
+    ("(?:(?:this )?coming |次の|今度の|この)(?:weekend|週末|土日)", |parts, _| {
+        parts.add_weekdays(vec![6, 7], false)
+    }),
+    ("(?:a|(##?)) weeks? from (?:today|(tomorrow)|(?:this )?({weekday}))", |parts, found| {
+        let weeks = number(found, 1).unwrap_or(1);
+        let day = match found.get(3).and_then(|it| words::weekdays(it.as_str()).pop()) {
+            Some(day) => Day::WeeksFrom(weeks, day),
+            None => Day::Ahead(weeks * 7 + i64::from(found.get(2).is_some())),
+        };
+        set(&mut parts.day, day)
+    }),
+    // Without this, `2、3日後` would be 2 o'clock in three days.
+    (
+        "(?:in |after |あと)?(?:about )?(?:#+[ 、,・-]|(?:#+|{length})(?:[〜~か]| to | or ))(?:{length})(?:後| later)?",
+        |_, _| refuse!("when-vague"),
+    ),
     ("({which})(week|month|year|週|月|年)", |parts, found| {
         set(&mut parts.period, (unit(&found[2]), ahead(&found[1])))
     }),
@@ -106,6 +129,14 @@ const TIMES: &[Rule] = &[
         parts.add_clock(&found[1], seconds(found, 2, 4)?)?;
         set(&mut parts.half, half(&found[3]))
     }),
+    ("(?:at )?(##?)(##)$", |parts, found| {
+        // After a date, `2030` is as likely its year.
+        let follows_date = parts.part_date.is_some() || matches!(parts.day, Some(Day::Either(..)));
+        if follows_date && found[0].len() == 4 && &found[1] == "20" {
+            refuse!("when-no-such-time");
+        }
+        parts.add_clock(&found[1], seconds(found, 2, 3)?)
+    }),
     (
         "(?:at )?(?:(half)|(?:a )?quarter|(##?)(?: min(?:ute)?s?)?) (?:past|(to)) (##?)",
         |parts, found| {
@@ -129,6 +160,10 @@ const TIMES: &[Rule] = &[
     ("am|pm|午前中?|午後", |parts, found| set(&mut parts.half, half(&found[0]))),
     ("(?:in the )?(?:{part})|早朝|未明|明け方|お昼|深夜|真?夜中", |parts, found| {
         set(&mut parts.part_of_day, PartOfDay::named(&found[0]))
+    }),
+    // Other zones begin where no rule matches. This one's `日` passes for Sunday, or ends `金曜日`.
+    ("日?本(?:時間|標準時)", |parts, _| {
+        Zone::parse("日本").map_or(Ok(()), |zone| set(&mut parts.zone, zone))
     }),
 ];
 
@@ -172,14 +207,17 @@ const REPEATS: &[Rule] = &[
         set(&mut parts.part_of_day, PartOfDay::named(&found[0]))?;
         parts.add_cadence(Cadence::new(1, Unit::Days))
     }),
-    ("(?:every |each |毎)?(?:(?:week|work) ?days?|平日)", |parts, _| {
-        parts.add_cadence(Cadence::weekly(vec![1, 2, 3, 4, 5]))
+    // `平日9時` is how "weekdays at 9" is said.
+    ("(every |each |毎)?(?:(?:week|work) ?day(s)?|(平日))", |parts, found| {
+        parts.add_weekdays(vec![1, 2, 3, 4, 5], has_group(found))
     }),
-    ("(?:every |each |毎)?(?:weekends?|週末)", |parts, _| {
-        parts.add_cadence(Cadence::weekly(vec![6, 7]))
+    ("(every |each |毎)?(?:weekend(s)?|週末)", |parts, found| {
+        parts.add_weekdays(vec![6, 7], has_group(found))
     }),
     ("(?:every (other )?|each )((?:{weekday})(?:{and}(?:{weekday}))*)", weekly),
-    ("(?:(隔週)の?)?((?:{weekday})(?:{and}(?:{weekday}))+)", weekly),
+    ("(?:{weekday})(?:{and}(?:{weekday}))+", |parts, found| {
+        parts.add_weekdays(words::weekdays(&found[0]), found[0].contains("days"))
+    }),
     ("(?:(隔)|毎)([月火水木金土日]曜日?)", weekly),
     ("(?:end|last day) of (?:every|each) month", |parts, _| {
         parts.add_day_of_month(Some(LAST))?;
@@ -198,6 +236,7 @@ const REPEATS: &[Rule] = &[
 
 /// Words that say nothing. "In" is none, or "in 20" would pass for 20:00.
 const FILLERS: &[Rule] = &[
+    ("(?:in )?(?:my local|my|local) time(?: ?zone)?", |_, _| Ok(())),
     (
         "at|on|the|of the month|of|and|by|from|starting|now|around|about|sharp|please|[,.!?()\"'`]",
         |_, _| Ok(()),
@@ -227,7 +266,7 @@ fn compile(pattern: &str) -> Option<Regex> {
     Regex::new(&format!(r"^(?:{pattern})(?-u:\b{{start-half}}|\b{{end-half}})")).ok()
 }
 
-/// `unknown` is told the rest of the text, from the first piece that no rule takes.
+/// `unknown` is told the rest of the text, from the first piece that is no rule's and no zone.
 pub fn parse(plain: &str, unknown: impl Fn(String) -> Phrase) -> Result<Parts, Phrase> {
     let mut parts = Parts { is_japanese: is_japanese(plain), ..Parts::default() };
     let (mut rest, mut added) = (plain, Ok(()));
@@ -235,7 +274,18 @@ pub fn parse(plain: &str, unknown: impl Fn(String) -> Phrase) -> Result<Parts, P
         let matches = RULES.iter().filter_map(|(regex, rule)| Some((regex.captures(rest)?, rule)));
         let Some((found, rule)) = matches.min_by_key(|(found, _)| rest.len() - found[0].len())
         else {
-            return Err(unknown(text::shorten(rest, 40)));
+            let Some((zone, after)) = zone::split(rest) else {
+                let text = text::shorten(rest, 40);
+                let is_zone = parts.clock.is_some() && zone::resembles(rest);
+                return Err(if is_zone {
+                    phrase!("when-zone", text = text)
+                } else {
+                    unknown(text)
+                });
+            };
+            added = added.and_then(|()| set(&mut parts.zone, zone));
+            rest = after.trim_start();
+            continue;
         };
         // An unknown word further on is the likelier cause, so the scan goes on after a refusal.
         added = added.and_then(|()| rule.1(&mut parts, &found));
@@ -246,6 +296,10 @@ pub fn parse(plain: &str, unknown: impl Fn(String) -> Phrase) -> Result<Parts, P
 
 fn number<T: FromStr>(found: &Captures<'_>, group: usize) -> Option<T> {
     found.get(group)?.as_str().parse().ok()
+}
+
+fn has_group(found: &Captures<'_>) -> bool {
+    found.iter().skip(1).any(|group| group.is_some())
 }
 
 fn day(found: &Captures<'_>, group: usize) -> Option<i8> {
@@ -297,6 +351,9 @@ fn iso(parts: &mut Parts, found: &Captures<'_>) -> Added {
     let [month, day] = [2, 3].map(|group| day(found, group).unwrap_or(0));
     let date = Date::new(number(found, 1).unwrap_or(0), month, day);
     let date = date.map_err(|_| phrase!("when-no-such-date"))?;
+    if words::weekdays(&found[0]).iter().any(|day| *day != weekday(date)) {
+        refuse!("when-conflict");
+    }
     // People write 25:00, and ISO 8601 with its `T` does not.
     if hour >= if found.get(4).is_some() { 25 } else { 30 } {
         refuse!("when-no-such-time");

@@ -4,6 +4,7 @@
 //! its repeat make a `Request`. Each day and clock time that it could mean gives a `Reading`: one
 //! is the answer, and several are a question.
 
+mod bare;
 mod cadence;
 mod clock;
 mod day;
@@ -17,6 +18,7 @@ mod reminder;
 mod repeat;
 mod request;
 mod words;
+mod zone;
 
 use jiff::Timestamp;
 use tabane_domain::{Phrase, Zone};

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use tabane_domain::{Phrase, phrase, refuse};
+use tabane_domain::{Phrase, Zone, phrase, refuse};
 
 use crate::cadence::{Cadence, On, Unit};
 use crate::clock::{Clock, Half, PartOfDay, Style};
@@ -24,9 +24,12 @@ pub struct Parts {
     pub period: Option<(Unit, i64)>,
     pub part_date: Option<PartDate>,
     pub weekday: Option<i8>,
+    /// Days named with no word for "every", as in `週末`. Without a repeat, one of them is meant.
+    pub weekdays: Option<Vec<i8>>,
     pub clock: Option<Clock>,
     pub half: Option<Half>,
     pub part_of_day: Option<PartOfDay>,
+    pub zone: Option<Zone>,
     /// The minute of `毎時15分`.
     pub minute: Option<i64>,
     pub cadence: Option<Cadence>,
@@ -95,8 +98,26 @@ impl Parts {
         Ok(())
     }
 
+    /// "Weekends" repeats, and "weekend" alone does not.
+    pub fn add_weekdays(&mut self, days: Vec<i8>, repeats: bool) -> Added {
+        if repeats {
+            self.add_cadence(Cadence::weekly(days))
+        } else {
+            set(&mut self.weekdays, days)
+        }
+    }
+
+    /// Beside a repeat, all the days that are named are its days.
+    pub fn give_weekdays_to_cadence(&mut self) -> Added {
+        match self.weekdays.take_if(|_| self.recurs || self.cadence.is_some()) {
+            Some(days) => self.add_cadence(Cadence::weekly(days)),
+            None => Ok(()),
+        }
+    }
+
     /// Finishes the repeat that this text holds, if it holds one.
     pub fn settle_cadence(&mut self) -> Added {
+        self.give_weekdays_to_cadence()?;
         if self.recurs && self.cadence.is_none() {
             let unit = match (self.part_date, self.weekday, self.clock) {
                 (Some(PartDate { month: Some(_), .. }), ..) => Unit::Years,
@@ -137,10 +158,12 @@ impl Parts {
     }
 
     pub fn names_day(&self) -> bool {
-        self.day.is_some()
-            || self.period.is_some()
-            || self.part_date.is_some()
-            || self.weekday.is_some()
+        self.names_date() || self.weekday.is_some() || self.weekdays.is_some()
+    }
+
+    /// Whether more is said of the day than its place in the week.
+    pub fn names_date(&self) -> bool {
+        self.day.is_some() || self.period.is_some() || self.part_date.is_some()
     }
 
     pub fn names_time(&self) -> bool {

@@ -5,14 +5,16 @@ use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{SignedDuration, Span, Timestamp};
 use tabane_domain::{Phrase, Zone, phrase, refuse};
 
+use crate::bare::Bare;
 use crate::cadence::{Cadence, Unit};
-use crate::clock::{PartOfDay, usual_times};
+use crate::clock::{Clock, PartOfDay, Style, usual_times};
 use crate::day::{self, Day, add_days, too_far, weekday};
 use crate::length::{DAY_SECONDS, Length};
 use crate::parts::Parts;
 use crate::repeat::{Repeat, once};
 use crate::request::Request;
-use crate::{MAX_YEARS_AHEAD, Timing, Unclear};
+use crate::words::JAPANESE_DAYS;
+use crate::{MAX_YEARS_AHEAD, Timing, Unclear, zone};
 
 const MAX_CHOICES: usize = 4;
 
@@ -42,12 +44,22 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(request: &'a Request, now: Timestamp, zone: &'a Zone) -> Self {
+        let zone = request.parts.zone.as_ref().unwrap_or(zone);
         let time_zone = zone.time_zone();
         let today = time_zone.to_datetime(now).date();
         Self { request, parts: &request.parts, now, today, zone, time_zone }
     }
 
     pub fn decide(&self) -> Result<Timing, Unclear> {
+        if let Some(bare) = self.request.bare {
+            return Err(self.ask_for_unit(bare));
+        }
+        let mut timing = self.only_reading()?;
+        timing.depends_on_zone &= self.parts.zone.is_none();
+        Ok(timing)
+    }
+
+    fn only_reading(&self) -> Result<Timing, Unclear> {
         if let Some((moment, depends_on_zone)) = self.moment()? {
             return Ok(self.at_moment(moment, depends_on_zone)?);
         }
@@ -56,20 +68,61 @@ impl<'a> Reader<'a> {
         let dates =
             if dates.is_empty() { vec![None] } else { dates.into_iter().map(Some).collect() };
         let Some(clock) = parts.clock else { return Err(self.ask_for_hour(&dates)) };
-        let mut readings = self.readings(&dates, &clock.times(parts.half, parts.part_of_day)?)?;
+        let mut readings = self.readings(&dates, &self.times(clock, &dates)?)?;
         let has = |change| readings.iter().any(|it| it.change == Some(change));
         let phrase = if has(ClockChange::Skipped) {
             phrase!("when-skipped")
         } else if readings.len() == 1 {
             return Ok(readings.remove(0).timing);
         } else if readings.windows(2).any(|pair| pair[0].date != pair[1].date) {
-            phrase!("when-which-day")
+            match parts.weekdays.as_deref() {
+                None | Some([6, 7]) => phrase!("when-which-day"),
+                Some(_) => phrase!("when-which-weekday"),
+            }
         } else if has(ClockChange::Twice) {
             phrase!("when-twice")
         } else {
             phrase!("when-which-half")
         };
         Err(Unclear { phrase, choices: self.choices(readings) })
+    }
+
+    /// `8時` is in the morning, unless it could be today's and that has passed.
+    fn times(&self, clock: Clock, dates: &[Option<Date>]) -> Result<Vec<i64>, Phrase> {
+        let parts = self.parts;
+        let mut times = clock.times(parts.half, parts.part_of_day)?;
+        let is_open = clock.style != Style::Exact
+            && parts.half.is_none()
+            && parts.part_of_day.is_none()
+            && self.calendar().is_none();
+        let (&[early], true) = (&times[..], is_open) else { return Ok(times) };
+        let now = seconds_of(self.time_zone.to_datetime(self.now));
+        let late = early + DAY_SECONDS / 2;
+        let may_be_late = match (clock.hour, dates, parts.weekday) {
+            (7..=12, [None], None) => true,
+            (7..=11, [None], Some(day)) => day == weekday(self.today) && now < late,
+            (7..=11, [Some(date)], _) => *date == self.today,
+            _ => false,
+        };
+        if may_be_late && early <= now {
+            times.push(late);
+        }
+        Ok(times)
+    }
+
+    fn ask_for_unit(&self, bare: Bare) -> Unclear {
+        let clock = self.parts.clock.filter(|_| self.calendar().is_none());
+        let hours = clock.map(|clock| self.readings(&[None], &self.times(clock, &[None])?));
+        let lengths = bare.lengths().into_iter().filter_map(|(seconds, label)| {
+            let moment = self.now.checked_add(SignedDuration::from_secs(seconds)).ok()?;
+            let timing = self.at_moment(moment, false).ok()?;
+            Some(Reading { timing, label, date: None, change: None })
+        });
+        let readings: Vec<_> = lengths.chain(hours.into_iter().flatten().flatten()).collect();
+        if readings.is_empty() || self.parts.minute.is_some() {
+            return phrase!("when-conflict").into();
+        }
+        Unclear { phrase: phrase!("when-no-unit"), choices: self.choices(readings) }
     }
 
     fn ask_for_hour(&self, dates: &[Option<Date>]) -> Unclear {
@@ -89,11 +142,13 @@ impl<'a> Reader<'a> {
 
     fn choices(&self, mut readings: Vec<Reading>) -> Vec<String> {
         let cadence = self.parts.cadence.as_ref().filter(|_| self.request.when_holds_repeat);
-        let repeat = cadence.map(|it| format!(" {}", it.typed(self.parts.is_japanese)));
+        let repeat = cadence.map(|it| it.typed(self.parts.is_japanese));
+        let words = self.parts.zone.iter().map(zone::typed).chain(repeat);
+        let ending = words.fold(String::new(), |ending, it| ending + " " + &it);
         readings.sort_by_key(|it| it.timing.first);
         readings.dedup_by_key(|it| it.timing.first);
         let labels = readings.into_iter().take(MAX_CHOICES).map(|it| it.label);
-        labels.map(|label| label + repeat.as_deref().unwrap_or_default()).collect()
+        labels.map(|label| label + &ending).collect()
     }
 
     /// The moment that is named without a clock time, if one is, and whether the zone decided it.
@@ -149,7 +204,7 @@ impl<'a> Reader<'a> {
     }
 
     fn by_calendar(&self, cadence: Cadence, start: DateTime) -> Result<(Timing, DateTime), Phrase> {
-        let time = start.time().duration_since(Time::midnight()).as_secs();
+        let time = seconds_of(start);
         if self.request.allowed_times.as_ref().is_some_and(|times| !times.contains(&time)) {
             refuse!("when-conflict");
         }
@@ -200,8 +255,7 @@ impl<'a> Reader<'a> {
             moments.into_iter().take(if change.is_some() { 2 } else { 1 }).map(|moment| {
                 let moment = moment.map_err(|_| too_far())?;
                 let local = self.time_zone.to_datetime(moment);
-                let mut label =
-                    label(local.date(), local.time().duration_since(Time::midnight()).as_secs());
+                let mut label = self.label(local.date(), seconds_of(local));
                 if change == Some(ClockChange::Twice) {
                     label += &moment
                         .to_zoned_datetime(self.time_zone.clone())
@@ -224,7 +278,7 @@ impl<'a> Reader<'a> {
         let days_late = time / DAY_SECONDS;
         let cadence = if days_late > 0 { cadence.a_day_later() } else { Some(cadence.clone()) };
         let (timing, anchor) = self.by_calendar(cadence.ok_or(phrase!("when-conflict"))?, start)?;
-        let label = label(add_days(anchor.date(), -days_late).ok_or_else(too_far)?, time);
+        let label = self.label(add_days(anchor.date(), -days_late).ok_or_else(too_far)?, time);
         Ok(Reading { timing: self.in_range(timing)?, label, date, change: None })
     }
 
@@ -237,20 +291,34 @@ impl<'a> Reader<'a> {
         let is_tonight = self.parts.day == Some(Day::Ahead(0))
             && self.parts.part_of_day == Some(PartOfDay::Night)
             && time >= DAY_SECONDS;
-        if let Some(date) = date.filter(|_| !is_tonight) {
-            return on(date);
-        }
         let due = |start: DateTime| match self.calendar() {
             Some(_) => once(&self.time_zone, start),
             None => self.time_zone.to_ambiguous_timestamp(start).later().ok(),
         };
+        if let Some(date) = date.filter(|_| !is_tonight) {
+            // Said on a Sunday night, "weekend" is the next one.
+            let is_next_week = self.parts.weekdays.is_some()
+                && !self.parts.names_date()
+                && due(on(date)?)? <= self.now;
+            return on(if is_next_week { add_days(date, 7)? } else { date });
+        }
         let dates = (-1..=7).filter_map(|ahead| add_days(self.today, ahead));
         let dates = dates.filter(|date| self.parts.weekday.is_none_or(|day| day == weekday(*date)));
         dates.filter_map(on).find(|start| due(*start).is_some_and(|due| due > self.now))
     }
+
+    fn label(&self, date: Date, time: i64) -> String {
+        let day = if self.parts.is_japanese {
+            format!("{date}({})", JAPANESE_DAYS[weekday(date) as usize - 1])
+        } else {
+            format!("{} {date}", date.strftime("%a"))
+        };
+        let label = format!("{day} {:02}:{:02}", time / 3600, time / 60 % 60);
+        if time % 60 == 0 { label } else { format!("{label}:{:02}", time % 60) }
+    }
 }
 
-fn label(date: Date, time: i64) -> String {
-    let label = format!("{date} {:02}:{:02}", time / 3600, time / 60 % 60);
-    if time % 60 == 0 { label } else { format!("{label}:{:02}", time % 60) }
+/// Since midnight, by the clock.
+fn seconds_of(time: DateTime) -> i64 {
+    time.time().duration_since(Time::midnight()).as_secs()
 }

@@ -2,6 +2,7 @@
 
 use tabane_domain::{Phrase, phrase, refuse, text};
 
+use crate::bare::Bare;
 use crate::cadence::{Cadence, Unit};
 use crate::clock::Style;
 use crate::length::DAY_SECONDS;
@@ -35,6 +36,8 @@ pub struct Request {
     pub allowed_times: Option<Vec<i64>>,
     /// Whether a choice, which takes the place of `when`, has to say the repeat again.
     pub when_holds_repeat: bool,
+    /// `when`, if it is only a number. `parts` then has its reading as an hour, if there is one.
+    pub bare: Option<Bare>,
 }
 
 impl Request {
@@ -42,13 +45,22 @@ impl Request {
         if [when, repeat].iter().any(|it| it.trim().chars().nth(TYPED_CHARS).is_some()) {
             refuse!("when-too-long", limit = TYPED_CHARS);
         }
-        let mut parts = grammar::parse(&plain(when), |rest| phrase!("when-unknown", text = rest))?;
+        let plain = plain(when);
+        let mut bare = Bare::parse(&plain);
+        let parsed = grammar::parse(&plain, |rest| phrase!("when-unknown", text = rest));
+        let mut parts = match bare {
+            Some(bare) => parsed.ok().filter(|_| !bare.is_length).unwrap_or_default(),
+            None => parsed?,
+        };
         parts.settle_cadence()?;
         let repeat = parse_repeat(repeat)?;
         let mut when_holds_repeat = parts.cadence.is_some();
         if let Some(cadence) = &repeat.cadence {
             parts.add_cadence(cadence.clone())?;
+            parts.give_weekdays_to_cadence()?;
             parts.give_day_to_cadence();
+            // Beside "daily", `20` is an hour.
+            bare = bare.filter(|_| cadence.unit == Unit::Minutes || parts.clock.is_none());
             when_holds_repeat |= parts.cadence != repeat.cadence;
         }
         if parts.recurs && parts.cadence.is_none() {
@@ -56,6 +68,9 @@ impl Request {
         }
         if let Some(minute) = repeat.minute {
             set(&mut parts.minute, minute)?;
+        }
+        if let Some(zone) = repeat.zone {
+            set(&mut parts.zone, zone)?;
         }
 
         let times = repeat.clock.map(|clock| clock.times(repeat.half, repeat.part_of_day));
@@ -68,7 +83,7 @@ impl Request {
                 (parts.half, parts.part_of_day) = (repeat.half, repeat.part_of_day);
             }
         }
-        Ok(Self { parts, allowed_times, when_holds_repeat })
+        Ok(Self { parts, allowed_times, when_holds_repeat, bare })
     }
 }
 

@@ -1,9 +1,11 @@
 //! The crate as its callers use it.
 
+mod doubts;
 mod notes;
 mod properties;
 mod repeats;
 mod times;
+mod zones;
 
 use jiff::Timestamp;
 use tabane_domain::Zone;

@@ -6,8 +6,10 @@ use tabane_domain::{Locale, Zone};
 use tabane_schedule::{last_date_in, read};
 
 const DAYS: &str = "|||today|tonight|sunday|next friday|this weekend|3/4|March 8|Nov 1|25 October|\
-    feb 29|the 31st|in 3 days|明日|来月末|15日|2026-03-29|<t:1793514600>";
-const TIMES: &str = "||9|2:30|1:30am|midnight|evening|quarter to 12|3時|25時|夜|21:00:05|20m";
+    feb 29|the 31st|in 3 days|明日|来月末|15日|2026-03-29|<t:1793514600>|\
+    週末|weekday|mon and fri|a week from friday";
+const TIMES: &str = "||9|2:30|1:30am|midnight|evening|quarter to 12|3時|25時|夜|21:00:05|20m|\
+    8時|12時|20|in 5|1530|9 EST|3時 日本時間|1:30am London time";
 const REPEATS: &str = "||||||daily|every night|daily at 9|weekdays|weekly|every 3 weeks|mon and sun|\
     monthly|month end|yearly|hourly|every 45m|毎朝|隔週|毎月30日|毎年|月水金|3日ごと|毎時5分";
 const NOISE: &str = "0|9|31|99999999999999999999|9999-12-31|0000-01-01|T23:59|+25:00|:|/|.|-| |千|十|\
