@@ -287,6 +287,9 @@ conditioning-removed = Removed: { $entry }
 
 snapshot-next = What { $name }'s model would be sent now: about { $tokens } tokens.
 snapshot-last = What { $name }'s model was sent last in this channel: about { $tokens } tokens.
+    { $status }
+snapshot-last-unread = The last request here for { $name }, which no model read: about { $tokens } tokens.
+    { $status }
 snapshot-last-with-message = `message` goes only with `turn:next`. Leave one of them out.
 snapshot-none-kept = No request is kept for this channel. They are kept for 24 hours, or until a message in them is deleted. Use `turn:next`.
 snapshot-withheld = The last request holds something that may not be shown here: a hidden person's words, or those of a channel that has since been closed off. Use `turn:next`.

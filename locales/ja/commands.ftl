@@ -282,6 +282,9 @@ conditioning-removed = 消しました: { $entry }
 
 snapshot-next = いま{ $name }のモデルに送られる内容です（約 { $tokens } トークン）。
 snapshot-last = このチャンネルで最後に{ $name }のモデルに送った内容です（約 { $tokens } トークン）。
+    { $status }
+snapshot-last-unread = このチャンネルでの{ $name }の最後のリクエストです。モデルには届いていません（約 { $tokens } トークン）。
+    { $status }
 snapshot-last-with-message = `message` は `turn:next` のときだけ使えます。どちらかを外してください。
 snapshot-none-kept = このチャンネルに残っているリクエストはありません。リクエストは 24 時間たつか、含まれるメッセージが削除されると消えます。`turn:next` を使ってください。
 snapshot-withheld = 最後のリクエストには、ここでは見せられない内容（非表示にしている人の発言や、その後閲覧が制限されたチャンネルの発言）が含まれます。`turn:next` を使ってください。

@@ -90,7 +90,7 @@ async fn run(stage: &Stage<'_>, options: &Options, screen: &Screen) -> Result<()
         }
     }
     screen.verbatim(&table.text(screen.locale()));
-    let Spent { calls, usage, cost } = spent;
+    let Spent { calls, usage, cost, .. } = spent;
     screen.say(
         Style::Plain,
         &phrase!("bench-spent", calls = calls, tokens = usage.tokens(), cost = cost),

@@ -5,5 +5,8 @@ mod browser;
 mod chromium;
 mod client;
 mod inspecting;
+mod memory;
 mod safety;
+mod spending;
 mod table;
+mod turns;

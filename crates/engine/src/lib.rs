@@ -47,7 +47,7 @@ pub use front::{
     PostIdentity, VoiceNote, unless_gone,
 };
 pub use gather::OPEN_THREADS;
-pub use inspection::{Basis, Inspection, Ledger};
+pub use inspection::{Basis, Inspection, Ledger, MemoryQuery, MemoryView};
 pub use local::{LocalEvent, LocalServer};
 pub use notes::{Backlog, Digest, Progress};
 pub use policy::Policy;
@@ -57,7 +57,7 @@ pub use services::{Manual, Services};
 pub use tools::tool_names;
 pub use turn::{Plan, persona_identity, post_identity};
 pub use turn::{ReplyButton, buttons_at, reply_buttons};
-pub use turn_log::LoggedTurn;
+pub use turn_log::{LoggedTurn, StatusText};
 pub use util::{log_failure, lru};
 
 type Result<T> = std::result::Result<T, tabane_domain::Failure>;

@@ -53,7 +53,9 @@ export function blocks(turn) {
     h(
       "div.rows.unused",
       {},
-      unused.map(({ id }) => row(id, `block-${id}`, false, [], () => commandButtons(id))),
+      unused.map(({ id }) =>
+        row(id, `block-${id}`, false, gateBadge(turn, id), () => commandButtons(turn, id)),
+      ),
     ),
   ];
 }
@@ -66,12 +68,28 @@ function commandsOf(block) {
   );
 }
 
-/** @param {string} block */
-function commandButtons(block) {
+/** The block's gate, if that is off in this turn. @param {Inspection | null} turn @param {string} block */
+function closedGate(turn, block) {
+  const gate = state.start.blocks.find(({ id }) => id === block)?.gate;
+  const off =
+    turn?.switched_off ?? state.room.gates.filter((it) => !it.is_open).map((it) => it.name);
+  return off.find((name) => name === gate);
+}
+
+/** @param {Inspection | null} turn @param {string} block */
+function gateBadge(turn, block) {
+  const name = closedGate(turn, block);
+  return name && h("span.badge.changed", {}, t("gate-off", { name }));
+}
+
+/** @param {Inspection | null} turn @param {string} block */
+function commandButtons(turn, block) {
+  const gate = closedGate(turn, block);
+  const commands = [...(gate ? offered(`capabilities manage ${gate}`) : []), ...commandsOf(block)];
   return h(
     "div.actions.commands",
     {},
-    commandsOf(block).map(({ path, help }) =>
+    commands.map(({ path, help }) =>
       button("", `/${path}`, () => openCommand(path), {
         title: help,
         id: `${block}-${path.replaceAll(" ", "-")}`,
@@ -121,6 +139,7 @@ function sectionRow(turn, index) {
       "span.remarks",
       {},
       isChanged && h("span.badge.changed", {}, t("changed")),
+      gateBadge(turn, block),
       governing && h("code", {}, `/${governing}`),
     ),
     h("span.meter", {}, h("span", { style: { width: `${share(tokens, largest)}%` } })),
@@ -145,7 +164,7 @@ function sectionRow(turn, index) {
       hidden > 0 && button(".link", t("show-earlier", { count: hidden }), showAll),
       from(hidden),
     );
-    return [heading && h("p.text.lead", {}, heading), list, commandButtons(block)];
+    return [heading && h("p.text.lead", {}, heading), list, commandButtons(turn, block)];
   };
   const isConversation = block === "history";
   const twins = report.sections
@@ -195,7 +214,8 @@ function piece({ report, edits, bases, comparison, persona }, [section, index]) 
 }
 
 /** The messages that a note or a chapter rests on. @param {Basis} basis */
-function sourceMessages({ source, count: total, quotes }) {
+function sourceMessages(basis) {
+  const { source, count: total } = basis;
   const id = `basis-${source.kind}-${source.id}`;
   const onclick = () => opened.set(id, !details.hasAttribute("open"));
   const key = source.kind === "note" ? "basis-note" : "basis-chapter";
@@ -204,12 +224,19 @@ function sourceMessages({ source, count: total, quotes }) {
     "details.basis",
     { id, open: opened.get(id) ?? false },
     h("summary", { id: `${id}-summary`, onclick }, title),
+    quotations(basis),
+  );
+  return details;
+}
+
+/** @param {Basis} basis @returns {Child} */
+export function quotations({ count: total, quotes }) {
+  return [
     quotes.map(({ time, channel, name, text }) =>
       h("p.text", {}, h("span.lead", {}, `${time} #${channel} ${name}: `), text),
     ),
     quotes.length < total && h("p.lead", {}, t("basis-ends")),
-  );
-  return details;
+  ];
 }
 
 /** @param {Inspection} turn */

@@ -3,7 +3,7 @@
 import { address, call, messageOf } from "./api.js";
 import { askName, offered, openCommand, openPalette, press } from "./commands.js";
 import { button, byId, control, fill, h, isEnter, marked, select } from "./dom.js";
-import { clock, money, t } from "./format.js";
+import { clock, money, statusLine, t } from "./format.js";
 import {
   choice,
   choose,
@@ -286,13 +286,14 @@ function reveal(turn) {
 
 function keptTurns() {
   const { turns, is_connected } = state.room;
-  const rows = turns.map(({ id, time, persona, tokens, cost }) =>
+  const rows = turns.map(({ id, time, persona, tokens, cost, status }) =>
     button(
       ".turn",
       [
         h("b", {}, persona),
         h("span", {}, clock(time)),
         h("span", {}, t("tokens", { count: tokens }), cost !== null && ` · ${money(cost)}`),
+        h("span.status", {}, statusLine(status)),
       ],
       () => reveal(id),
       { id: `turn-${id}`, "aria-pressed": state.turn === id },

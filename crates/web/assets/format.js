@@ -23,17 +23,30 @@ export function money(micros) {
   return `$${(micros / 1e6).toLocaleString("en", digits)}`;
 }
 
-/** @param {number} part @param {number} whole */
+/** A sum's cost, marked where it is estimated, or lacks calls of unknown price. @param {Sum} sum */
+export function costOf({ cost, estimated, unpriced }) {
+  if (unpriced && !cost) return t("unknown");
+  const amount = `${estimated ? "≈ " : ""}${money(cost)}`;
+  return unpriced ? t("at-least", { amount }) : amount;
+}
+
+/** @param {Sum} sum */
+export const tokensOf = ({ usage }) => usage.prompt + usage.output;
+
+/** For the length of a bar, so at most 100. @param {number} part @param {number} whole */
 export const share = (part, whole) => (whole > 0 ? Math.min(100, (part / whole) * 100) : 0);
 
 /** @param {number} part @param {number} whole */
 export function percent(part, whole) {
-  const value = share(part, whole);
+  const value = whole > 0 ? (part / whole) * 100 : 0;
   return `${value > 0 && value < 10 ? value.toFixed(1) : Math.round(value)}%`;
 }
 
 /** @param {string} time */
 export const clock = (time) => new Date(time).toLocaleTimeString(state.start.language);
+
+/** @param {TurnStatus} status */
+export const statusLine = ({ label, cause }) => (cause ? `${label} · ${cause}` : label);
 
 /** @param {string} block */
 export const blockName = (block) => t(`block-${block}`);

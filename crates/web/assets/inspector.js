@@ -4,14 +4,28 @@ import { call, command, messageOf } from "./api.js";
 import { blocks, openBlock } from "./blocks.js";
 import { answer } from "./commands.js";
 import { button, byId, control, fill, h, marked, select, switcher } from "./dom.js";
-import { blockColour, blockName, clock, count, money, percent, share, t } from "./format.js";
+import {
+  blockColour,
+  blockName,
+  clock,
+  count,
+  money,
+  percent,
+  share,
+  statusLine,
+  t,
+} from "./format.js";
 import { changes, gates, request, tools } from "./panels.js";
-import { choice, coalesced, personaName, showTurn, state } from "./state.js";
+import { choice, coalesced, personaName, showTurn, stale, state } from "./state.js";
+
+/** A running turn calls tools, and may end, without a word in its channel. */
+const FOLLOW_MS = 1500;
 
 const PANELS = { blocks, changes, tools, gates, request };
 
-const heading = h("div.heading");
-const summary = h("div.summary");
+const chooser = h("div");
+const caption = h("span");
+const summary = h("div.summary", { id: "summary" });
 const verdict = h("div", { id: "verdict" });
 const tabs = h("div.tabs");
 const panel = h("div.panel", { id: "panel" });
@@ -22,17 +36,20 @@ const panel = h("div.panel", { id: "panel" });
 let tab = "blocks";
 /** The turn, or why there is none to show. @type {Inspection | string} */
 let shown = "";
-/** The channel and persona that the verdict is about. */
+/** What the chooser offers. Drawing it again would close its open list. */
+let offered = "";
+/** The prompt that is on show, in a form that differs whenever a verdict on it might. */
 let subject = "";
+/** What the summary and the panel show. Drawing them again would take away a selection. */
+let drawn = "";
+let following = 0;
 
 export function mountInspector() {
-  fill(byId("inspector"), heading, summary, why(), tabs, panel);
+  fill(byId("inspector"), h("div.heading", {}, chooser, caption), summary, why(), tabs, panel);
 }
 
 export const refreshInspector = coalesced(async () => {
   const { room, draft } = state;
-  if (subject !== `${room.channel.id} ${choice.persona}`) fill(verdict);
-  subject = `${room.channel.id} ${choice.persona}`;
   const turn = state.turn || (room.is_connected ? "" : room.turns[0]?.id);
   try {
     if (turn === undefined) shown = t("kept-none");
@@ -43,27 +60,66 @@ export const refreshInspector = coalesced(async () => {
   } catch (error) {
     shown = messageOf(error);
   }
-  const turns = room.turns.map(({ id, time, persona }) => [
+  const now = JSON.stringify([room.channel.id, choice.persona, choice.person, turn, sources()]);
+  if (subject !== now + draft) fill(verdict);
+  subject = now + draft;
+  clearTimeout(following);
+  if (room.turns.some(({ status }) => status.state === "running"))
+    following = setTimeout(() => stale("room"), FOLLOW_MS);
+
+  showChooser(turn ?? "");
+  // A verdict is about the next turn, and would be misread beside any other.
+  byId("asking").hidden = turn !== "";
+  const drawing = JSON.stringify([shown, room.gates, room.channel.id]);
+  if (drawing === drawn) return;
+  drawn = drawing;
+  if (typeof shown === "string") {
+    fill(caption);
+    fill(summary, h("div.prose.unavailable", { role: "status" }, marked(shown)));
+  } else {
+    fill(caption, t("model-and-layout", { model: shown.model, layout: shown.report.layout }));
+    fill(summary, shown.sent && standing(shown.sent.status), figures(shown), bars(shown));
+  }
+  showPanel();
+});
+
+/** What the prompt is made from. A piece of ours may tell the time, and a draft's id is always new. */
+function sources() {
+  if (typeof shown === "string") return shown;
+  const pieces = shown.report.sections.flatMap((section) => section.pieces);
+  const content = pieces.map(({ source, text, tokens }) =>
+    source.kind === "text" ? tokens : text,
+  );
+  return [content, shown.switched_off];
+}
+
+/** @param {string} chosen */
+function showChooser(chosen) {
+  const { room, draft } = state;
+  const turns = room.turns.map(({ id, time, persona, status }) => [
     id,
-    t("kept-turn", { time: clock(time), name: persona }),
+    t("kept-turn", { time: clock(time), name: persona, status: statusLine(status) }),
   ]);
   if (room.is_connected)
     turns.unshift(["", t(draft.trim() ? "next-turn-with-draft" : "next-turn")]);
+  const now = JSON.stringify([turns, chosen]);
+  if (now === offered) return;
+  offered = now;
   fill(
-    heading,
-    turns.length > 0 &&
-      select({ id: "turn", "aria-label": t("turn") }, turns, turn ?? "", showTurn),
-    typeof shown !== "string" &&
-      h("span", {}, t("model-and-layout", { model: shown.model, layout: shown.report.layout })),
+    chooser,
+    turns.length > 0 && select({ id: "turn", "aria-label": t("turn") }, turns, chosen, showTurn),
   );
-  fill(
-    summary,
-    typeof shown === "string"
-      ? h("div.prose.unavailable", { role: "status" }, marked(shown))
-      : [figures(shown), bars(shown)],
+}
+
+/** @param {TurnStatus} status */
+function standing(status) {
+  return h(
+    "div.standing",
+    { id: "standing", role: "status", "data-state": status.state },
+    h("b", {}, statusLine(status)),
+    status.problem && h("div.prose", {}, marked(status.problem)),
   );
-  showPanel();
-});
+}
 
 function showPanel() {
   // A prompt that cannot be made is mended from its blocks and gates, so those stay within reach.
@@ -104,8 +160,34 @@ function showTab(name) {
 export const figure = (label, value, remark) =>
   h("div.figure", {}, h("span.label", {}, label), h("b", {}, value), h("small", {}, remark));
 
+/** What a logged turn has used. @param {NonNullable<Inspection["sent"]>} sent @param {boolean} isAssumed */
+function used({ status, usage, cost, is_estimated }, isAssumed) {
+  const { prompt, cache_read, output } = usage;
+  if (prompt === 0) {
+    const remark = t(status.state === "running" ? "usage-pending" : "usage-none");
+    return [figure(t("cost"), "–", remark), figure(t("cached"), "–", "")];
+  }
+  const amount =
+    cost === null ? t("unknown") : `${is_estimated || isAssumed ? "≈ " : ""}${money(cost)}`;
+  const remarks = [
+    t(is_estimated ? "usage-estimated" : "usage", { prompt, output }),
+    isAssumed && t("price-assumed"),
+    status.state === "running" && t("usage-so-far"),
+  ];
+  return [
+    figure(t("cost"), amount, remarks.filter(Boolean).join(" · ")),
+    is_estimated && cache_read === 0
+      ? figure(t("cached"), "–", t("cached-unreported"))
+      : figure(
+          t("cached"),
+          percent(cache_read, prompt),
+          t("cached-reported", { count: cache_read }),
+        ),
+  ];
+}
+
 /** @param {Inspection} turn */
-function figures({ tokens, report, prices, comparison, stable_tokens, sent }) {
+function figures({ tokens, report, prices, is_price_assumed, comparison, stable_tokens, sent }) {
   const size = figure(
     t("prompt-size"),
     count(tokens),
@@ -114,17 +196,7 @@ function figures({ tokens, report, prices, comparison, stable_tokens, sent }) {
       context: report.context_tokens,
     }),
   );
-  if (sent) {
-    const { prompt, cache_read, output } = sent.usage;
-    const cost = sent.cost === null ? "–" : money(sent.cost);
-    return h(
-      "div.figures",
-      {},
-      size,
-      figure(t("cost"), cost, t("usage", { prompt, output })),
-      figure(t("cached"), percent(cache_read, prompt), t("cached-reported", { count: cache_read })),
-    );
-  }
+  if (sent) return h("div.figures", {}, size, used(sent, is_price_assumed));
   const prefix = comparison?.prefix_tokens ?? stable_tokens;
   return h(
     "div.figures",
@@ -132,8 +204,8 @@ function figures({ tokens, report, prices, comparison, stable_tokens, sent }) {
     size,
     figure(
       t("price"),
-      prices ? money(tokens * prices.input) : "–",
-      t(prices ? "price-uncached" : "price-unknown"),
+      prices ? money(tokens * prices.input) : t("unknown"),
+      t(is_price_assumed ? "price-assumed" : prices ? "price-uncached" : "price-unknown"),
     ),
     figure(
       t("cacheable"),
@@ -206,12 +278,16 @@ function why() {
     required: true,
   });
 
-  const onsubmit = async (/** @type {Event} */ event) => {
-    event.preventDefault();
+  text.addEventListener("input", () => fill(verdict));
+  /** @returns {Promise<void>} */
+  const ask = async () => {
+    fill(verdict);
+    const asked = subject;
     const reply = await command(
       { path: "tool prompt why" },
-      { text: text.value, persona: personaName() },
+      { text: text.value, persona: personaName(), message: state.draft },
     );
+    if (asked !== subject) return ask();
     if (reply.kind === "answer")
       fill(
         verdict,
@@ -219,9 +295,13 @@ function why() {
         button(".quiet", "✕", () => fill(verdict), { "aria-label": t("close") }),
       );
   };
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    ask();
+  };
   return h(
     "div.why",
-    {},
+    { id: "asking" },
     h("form", { onsubmit }, text, h("button", { id: "ask-why" }, t("why"))),
     verdict,
   );

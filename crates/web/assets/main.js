@@ -6,6 +6,7 @@ import { openImport, openPalette, showProgress } from "./commands.js";
 import { button, byId, control, fill, h, select, switcher } from "./dom.js";
 import { t } from "./format.js";
 import { mountInspector, refreshInspector } from "./inspector.js";
+import { refreshMemory } from "./memory.js";
 import { refreshSpending } from "./spending.js";
 import {
   FIRST_CHOICE,
@@ -57,12 +58,14 @@ const refresh = coalesced(async () => {
   showTrouble("");
   showHeader();
   showChat();
-  if (choice.view !== "spending") refreshInspector();
+  if (choice.view === "memory") refreshMemory();
+  else if (choice.view !== "spending") refreshInspector();
 });
 
 function showHeader() {
   const isSpending = choice.view === "spending";
-  byId("bench").hidden = byId("sides").hidden = isSpending;
+  byId("bench").hidden = byId("sides").hidden = isSpending || choice.view === "memory";
+  byId("memory").hidden = choice.view !== "memory";
   byId("spending").hidden = !isSpending;
   const picker = control("input", { type: "file", id: "import-file", hidden: true });
   picker.addEventListener("change", () => {
@@ -70,10 +73,15 @@ function showHeader() {
     picker.value = "";
   });
   /** @type {[string, string][]} */
-  const views = ["playground", "channels", "spending"].map((view) => [view, t(`view-${view}`)]);
+  const views = ["playground", "channels", "memory", "spending"].map((view) => [
+    view,
+    t(`view-${view}`),
+  ]);
   const servers = state.room.servers.map(({ id, name }) => [id, name]);
   const changeView = (/** @type {string} */ view) =>
-    choose({ view, channel: (view !== "channels") === isPlayground() ? choice.channel : "" });
+    view === "memory"
+      ? choose({ view, memoryOf: isPlayground() ? "playground" : "channels" })
+      : choose({ view, channel: (view !== "channels") === isPlayground() ? choice.channel : "" });
   const isJapanese = state.start.language === "ja";
   const changeLanguage = () => {
     keep("language", isJapanese ? "en" : "ja");

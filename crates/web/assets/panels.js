@@ -8,6 +8,14 @@ import { homeName, state } from "./state.js";
 /** Pictures are in the request as base64, of which a browser draws megabytes slowly. */
 const LONGEST_SHOWN = 200_000;
 
+/** What can be said of a logged turn's request, by the turn's state. @type {Record<string, string>} */
+const REQUEST_TEXTS = {
+  answered: "request-sent",
+  silent: "request-sent",
+  "turned-away": "request-turned-away",
+  "never-sent": "request-never-sent",
+};
+
 /** Why a gate did not move. It outlasts the drawing that follows every command. */
 const failure = h("div");
 
@@ -62,6 +70,7 @@ function difference(before, now) {
 /** @param {Inspection} turn @returns {Child} */
 export function tools({ report, sent }) {
   const style = blockColour("tools");
+  const isRunning = sent?.status.state === "running";
   const uses = sent?.tool_uses.map(({ call, result }) =>
     h(
       "div.card",
@@ -79,7 +88,7 @@ export function tools({ report, sent }) {
   return [
     uses && [
       h("h3.label", {}, t("tool-calls")),
-      uses.length ? uses : h("p.hint", {}, t("no-tool-calls")),
+      uses.length ? uses : h("p.hint", {}, t(isRunning ? "no-tool-calls-yet" : "no-tool-calls")),
     ],
     h(
       "h3.label",
@@ -125,7 +134,16 @@ export function request({ request, sent }) {
     id: "download-request",
   });
   return [
-    h("div.spread", {}, h("p.hint", {}, t(sent ? "request-sent" : "request-next")), save),
+    h(
+      "div.spread",
+      {},
+      h(
+        "p.hint",
+        {},
+        t(sent ? (REQUEST_TEXTS[sent.status.state] ?? "request-last") : "request-next"),
+      ),
+      save,
+    ),
     h(
       "pre.request",
       { tabindex: 0 },

@@ -1,61 +1,94 @@
 // What the models have cost: by day, server and model, beside the caps.
 
 import { call } from "./api.js";
-import { byId, fill, h, switcher } from "./dom.js";
-import { count, money, percent, share, t } from "./format.js";
+import { chart } from "./chart.js";
+import { button, byId, fill, h, marked, switcher } from "./dom.js";
+import { costOf, count, money, percent, share, t, tokensOf } from "./format.js";
 import { figure } from "./inspector.js";
 
-const COLOURS = [
-  "system",
-  "server_memories",
-  "recall",
-  "attributes",
-  "participants",
-  "lore",
-  "history",
-];
+/** Of a table, until the others are asked for. */
+const FIRST_ROWS = 20;
 
 const shown = { grouping: "by_server", measure: "" };
+/** The titles of the tables that are shown whole. @type {Set<string>} */
+const unfolded = new Set();
 
 export async function refreshSpending() {
   show(await call("spending"));
 }
 
 /** @param {Sum} sum */
-const tokensOf = ({ usage }) => usage.prompt + usage.output;
+const tokenCount = (sum) => `${sum.estimated ? "≈ " : ""}${count(tokensOf(sum))}`;
 
-/** @param {number} index */
-const colour = (index) => ({
-  "--colour": `var(--${COLOURS[Math.min(index, COLOURS.length - 1)]})`,
-});
-
-/** @param {Cap | null} cap */
-function capText(cap) {
+/** @param {Cap | null} cap @param {LedgerLine} line */
+function capText(cap, { can_cost_money }) {
   if (!cap) return "–";
-  return "money" in cap ? money(cap.money) : t("tokens", { count: cap.tokens });
+  if ("tokens" in cap) return t("tokens", { count: cap.tokens });
+  return can_cost_money ? money(cap.money) : t("does-not-bind", { cap: money(cap.money) });
 }
 
-/** How much of its monthly cap a line has used. @param {LedgerLine} line */
-function gauge({ month, monthly_cap: cap }) {
-  if (!cap) return "–";
-  const [used, limit] = "money" in cap ? [month.cost, cap.money] : [tokensOf(month), cap.tokens];
-  const meter = h(
-    share(used, limit) >= 80 ? "span.meter.near" : "span.meter",
-    {},
-    h("span", { style: { width: `${share(used, limit)}%` } }),
-  );
+/** How much of its monthly cap a line has used, as the cap counts it. @param {LedgerLine} line */
+function gauge(line) {
+  const { month, counted, monthly_cap: cap } = line;
+  const isMoney = cap && "money" in cap;
+  if (!cap || (isMoney && !line.can_cost_money)) return h("span.gauge", {}, capText(cap, line));
+  const [used, spent, limit] = isMoney
+    ? [counted.cost, month.cost, cap.money]
+    : [counted.tokens, tokensOf(month), cap.tokens];
+  // A cap of nothing is always used up.
+  const [part, whole] = limit > 0 ? [used, limit] : [1, 1];
+  const reserved = isMoney ? money(used - spent) : t("tokens", { count: used - spent });
   return h(
     "span.gauge",
     {},
-    meter,
-    t("of-cap", { share: percent(used, limit), cap: capText(cap) }),
+    h(
+      share(part, whole) >= 80 ? "span.meter.near" : "span.meter",
+      {},
+      h("span", { style: { width: `${share(part, whole)}%` } }),
+    ),
+    t("of-cap", { share: percent(part, whole), cap: capText(cap, line) }),
+    used > spent && h("small", {}, t("with-reserved", { amount: reserved })),
+    isMoney && month.unpriced > 0 && h("small", {}, t("not-counted", { count: month.unpriced })),
+  );
+}
+
+/** @param {Ledger} ledger */
+function figures({ total, notes }) {
+  const { usage, calls } = total.month;
+  /** @param {string} label @param {LedgerLine} line @param {string} remark */
+  const capped = (label, line, remark) =>
+    h("div.figure", {}, h("span.label", {}, label), gauge(line), h("small", {}, remark));
+  const isIdle = total.daily_cap && "money" in total.daily_cap && !total.can_cost_money;
+  return h(
+    "div.figures",
+    {},
+    figure(t("this-month"), costOf(total.month), t("calls", { count: calls })),
+    figure(
+      t("measure-tokens"),
+      tokenCount(total.month),
+      t("usage", { prompt: usage.prompt, output: usage.output }),
+    ),
+    figure(
+      t("cached"),
+      percent(usage.cache_read, usage.prompt),
+      t("cached-reported", { count: usage.cache_read }),
+    ),
+    capped(
+      t("budget"),
+      total,
+      isIdle ? t("nothing-priced") : t("daily-share", { cap: capText(total.daily_cap, total) }),
+    ),
+    capped(
+      t("spent-on-notes"),
+      notes,
+      `${costOf(notes.month)} · ${t("calls", { count: notes.month.calls })}`,
+    ),
   );
 }
 
 /** @param {Ledger} ledger */
 function show(ledger) {
-  const { total, notes } = ledger;
-  const { usage, cost, calls } = total.month;
+  const { total, remarks } = ledger;
   const measure = shown.measure || (total.by_day.some((day) => day.cost > 0) ? "cost" : "tokens");
   const lines = shown.grouping === "by_server" ? ledger.by_server : ledger.by_model;
   /** @param {keyof typeof shown} what */
@@ -65,35 +98,10 @@ function show(ledger) {
   };
   fill(
     byId("spending"),
-    h(
-      "div.figures",
-      {},
-      figure(t("this-month"), money(cost), t("calls", { count: calls })),
-      figure(
-        t("measure-tokens"),
-        count(tokensOf(total.month)),
-        t("usage", { prompt: usage.prompt, output: usage.output }),
-      ),
-      figure(
-        t("cached"),
-        percent(usage.cache_read, usage.prompt),
-        t("cached-reported", { count: usage.cache_read }),
-      ),
-      h(
-        "div.figure",
-        {},
-        h("span.label", {}, t("budget")),
-        gauge(total),
-        h("small", {}, t("daily-share", { cap: capText(total.daily_cap) })),
-      ),
-      h(
-        "div.figure",
-        {},
-        h("span.label", {}, t("spent-on-notes")),
-        gauge(notes),
-        h("small", {}, `${money(notes.month.cost)} · ${t("calls", { count: notes.month.calls })}`),
-      ),
-    ),
+    figures(ledger),
+    remarks.map((remark) => h("div.caution.prose", {}, marked(remark))),
+    total.month.estimated > 0 &&
+      h("p.hint", {}, t("estimated-calls", { count: total.month.estimated })),
     h(
       "section",
       {},
@@ -122,98 +130,45 @@ function show(ledger) {
       ),
       lines.length ? chart(ledger, lines, measure === "cost") : h("p.hint", {}, t("nothing-spent")),
     ),
-    lines.length > 0 && [
-      table(t("server"), ledger.by_server, true),
-      table(t("model"), ledger.by_model, false),
-    ],
+    table(ledger, t("server"), ledger.by_server, true),
+    table(ledger, t("model"), ledger.by_model, false),
     h("p.hint", {}, t("spending-notes")),
   );
 }
 
-/** @param {Ledger} ledger @param {LedgerLine[]} lines @param {boolean} isMoney */
-function chart({ days, total }, lines, isMoney) {
-  const size = (/** @type {Sum} */ sum) => (isMoney ? sum.cost : tokensOf(sum));
-  const written = isMoney ? money : count;
-  const highest = Math.max(1, ...total.by_day.map(size));
-  const step = 10 ** Math.floor(Math.log10(highest));
-  const top = Math.ceil(highest / step) * step;
-  const columns = days.map((day, index) => {
-    const sum = total.by_day[index];
-    const parts = lines.map((line) => size(line.by_day[index]));
-    const details = lines.flatMap(({ name }, place) =>
-      parts[place] ? [`${name}: ${written(parts[place])}`] : [],
-    );
-    const title = [
-      `${day}: ${written(size(sum))}`,
-      `${t("cached")}: ${percent(sum.usage.cache_read, sum.usage.prompt)}`,
-      ...details,
-    ].join("\n");
-    const stack = parts.map(
-      (part, place) =>
-        part > 0 && h("span", { style: { ...colour(place), height: `${share(part, top)}%` } }),
-    );
-    return h(
-      "div.day",
-      { title, role: "img", "aria-label": title },
-      stack,
-      (days.length - 1 - index) % 5 === 0 && h("small", {}, day.slice(5)),
-    );
-  });
-  return [
-    h(
-      "div.chart",
-      {},
-      h(
-        "div.axis",
-        {},
-        [top, top / 2, 0].map((mark) => h("small", {}, written(mark))),
-      ),
-      h("div.days", {}, columns),
-    ),
-    h(
-      "div.legend",
-      {},
-      lines.map(({ name }, place) => h("span", { style: colour(place) }, name)),
-    ),
+/** @param {Ledger} ledger @param {string} title @param {LedgerLine[]} lines @param {boolean} hasCaps */
+function table(ledger, title, lines, hasCaps) {
+  if (!lines.length) return null;
+  /** @type {[heading: string, cell: (line: LedgerLine) => Child][]} */
+  const columns = [
+    [t("this-month"), ({ month }) => costOf(month)],
+    [t("measure-tokens"), ({ month }) => tokenCount(month)],
+    [t("cached"), ({ month }) => percent(month.usage.cache_read, month.usage.prompt)],
   ];
-}
-
-/** @param {string} title @param {LedgerLine[]} lines @param {boolean} hasCaps */
-function table(title, lines, hasCaps) {
-  const headings = [
-    title,
-    t("this-month"),
-    t("measure-tokens"),
-    t("cached"),
-    ...(hasCaps ? [t("monthly-cap"), t("member-cap")] : []),
-  ];
-  const rows = lines.map((line) => {
-    const { cost, usage } = line.month;
-    const cells = [
-      money(cost),
-      count(tokensOf(line.month)),
-      percent(usage.cache_read, usage.prompt),
-      ...(hasCaps ? [gauge(line), capText(line.daily_cap)] : []),
-    ];
-    return h(
+  if (hasCaps)
+    columns.push(
+      [t("monthly-cap"), gauge],
+      [t("member-cap"), (line) => capText(line.daily_cap, line)],
+    );
+  const listed = unfolded.has(title) ? lines : lines.slice(0, FIRST_ROWS);
+  const rows = listed.map((line) =>
+    h(
       "tr",
       {},
       h("th", { scope: "row" }, line.name),
-      cells.map((cell) => h("td", {}, cell)),
-    );
-  });
-  const head = h(
-    "thead",
-    {},
-    h(
-      "tr",
-      {},
-      headings.map((heading) => h("th", { scope: "col" }, heading)),
+      columns.map(([heading, cell]) => h("td", { "data-label": heading }, cell(line))),
     ),
   );
+  const headings = [title, ...columns.map(([heading]) => heading)];
+  const head = headings.map((heading) => h("th", { scope: "col" }, heading));
+  const unfold = () => {
+    unfolded.add(title);
+    show(ledger);
+  };
   return h(
     "section",
-    { tabindex: 0, "aria-label": title },
-    h("table", {}, head, h("tbody", {}, rows)),
+    { "aria-label": title },
+    h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows)),
+    listed.length < lines.length && button("", t("show-all", { count: lines.length }), unfold),
   );
 }

@@ -24,6 +24,8 @@ export function keep(key, value) {
 
 export const FIRST_CHOICE = {
   view: "playground",
+  /** The view whose channel the memory view shows. */
+  memoryOf: "playground",
   home: TERMINAL,
   channel: "",
   person: "",
@@ -41,7 +43,8 @@ export const state = {
   draft: recall("draft", ""),
 };
 
-export const isPlayground = () => choice.view !== "channels";
+export const isPlayground = () =>
+  (choice.view === "memory" ? choice.memoryOf : choice.view) !== "channels";
 
 export const whereabouts = () => ({
   server: isPlayground() ? `-${choice.home}` : choice.home,

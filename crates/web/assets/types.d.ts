@@ -12,7 +12,7 @@ interface Start {
   language: string;
   texts: Record<string, string>;
   commands: Command[];
-  blocks: { id: string; command: string | null }[];
+  blocks: { id: string; command: string | null; gate: string | null }[];
   drop_reasons: Record<string, string>;
 }
 
@@ -70,7 +70,14 @@ interface Room {
   person: string;
   people: string[];
   messages: Line[];
-  turns: { id: string; time: string; persona: string; tokens: number; cost: number | null }[];
+  turns: {
+    id: string;
+    time: string;
+    persona: string;
+    tokens: number;
+    cost: number | null;
+    status: TurnStatus;
+  }[];
   gates: { name: string; path: string; help: string; is_open: boolean }[];
   is_connected: boolean;
 }
@@ -119,6 +126,8 @@ interface Inspection {
   tokens: number;
   stable_tokens: number;
   prices: { input: number } | null;
+  is_price_assumed: boolean;
+  switched_off: string[];
   report: {
     layout: string;
     context_tokens: number;
@@ -143,7 +152,9 @@ interface Inspection {
   } | null;
   request: string;
   sent: {
+    status: TurnStatus;
     usage: Usage;
+    is_estimated: boolean;
     cost: number | null;
     tool_uses: {
       call: { name: string; arguments: string };
@@ -152,12 +163,14 @@ interface Inspection {
   } | null;
 }
 
-type Sum = { calls: number; usage: Usage; cost: number };
+type Sum = { calls: number; usage: Usage; cost: number; estimated: number; unpriced: number };
 
 interface LedgerLine {
   name: string;
   by_day: Sum[];
   month: Sum;
+  counted: { cost: number; tokens: number };
+  can_cost_money: boolean;
   monthly_cap: Cap | null;
   daily_cap: Cap | null;
 }
@@ -168,4 +181,5 @@ interface Ledger {
   notes: LedgerLine;
   by_server: LedgerLine[];
   by_model: LedgerLine[];
+  remarks: string[];
 }

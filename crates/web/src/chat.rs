@@ -44,11 +44,7 @@ async fn describe(engine: &Engine, visit: &Visit) -> Result<Value, Failure> {
         }
         people.extend(here.records.people.all().map(|person| person.account.name.clone()));
     }
-    let turn = |turn: &LoggedTurn| {
-        let (id, record) = (turn.entry.id, &turn.record);
-        let (tokens, cost) = (record.report.tokens(), record.cost);
-        json!({"id": id, "time": id.began_at(), "persona": record.persona, "tokens": tokens, "cost": cost})
-    };
+    let turn = |turn: &LoggedTurn| crate::inspector::listed(turn, locale);
     let turns: Vec<_> = engine.inspector().browsable_turns(at).await?.iter().map(turn).collect();
     let servers = engine.inspector().browsable_servers().await?;
     let gate = |&gate: &Capability| {

@@ -1,16 +1,30 @@
-//! Turns and spending, as the engine accounts for them.
+//! Turns, memory and spending, as the engine accounts for them.
 
 use std::sync::Arc;
 
 use axum::extract::{Query, State};
 use axum::{Extension, Json};
 use serde::Deserialize;
-use tabane_domain::{Locale, TurnId, phrase};
-use tabane_engine::{Inspection, Ledger};
+use serde_json::{Value, json};
+use tabane_domain::{ChapterId, Locale, NoteId, TurnId, phrase};
+use tabane_engine::{Basis, Inspection, Ledger, LoggedTurn, MemoryQuery, MemoryView};
+use tabane_prompt::Source;
 
 use crate::chat::Said;
 use crate::visit::Visit;
 use crate::{App, Refusal};
+
+/// A logged turn in a list.
+pub fn listed(LoggedTurn { entry, record, .. }: &LoggedTurn, locale: Locale) -> Value {
+    json!({
+        "id": entry.id,
+        "time": entry.id.began_at(),
+        "persona": record.persona,
+        "tokens": record.report.tokens(),
+        "cost": record.cost,
+        "status": record.status.text(locale),
+    })
+}
 
 pub async fn next(
     State(app): State<Arc<App>>,
@@ -34,8 +48,34 @@ pub async fn logged(
     visit: Visit,
     Query(TurnQuery { turn }): Query<TurnQuery>,
 ) -> Result<Json<Inspection>, Refusal> {
-    let inspection = app.engine.inspector().inspect_logged(visit.caller.at, turn).await;
+    let inspection =
+        app.engine.inspector().inspect_logged(visit.caller.at, turn, visit.caller.locale).await;
     inspection.map(Json).map_err(|failure| visit.refusal(failure))
+}
+
+pub async fn memory(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Query(query): Query<MemoryQuery>,
+) -> Result<Json<MemoryView>, Refusal> {
+    let view = app.engine.inspector().memory(&visit.caller, &query).await;
+    view.map(Json).map_err(|failure| visit.refusal(failure))
+}
+
+#[derive(Deserialize)]
+pub struct SourceQuery {
+    note: Option<NoteId>,
+    chapter: Option<ChapterId>,
+}
+
+pub async fn sources(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Query(SourceQuery { note, chapter }): Query<SourceQuery>,
+) -> Result<Json<Basis>, Refusal> {
+    let source = note.map(Source::Note).or(chapter.map(Source::Chapter)).unwrap_or(Source::Text);
+    let basis = app.engine.inspector().source_messages(visit.caller.at, source).await;
+    basis.map(Json).map_err(|failure| visit.refusal(failure))
 }
 
 pub async fn spending(

@@ -47,6 +47,8 @@ fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("GET /api/file", get(files::file)),
         ("POST /api/next", post(inspector::next)),
         ("GET /api/kept", get(inspector::logged)),
+        ("GET /api/memory", get(inspector::memory)),
+        ("GET /api/sources", get(inspector::sources)),
         ("GET /api/spending", get(inspector::spending)),
         ("POST /api/command", post(commands::run).layer(commands::body_limit())),
         ("POST /api/suggest", post(commands::suggest)),

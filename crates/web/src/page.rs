@@ -22,6 +22,7 @@ const ASSETS: &[(&str, &str)] = assets!(
     "api.js" "blocks.js" "chat.js" "commands.js" "dom.js" "fields.js" "format.js" "inspector.js"
     "main.js" "panels.js" "spending.js" "state.js" "base.css" "chat.css" "dialog.css"
     "inspector.css" "spending.css" "icon.svg"
+    "chart.js" "entries.js" "memory.js" "memory.css"
 );
 
 /// The phrase whose attributes are the page's texts.
@@ -52,7 +53,7 @@ pub async fn start(Extension(locale): Extension<Locale>) -> Json<Value> {
         "language": locale,
         "texts": texts(locale),
         "commands": commands::offered(locale),
-        "blocks": chat::list(BlockId::ALL, |it| json!({"id": it, "command": it.command()})),
+        "blocks": chat::list(BlockId::ALL, |it| json!({"id": it, "command": it.command(), "gate": it.gate()})),
         "drop_reasons": reasons.collect::<Value>(),
     }))
 }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use tabane_domain::{ChannelId, PersonaId, text};
-use tabane_engine::LoggedTurn;
+use tabane_engine::{LoggedTurn, StatusText};
 use tabane_prompt::{Report, Source};
 
 use crate::prelude::*;
 use crate::{Kind, Result};
 
-pub(crate) const MESSAGE_CHARS: usize = 6_000;
+/// As long as a draft on the web page.
+pub(crate) const MESSAGE_CHARS: usize = limits::LOCAL_MESSAGE_CHARS;
 /// How much of a note or a chapter is repeated above its messages.
 const OPENING_CHARS: usize = 80;
 
@@ -37,12 +38,8 @@ impl Run for Snapshot {
                 }
                 let LoggedTurn { request, record, .. } =
                     last_turn(cx, cx.persona_scope(self.persona.as_deref())?).await?;
-                (
-                    phrase!("snapshot-last", name = record.persona),
-                    request,
-                    record.report,
-                    record.tool_uses,
-                )
+                let status = record.status.text(cx.caller.locale);
+                (heading_of_last(record.persona, status), request, record.report, record.tool_uses)
             } else {
                 let persona = cx.persona_or_lead(self.persona.as_deref())?;
                 let plan = cx.engine.inspector().preview(cx.caller, persona.id, said, None).await?;
@@ -73,6 +70,16 @@ impl Run for Snapshot {
             ..cx.answer(done.with("tokens", report.tokens()))
         }))
     }
+}
+
+fn heading_of_last(persona: String, status: StatusText) -> Phrase {
+    let heading = match status.was_received {
+        true => phrase!("snapshot-last"),
+        false => phrase!("snapshot-last-unread"),
+    };
+    let state = [Some(status.label), status.cause].into_iter().flatten().collect::<Vec<_>>();
+    let lines = [Some(state.join(" · ")), status.problem].into_iter().flatten();
+    heading.with("name", persona).with("status", lines.collect::<Vec<_>>().join("\n"))
 }
 
 /// The messages behind the prompt's notes and chapters, as a last part of the file.

@@ -25,7 +25,9 @@ pub(super) fn spent(
             Some(reported) if charge.is_final => reported,
             reported => reported.unwrap_or_default().max(priced),
         };
-        sum += Spent { calls: 1, usage, cost };
+        let estimated = u64::from(!charge.is_final || charge.usage.prompt == 0);
+        let unpriced = u64::from(prices.is_none() && charge.cost.is_none());
+        sum += Spent { calls: 1, usage, cost, estimated, unpriced };
     }
     sum
 }
@@ -73,7 +75,8 @@ mod tests {
             (Charge { cost: Some(Money(7)), ..whole() }, tokens(800, 50), 7),
             (Charge { fee: Money(7), ..whole() }, tokens(800, 50), 1307),
         ] {
-            let expected = Spent { calls: 1, usage, cost: Money(cost) };
+            let estimated = u64::from(!charge.is_final);
+            let expected = Spent { calls: 1, usage, cost: Money(cost), estimated, unpriced: 0 };
             assert_eq!(spent(std::slice::from_ref(&charge), claim, 1.5), expected, "{charge:?}");
         }
     }

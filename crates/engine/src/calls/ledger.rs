@@ -1,4 +1,6 @@
-//! Has the operator's budget pay for an engine that runs on a scratch database.
+//! The month's tallies: reading them, and having them pay for an engine on a scratch database.
+
+use std::collections::HashMap;
 
 use jiff::civil::Date;
 use tabane_domain::{ServerId, UserId};
@@ -7,6 +9,35 @@ use tabane_store::{Amount, Spent, SpentRow, Store};
 use super::caps::CapScope;
 use crate::Result;
 use crate::clock::Clock;
+
+/// What the monthly caps count: all that is spent, and what calls have reserved and not settled.
+pub(crate) struct Counted {
+    today: Date,
+    tallies: HashMap<String, Amount>,
+}
+
+impl Counted {
+    pub async fn read(store: &Store, today: Date) -> Result<Self> {
+        Ok(Self { today, tallies: store.monthly_tallies(today).await? })
+    }
+
+    pub fn in_all(&self) -> Amount {
+        self.of(CapScope::Operator, ServerId::default(), UserId::default())
+    }
+
+    pub fn for_notes(&self) -> Amount {
+        self.of(CapScope::OperatorNotes, ServerId::default(), UserId::NOTES)
+    }
+
+    pub fn in_server(&self, server: ServerId) -> Amount {
+        self.of(CapScope::Server, server, UserId::default())
+    }
+
+    fn of(&self, scope: CapScope, server: ServerId, user: UserId) -> Amount {
+        let name = scope.tally(self.today, server, user);
+        name.and_then(|name| self.tallies.get(&name).copied()).unwrap_or_default()
+    }
+}
 
 fn operators_tally(clock: &Clock) -> Vec<String> {
     Vec::from_iter(CapScope::Operator.tally(clock.today(), ServerId::default(), UserId::default()))

@@ -45,7 +45,8 @@ impl Calls {
             Some(Err(error)) => (Err(error.problem), error.may_be_billed.then_some(price)),
             None => (Err(stopped()), Some(price)),
         };
-        let spent = cost.map(|cost| Spent { calls: 1, usage: in_tokens(cost), cost });
+        let spent =
+            cost.map(|cost| Spent { calls: 1, usage: in_tokens(cost), cost, ..Spent::default() });
         let settling = async {
             let mut tx = self.services.store.write_quickly().await?;
             let totals = self.settle(&reservation, spent.unwrap_or_default(), &mut tx).await?;

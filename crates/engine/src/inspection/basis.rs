@@ -40,17 +40,24 @@ pub struct Quote {
 impl Inspector {
     /// The basis of each note and chapter in a prompt that is still stored and may be heard here.
     pub async fn bases(&self, here: &ChannelContext, report: &Report) -> Result<Vec<Basis>> {
+        self.bases_of(here, &Vec::from_iter(report.pieces().map(|(_, it)| &it.source))).await
+    }
+
+    pub(super) async fn bases_of(
+        &self,
+        here: &ChannelContext,
+        sources: &[&Source],
+    ) -> Result<Vec<Basis>> {
         let (store, now) = (&self.services.store, self.services.clock.now());
         let scope = here.scope(&here.audible_channels(), Vec::new(), now);
-        let sources = || report.pieces().map(|(_, piece)| &piece.source);
-        let ids = sources().filter_map(|source| match *source {
+        let ids = sources.iter().filter_map(|source| match **source {
             Source::Note(id) => Some(id),
             _ => None,
         });
         let ids: Vec<_> = ids.collect();
         let heard = self.retrieval.heard_notes(here, &scope, || store.notes(&ids, &[])).await?;
         let (mut bases, mut seen) = (Vec::new(), HashSet::new());
-        for source in sources() {
+        for &source in sources {
             let read = match *source {
                 Source::Note(_) | Source::Chapter(_) if !seen.insert(source) => None,
                 Source::Note(id) => match heard.get(id) {

@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use futures_util::future::join_all;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::Serialize;
-use tabane_domain::{Cap, Locale, ServerId, UserId, phrase};
-use tabane_store::{ServerRecord, Spent, SpentRow};
+use tabane_domain::{Cap, Locale, Money, Phrase, Prices, ServerId, UserId, phrase};
+use tabane_llm::ModelInfo;
+use tabane_store::{Amount, ServerRecord, Spent, SpentRow};
 
 use super::Inspector;
 use crate::Result;
+use crate::calls::ledger::Counted;
 use crate::calls::notes_share;
 
 /// The days that the ledger covers: enough to hold the whole of this month.
@@ -26,6 +29,8 @@ pub struct Ledger {
     pub notes: Line,
     pub by_server: Vec<Line>,
     pub by_model: Vec<Line>,
+    /// Which prices are unknown, and what binds those models.
+    pub remarks: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -33,6 +38,10 @@ pub struct Line {
     pub name: String,
     pub by_day: Vec<Spent>,
     pub month: Spent,
+    /// What its monthly cap counts, which includes reservations.
+    pub counted: Amount,
+    /// False where nothing has a price above zero, so that no cap in dollars can be reached.
+    pub can_cost_money: bool,
     pub monthly_cap: Option<Cap>,
     pub daily_cap: Option<Cap>,
 }
@@ -42,8 +51,22 @@ impl Inspector {
         let today = self.services.clock.today();
         let mut days: Vec<_> = today.series(-1.day()).take(DAYS).collect();
         days.reverse();
-        let rows =
+        let mut rows =
             self.services.store.spending(None, days.first().copied().unwrap_or(today)).await?;
+        let counted = Counted::read(&self.services.store, today).await?;
+        let models = self.services.models.in_use();
+        let models = join_all(models.map(|it| async { (it.name(), it.info().await) })).await;
+        // Rows that an earlier version wrote do not say which calls had no price.
+        for SpentRow { model, spent, .. } in &mut rows {
+            let is_unpriced =
+                models.iter().any(|(name, info)| name == model && info.prices.is_none());
+            if is_unpriced && spent.cost == Money(0) {
+                spent.unpriced = spent.calls;
+            }
+        }
+        let is_priced = |info: &ModelInfo| info.prices.is_some_and(|it| it != Prices::default());
+        let can_cost_money =
+            counted.in_all().cost > Money(0) || models.iter().any(|(_, info)| is_priced(info));
         let servers = self.browsable_servers().await?;
         let servers: HashMap<ServerId, ServerRecord> =
             servers.into_iter().map(|server| (server.id, server)).collect();
@@ -52,13 +75,24 @@ impl Inspector {
         // DMs share one line, so that nobody's use of them shows.
         let listed =
             |row: &SpentRow| servers.contains_key(&row.server.home()).then_some(row.server);
-        for (id, mut line) in lines(&rows, &days, listed) {
+        let mut of_servers = lines(&rows, &days, listed);
+        // A server's first call may have been killed, and have left only its reservation.
+        for id in servers.keys().flat_map(|id| [*id, id.playground()]) {
+            if counted.in_server(id) != Amount::default()
+                && of_servers.iter().all(|(own, _)| *own != Some(id))
+            {
+                of_servers.push((Some(id), line([].iter(), &days)));
+            }
+        }
+        for (id, mut line) in of_servers {
             line.name = phrase!("web-unlisted-servers").text(locale);
             if let Some((id, home)) = id.and_then(|id| Some((id, servers.get(&id.home())?))) {
                 line.name = match id.is_playground() {
                     true => phrase!("web-playground-of", name = &home.name).text(locale),
                     false => home.name.clone(),
                 };
+                line.counted = counted.in_server(id);
+                line.can_cost_money = can_cost_money || line.counted.cost > Money(0);
                 if let Some(records) = self.services.store.records(home.id).await? {
                     line.monthly_cap = records.setup.settings.monthly_cap;
                     line.daily_cap = records.setup.settings.member_daily_cap;
@@ -68,13 +102,22 @@ impl Inspector {
         }
         let by_model = lines(&rows, &days, |row| row.model.clone());
         let policy = &self.services.policy;
+        let remarks = models.iter().filter_map(|(name, info)| match info.prices {
+            Some(_) => info.price_warning(name),
+            None => Some(unpriced(name, policy.budget(), policy.daily_share(), &by_server)),
+        });
         Ok(Ledger {
+            remarks: remarks.map(|it| it.text(locale)).collect(),
             total: Line {
+                counted: counted.in_all(),
+                can_cost_money,
                 monthly_cap: Some(policy.budget()),
                 daily_cap: Some(policy.daily_share()),
                 ..line(rows.iter(), &days)
             },
             notes: Line {
+                counted: counted.for_notes(),
+                can_cost_money,
                 monthly_cap: Some(notes_share(policy.budget())),
                 ..line(rows.iter().filter(|row| row.user == UserId::NOTES), &days)
             },
@@ -83,6 +126,19 @@ impl Inspector {
             days,
         })
     }
+}
+
+/// That a model has no price, and which caps bind it all the same: those in tokens.
+fn unpriced(model: &str, budget: Cap, daily_share: Cap, servers: &[Line]) -> Phrase {
+    let in_tokens = |cap: &Cap| matches!(cap, Cap::Tokens(_));
+    let mut of_servers = servers.iter().flat_map(|it| it.monthly_cap.iter().chain(&it.daily_cap));
+    let binding = match () {
+        () if in_tokens(&budget) => phrase!("web-bound-by-budget", cap = budget),
+        () if in_tokens(&daily_share) => phrase!("web-bound-by-share", cap = daily_share),
+        () if of_servers.any(in_tokens) => phrase!("web-bound-by-servers"),
+        () => phrase!("web-unbound"),
+    };
+    phrase!("web-unpriced", model = model, binding = binding)
 }
 
 /// One line for each key, the dearest first.

@@ -6,14 +6,17 @@ mod basis;
 mod comparison;
 mod edits;
 mod ledger;
+mod memory;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
 use tabane_domain::{
-    Account, ChannelId, ChannelRef, Layout, Locale, Message, Money, PersonaId, Prices, ServerId,
-    Shared, TurnId, Usage, phrase, refuse, text,
+    Account, Capability, ChannelId, ChannelRef, Layout, Locale, Message, Money, PersonaId, Prices,
+    ServerId, Shared, TurnId, Usage, phrase, refuse, text,
 };
+use tabane_llm::PriceSource;
 use tabane_prompt::Report;
 use tabane_store::{ServerRecord, TurnLogEntry};
 
@@ -25,14 +28,15 @@ use crate::request::{Caller, TurnRequest};
 use crate::retrieval::Retrieval;
 use crate::services::Services;
 use crate::turn::{Plan, PlanInput, Planner};
-use crate::turn_log::{LoggedTurn, ToolUse, TurnLog};
+use crate::turn_log::{LoggedTurn, StatusText, ToolUse, TurnLog, TurnRecord};
 use comparison::Comparison;
 use edits::Edits;
 
 pub use basis::Basis;
 pub use ledger::Ledger;
+pub use memory::{MemoryQuery, MemoryView};
 
-/// A turn that was sent, or would be.
+/// A turn that is logged, or the one that would be next.
 #[derive(Serialize)]
 pub struct Inspection {
     pub model: String,
@@ -41,20 +45,26 @@ pub struct Inspection {
     pub tokens: usize,
     pub stable_tokens: usize,
     pub prices: Option<Prices>,
+    /// The price is unknown, and a high one stands in.
+    pub is_price_assumed: bool,
+    /// The gates that are off in this turn.
+    pub switched_off: BTreeSet<Capability>,
     /// What feeds each piece, section by section.
     pub edits: Vec<Vec<Edits>>,
     /// The messages behind its notes and chapters.
     pub bases: Vec<Basis>,
-    /// The comparison with the same persona's turn before it in this channel.
+    /// The comparison with the same persona's last turn in this channel that a model received.
     pub comparison: Option<Comparison>,
     pub request: String,
     pub sent: Option<Sent>,
 }
 
-/// What is known only of a turn that took place.
+/// What is known only of a logged turn.
 #[derive(Serialize)]
 pub struct Sent {
+    pub status: StatusText,
     pub usage: Usage,
+    pub is_estimated: bool,
     pub cost: Option<Money>,
     pub tool_uses: Vec<ToolUse>,
 }
@@ -132,7 +142,7 @@ impl Inspector {
 
     /// A channel's logged turns, newest first.
     pub async fn browsable_turns(&self, at: ChannelRef) -> Result<Vec<LoggedTurn>> {
-        self.turns_among(at, |_| true, usize::MAX).await
+        self.turns_among(at, |_| true, |_| true, usize::MAX).await
     }
 
     /// The turn that would follow, if the caller said `draft` now.
@@ -144,7 +154,7 @@ impl Inspector {
     ) -> Result<Inspection> {
         let plan = self.preview(caller, persona, draft, None).await?;
         let here = self.directory.context(caller.at).await?;
-        let before = self.turns_among(caller.at, |it| it.persona == persona, 1).await?.pop();
+        let before = self.last_received(caller.at, |it| it.persona == persona).await?;
         let model = plan.call.model.name().to_owned();
         Ok(Inspection {
             comparison: before.map(|before| Comparison::of(&plan.report, &model, &before)),
@@ -154,6 +164,8 @@ impl Inspector {
             tokens: plan.report.tokens(),
             stable_tokens: plan.report.stable_tokens(),
             prices: plan.call.info.prices,
+            is_price_assumed: plan.call.info.price_source == PriceSource::Assumed,
+            switched_off: here.settings().switched_off.clone(),
             request: String::from_utf8_lossy(&plan.call.exchange.body()).into_owned(),
             report: plan.report,
             model,
@@ -161,11 +173,16 @@ impl Inspector {
         })
     }
 
-    pub async fn inspect_logged(&self, at: ChannelRef, id: TurnId) -> Result<Inspection> {
-        let turn = self.turns_among(at, |it| it.id == id, 1).await?.pop();
+    pub async fn inspect_logged(
+        &self,
+        at: ChannelRef,
+        id: TurnId,
+        locale: Locale,
+    ) -> Result<Inspection> {
+        let turn = self.turns_among(at, |it| it.id == id, |_| true, 1).await?.pop();
         let LoggedTurn { entry, request, record } = turn.ok_or(phrase!("web-turn-gone"))?;
         let is_earlier = |it: &TurnLogEntry| it.id < id && it.persona == entry.persona;
-        let before = self.turns_among(at, is_earlier, 1).await?.pop();
+        let before = self.last_received(at, is_earlier).await?;
         let here = self.directory.context(at).await?;
         Ok(Inspection {
             comparison: before.map(|before| Comparison::of(&record.report, &record.model, &before)),
@@ -176,27 +193,43 @@ impl Inspector {
             tokens: record.report.tokens(),
             stable_tokens: record.report.stable_tokens(),
             prices: record.prices,
+            is_price_assumed: record.is_price_assumed,
+            switched_off: record.switched_off,
             request: String::from_utf8_lossy(&request).into_owned(),
             report: record.report,
             sent: Some(Sent {
+                status: record.status.text(locale),
                 usage: record.usage,
+                is_estimated: record.is_estimated,
                 cost: record.cost,
                 tool_uses: record.tool_uses,
             }),
         })
     }
 
+    /// Only such a turn can have filled a cache.
+    async fn last_received(
+        &self,
+        at: ChannelRef,
+        is_wanted: impl Fn(&TurnLogEntry) -> bool,
+    ) -> Result<Option<LoggedTurn>> {
+        Ok(self.turns_among(at, is_wanted, |it| it.status.was_received(), 1).await?.pop())
+    }
+
     async fn turns_among(
         &self,
         at: ChannelRef,
         is_wanted: impl Fn(&TurnLogEntry) -> bool,
+        is_kept: impl Fn(&TurnRecord) -> bool,
         max_turns: usize,
     ) -> Result<Vec<LoggedTurn>> {
         let mut turns = Vec::new();
         for entry in self.turn_log.entries(at.server).await? {
             if turns.len() < max_turns && entry.channel == at.channel && is_wanted(&entry) {
                 let turn = self.turn_log.turn(entry).await?;
-                turns.extend(turn.filter(|turn| turn.record.private_to.is_none()));
+                turns.extend(
+                    turn.filter(|turn| turn.record.private_to.is_none() && is_kept(&turn.record)),
+                );
             }
         }
         Ok(turns)

@@ -1,7 +1,7 @@
 //! The model's side of a turn: its calls, their entry in the turn log, and the tools' results.
 
 use tabane_domain::{ChannelRef, PersonaId, Phrase, ToolCall, ToolResult, phrase};
-use tabane_llm::{NextRound, Round};
+use tabane_llm::{NextRound, PriceSource, Round};
 use tabane_prompt::{Lapse, cut_to, tokens};
 use tabane_store::{Spent, TurnLogEntry};
 use tokio::sync::watch;
@@ -14,7 +14,7 @@ use super::state::Turn;
 use crate::Result;
 use crate::calls::{Attempt, Call, CallPermit, Meter, Payer, Requester};
 use crate::tools::{Effects, TurnView};
-use crate::turn_log::{LoggedTurn, ToolUse, TurnRecord};
+use crate::turn_log::{LoggedTurn, Progress, Status, ToolUse, TurnRecord};
 
 const MAX_TOOL_ROUNDS: usize = 5;
 const MAX_CALLS_PER_ROUND: usize = 8;
@@ -201,7 +201,10 @@ impl GrowingRequest<'_> {
             model: call.model.name().to_owned(),
             persona: scene.persona.name.clone(),
             report: report.clone(),
+            status: Status::running(request.cause.as_ref()),
+            switched_off: here.settings().switched_off.clone(),
             prices: call.info.prices,
+            is_price_assumed: call.info.price_source == PriceSource::Assumed,
             private_to: is_private.then_some(request.asker.id),
             limited_to: here.hides_past().then_some(request.asker.id),
             ..TurnRecord::default()
@@ -230,17 +233,13 @@ impl Requester for GrowingRequest<'_> {
     }
 
     fn on_sending(&self) {
-        self.turn
-            .turns
-            .turn_log
-            .update(self.turn.id, |it| it.request = self.plan.call.exchange.body());
+        self.turn.turns.turn_log.update(self.turn.id, |it| {
+            it.request = self.plan.call.exchange.body();
+            it.record.status.reach(Progress::Sent);
+        });
     }
 
     fn on_spent(&self, spent: Spent) {
-        let is_known = self.plan.call.info.prices.is_some() || spent.cost.0 > 0;
-        self.turn.turns.turn_log.update(self.turn.id, |LoggedTurn { record, .. }| {
-            record.usage += spent.usage;
-            record.cost = is_known.then(|| spent.cost + record.cost.unwrap_or_default());
-        });
+        self.turn.turns.turn_log.update(self.turn.id, |it| it.record.add_spent(spent));
     }
 }

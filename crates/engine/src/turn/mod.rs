@@ -80,16 +80,27 @@ impl Turn<'_> {
             }
             None => poster.finish_turn(posted, &reply, conversation.extras()).await,
         };
+        let ending = posted.and(called).and_then(|()| self.ending(&conversation, &poster, &reply));
 
-        // Record: what it cost, that the persona spoke, and the request.
+        // Record: how it ended, what it cost, that the persona spoke, and the request.
+        let ending =
+            self.log_ending(ending, poster.last_post().is_some() || conversation.has_reacted());
         let warnings = self.record(&mut conversation, &poster.posts()).await;
         if self.cancel.is_cancelled() || !self.commitment.commit() {
             return Ok(Ending::Done);
         }
         conversation.is_cut_off = poster.is_cut_off;
         self.post_notices(&mut conversation, warnings).await;
-        posted.and(called)?;
-        let next = conversation.next_persona().or_else(|| self.persona_called_in(&reply));
+        ending
+    }
+
+    fn ending(
+        &self,
+        conversation: &Conversation,
+        poster: &ReplyPoster,
+        reply: &str,
+    ) -> Result<Ending> {
+        let next = conversation.next_persona().or_else(|| self.persona_called_in(reply));
         if let Some(to) = next.filter(|_| !poster.is_cut_off) {
             return Ok(Ending::HandedOver { to, has_spoken: poster.last_post().is_some() });
         }

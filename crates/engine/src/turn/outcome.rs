@@ -7,6 +7,7 @@ use super::conversation::Conversation;
 use super::plan::Plan;
 use super::state::{Ending, Turn};
 use crate::Result;
+use crate::turn_log::TurnState;
 use crate::util::record_stage;
 
 impl Turn<'_> {
@@ -37,6 +38,20 @@ impl Turn<'_> {
                 phrase!("turn-cramped", block = block.name(), tokens = report.tokens_of(block));
             self.turns.notices.post_throttled(self.here.at(), self.locale, cramped);
         }
+    }
+
+    /// Notes the ending in the turn log, and gives it back with any fault put into words.
+    pub(super) fn log_ending(&self, ending: Result<Ending>, has_answered: bool) -> Result<Ending> {
+        let ending = ending.map_err(Failure::into_phrase);
+        let (state, problem) = match &ending {
+            _ if self.cancel.is_cancelled() => (TurnState::Stopped, None),
+            Err(phrase) if *phrase == phrase!("message-gone") => (TurnState::Stopped, None),
+            Err(phrase) => (TurnState::Failed, Some(phrase)),
+            Ok(_) if has_answered => (TurnState::Answered, None),
+            Ok(_) => (TurnState::Silent, None),
+        };
+        self.turns.turn_log.end(self.id, state, problem);
+        ending.map_err(Failure::Refused)
     }
 
     /// Says why the turn failed, if it did, and counts it.

@@ -3,7 +3,9 @@
 //! A turn is held in memory while it runs, and written when it ends, unless something in it was
 //! deleted meanwhile. With retention 0, or a hidden person in it, it stays in memory.
 
-use std::collections::{BTreeMap, VecDeque};
+mod status;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -12,14 +14,17 @@ use jiff::SignedDuration;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tabane_domain::{
-    ChannelId, Failure, MessageId, Money, Origin, Prices, Provenance, ServerId, ToolCall,
-    ToolResult, TurnId, Usage, UserId,
+    Capability, ChannelId, Failure, MessageId, Money, Origin, Phrase, Prices, Provenance, ServerId,
+    ToolCall, ToolResult, TurnId, Usage, UserId,
 };
 use tabane_prompt::Report;
-use tabane_store::{LOGGED_TURNS_PER_CHANNEL, Store, TurnLogEntry, TurnLogRow, Tx};
+use tabane_store::{LOGGED_TURNS_PER_CHANNEL, Spent, Store, TurnLogEntry, TurnLogRow, Tx};
 
 use crate::Result;
 use crate::clock::Clock;
+
+pub(crate) use status::Progress;
+pub use status::{Status, StatusText, TurnState};
 
 const HELD_FOR: SignedDuration = SignedDuration::from_hours(24);
 const MAX_IN_MEMORY: usize = 500;
@@ -38,11 +43,17 @@ pub struct LoggedTurn {
 pub struct TurnRecord {
     pub model: String,
     pub persona: String,
+    pub status: Status,
     pub report: Arc<Report>,
+    /// The gates that were off.
+    pub switched_off: BTreeSet<Capability>,
     pub tool_uses: Vec<ToolUse>,
     /// The usage of all its rounds.
     pub usage: Usage,
+    /// The provider did not report all of that usage.
+    pub is_estimated: bool,
     pub prices: Option<Prices>,
+    pub is_price_assumed: bool,
     pub cost: Option<Money>,
     /// The channels that it drew on, so that a snapshot can apply today's permissions.
     pub sources: Vec<ChannelId>,
@@ -50,6 +61,23 @@ pub struct TurnRecord {
     pub private_to: Option<UserId>,
     /// In a channel that hides its past, the one person whose conversation it holds.
     pub limited_to: Option<UserId>,
+}
+
+impl TurnRecord {
+    pub(crate) fn add_spent(&mut self, spent: Spent) {
+        if spent.calls > 0 {
+            self.status.reach(Progress::Received);
+            self.usage += spent.usage;
+            self.is_estimated |= spent.estimated > 0;
+            self.cost = (spent.unpriced == 0).then(|| spent.cost + self.cost.unwrap_or_default());
+        }
+    }
+
+    /// Takes over what the tries before a new start have used.
+    fn follow(&mut self, earlier: Self) {
+        (self.status, self.usage, self.cost) = (earlier.status, earlier.usage, earlier.cost);
+        self.is_estimated = earlier.is_estimated;
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,13 +113,27 @@ impl TurnLog {
             return;
         }
         let mut pending = self.pending.lock();
+        if let Some((earlier, _)) = pending.remove(&id) {
+            turn.record.follow(earlier.record);
+        }
         pending.insert(id, (turn, provenance));
-        let mut of_channel =
-            pending.values().rev().map(|(turn, _)| turn.entry).filter(|it| it.channel == channel);
-        if let Some(oldest) = of_channel.nth(LOGGED_TURNS_PER_CHANNEL) {
-            pending.remove(&oldest.id);
-        } else if pending.len() > MAX_IN_MEMORY {
+        if pending.len() > MAX_IN_MEMORY {
             pending.pop_first();
+        }
+    }
+
+    /// Notes how a turn has ended. As in the store, it takes a place only from one of its own kind:
+    /// received by a model, or not.
+    pub(crate) fn end(&self, id: TurnId, state: TurnState, problem: Option<&Phrase>) {
+        let mut pending = self.pending.lock();
+        let Some((turn, _)) = pending.get_mut(&id) else { return };
+        turn.record.status.end(state, problem);
+        let kind = |it: &LoggedTurn| (it.entry.channel, it.record.status.was_received());
+        let own = kind(turn);
+        let turns = pending.values().rev().map(|(turn, _)| turn);
+        let mut alike = turns.filter(|it| kind(it) == own && !it.record.status.is_running());
+        if let Some(oldest) = alike.nth(LOGGED_TURNS_PER_CHANNEL).map(|it| it.entry.id) {
+            pending.remove(&oldest);
         }
     }
 
@@ -151,8 +193,9 @@ impl TurnLog {
     pub(crate) async fn write(&self, id: TurnId, tx: &mut Tx) -> Result<()> {
         let Some((turn, provenance)) = self.pending.lock().get(&id).cloned() else { return Ok(()) };
         let record = serde_json::to_string(&turn.record).map_err(Failure::fault)?;
-        tx.log_turn(&TurnLogRow { entry: turn.entry, provenance, record, request: turn.request })
-            .await
+        let LoggedTurn { entry, request, .. } = turn;
+        let was_received = turn.record.status.was_received();
+        tx.log_turn(&TurnLogRow { entry, provenance, record, request, was_received }).await
     }
 
     pub(crate) fn mark_written(&self, id: TurnId) {

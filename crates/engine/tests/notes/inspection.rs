@@ -47,7 +47,11 @@ async fn the_inspector_shows_a_logged_turns_sources_only_while_they_may_be_heard
     let engine = world.engine();
     let turn = engine.inspector().browsable_turns(world.general()).await.unwrap()[0].entry.id;
     let shown = async || {
-        let inspection = engine.inspector().inspect_logged(world.general(), turn).await.unwrap();
+        let inspection = engine
+            .inspector()
+            .inspect_logged(world.general(), turn, Default::default())
+            .await
+            .unwrap();
         serde_json::to_string(&(inspection.bases, inspection.edits)).unwrap()
     };
     check(&shown().await, &["said in passing", "games", "memory notes edit"], &[]);

@@ -21,14 +21,15 @@ mod short_term;
 pub(crate) mod story;
 mod surroundings;
 
-use tabane_domain::named_enum;
+use tabane_domain::{Capability, named_enum};
 
 use crate::draft::Block;
 use crate::writer::Writer;
 
-/// Declares each block as `Id = "name", the function that writes it, the command that governs it`.
+/// Declares each block as `Id = "name", the function that writes it, the command that governs it`,
+/// and then the gate of all or some of its text, if it has one.
 macro_rules! blocks {
-    ($($id:ident = $name:literal, $write:path, $command:expr;)+) => {
+    ($($id:ident = $name:literal, $write:path, $command:expr $(, $gate:ident)?;)+) => {
         named_enum! { BlockId { $($id = $name),+ } }
 
         impl BlockId {
@@ -36,6 +37,13 @@ macro_rules! blocks {
             pub fn command(self) -> Option<&'static str> {
                 match self {
                     $(Self::$id => $command.into()),+
+                }
+            }
+
+            pub fn gate(self) -> Option<Capability> {
+                match self {
+                    $($(Self::$id => Some(Capability::$gate),)?)+
+                    _ => None,
                 }
             }
         }
@@ -53,20 +61,20 @@ blocks! {
     Attributes = "attributes", instructions::attributes, "persona attribute";
     // Discord's own settings govern it.
     ServerInfo = "server_info", surroundings::server_info, None;
-    UserBlocks = "user_blocks", surroundings::user_blocks, "server user-blacklist";
+    UserBlocks = "user_blocks", surroundings::user_blocks, "server user-blacklist", UserBlocking;
     ServerMemories = "server_memories", memories::server_memories, "memory server";
-    Emojis = "emojis", expressions::emojis, "server expressions initialize";
-    Stickers = "stickers", expressions::stickers, "server expressions initialize";
+    Emojis = "emojis", expressions::emojis, "server expressions initialize", EmojiUsage;
+    Stickers = "stickers", expressions::stickers, "server expressions initialize", StickerUsage;
     Sprites = "sprites", expressions::sprites, "persona sprites";
-    Participants = "participants", participants::participants, "memory personal";
-    Reminders = "reminders", reminders::reminders, "reminder list";
-    Story = "story", story::story, "memory story";
-    ShortTerm = "short_term", short_term::short_term, "persona stm";
-    Recall = "recall", recall::recall, "config recall";
+    Participants = "participants", participants::participants, "memory personal", Personalization;
+    Reminders = "reminders", reminders::reminders, "reminder list", Reminders;
+    Story = "story", story::story, "memory story", Notes;
+    ShortTerm = "short_term", short_term::short_term, "persona stm", ShortTermMemory;
+    Recall = "recall", recall::recall, "config recall", Recall;
     Documents = "documents", documents::documents, "memory document";
     Attachments = "attachments", attachments::attachments, None;
     Lore = "lore", lore::lore, "persona lore";
-    Conditioning = "conditioning", conditioning::conditioning, "conditioning manage";
+    Conditioning = "conditioning", conditioning::conditioning, "conditioning manage", Conditioning;
     Samples = "samples", samples::samples, "persona sample-dialogue";
     History = "history", history::history, "config message-fetch-limit";
 }

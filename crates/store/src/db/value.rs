@@ -131,4 +131,4 @@ macro_rules! tuples {
         tuples!($($rest)*);
     };
 }
-tuples!(A B C D E F G H I J K);
+tuples!(A B C D E F G H I J K L);

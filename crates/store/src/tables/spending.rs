@@ -3,6 +3,8 @@
 //! A tally includes what running calls have reserved. Each such call also has a row of its own
 //! among them, a [`Hold`], by which that part is told from what is spent.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
@@ -11,7 +13,7 @@ use tabane_domain::{Money, OWN_KEY_MARK, ServerId, Usage, UserId};
 use crate::db::query::sql;
 use crate::{Result, Store, Tx};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Amount {
     pub cost: Money,
     pub tokens: i64,
@@ -29,6 +31,10 @@ pub struct Spent {
     pub calls: u64,
     pub usage: Usage,
     pub cost: Money,
+    /// The calls whose usage the provider did not report in full.
+    pub estimated: u64,
+    /// The calls whose price is unknown, and so is missing from the cost.
+    pub unpriced: u64,
 }
 
 impl std::ops::AddAssign for Spent {
@@ -36,6 +42,8 @@ impl std::ops::AddAssign for Spent {
         self.calls += other.calls;
         self.usage += other.usage;
         self.cost = self.cost + other.cost;
+        self.estimated += other.estimated;
+        self.unpriced += other.unpriced;
     }
 }
 
@@ -91,25 +99,47 @@ impl Hold {
     }
 }
 
-type Row = (String, ServerId, UserId, String, i64, i64, i64, i64, i64, i64);
+type Row = (String, ServerId, UserId, String, i64, i64, i64, i64, i64, i64, i64, i64);
 
 impl Store {
     /// Of one server, or of all.
     pub async fn spending(&self, server: Option<ServerId>, since: Date) -> Result<Vec<SpentRow>> {
         let scope = if server.is_some() { "server_id = $2" } else { "$2 = 0" };
         let find = format!(
-            "SELECT day, server_id, user_id, model, calls, prompt, cache_read, cache_write, output, cost
-             FROM spending WHERE day >= $1 AND {scope} ORDER BY day"
+            "SELECT day, server_id, user_id, model, calls, prompt, cache_read, cache_write, output, cost,
+             estimated, unpriced FROM spending WHERE day >= $1 AND {scope} ORDER BY day"
         );
         let rows = self.all(sql!(find, since.to_string(), server.unwrap_or_default())).await?;
-        let row = |(day, server, user, model, calls, prompt, read, write, output, cost): Row| {
-            let [calls, prompt, cache_read, cache_write, output] =
-                [calls, prompt, read, write, output].map(i64::unsigned_abs);
+        let row = |(
+            day,
+            server,
+            user,
+            model,
+            calls,
+            prompt,
+            read,
+            write,
+            output,
+            cost,
+            estimated,
+            unpriced,
+        ): Row| {
+            let [calls, prompt, cache_read, cache_write, output, estimated, unpriced] =
+                [calls, prompt, read, write, output, estimated, unpriced].map(i64::unsigned_abs);
             let usage = Usage { prompt, cache_read, cache_write, output };
-            let spent = Spent { calls, usage, cost: Money(cost) };
+            let spent = Spent { calls, usage, cost: Money(cost), estimated, unpriced };
             Some(SpentRow { day: day.parse().ok()?, server, user, model, spent })
         };
         Ok(rows.into_iter().filter_map(row).collect())
+    }
+
+    /// The tallies of the month that holds `day`, by name.
+    pub async fn monthly_tallies(&self, day: Date) -> Result<HashMap<String, Amount>> {
+        let month = day.strftime("%Y-%m").to_string();
+        let find = "SELECT name, cost, tokens FROM tallies WHERE name = $1 OR name LIKE $2";
+        let rows = self.all(sql!(find, &month, &format!("{month} %"))).await?;
+        let tally = |(name, cost, tokens)| (name, Amount { cost: Money(cost), tokens });
+        Ok(rows.into_iter().map(tally).collect())
     }
 }
 
@@ -173,27 +203,41 @@ impl Tx {
 
     pub async fn record_spending(&mut self, row: &SpentRow) -> Result<()> {
         let add = "INSERT INTO spending
-            (day, server_id, user_id, model, cost, calls, prompt, cache_read, cache_write, output)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            (day, server_id, user_id, model, cost, calls, prompt, cache_read, cache_write, output,
+             estimated, unpriced)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
             ON CONFLICT (server_id, day, user_id, model) DO UPDATE
             SET cost = spending.cost + $5, calls = spending.calls + $6, prompt = spending.prompt + $7,
                 cache_read = spending.cache_read + $8, cache_write = spending.cache_write + $9,
-                output = spending.output + $10";
-        let Spent { calls, usage, cost } = row.spent;
+                output = spending.output + $10, estimated = spending.estimated + $11,
+                unpriced = spending.unpriced + $12";
+        let Spent { calls, usage, cost, estimated, unpriced } = row.spent;
         let add = sql!(add, row.day.to_string(), row.server, row.user, &row.model, cost.0);
-        let counts = [calls, usage.prompt, usage.cache_read, usage.cache_write, usage.output];
+        let counts = [
+            calls,
+            usage.prompt,
+            usage.cache_read,
+            usage.cache_write,
+            usage.output,
+            estimated,
+            unpriced,
+        ];
         self.run(counts.into_iter().fold(add, |add, count| add.bind(count as i64))).await.map(drop)
     }
 
     pub(crate) async fn make_spending_anonymous(&mut self, user: UserId) -> Result<()> {
         let merge = "INSERT INTO spending
-            (day, server_id, user_id, model, cost, calls, prompt, cache_read, cache_write, output)
-            SELECT day, server_id, 0, model, cost, calls, prompt, cache_read, cache_write, output
+            (day, server_id, user_id, model, cost, calls, prompt, cache_read, cache_write, output,
+             estimated, unpriced)
+            SELECT day, server_id, 0, model, cost, calls, prompt, cache_read, cache_write, output,
+              estimated, unpriced
             FROM spending WHERE user_id = $1 ON CONFLICT (server_id, day, user_id, model) DO UPDATE
             SET cost = spending.cost + excluded.cost, calls = spending.calls + excluded.calls,
                 prompt = spending.prompt + excluded.prompt, output = spending.output + excluded.output,
                 cache_read = spending.cache_read + excluded.cache_read,
-                cache_write = spending.cache_write + excluded.cache_write";
+                cache_write = spending.cache_write + excluded.cache_write,
+                estimated = spending.estimated + excluded.estimated,
+                unpriced = spending.unpriced + excluded.unpriced";
         self.run(sql!(merge, user)).await?;
         self.run(sql!("DELETE FROM spending WHERE user_id = $1", user)).await.map(drop)
     }

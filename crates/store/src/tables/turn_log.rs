@@ -8,6 +8,7 @@ use tabane_domain::{ChannelId, Origin, PersonaId, Provenance, ServerId, TurnId};
 use crate::db::query::sql;
 use crate::{Result, Store, Tx};
 
+/// So many that a model received, and as many again that none did.
 pub const LOGGED_TURNS_PER_CHANNEL: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,7 @@ pub struct TurnLogRow {
     /// The engine's account of the turn, as JSON.
     pub record: String,
     pub request: Bytes,
+    pub was_received: bool,
 }
 
 /// An origin's id in the `holds` column, which has no kinds. Snowflakes of different kinds rarely
@@ -86,18 +88,20 @@ impl Tx {
         if Withdrawals(self.all(since).await?.into_iter().collect()).void(id, &row.provenance) {
             return Ok(());
         }
-        let drop_oldest =
-            "DELETE FROM kept_turns WHERE server_id = $1 AND channel_id = $2 AND id <= (
-            SELECT id FROM kept_turns WHERE server_id = $1 AND channel_id = $2
+        let drop_oldest = "DELETE FROM kept_turns
+            WHERE server_id = $1 AND channel_id = $2 AND was_received = $4 AND id <= (
+            SELECT id FROM kept_turns WHERE server_id = $1 AND channel_id = $2 AND was_received = $4
             ORDER BY id DESC LIMIT 1 OFFSET $3)";
-        self.run(sql!(drop_oldest, server, channel, LOGGED_TURNS_PER_CHANNEL as i64 - 1)).await?;
+        let (others, was_received) =
+            (LOGGED_TURNS_PER_CHANNEL as i64 - 1, i64::from(row.was_received));
+        self.run(sql!(drop_oldest, server, channel, others, was_received)).await?;
         let ids = row.provenance.origins().map(stored_id);
         let holds = ids.fold(" ".to_owned(), |all, id| all + &id.to_string() + " ");
-        let add =
-            "INSERT INTO kept_turns (id, server_id, channel_id, persona_id, holds, record, request)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING";
+        let add = "INSERT INTO kept_turns
+            (id, server_id, channel_id, persona_id, holds, record, request, was_received)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO NOTHING";
         let add = sql!(add, id, server, channel, persona, holds, &row.record, row.request.as_ref());
-        self.run(add).await.map(drop)
+        self.run(add.bind(was_received)).await.map(drop)
     }
 
     /// Drops the logged turns that drew on a person or are in a server, and voids those that began

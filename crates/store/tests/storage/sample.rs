@@ -112,8 +112,14 @@ pub async fn fill(store: &Store) {
     let entry =
         TurnLogEntry { id: TurnId(9), server: SERVER, channel: CHANNEL, persona: PersonaId(1) };
     let (record, request) = (LOGGED_REQUEST.into(), LOGGED_REQUEST.into());
-    tx.log_turn(&TurnLogRow { entry, provenance: Default::default(), record, request })
-        .await
-        .unwrap();
+    tx.log_turn(&TurnLogRow {
+        entry,
+        provenance: Default::default(),
+        record,
+        request,
+        was_received: true,
+    })
+    .await
+    .unwrap();
     tx.commit().await.unwrap();
 }
