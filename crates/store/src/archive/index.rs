@@ -47,7 +47,7 @@ impl Tx {
              ON CONFLICT (id) DO UPDATE SET head = excluded.head, terms = excluded.terms",
             rows(self.backend(), "$1")
         );
-        self.run(sql!(insert, Json(values.collect::<Vec<_>>()))).await?;
+        self.queue(sql!(insert, Json(values.collect::<Vec<_>>()))).await?;
         let keys = entries.iter().map(|entry| (entry.header.id.0, message_keys(server, entry)));
         self.add_keys(Corpus::Messages, keys.collect()).await
     }
@@ -85,7 +85,7 @@ impl Tx {
         let (corpus, id, rows) = (corpus.prefix(), number(0), rows(self.backend(), "$1"));
         let insert =
             format!("INSERT INTO {corpus}_index (rowid, keys) SELECT {id}, {value} FROM {rows}");
-        self.run(sql!(insert, Json(keys))).await.map(drop)
+        self.queue(sql!(insert, Json(keys))).await
     }
 }
 

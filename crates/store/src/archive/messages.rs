@@ -1,6 +1,7 @@
 //! Stored messages. The engine decides which may be stored.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Values;
 
 use tabane_domain::{ChannelId, ChannelRef, Failure, Message, MessageId, ServerId, UserId};
 
@@ -85,6 +86,27 @@ impl Tx {
     /// Adds messages, or replaces those with the same id. They may be older than what is stored.
     pub async fn save_messages(&mut self, server: ServerId, messages: &[&Message]) -> Result<()> {
         let latest: BTreeMap<_, _> = messages.iter().map(|&it| (it.id, it)).collect();
+        let mut changed = self.insert_messages(server, latest.values(), "NOTHING").await?;
+        changed.sort_unstable();
+        let known = latest.iter().filter(|(id, _)| changed.binary_search(id).is_err());
+        let known: BTreeMap<_, _> = known.map(|(&id, &message)| (id, message)).collect();
+        if !known.is_empty() {
+            changed.extend(self.replace_messages(server, &known).await?);
+            changed.sort_unstable();
+        }
+        let changed: Vec<_> = changed.iter().filter_map(|id| latest.get(id).copied()).collect();
+        if changed.is_empty() {
+            return Ok(());
+        }
+        self.index_messages(server, &changed).await
+    }
+
+    /// Gives those that differ from what was stored. They are left out of the index.
+    async fn replace_messages(
+        &mut self,
+        server: ServerId,
+        latest: &BTreeMap<MessageId, &Message>,
+    ) -> Result<Vec<MessageId>> {
         let find =
             sql!("SELECT body FROM messages WHERE id IN LIST($1)", list(latest.keys().copied()));
         let former: Vec<Json<Message>> = self.column(find).await?;
@@ -92,31 +114,35 @@ impl Tx {
             it.is_reworded_in(latest.get(&it.id)?).then_some((it.channel, it.id))
         });
         let reworded: Vec<_> = reworded.collect();
+        let replace = "UPDATE SET author_id = excluded.author_id, body = excluded.body
+                       WHERE messages.body <> excluded.body";
+        let changed = self.insert_messages(server, latest.values(), replace).await?;
+        if !changed.is_empty() {
+            self.withdraw_notes(&reworded).await?;
+            let unindex = "DELETE FROM message_terms WHERE id IN LIST($1)";
+            self.run(sql!(unindex, list(changed.iter().copied()))).await?;
+        }
+        Ok(changed)
+    }
+
+    /// Gives the messages that it wrote.
+    async fn insert_messages(
+        &mut self,
+        server: ServerId,
+        messages: Values<'_, MessageId, &Message>,
+        on_conflict: &'static str,
+    ) -> Result<Vec<MessageId>> {
         let row =
             |it: &&Message| Ok((it.id.0, it.channel.0, it.author.id.0, serde_json::to_string(it)?));
-        let values: serde_json::Result<Vec<_>> = latest.values().map(row).collect();
+        let values: serde_json::Result<Vec<_>> = messages.map(row).collect();
         let [id, channel, author] = [0, 1, 2].map(number);
-        let save = format!(
+        let insert = format!(
             "INSERT INTO messages (id, server_id, channel_id, author_id, body)
              SELECT {id}, $2, {channel}, {author}, value->>3 FROM {} WHERE TRUE
-             ON CONFLICT (id) DO UPDATE SET author_id = excluded.author_id, body = excluded.body
-             WHERE messages.body <> excluded.body RETURNING id",
+             ON CONFLICT (id) DO {on_conflict} RETURNING id",
             rows(self.backend(), "$1")
         );
-        let mut changed: Vec<MessageId> =
-            self.column(sql!(save, Json(values.map_err(Failure::fault)?), server)).await?;
-        if changed.is_empty() {
-            return Ok(());
-        }
-        self.withdraw_notes(&reworded).await?;
-        changed.sort_unstable();
-        self.run(sql!(
-            "DELETE FROM message_terms WHERE id IN LIST($1)",
-            list(changed.iter().copied())
-        ))
-        .await?;
-        let changed: Vec<_> = changed.iter().filter_map(|id| latest.get(id).copied()).collect();
-        self.index_messages(server, &changed).await
+        self.column(sql!(insert, Json(values.map_err(Failure::fault)?), server)).await
     }
 
     /// Deletes any number of messages, stored or not, with their index entries and vectors, and the

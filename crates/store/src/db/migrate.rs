@@ -4,6 +4,7 @@ use std::path::Path;
 
 use tabane_domain::{Failure, phrase, refuse};
 
+use super::Lock;
 use super::query::sql;
 use super::sqlite::create_private;
 use crate::{Backend, Result, Store};
@@ -127,9 +128,7 @@ async fn prepare_file(store: &Store, copy: &Path, found: i64) -> Result<()> {
 /// Applies the missing steps in one transaction, under a lock, so two processes may start together.
 async fn apply(store: &Store) -> Result<()> {
     let mut tx = store.write().await?;
-    if tx.backend() == Backend::Postgres {
-        tx.run(sql!("SELECT COUNT(*) FROM pg_advisory_xact_lock(hashtext('tabane'))")).await?;
-    }
+    tx.lock("tabane", Lock::Exclusive).await?;
     tx.run(sql!("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")).await?;
     let applied = tx.first(sql!(APPLIED)).await?.map_or(0, |(version,)| version);
     for (step, version) in MIGRATIONS.iter().zip(1_i64..).filter(|(_, version)| *version > applied)

@@ -72,6 +72,12 @@ enum Session {
     Postgres(postgres::Session),
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Lock {
+    Shared,
+    Exclusive,
+}
+
 /// What a transaction is for. Each is described at the method of [`Store`] that begins it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
@@ -135,12 +141,12 @@ impl Store {
     }
 
     /// Begins a write of a few rows of bookkeeping that can be fetched again: once committed, it
-    /// survives a crash of this process, but SQLite does not wait for the disk.
+    /// survives a crash of this process, but does not wait for the disk.
     pub async fn write_quickly(&self) -> Result<Tx> {
         self.begin(Purpose::Brief).await
     }
 
-    /// As durable as [`Self::write_quickly`], for statements that may take a while.
+    /// At least as durable as [`Self::write_quickly`], for statements that may take a while.
     pub async fn write_in_bulk(&self) -> Result<Tx> {
         self.begin(Purpose::Bulk).await
     }
@@ -229,6 +235,27 @@ impl Tx {
     /// Runs a statement, and gives the number of rows changed.
     pub(crate) async fn run(&mut self, query: Query) -> Result<u64> {
         Ok(self.outcome(query).await?.changed)
+    }
+
+    /// Runs a write whose result nobody needs. PostgreSQL is sent those that follow each other in
+    /// one trip, so no queued write may read, or change, the rows that a different one changes.
+    pub(crate) async fn queue(&mut self, write: Query) -> Result<()> {
+        match &mut self.0 {
+            Session::Sqlite(_) => self.run(write).await.map(drop),
+            Session::Postgres(session) => {
+                boxed(session.queue(write.prepare(Backend::Postgres)?)).await
+            }
+        }
+    }
+
+    /// Holds a named lock until the transaction ends. SQLite has only one writer, and needs none.
+    pub(crate) async fn lock(&mut self, name: &'static str, kind: Lock) -> Result<()> {
+        let function = match (self.backend(), kind) {
+            (Backend::Sqlite, _) => return Ok(()),
+            (Backend::Postgres, Lock::Shared) => "pg_advisory_xact_lock_shared",
+            (Backend::Postgres, Lock::Exclusive) => "pg_advisory_xact_lock",
+        };
+        self.run_script(format!("SELECT {function}(hashtext('{name}'))")).await
     }
 
     pub(crate) async fn all<T: FromRow>(&mut self, query: Query) -> Result<Vec<T>> {

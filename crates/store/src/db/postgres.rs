@@ -29,6 +29,11 @@ pub(crate) struct Session {
     /// `None` only while it is being dropped.
     connection: Option<PoolConnection<sqlx::Postgres>>,
     timeout: Duration,
+    /// What begins its transaction, until that is sent with the first lock or before the first
+    /// statement.
+    beginning: Option<&'static str>,
+    /// Writes that have yet to be sent.
+    queued: Vec<Statement>,
     is_in_transaction: bool,
     awaits_answer: bool,
 }
@@ -64,13 +69,14 @@ impl Postgres {
 
     pub async fn begin(&self, purpose: Purpose) -> Result<Session> {
         let mut session = self.session(BRIEF_TIMEOUT).await?;
-        let begin = match purpose {
+        session.beginning = Some(match purpose {
             Purpose::Snapshot => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-            Purpose::Durable | Purpose::Brief | Purpose::Bulk => "BEGIN",
-        };
-        session.is_in_transaction = true;
-        session.run_script(begin.to_owned()).await?;
+            Purpose::Brief => "BEGIN; SET LOCAL synchronous_commit = off",
+            Purpose::Durable | Purpose::Bulk => "BEGIN",
+        });
         if purpose != Purpose::Brief {
+            // A dead link must show before the long timeout applies.
+            session.send_beginning().await?;
             session.timeout = WORK_TIMEOUT;
         }
         Ok(session)
@@ -86,12 +92,51 @@ impl Postgres {
 
     async fn session(&self, timeout: Duration) -> Result<Session> {
         let connection = Some(self.0.acquire().await.map_err(of_postgres)?);
-        Ok(Session { connection, timeout, is_in_transaction: false, awaits_answer: false })
+        Ok(Session::of(connection, timeout))
     }
 }
 
 impl Session {
-    pub async fn run(&mut self, Statement { text, values }: Statement) -> Result<Outcome> {
+    fn of(connection: Option<PoolConnection<sqlx::Postgres>>, timeout: Duration) -> Self {
+        let (beginning, queued, is_in_transaction, awaits_answer) = Default::default();
+        Self { connection, timeout, beginning, queued, is_in_transaction, awaits_answer }
+    }
+
+    pub async fn run(&mut self, statement: Statement) -> Result<Outcome> {
+        self.send_queued().await?;
+        self.send(statement).await
+    }
+
+    pub async fn queue(&mut self, write: Statement) -> Result<()> {
+        // The same write again may be to the same row, which one statement cannot change twice.
+        if self.queued.iter().any(|it| it.text == write.text) {
+            self.send_queued().await?;
+        }
+        self.queued.push(write);
+        Ok(())
+    }
+
+    pub async fn run_script(&mut self, script: String) -> Result<()> {
+        self.send_queued().await?;
+        self.send_script(script).await
+    }
+
+    async fn send_beginning(&mut self) -> Result<()> {
+        match self.beginning {
+            Some(_) => self.send_script(String::new()).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn send_queued(&mut self) -> Result<()> {
+        match std::mem::take(&mut self.queued) {
+            writes if writes.is_empty() => Ok(()),
+            writes => self.send(Statement::joined(writes)).await.map(drop),
+        }
+    }
+
+    async fn send(&mut self, Statement { text, values }: Statement) -> Result<Outcome> {
+        self.send_beginning().await?;
         let query = sqlx::query(AssertSqlSafe(text.into_owned()));
         let query = values.into_iter().fold(query, |query, value| match value {
             Value::Integer(number) => query.bind(number),
@@ -111,8 +156,12 @@ impl Session {
         Ok(outcome)
     }
 
-    pub async fn run_script(&mut self, script: String) -> Result<()> {
+    async fn send_script(&mut self, mut script: String) -> Result<()> {
         let timeout = self.timeout;
+        if let Some(beginning) = self.beginning.take() {
+            script = format!("{beginning}; {script}");
+            self.is_in_transaction = true;
+        }
         let answer =
             tokio::time::timeout(timeout, self.ask()?.execute(AssertSqlSafe(script))).await;
         self.receive(answer.ok()).map(drop)
@@ -125,8 +174,8 @@ impl Session {
     }
 
     async fn roll_back(&mut self) {
-        (self.awaits_answer, self.timeout) = (false, BRIEF_TIMEOUT);
-        self.awaits_answer = self.run_script("ROLLBACK".to_owned()).await.is_err();
+        self.awaits_answer = false;
+        self.awaits_answer = self.send_script("ROLLBACK".to_owned()).await.is_err();
         self.is_in_transaction = false;
     }
 
@@ -151,7 +200,8 @@ impl Drop for Session {
         match tokio::runtime::Handle::try_current() {
             Ok(runtime) if !self.awaits_answer => {
                 // Until the rollback is confirmed, dropping this closes the connection.
-                let mut rest = Self { connection, awaits_answer: true, ..*self };
+                let mut rest = Self::of(connection, BRIEF_TIMEOUT);
+                (rest.is_in_transaction, rest.awaits_answer) = (true, true);
                 runtime.spawn(async move { rest.roll_back().await });
             }
             // The connection is closed, since the pool would wait for its answer without end.

@@ -90,3 +90,51 @@ fn expand_lists(text: &str, backend: Backend) -> String {
 pub(crate) fn list<Id: Into<i64>>(ids: impl IntoIterator<Item = Id>) -> Json<Vec<i64>> {
     Json(ids.into_iter().map(Into::into).collect())
 }
+
+impl Statement {
+    /// Several writes as one statement of PostgreSQL's. They run in order, so they lock rows in
+    /// order, but none sees what another has written.
+    pub fn joined(writes: Vec<Self>) -> Self {
+        let (mut tables, mut counts, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        for (n, write) in writes.into_iter().enumerate() {
+            tables.push(format!("w{n} AS ({} RETURNING 1)", renumbered(&write.text, values.len())));
+            counts.push(format!("(SELECT COUNT(*) FROM w{n})"));
+            values.extend(write.values);
+        }
+        let text = format!("WITH {} SELECT {}", tables.join(", "), counts.join(", "));
+        Self { text: text.into(), values }
+    }
+}
+
+/// A text whose `$1` follows `before` other values.
+fn renumbered(text: &str, before: usize) -> String {
+    let mut pieces = text.split('$');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |out, piece| {
+        let rest = piece.trim_start_matches(|it: char| it.is_ascii_digit());
+        match piece[..piece.len() - rest.len()].parse::<usize>() {
+            Ok(number) => format!("{out}${}{rest}", number + before),
+            Err(_) => format!("{out}${rest}"),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joined_writes_keep_their_own_values() {
+        let first = (0..9).fold(sql!("DELETE FROM a WHERE x = $9"), |query, n: i64| query.bind(n));
+        let second = sql!("UPDATE b SET y = $2, z = '$' WHERE x = $1", 20_i64, 21_i64);
+        let writes = [first, second].map(|it| it.prepare(Backend::Postgres).unwrap());
+        let Statement { text, values } = Statement::joined(writes.into());
+        assert_eq!(
+            text,
+            "WITH w0 AS (DELETE FROM a WHERE x = $9 RETURNING 1), \
+             w1 AS (UPDATE b SET y = $11, z = '$' WHERE x = $10 RETURNING 1) \
+             SELECT (SELECT COUNT(*) FROM w0), (SELECT COUNT(*) FROM w1)"
+        );
+        assert!(matches!(values[9..], [Value::Integer(Some(20)), Value::Integer(Some(21))]));
+    }
+}

@@ -62,9 +62,7 @@ impl Tx {
             VALUES ($1, $2, $3, $4) ON CONFLICT (channel_id) DO UPDATE SET spoke_at = $3, next_id =
               CASE WHEN note_cursors.spoke_at < $5 AND note_cursors.asked_until = 0
                 AND note_cursors.next_id < $4 THEN $4 ELSE note_cursors.next_id END";
-        self.run(sql!(follow, at.channel, at.server, spoke_at, window_start, lately))
-            .await
-            .map(drop)
+        self.queue(sql!(follow, at.channel, at.server, spoke_at, window_start, lately)).await
     }
 
     /// Has notes begin after imported history, unless they have begun already.

@@ -6,9 +6,10 @@ use tabane_domain::{ChannelId, ChapterId, MessageId, Note, Origin, ServerId, Use
 
 use super::{DONE, REDO};
 use crate::archive::dialect::{number, rows};
+use crate::db::Lock;
 use crate::db::query::{Query, list, sql};
 use crate::db::value::Json;
-use crate::{Backend, Result, Tx};
+use crate::{Result, Tx};
 
 impl Tx {
     /// Takes out what rests on messages that this transaction has just deleted or reworded, and has
@@ -29,11 +30,7 @@ impl Tx {
     /// Waits for a batch that is being stored, and has later ones find their messages changed. That
     /// batch locks its job last, so a transaction that hurries a job first must begin with this.
     pub async fn lock_for_withdrawing(&mut self) -> Result<()> {
-        if self.backend() == Backend::Postgres {
-            self.run(sql!("SELECT COUNT(*) FROM pg_advisory_xact_lock_shared(hashtext('notes'))"))
-                .await?;
-        }
-        Ok(())
+        self.lock("notes", Lock::Shared).await
     }
 
     /// Has the batches noted again among whose messages these have only now arrived.

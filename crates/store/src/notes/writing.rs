@@ -10,6 +10,7 @@ use tabane_domain::{
 
 use super::{Batch, DONE, FOR_GOOD, REDO_IF_ASKED};
 use crate::archive::dialect::{number, rows};
+use crate::db::Lock;
 use crate::db::query::{list, sql};
 use crate::db::value::Json;
 use crate::{Backend, Result, Tx};
@@ -229,11 +230,8 @@ impl Tx {
     /// gives whether the channels are still stored. It comes before any other lock.
     pub(super) async fn lock_for_noting(&mut self, channels: &[ChannelId]) -> Result<bool> {
         self.lock_for_storing().await?;
-        let mut lock = "";
-        if self.backend() == Backend::Postgres {
-            self.run(sql!("SELECT COUNT(*) FROM pg_advisory_xact_lock(hashtext('notes'))")).await?;
-            lock = "FOR SHARE";
-        }
+        self.lock("notes", Lock::Exclusive).await?;
+        let lock = if self.backend() == Backend::Postgres { "FOR SHARE" } else { "" };
         let stored =
             format!("SELECT id FROM channels WHERE id IN LIST($1) AND is_stored = 1 {lock}");
         let stored: Vec<ChannelId> =

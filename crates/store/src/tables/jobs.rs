@@ -142,7 +142,7 @@ impl Tx {
             least("jobs.due_at", "$4"),
             least("jobs.again_at", "$4"),
         ));
-        self.run(schedule.bind(job.server).bind(at.as_millisecond())).await.map(drop)
+        self.queue(schedule.bind(job.server).bind(at.as_millisecond())).await
     }
 
     /// Makes these channels' notes jobs due at once, where they have one.

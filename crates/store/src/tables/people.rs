@@ -113,7 +113,7 @@ impl Tx {
         turn: TurnId,
     ) -> Result<()> {
         let note = "UPDATE people SET asked_at = $3 WHERE server_id = $1 AND user_id IN LIST($2)";
-        self.run(sql!(note, server, list(users.iter().copied()), turn)).await.map(drop)
+        self.queue(sql!(note, server, list(users.iter().copied()), turn)).await
     }
 
     /// The block that one persona holds on someone.

@@ -123,6 +123,6 @@ impl Tx {
             post.turn,
             post.asker,
         );
-        self.run(record).await.map(drop)
+        self.queue(record).await
     }
 }

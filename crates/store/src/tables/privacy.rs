@@ -7,11 +7,12 @@ use tabane_domain::{Action, Memory, Message, MessageId, Person, ServerId, UserId
 
 use super::memories::{read_memories, select_memories};
 use super::people::{PersonRow, person};
+use crate::db::Lock;
 use crate::db::query::{Query, list, sql};
 use crate::db::value::Json;
 use crate::registry::OfPerson;
 use crate::removal::Rows;
-use crate::{Backend, Part, Result, Store, Tx};
+use crate::{Part, Result, Store, Tx};
 
 /// What must stay out of the store and out of prompts, among the people and messages asked about.
 #[derive(Clone, Debug, Default)]
@@ -90,8 +91,6 @@ pub struct PersonalData {
     pub conditioning: Vec<(ServerId, Action, String, i64)>,
 }
 
-const TO_READ: &str = "SELECT COUNT(*) FROM pg_advisory_xact_lock_shared(hashtext('privacy'))";
-const TO_CHANGE: &str = "SELECT COUNT(*) FROM pg_advisory_xact_lock(hashtext('privacy'))";
 /// A counter that exists from an erase until its scrub is done.
 const SCRUB_DUE: &str = "scrub due";
 
@@ -225,7 +224,7 @@ impl Tx {
         now: MessageId,
     ) -> Result<Vec<ServerId>> {
         let hidden = visibility == Visibility::Hidden;
-        self.lock_choices(TO_CHANGE).await?;
+        self.lock_choices(Lock::Exclusive).await?;
         let was_hidden = self.choices_of([user]).await?.is_hidden(user);
         let save = "INSERT INTO privacy (user_id, is_hidden) VALUES ($1, $2)
                     ON CONFLICT (user_id) DO UPDATE SET is_hidden = $2,
@@ -245,7 +244,7 @@ impl Tx {
 
     /// Removes messages for good: no later fetch or import brings them back.
     pub async fn forget_messages(&mut self, server: ServerId, ids: &[MessageId]) -> Result<()> {
-        self.lock_choices(TO_CHANGE).await?;
+        self.lock_choices(Lock::Exclusive).await?;
         // A thread's starter and its copy are one message to whoever wrote it.
         let twins: Vec<_> = ids.iter().map(|id| id.twin()).collect();
         let find = "SELECT id FROM channels WHERE id IN LIST($1) AND parent_id IS NOT NULL";
@@ -266,7 +265,7 @@ impl Tx {
     /// erasing is no way round either. [`Store::remove_server`] on each of their DMs, and then
     /// [`Store::scrub`], finish the job.
     pub async fn erase(&mut self, user: UserId, now: MessageId) -> Result<Erased> {
-        self.lock_choices(TO_CHANGE).await?;
+        self.lock_choices(Lock::Exclusive).await?;
         let dms: Vec<ServerId> = self.column(dms_of(user)).await?;
         // The other traces are about to go, and a second attempt must still find these.
         for &dm in &dms {
@@ -345,15 +344,12 @@ impl Tx {
 
     /// Holds off hiding, forgetting and erasing until this transaction ends.
     pub(crate) async fn lock_for_storing(&mut self) -> Result<()> {
-        self.lock_choices(TO_READ).await
+        self.lock_choices(Lock::Shared).await
     }
 
-    /// On PostgreSQL, keeps a removal and the storing of messages from passing each other. It
-    /// comes before any other lock. SQLite has only one writer anyway.
-    async fn lock_choices(&mut self, statement: &'static str) -> Result<()> {
-        if self.backend() == Backend::Postgres {
-            self.run(sql!(statement)).await?;
-        }
-        Ok(())
+    /// Keeps a removal and the storing of messages from passing each other. It comes before any
+    /// other lock.
+    async fn lock_choices(&mut self, kind: Lock) -> Result<()> {
+        self.lock("privacy", kind).await
     }
 }

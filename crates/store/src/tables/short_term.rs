@@ -104,7 +104,7 @@ impl Tx {
             entry.spoke_at,
             entry.window_start,
         );
-        self.run(save).await.map(drop)
+        self.queue(save).await
     }
 
     /// Clears the summaries that may hold someone's words: one persona's, or with `None` those of

@@ -185,7 +185,7 @@ impl Tx {
     }
 
     pub async fn release_hold(&mut self, hold: Hold) -> Result<()> {
-        self.run(sql!("DELETE FROM tallies WHERE name = $1", &hold.name())).await.map(drop)
+        self.queue(sql!("DELETE FROM tallies WHERE name = $1", &hold.name())).await
     }
 
     pub async fn note_warning(&mut self, tally: &str, cap: i64) -> Result<()> {
@@ -222,7 +222,7 @@ impl Tx {
             estimated,
             unpriced,
         ];
-        self.run(counts.into_iter().fold(add, |add, count| add.bind(count as i64))).await.map(drop)
+        self.queue(counts.into_iter().fold(add, |add, count| add.bind(count as i64))).await
     }
 
     pub(crate) async fn make_spending_anonymous(&mut self, user: UserId) -> Result<()> {

@@ -84,24 +84,24 @@ impl Tx {
     /// Logs a turn, unless it drew on something that has been taken back since it began.
     pub async fn log_turn(&mut self, row: &TurnLogRow) -> Result<()> {
         let TurnLogEntry { id, server, channel, persona } = row.entry;
-        let since = sql!("SELECT origin_id, moment FROM withdrawals WHERE moment >= $1", id);
-        if Withdrawals(self.all(since).await?.into_iter().collect()).void(id, &row.provenance) {
-            return Ok(());
-        }
-        let drop_oldest = "DELETE FROM kept_turns
-            WHERE server_id = $1 AND channel_id = $2 AND was_received = $4 AND id <= (
-            SELECT id FROM kept_turns WHERE server_id = $1 AND channel_id = $2 AND was_received = $4
-            ORDER BY id DESC LIMIT 1 OFFSET $3)";
-        let (others, was_received) =
-            (LOGGED_TURNS_PER_CHANNEL as i64 - 1, i64::from(row.was_received));
-        self.run(sql!(drop_oldest, server, channel, others, was_received)).await?;
         let ids = row.provenance.origins().map(stored_id);
         let holds = ids.fold(" ".to_owned(), |all, id| all + &id.to_string() + " ");
-        let add = "INSERT INTO kept_turns
-            (id, server_id, channel_id, persona_id, holds, record, request, was_received)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO NOTHING";
-        let add = sql!(add, id, server, channel, persona, holds, &row.record, row.request.as_ref());
-        self.run(add.bind(was_received)).await.map(drop)
+        let about =
+            |text: String| sql!(text, id, server, channel, i64::from(row.was_received), &holds);
+        let stands = "NOT EXISTS (SELECT 1 FROM withdrawals
+                      WHERE moment >= $1 AND $5 LIKE '% ' || CAST(origin_id AS TEXT) || ' %')";
+        let alike = "server_id = $2 AND channel_id = $3 AND was_received = $4";
+        let drop_oldest = about(format!(
+            "DELETE FROM kept_turns WHERE {alike} AND {stands} AND id <= (
+             SELECT id FROM kept_turns WHERE {alike} ORDER BY id DESC LIMIT 1 OFFSET $6)"
+        ));
+        self.queue(drop_oldest.bind(LOGGED_TURNS_PER_CHANNEL as i64 - 1)).await?;
+        let add = about(format!(
+            "INSERT INTO kept_turns
+             (id, server_id, channel_id, was_received, holds, persona_id, record, request)
+             SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE {stands} ON CONFLICT (id) DO NOTHING"
+        ));
+        self.queue(add.bind(persona).bind(&row.record).bind(row.request.as_ref())).await
     }
 
     /// Drops the logged turns that drew on a person or are in a server, and voids those that began
