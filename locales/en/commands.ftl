@@ -4,6 +4,12 @@ command-unknown = There is no command `/{ $path }`. `/help` lists them.
 managers-only = That takes the Manage Server permission, so nothing was changed. Ask a manager.
 members-may-not = Only managers may do that here. They can allow it with `/server member-permissions`.
 ticket-expired = That button or form has expired, or was someone else's. Run the command again.
+form-stale =
+    This was changed while your form was open, so nothing was done. It now reads:
+    { $now }
+form-go-ahead = Go ahead with mine
+form-yours = What you sent:
+form-theirs = What was saved meanwhile:
 gate-closed = `{ $name }` is switched off in this server. A manager can switch it on with `/capabilities manage { $name }`.
 caller-is-muted = { $persona } is not answering you at the moment. A manager can change that with `/server user-blacklist remove`.
 channel-hides-past = Someone who can view this channel lacks Read Message History in it. So a persona here sees only the asker's own messages and the replies to them, and nothing is recalled, summarised or learned from this channel. Giving that permission to all who can view it lifts this.
@@ -217,7 +223,7 @@ persona-already-speaking = { $name } is already speaking.
 persona-prompt-set = { $name }'s prompt is saved.
 persona-prompt-removed = { $name } now has no prompt of its own.
 persona-list-full = { $name } has the limit of { $limit } of those. Make room with `/{ $command } persona:{ $name }`.
-item-unknown = { $name } has none with the id { $id }. Pick one of the suggestions, and give `persona` if it is another's.
+item-unknown = { $name } has none with the id { $id }: it may be gone already. Pick one of the suggestions, and give `persona` if it is another's.
 item-saved = Saved for { $name }, with the id { $id }.
 item-removed = Removed id { $id } from { $name }.
 sprite-unknown = { $name } has no sprite called "{ $sprite }". Pick one of the suggestions.
@@ -237,6 +243,9 @@ stm-empty = There are no short-term memories that may be heard here.
 
 memories-full = All { $limit } places for such memories are in use. Free one with `/{ $command }`.
 memory-unknown = No memory with the id { $id } can be reached from here. `/{ $command }` shows those that can.
+memory-of-real-server = Memory { $id } is the real server's. Change it with Edit or Remove beside it in the prompt, or run this command under Real channels.
+memory-of-another-person = That memory is about { $name }. Choose { $name } under “Speak as”, and try again.
+memory-borrowed = { $line } (from the real server)
 memory-everywhere-persona = A persona belongs to one server, so a memory that holds everywhere cannot have one. Leave `persona` or `everywhere` out.
 memory-known = That is already saved, as memory { $id }.
 memory-saved-server = Saved as memory { $id }, for { $personas }. It can come up in every channel of this server; `only_here` keeps one narrower.

@@ -4,6 +4,12 @@ command-unknown = `/{ $path }` というコマンドはありません。`/help`
 managers-only = この操作には「サーバー管理」の権限が必要です。何も変更していません。管理者に頼んでください。
 members-may-not = このサーバーでは、管理者だけができる操作です。管理者は `/server member-permissions` で許可できます。
 ticket-expired = そのボタンやフォームは期限切れか、ほかの人のものです。コマンドをもう一度実行してください。
+form-stale =
+    フォームを開いている間に内容が変更されたため、何も実行していません。現在の内容:
+    { $now }
+form-go-ahead = このまま実行する
+form-yours = あなたが送った内容:
+form-theirs = その間に保存された内容:
 gate-closed = このサーバーでは `{ $name }` がオフです。管理者は `/capabilities manage { $name }` でオンにできます。
 caller-is-muted = { $persona }はいま、あなたに返事をしません。管理者は `/server user-blacklist remove` で解除できます。
 channel-hides-past = このチャンネルには、閲覧はできても「メッセージ履歴を読む」権限のない人がいます。そのため、ペルソナに見えるのは話しかけた本人の発言とそれへの返事だけで、ここでの会話は想起・要約・学習に使いません。閲覧できる全員にこの権限を付けると解除されます。
@@ -212,7 +218,7 @@ persona-already-speaking = { $name }は、もう話し始めています。
 persona-prompt-set = { $name }のプロンプトを保存しました。
 persona-prompt-removed = { $name }のプロンプトを消しました。
 persona-list-full = { $name }は上限の { $limit } 件に達しています。`/{ $command } persona:{ $name }` で空きを作ってください。
-item-unknown = { $name }に ID { $id } のものはありません。候補から選んでください。別のペルソナのものなら `persona` も指定してください。
+item-unknown = { $name }に ID { $id } のものはありません。すでに削除された可能性があります。候補から選んでください。別のペルソナのものなら `persona` も指定してください。
 item-saved = { $name }に ID { $id } で保存しました。
 item-removed = { $name }から ID { $id } を消しました。
 sprite-unknown = { $name }に「{ $sprite }」という表情はありません。候補から選んでください。
@@ -232,6 +238,9 @@ stm-empty = ここで見られる短期記憶はありません。
 
 memories-full = 記憶が上限の { $limit } 件に達しています。`/{ $command }` で空きを作ってください。
 memory-unknown = ID { $id } の記憶は、ここからは扱えないか、存在しません。`/{ $command }` で確認してください。
+memory-of-real-server = 記憶 { $id } は実際のサーバーのものです。プロンプト内のその記憶の横にある「編集」「削除」を使うか、実際のチャンネルの画面でこのコマンドを実行してください。
+memory-of-another-person = これは{ $name }についての記憶です。発言者を{ $name }に切り替えてから、もう一度お試しください。
+memory-borrowed = { $line }（実際のサーバーの記憶）
 memory-everywhere-persona = ペルソナはサーバーごとのものなので、`everywhere` と `persona` は同時に指定できません。
 memory-known = その内容は、記憶 { $id } として保存済みです。
 memory-saved-server = { $personas }の記憶 { $id } として保存しました。このサーバーのどのチャンネルでも使われます。範囲を狭めるには `only_here` を指定してください。

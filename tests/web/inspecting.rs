@@ -100,8 +100,11 @@ async fn each_pieces_edit_command_opens_with_that_pieces_text() {
         let Some(path) = edits["edit"].as_str() else { continue };
         let target = edits["server"].as_str().map_or(target.clone(), |id| format!("server={id}"));
         let option = edits["option"][0].as_str().zip(edits["option"][1].as_str());
-        let form = client.runs(&target, path, option.as_slice()).await;
-        let current = list(&form["fields"]).last().unwrap()["current"].as_str().unwrap();
+        let values = serde_json::Value::from_iter(option);
+        let form =
+            client.post("/api/subject", &target, json!({"path": path, "values": values})).await;
+        let current =
+            form["values"].get("bot_says").unwrap_or(&form["values"]["text"]).as_str().unwrap();
         assert!(!current.is_empty() && piece["text"].as_str().unwrap().contains(current), "{form}");
         opened += 1;
     }

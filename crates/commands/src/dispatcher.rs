@@ -3,16 +3,21 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use futures_util::FutureExt;
-use tabane_domain::{Failure, phrase, refuse, text};
-use tabane_engine::{Caller, ComponentToken, Engine, log_failure};
+use lru::LruCache;
+use tabane_domain::{Failure, MessageId, ServerId, phrase, refuse, text};
+use tabane_engine::{
+    Caller, ChannelContext, ComponentToken, Engine, FrontError, FrontResult, Post, log_failure,
+};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use crate::framework::context::{Cx, Halt, Outcome};
-use crate::framework::options;
+use crate::framework::context::{Cx, Halt};
 use crate::framework::tokens::Tokens;
+use crate::framework::{forms, options};
 use crate::server::language::note_client_language;
 use crate::visiting::{self, Venue};
-use crate::{Access, Answer, Reply, Responder, Result, Spec, Surface, Values};
+use crate::{Access, Answer, Reply, Responder, Result, SEEN, Spec, Surface, Values};
 
 /// The commands that are open even to those whom the operator's lists shut out, since we may still
 /// hold their data.
@@ -23,11 +28,12 @@ const ALWAYS_OPEN: &str = "personal ";
 pub struct Dispatcher {
     pub(crate) engine: Engine,
     tokens: Arc<Tokens>,
+    form_locks: Arc<parking_lot::Mutex<LruCache<ServerId, Arc<Mutex<()>>>>>,
 }
 
 impl Dispatcher {
     pub fn new(engine: Engine) -> Self {
-        Self { engine, tokens: Arc::default() }
+        Self { engine, tokens: Arc::default(), form_locks: Arc::new(tabane_engine::lru(200)) }
     }
 
     pub async fn run(
@@ -68,11 +74,8 @@ impl Dispatcher {
     ) -> Reply {
         let running = self.engine.track(self.attempt(caller, path, values, is_resumed, responder));
         let outcome = AssertUnwindSafe(running).catch_unwind().await;
-        match outcome.unwrap_or_else(|_| Err(Failure::fault(format!("/{path} panicked")).into())) {
-            Ok(reply) => reply,
-            Err(Halt::Form(form)) => Reply::Form(form),
-            Err(Halt::Failed(failure)) => failed(caller, failure),
-        }
+        let outcome = outcome.unwrap_or_else(|_| Err(Failure::fault(format!("/{path} panicked"))));
+        outcome.unwrap_or_else(|failure| failed(caller, failure))
     }
 
     async fn attempt(
@@ -82,9 +85,14 @@ impl Dispatcher {
         mut values: Values,
         is_resumed: bool,
         responder: &dyn Responder,
-    ) -> Outcome {
+    ) -> Result<Reply> {
         let Some(command) = crate::find(path) else {
             refuse!("command-unknown", path = text::excerpt(path, 60));
+        };
+        let seen = values.remove(SEEN).as_ref().and_then(options::as_text);
+        let _lock = match seen {
+            Some(_) => Some(self.lock_forms(caller.at.server).await),
+            None => None,
         };
         let Venue { caller, mut here, remark } =
             self.admit(caller, &command.spec, &mut values).await?;
@@ -97,23 +105,51 @@ impl Dispatcher {
                 None => directory.own_context(caller.at).await?,
             };
         }
-        let values = options::check(&command.spec, &here, values)?;
-        let cx = Cx {
-            engine: &self.engine,
-            tokens: &self.tokens,
-            caller,
-            here,
-            responder,
-            spec: &command.spec,
-            values: values.clone(),
-            is_resumed,
-            subject: Default::default(),
+        let cx = Cx { is_resumed, ..self.context(caller, here, &command.spec, values, responder)? };
+        if let Some(seen) = seen
+            && let Some(refusal) = forms::refusal_if_stale(&cx, &seen, (command.subject)(&cx).await)
+        {
+            return Ok(Reply::Answer(refusal));
+        }
+        let mut reply = match (command.run)(&cx, cx.values.clone()).await {
+            Ok(reply) => reply,
+            Err(Halt::Failed(failure)) => return Err(failure),
+            Err(Halt::Ask(options)) => {
+                Reply::Form(forms::form(&cx, options, &(command.subject)(&cx).await?))
+            }
         };
-        let mut reply = (command.run)(&cx, values).await?;
         if let (Reply::Answer(answer), Some(remark)) = (&mut reply, remark) {
             answer.text.extend(["\n", &cx.say(remark)]);
         }
         Ok(reply)
+    }
+
+    /// Has a server's forms take turns, so that each is checked against what the last one saved.
+    async fn lock_forms(&self, server: ServerId) -> OwnedMutexGuard<()> {
+        let lock = self.form_locks.lock().get_or_insert(server.home(), Arc::default).clone();
+        lock.lock_owned().await
+    }
+
+    /// Checks the values against the spec.
+    pub(crate) fn context<'a>(
+        &'a self,
+        caller: &'a Caller,
+        here: ChannelContext,
+        spec: &'static Spec,
+        values: Values,
+        responder: &'a dyn Responder,
+    ) -> Result<Cx<'a>> {
+        Ok(Cx {
+            engine: &self.engine,
+            tokens: &self.tokens,
+            values: options::check(spec, &here, values)?,
+            caller,
+            here,
+            responder,
+            spec,
+            is_resumed: false,
+            first_persona: Default::default(),
+        })
     }
 
     pub(crate) async fn admit(
@@ -139,6 +175,18 @@ impl Dispatcher {
             refuse!("managers-only");
         }
         visiting::venue(&self.engine, caller, here, spec, values).await
+    }
+}
+
+/// For looking at a subject, which says nothing.
+pub(crate) struct Silent;
+
+#[async_trait]
+impl Responder for Silent {
+    async fn progress(&self, _: String) {}
+
+    async fn announce(&self, _: &Post) -> FrontResult<MessageId> {
+        Err(FrontError::Gone)
     }
 }
 

@@ -10,6 +10,7 @@ mod dispatcher;
 mod framework;
 mod help;
 mod memory;
+mod opening;
 mod persona;
 mod personal;
 mod reminder;
@@ -28,7 +29,9 @@ use framework::declare::Command;
 pub use dispatcher::Dispatcher;
 pub use framework::reply::*;
 pub use framework::spec::*;
+pub use framework::subject::{SEEN, Subject};
 pub use help::reference;
+pub use opening::Opening;
 
 static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
     let folders = [
@@ -60,9 +63,8 @@ type Result<T> = std::result::Result<T, tabane_domain::Failure>;
 mod prelude {
     pub(crate) use tabane_domain::{Named, Phrase, limits, phrase, refuse};
 
-    pub(crate) use crate::framework::context::{Cx, Outcome};
-    pub(crate) use crate::framework::declare::{Command, Run, command};
-    pub(crate) use crate::framework::input::Need;
+    pub(crate) use crate::framework::context::{Cx, Halt, Outcome};
+    pub(crate) use crate::framework::declare::{Command, Need, Run, command};
     pub(crate) use crate::framework::options::kinds::*;
-    pub(crate) use crate::{Answer, File, Reply, Topic};
+    pub(crate) use crate::{Answer, File, Reply, Subject, Topic};
 }

@@ -32,8 +32,7 @@ impl Dispatcher {
         values: &Values,
     ) -> Vec<Suggestion> {
         let Some(spec) = crate::find(path).map(|command| &command.spec) else { return Vec::new() };
-        let kind =
-            spec.options.iter().find(|option| option.name == focused).map(|option| option.kind);
+        let kind = spec.option(focused).map(|option| option.kind);
         let venue = self.admit(caller, spec, &mut values.clone()).await;
         let (Some(Kind::Suggested(topic)), Ok(Venue { caller, here, .. })) = (kind, venue) else {
             return Vec::new();

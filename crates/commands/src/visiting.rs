@@ -42,7 +42,7 @@ pub(crate) async fn venue(
     if !visit.is_manager {
         refuse!("visit-managers-only", name = &visit.guest.name, server = &visit.host_name);
     }
-    if spec.scope == Scope::Local && !is_of_persona(spec) {
+    if matches!(spec.scope, Scope::Local | Scope::Reading) && !is_of_persona(spec) {
         return Ok(Venue { caller, here, remark: None });
     }
     values.insert(option.to_owned(), Value::Text(visit.guest.name.clone()));

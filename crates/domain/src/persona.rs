@@ -20,6 +20,8 @@ pub struct Persona {
     pub prompt: Option<String>,
     pub attributes: Vec<Numbered<String>>,
     pub samples: Vec<Numbered<Sample>>,
+    #[serde(skip_serializing_if = "RetiredIds::is_empty")]
+    pub retired_ids: RetiredIds,
     pub sprites: Vec<Sprite>,
     pub note: Option<ContextNote>,
     pub greetings: Vec<String>,
@@ -30,7 +32,38 @@ pub struct Persona {
     pub voice: Option<String>,
 }
 
+/// The highest id that each list has lost. No later item gets it, since old turns and buttons
+/// still name it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RetiredIds {
+    attribute: u32,
+    sample: u32,
+}
+
+impl RetiredIds {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl Persona {
+    pub fn add_attribute(&mut self, text: String) -> u32 {
+        Numbered::push_above(&mut self.attributes, self.retired_ids.attribute, text)
+    }
+
+    pub fn add_sample(&mut self, sample: Sample) -> u32 {
+        Numbered::push_above(&mut self.samples, self.retired_ids.sample, sample)
+    }
+
+    pub fn remove_attribute(&mut self, index: usize) -> String {
+        Numbered::retire(&mut self.attributes, &mut self.retired_ids.attribute, index)
+    }
+
+    pub fn remove_sample(&mut self, index: usize) -> Sample {
+        Numbered::retire(&mut self.samples, &mut self.retired_ids.sample, index)
+    }
+
     pub fn images(&self) -> impl Iterator<Item = &ImageId> {
         self.avatar.iter().chain(self.sprites.iter().map(|sprite| &sprite.image))
     }
@@ -44,9 +77,19 @@ pub struct Numbered<T> {
 }
 
 impl<T> Numbered<T> {
-    /// Appends `value` and gives its id.
+    /// Appends `value` to a list that has never lost an item, and gives its id.
     pub fn push(list: &mut Vec<Self>, value: T) -> u32 {
-        let id = list.iter().map(|item| item.id).max().unwrap_or(0) + 1;
+        Self::push_above(list, 0, value)
+    }
+
+    fn retire(list: &mut Vec<Self>, retired: &mut u32, index: usize) -> T {
+        let Self { id, value } = list.remove(index);
+        *retired = id.max(*retired);
+        value
+    }
+
+    fn push_above(list: &mut Vec<Self>, retired: u32, value: T) -> u32 {
+        let id = list.iter().map(|item| item.id).fold(retired, u32::max) + 1;
         list.push(Self { id, value });
         id
     }

@@ -35,6 +35,7 @@ impl Own {
             name,
             required,
             kind,
+            purpose: tabane_commands::Purpose::Plain,
         }));
         Spec {
             path: self.name(),

@@ -14,6 +14,7 @@ fn spec(path: &'static str, options: &[(&'static str, Kind)]) -> Spec {
     let option = |&(name, kind): &(&'static str, Kind)| OptionSpec {
         name: name.trim_end_matches('!'),
         required: name.ends_with('!'),
+        purpose: tabane_commands::Purpose::Plain,
         kind,
     };
     let options = options.iter().map(option).collect();

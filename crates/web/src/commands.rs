@@ -12,8 +12,8 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Deserialize;
 use serde_json::{Value as JsonValue, json};
 use tabane_commands::{
-    Field, Kind, OptionSpec, Reply, Responder, Scope, Spec, Surface, Value, Values, description,
-    specs,
+    Field, Kind, Opening, OptionSpec, Purpose, Reply, Responder, Scope, Spec, Surface, Value,
+    Values, description, specs,
 };
 use tabane_domain::{ChannelRef, Failure, Locale, MessageId, Upload, limits, phrase};
 use tabane_engine::{Button, ComponentToken, FrontError, FrontResult, Post};
@@ -26,12 +26,13 @@ use crate::{App, Refusal, chat};
 const TEXT_BYTES: u64 = 2 * limits::MIB;
 
 pub fn offered(locale: Locale) -> JsonValue {
-    list(specs().filter(|spec| spec.surface == Surface::Slash), |spec| {
+    list(specs().filter(|spec| spec.surface != Surface::Button), |spec| {
         json!({
             "path": spec.path,
             "help": description(spec.path).text(locale),
             "options": list(&spec.options, |it| option(spec, it, locale)),
             "changes_home": spec.scope == Scope::Home,
+            "only_reads": spec.scope == Scope::Reading,
             "needs_a_member": spec.scope == Scope::Personal,
         })
     })
@@ -52,7 +53,14 @@ fn option(spec: &Spec, option: &OptionSpec, locale: Locale) -> JsonValue {
         Kind::File { max_bytes } => json!({"type": "file", "max": max_bytes}),
     };
     let help = spec.option_description(option.name).text(locale);
-    json!({"name": option.name, "help": help, "required": option.required, "kind": kind})
+    json!({
+        "name": option.name,
+        "help": help,
+        "required": option.required,
+        "kind": kind,
+        "is_target": option.purpose.is_target(),
+        "is_asked": option.purpose == Purpose::Asked,
+    })
 }
 
 pub fn button(button: &Button) -> JsonValue {
@@ -172,9 +180,39 @@ pub async fn suggest(
     visit: Visit,
     Json(Typing { path, focused, values }): Json<Typing>,
 ) -> Json<JsonValue> {
-    let values = values.into_iter().map(|(name, text)| (name, Value::Text(text))).collect();
-    let found = app.dispatcher.suggest(&visit.caller, &path, &focused, &values).await;
+    let found = app.dispatcher.suggest(&visit.caller, &path, &focused, &typed(values)).await;
     Json(list(found, |it| json!({"label": it.label, "value": it.value})))
+}
+
+#[derive(Deserialize)]
+pub struct Targets {
+    path: String,
+    values: BTreeMap<String, String>,
+    /// The persona on show, when the form first opens.
+    selected: Option<String>,
+}
+
+/// What a command's form opens on.
+pub async fn subject(
+    State(app): State<Arc<App>>,
+    visit: Visit,
+    Json(Targets { path, values, selected }): Json<Targets>,
+) -> Json<JsonValue> {
+    let Opening { subject, problem } =
+        app.dispatcher.open(&visit.caller, &path, typed(values), selected.as_deref()).await;
+    Json(json!({
+        "targets": subject.targets,
+        "values": subject.values,
+        "is_set_whole": subject.is_set_whole,
+        "removes": subject.removes,
+        "is_local": subject.scope == Some(Scope::Local),
+        "seen": subject.fingerprint(),
+        "problem": problem,
+    }))
+}
+
+fn typed(texts: BTreeMap<String, String>) -> Values {
+    texts.into_iter().map(|(name, text)| (name, Value::Text(text))).collect()
 }
 
 struct PageResponder<'a> {

@@ -51,6 +51,7 @@ fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("GET /api/sources", get(inspector::sources)),
         ("GET /api/spending", get(inspector::spending)),
         ("POST /api/command", post(commands::run).layer(commands::body_limit())),
+        ("POST /api/subject", post(commands::subject)),
         ("POST /api/suggest", post(commands::suggest)),
     ]
 }

@@ -3,11 +3,12 @@
 use tabane_domain::{Capability, Settings};
 use tabane_engine::{capability_line, capability_lines};
 
+use crate::Result;
 use crate::prelude::*;
 
 command! {
     "capabilities manage", Manager, Home, Manage { enabled: Option<bool> = flag() }
-    "capabilities list", Manager, Local, List {}
+    "capabilities list", Manager, Reading, List {}
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -16,6 +17,11 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Manage {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let is_on = Capability::from_name(cx.last_word()).map(|it| cx.here.allows(it));
+        Ok(Subject::default().with_any("enabled", is_on))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let capability = Capability::from_name(cx.last_word())
             .ok_or(phrase!("command-unknown", path = cx.spec.path))?;

@@ -10,9 +10,11 @@ use crate::prelude::*;
 command! {
     "conditioning", Anyone, Personal, Treat {
         reason: Option<String> = text(limits::REASON_CHARS),
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
     }
-    "conditioning manage", Manager, Local, Manage { remove: Option<String> = suggested(Topic::Conditioning) }
+    "conditioning manage", Manager, Local, Manage {
+        #[Target] remove: Option<String> = suggested(Topic::Conditioning),
+    }
     "conditioning reactions", Manager, Home, CountReactions { enabled: bool = flag() }
 }
 
@@ -26,6 +28,12 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Treat {
+    const NEEDS: &'static [Need] = &[
+        Need::Gate(Capability::Conditioning),
+        Need::Access,
+        Need::Permission(|it| it.members_condition),
+    ];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let action = Action::from_name(cx.last_word())
             .ok_or(phrase!("command-unknown", path = cx.spec.path))?;
@@ -120,6 +128,14 @@ pub(crate) async fn entries(
 }
 
 impl Run for Manage {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let Some(typed) = cx.given::<String>("remove") else { return Ok(Subject::default()) };
+        let id = ConditioningId(cx.id(&typed)?);
+        let entry = entries(cx.engine, &cx.here).await?.into_iter().find(|entry| entry.0 == id);
+        let (_, line) = entry.ok_or(phrase!("conditioning-unknown", id = id))?;
+        Ok(Subject::removal(Some(cx.say(line))))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let entries = entries(cx.engine, &cx.here).await?;
         let Some(typed) = self.remove else {
@@ -139,6 +155,10 @@ impl Run for Manage {
 }
 
 impl Run for CountReactions {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("enabled", cx.here.settings().reactions_condition))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let mut tx = cx.write().await?;
         tx.change_settings(cx.server(), |settings| settings.reactions_condition = self.enabled)

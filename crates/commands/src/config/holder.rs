@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tabane_domain::{Channel, ChannelId, ContextNote, ModelChoice, Persona, PresetId};
 use tabane_llm::Model;
 
+use crate::Result;
 use crate::prelude::*;
 
 pub(super) enum Holder<'a> {
@@ -14,13 +15,31 @@ pub(super) enum Holder<'a> {
 }
 
 impl<'a> Holder<'a> {
-    pub fn of(cx: &'a Cx, persona: Option<&str>, channel: Option<ChannelId>) -> Outcome<Self> {
+    pub fn of(cx: &'a Cx, persona: Option<&str>, channel: Option<ChannelId>) -> Result<Self> {
         Ok(match (cx.named_persona(persona)?, channel) {
             (Some(_), Some(_)) => refuse!("persona-or-channel"),
             (Some(persona), None) => Self::Persona(persona),
             (None, Some(_)) => Self::Channel(cx.channel(channel)),
             (None, None) => Self::Server,
         })
+    }
+
+    /// The one that the `persona` and `channel` options name.
+    pub fn given(cx: &'a Cx) -> Result<Self> {
+        Self::of(cx, cx.given::<String>("persona").as_deref(), cx.given("channel"))
+    }
+
+    /// A playground shares no channel's settings with its home.
+    pub fn holds(&self, subject: Subject) -> Subject {
+        subject.local_if(matches!(self, Self::Channel(_)))
+    }
+
+    pub fn preset(&self, cx: &Cx) -> Option<PresetId> {
+        match self {
+            Self::Server => cx.here.settings().preset,
+            Self::Persona(persona) => persona.preset,
+            Self::Channel(channel) => cx.channel_settings(channel).preset,
+        }
     }
 
     pub fn name(&self, cx: &Cx) -> String {

@@ -8,6 +8,7 @@ mod system_prompt;
 
 use tabane_domain::{Capability, ChannelId, ContextNote, Layout};
 
+use crate::Result;
 use crate::prelude::*;
 use holder::Holder;
 
@@ -16,16 +17,18 @@ pub(crate) use model::INHERIT;
 const MAX_DEPTH: i64 = limits::WINDOW_MESSAGES as i64;
 
 command! {
-    "config message-fetch-limit", Manager, Home, SetFetchLimit { limit: usize = integer(20, MAX_DEPTH) }
+    "config message-fetch-limit", Manager, Home, SetFetchLimit {
+        limit: usize = integer(20, MAX_DEPTH),
+    }
     "config context-note set", Manager, Home, SetNote {
-        text: Option<String> = text(limits::NOTE_CHARS),
+        #[Asked] text: Option<String> = text(limits::NOTE_CHARS),
         depth: Option<usize> = integer(0, MAX_DEPTH),
-        persona: Option<String> = persona(),
-        channel: Option<ChannelId> = channel(),
+        #[Target] persona: Option<String> = persona(),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
     "config context-note remove", Manager, Home, RemoveNote {
-        persona: Option<String> = persona(),
-        channel: Option<ChannelId> = channel(),
+        #[Target] persona: Option<String> = persona(),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
     "config reunion-note", Manager, Home, SetReunion {
         days: Option<u32> = integer(0, 3650),
@@ -33,7 +36,9 @@ command! {
     }
     "config prompt-layout", Manager, Home, SetLayout { layout: Layout = choice::<Layout>() }
     "config recall", Manager, Home, SetRecall { tokens: usize = integer(0, 8000) }
-    "config story", Manager, Home, SetStory { tokens: usize = integer(0, limits::STORY_TOKENS as i64) }
+    "config story", Manager, Home, SetStory {
+        tokens: usize = integer(0, limits::STORY_TOKENS as i64),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -62,6 +67,10 @@ fn own_commands() -> Vec<Command> {
 }
 
 impl Run for SetFetchLimit {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("limit", cx.here.settings().fetch_limit))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.fetch_limit = self.limit).await?;
         cx.done(phrase!("fetch-limit-set", limit = self.limit))
@@ -69,10 +78,16 @@ impl Run for SetFetchLimit {
 }
 
 impl Run for SetNote {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let holder = Holder::given(cx)?;
+        let (text, depth) = holder.note(cx).map(|it| (it.text, it.depth)).unwrap_or_default();
+        Ok(holder.holds(Subject::of("text", text).with("depth", depth)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
         let current = holder.note(cx);
-        let text = cx.template(self.text, None, current.as_ref().map_or("", |it| &it.text)).await?;
+        let text = cx.template(self.text, None).await?;
         let depth = self.depth.or(current.map(|it| it.depth)).unwrap_or(0);
         holder.change(cx, |note, _| *note = Some(ContextNote { text, depth })).await?;
         cx.done(phrase!("note-set", holder = holder.name(cx), depth = depth))
@@ -80,6 +95,11 @@ impl Run for SetNote {
 }
 
 impl Run for RemoveNote {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let holder = Holder::given(cx)?;
+        Ok(holder.holds(Subject::removal(holder.note(cx).map(|it| it.text))))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
         let Some(former) = holder.note(cx) else {
@@ -91,6 +111,11 @@ impl Run for RemoveNote {
 }
 
 impl Run for SetReunion {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let it = cx.here.settings();
+        Ok(Subject::of("days", it.reunion_days).with("depth", it.reunion_depth))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (days, depth) = cx
             .change_settings(|settings| {
@@ -104,6 +129,10 @@ impl Run for SetReunion {
 }
 
 impl Run for SetLayout {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::default().with_any("layout", cx.here.settings().layout.map(|it| it.name())))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.layout = Some(self.layout)).await?;
         let is_overruled = cx.here.preset(cx.here.records.setup.main_persona().id).is_some();
@@ -115,6 +144,10 @@ impl Run for SetLayout {
 }
 
 impl Run for SetRecall {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("tokens", cx.here.settings().recall_tokens))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.recall_tokens = self.tokens).await?;
         cx.done_under(Capability::Recall, phrase!("recall-set", tokens = self.tokens))
@@ -122,6 +155,10 @@ impl Run for SetRecall {
 }
 
 impl Run for SetStory {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("tokens", cx.here.settings().story_tokens))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let tokens = self.tokens;
         let mut tx = cx.write().await?;

@@ -7,7 +7,7 @@ use tabane_llm::Model;
 
 use super::holder::Holder;
 use crate::prelude::*;
-use crate::{OptionSpec, Value};
+use crate::{OptionSpec, Purpose, Result, Value};
 
 /// Given as a name, it removes the choice.
 pub(crate) const INHERIT: &str = "inherit";
@@ -15,8 +15,8 @@ pub(crate) const INHERIT: &str = "inherit";
 command! {
     "config model", Manager, Home, SetModel {
         name: Option<String> = suggested(Topic::Model),
-        persona: Option<String> = persona(),
-        channel: Option<ChannelId> = channel(),
+        #[Target] persona: Option<String> = persona(),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn commands() -> Vec<Command> {
         let (min, max) = sampler.range().into_inner();
         let kind =
             if sampler.is_whole() { integer(min as i64, max as i64) } else { number(min, max) };
-        OptionSpec { name: sampler.name(), required: false, kind }
+        OptionSpec { name: sampler.name(), required: false, kind, purpose: Purpose::Plain }
     }));
     vec![command]
 }
@@ -42,6 +42,14 @@ fn given_sampling(cx: &Cx) -> Sampling {
 }
 
 impl Run for SetModel {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let holder = Holder::given(cx)?;
+        let ModelChoice { name, sampling } = holder.model(cx).unwrap_or_default();
+        let named = Subject::of("name", name.as_deref().unwrap_or(INHERIT)).set_whole();
+        let add = |subject: Subject, &it: &Sampler| subject.with_any(it.name(), sampling.get(it));
+        Ok(holder.holds(Sampler::ALL.iter().fold(named, add)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
         let typed = self.name.as_deref().filter(|name| !name.is_empty());

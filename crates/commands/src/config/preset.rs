@@ -28,16 +28,18 @@ command! {
     }
     "config preset use", Manager, Home, Use {
         name: String = suggested(Topic::PresetChoice),
-        persona: Option<String> = persona(),
-        channel: Option<ChannelId> = channel(),
+        #[Target] persona: Option<String> = persona(),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
-    "config preset list", Manager, Local, List { name: Option<String> = suggested(Topic::Preset) }
+    "config preset list", Manager, Reading, List { name: Option<String> = suggested(Topic::Preset) }
     "config preset toggle", Manager, Home, Toggle {
-        prompt: String = suggested(Topic::PresetPrompt),
+        #[Target] prompt: String = suggested(Topic::PresetPrompt),
         enabled: Option<bool> = flag(),
-        name: Option<String> = suggested(Topic::Preset),
+        #[Target] name: Option<String> = suggested(Topic::Preset),
     }
-    "config preset remove", Manager, Home, Remove { name: String = suggested(Topic::Preset) }
+    "config preset remove", Manager, Home, Remove {
+        #[Target] name: String = suggested(Topic::Preset),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -105,6 +107,15 @@ fn counted(phrase: Phrase, preset: &ChatPreset) -> Phrase {
 }
 
 impl Run for Use {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let holder = Holder::given(cx)?;
+        let presets = &cx.here.records.setup.presets;
+        let name = holder.preset(cx).map_or(INHERIT, |id| {
+            presets.iter().find(|it| it.id == id).map_or(NONE, |it| &it.name)
+        });
+        Ok(holder.holds(Subject::of("name", name)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let holder = Holder::of(cx, self.persona.as_deref(), self.channel)?;
         let name = literal(&holder.name(cx));
@@ -196,6 +207,12 @@ pub(crate) fn suggested_prompts(here: &ChannelContext, preset: &str) -> Vec<(Str
 }
 
 impl Run for Toggle {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let preset = find(&cx.here, cx.given::<String>("name").as_deref())?;
+        let prompt = &preset.prompts[position(preset, &cx.needed("prompt")?)?];
+        Ok(Subject::of("enabled", prompt.is_enabled).at("name", &preset.name).set_whole())
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let preset = find(&cx.here, self.name.as_deref())?;
         let index = position(preset, &self.prompt)?;
@@ -239,6 +256,10 @@ fn position(preset: &ChatPreset, typed: &str) -> Result<usize> {
 }
 
 impl Run for Remove {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::removal(Some(cx.say(overview(cx, find(&cx.here, Some(&cx.needed("name")?))?)))))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let preset = find(&cx.here, Some(&self.name))?;
         let mut tx = cx.write().await?;

@@ -8,15 +8,17 @@ use crate::prelude::*;
 
 command! {
     "config system-prompt set", Manager, Home, Set {
-        text: Option<String> = text(limits::PROMPT_CHARS),
+        #[Asked] text: Option<String> = text(limits::PROMPT_CHARS),
         file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
-        persona: Option<String> = persona(),
+        #[Target] persona: Option<String> = persona(),
     }
     "config system-prompt preset", Manager, Home, UsePreset {
         name: Preset = choice::<Preset>(),
-        persona: Option<String> = persona(),
+        #[Target] persona: Option<String> = persona(),
     }
-    "config system-prompt remove", Manager, Home, Remove { persona: Option<String> = persona() }
+    "config system-prompt remove", Manager, Home, Remove {
+        #[Target] persona: Option<String> = persona(),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -24,20 +26,35 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Set {
+    fn has_own(persona: &Persona) -> bool {
+        persona.system_prompt.is_some()
+    }
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let inherited = || cx.here.settings().system_prompt.clone();
+        let current = held(cx)?.or_else(inherited);
+        Ok(Subject::of("text", current.unwrap_or_else(|| Preset::Default.text(cx.here.locale))))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.named_persona(self.persona.as_deref())?;
-        let own = persona.as_ref().and_then(|it| it.system_prompt.as_ref());
-        let current = own.or(cx.here.settings().system_prompt.as_ref()).cloned();
-        let current = current.unwrap_or_else(|| Preset::Default.text(cx.here.locale));
-        let prompt = cx.template(self.text, self.file, &current).await?;
+        let prompt = cx.template(self.text, self.file).await?;
         replace(cx, persona.as_deref(), Some(prompt)).await?;
         cx.done_lines(
-            persona.map_or([Some(phrase!("system-prompt-set")), None], |it| has_own(cx, &it)),
+            persona.map_or([Some(phrase!("system-prompt-set")), None], |it| told_of_own(cx, &it)),
         )
     }
 }
 
 impl Run for UsePreset {
+    fn has_own(persona: &Persona) -> bool {
+        persona.system_prompt.is_some()
+    }
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        held(cx).map(Subject::removal)
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.named_persona(self.persona.as_deref())?;
         // A persona's own `default` must still hold when the server's prompt is another.
@@ -45,7 +62,7 @@ impl Run for UsePreset {
             .then(|| self.name.text(cx.caller.locale));
         let former = replace(cx, persona.as_deref(), prompt).await?;
         let lines = match persona {
-            Some(persona) => has_own(cx, &persona),
+            Some(persona) => told_of_own(cx, &persona),
             None => {
                 let without_own =
                     cx.here.records.setup.personas.iter().filter(|it| it.system_prompt.is_none());
@@ -61,6 +78,14 @@ impl Run for UsePreset {
 }
 
 impl Run for Remove {
+    fn has_own(persona: &Persona) -> bool {
+        persona.system_prompt.is_some()
+    }
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        held(cx).map(Subject::removal)
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.named_persona(self.persona.as_deref())?;
         let done = match &persona {
@@ -72,6 +97,14 @@ impl Run for Remove {
         };
         cx.done_with_copy(done, replace(cx, persona.as_deref(), None).await?)
     }
+}
+
+/// The named persona's own, or the server's if none is named.
+fn held(cx: &Cx) -> Result<Option<String>> {
+    Ok(match cx.named_persona(cx.given::<String>("persona").as_deref())? {
+        Some(persona) => persona.system_prompt.clone(),
+        None => cx.here.settings().system_prompt.clone(),
+    })
 }
 
 /// Gives the former one.
@@ -87,7 +120,7 @@ async fn replace(
     }
 }
 
-fn has_own(cx: &Cx, persona: &Persona) -> [Option<Phrase>; 2] {
+fn told_of_own(cx: &Cx, persona: &Persona) -> [Option<Phrase>; 2] {
     let is_replaced = cx.here.setting(|it| it.prompt.as_ref()).is_some_and(|it| it.replaces);
     [
         Some(phrase!("system-prompt-own", name = &persona.name)),

@@ -11,8 +11,9 @@ use tabane_engine::{Button, Caller, ChannelContext, Engine, FrontError};
 use tabane_llm::Model;
 use tabane_store::{Store, Tx};
 
+use crate::framework::options::FromValue;
 use crate::framework::tokens::Tokens;
-use crate::{Answer, File, Form, Reply, Responder, Result, Spec, Value, Values};
+use crate::{Answer, File, Reply, Responder, Result, Spec, Value, Values};
 
 pub(crate) struct Cx<'a> {
     pub engine: &'a Engine,
@@ -26,13 +27,14 @@ pub(crate) struct Cx<'a> {
     /// It was reached by a button or a form.
     pub is_resumed: bool,
     /// The first persona that the handler has looked up, for a form to name.
-    pub subject: OnceLock<Arc<Persona>>,
+    pub first_persona: OnceLock<Arc<Persona>>,
 }
 
 /// Why a handler stops early.
 pub(crate) enum Halt {
     Failed(Failure),
-    Form(Form),
+    /// To ask for these options in a form, which the command's subject fills in.
+    Ask(&'static [&'static str]),
 }
 
 pub(crate) type Outcome<T = Reply> = std::result::Result<T, Halt>;
@@ -75,6 +77,31 @@ impl Cx<'_> {
 
     pub fn is_manager(&self) -> bool {
         self.caller.is_manager || self.here.server.is_dm && self.here.visit.is_none()
+    }
+
+    /// An option's value, for [`Run::subject`](super::declare::Run::subject).
+    pub fn given<T: FromValue>(&self, option: &str) -> Option<T> {
+        T::from_value(self.values.get(option).cloned())
+    }
+
+    /// [`Self::given`] for a text that is required.
+    pub fn needed(&self, option: &'static str) -> Result<String> {
+        Ok(self.given(option).ok_or(phrase!("option-missing", name = option))?)
+    }
+
+    /// The persona that the `persona` option names, or else the main one.
+    pub fn given_persona(&self) -> Result<Arc<Persona>> {
+        self.persona(self.given::<String>("persona").as_deref())
+    }
+
+    /// The channel that the `channel` option names, or else this one.
+    pub fn given_channel(&self) -> &Channel {
+        self.channel(self.given("channel"))
+    }
+
+    /// A persona as an option names it.
+    pub fn name_of(&self, persona: Option<PersonaId>) -> Option<&str> {
+        Some(&self.here.records.setup.persona(persona?)?.name)
     }
 
     pub fn last_word(&self) -> &'static str {
@@ -171,7 +198,7 @@ impl Cx<'_> {
 
     pub fn persona_or(&self, typed: Option<&str>, default: Arc<Persona>) -> Result<Arc<Persona>> {
         let persona = self.named_persona(typed)?.unwrap_or(default);
-        self.subject.get_or_init(|| persona.clone());
+        self.first_persona.get_or_init(|| persona.clone());
         Ok(persona)
     }
 
@@ -180,7 +207,7 @@ impl Cx<'_> {
         let Some(typed) = typed.filter(|typed| !typed.is_empty()) else { return Ok(None) };
         let personas = &self.here.records.setup.personas;
         if let Some(persona) = personas.iter().find(|it| text::key(&it.name) == text::key(typed)) {
-            self.subject.get_or_init(|| persona.clone());
+            self.first_persona.get_or_init(|| persona.clone());
             return Ok(Some(persona.clone()));
         }
         let name = text::excerpt(typed, 80);

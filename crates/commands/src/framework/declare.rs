@@ -1,14 +1,29 @@
 //! How a command is declared: its path, access, scope and typed options in one place.
 
 use futures_util::future::BoxFuture;
-use tabane_domain::Phrase;
+use tabane_domain::{Capability, Failure, Persona, Phrase, Settings};
 
 use super::context::{Cx, Outcome};
-use crate::{Spec, Surface, Values};
+use crate::{Spec, Subject, Surface, Values};
 
 pub(crate) struct Command {
     pub spec: Spec,
     pub run: for<'a> fn(&'a Cx<'a>, Values) -> BoxFuture<'a, Outcome>,
+    pub subject: for<'a> fn(&'a Cx<'a>) -> BoxFuture<'a, Result<Subject, Failure>>,
+    pub has_own: fn(&Persona) -> bool,
+    pub needs: &'static [Need],
+}
+
+/// What a command is of no use without. `/help` leaves it out where one is lacking.
+#[derive(Clone, Copy)]
+pub(crate) enum Need {
+    Gate(Capability),
+    /// A server with members, as a DM is not.
+    Members,
+    /// A member's right to call a persona.
+    Access,
+    /// A setting that lets members use it.
+    Permission(fn(&Settings) -> bool),
 }
 
 /// Written by [`command!`].
@@ -21,12 +36,29 @@ pub(crate) trait Declared: Sized {
 
 /// Access and bounds are checked before `run` starts.
 pub(crate) trait Run: Declared + Send + 'static {
+    const NEEDS: &'static [Need] = &[];
+
     fn run(self, cx: &Cx<'_>) -> impl Future<Output = Outcome> + Send;
+
+    /// What `run` would change or remove, as it is now. It reads only the targets among the options,
+    /// writes nothing, and shows the caller no more than `run` would.
+    fn subject(_: &Cx<'_>) -> impl Future<Output = Result<Subject, Failure>> + Send {
+        async { Ok(Subject::default()) }
+    }
+
+    /// For a setting of the server's that a persona can overrule: whether this one does. A form
+    /// then opens on the persona's, since that is the one in force.
+    fn has_own(_: &Persona) -> bool {
+        false
+    }
 
     fn command() -> Command {
         Command {
             spec: Self::spec(),
             run: |cx, values| Box::pin(async move { Self::read(values)?.run(cx).await }),
+            subject: |cx| Box::pin(Self::subject(cx)),
+            has_own: Self::has_own,
+            needs: Self::NEEDS,
         }
     }
 }
@@ -45,18 +77,21 @@ impl Command {
 }
 
 /// An option is required unless its type is an `Option`. Its help is the attribute of its name on
-/// `command-the-path` in the locale files, or failing that on `option`.
+/// `command-the-path` in the locale files, or failing that on `option`. Its
+/// [`Purpose`](crate::Purpose), unless that is plain, stands before it.
 ///
 /// ```text
 /// command! {
 ///     "memory server add", Manager, Local, AddMemory {
-///         text: Option<String> = text(2000),
+///         #[Asked] text: Option<String> = text(2000),
 ///         only_here: Option<bool> = flag(),
 ///     }
 /// }
 /// ```
 macro_rules! command {
-    ($($path:literal, $access:ident, $scope:ident, $name:ident { $($option:ident: $type:ty = $kind:expr),* $(,)? })+) => {$(
+    (@purpose) => { $crate::Purpose::Plain };
+    (@purpose $purpose:ident) => { $crate::Purpose::$purpose };
+    ($($path:literal, $access:ident, $scope:ident, $name:ident { $($(#[$purpose:ident])? $option:ident: $type:ty = $kind:expr),* $(,)? })+) => {$(
         struct $name {
             $($option: $type),*
         }
@@ -72,6 +107,7 @@ macro_rules! command {
                         name: stringify!($option),
                         required: <$type as $crate::framework::options::FromValue>::REQUIRED,
                         kind: $kind,
+                        purpose: command!(@purpose $($purpose)?),
                     }),*],
                 }
             }

@@ -7,68 +7,20 @@ use tabane_domain::{
 use tabane_prompt::template;
 
 use super::context::{Cx, Halt, Outcome};
-use crate::{Field, Form, Kind, Result, Surface, Value, description};
-
-const TITLE_NAME_CHARS: usize = 30;
-
-/// Whether a form's field may be left blank.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Need {
-    Required,
-    Optional,
-}
+use crate::{Kind, Result};
 
 impl Cx<'_> {
-    /// Stops to ask for these options in a form, each with its current text.
-    pub fn form(&self, fields: &[(&'static str, &str, Need)]) -> Halt {
-        let field = |&(option, current, need): &(&'static str, &str, Need)| {
-            let max_chars =
-                match self.spec.options.iter().find(|it| it.name == option).map(|it| it.kind) {
-                    Some(Kind::Text { max_chars }) => max_chars,
-                    _ => usize::MAX,
-                };
-            let label = self.say(Phrase::new(format!("field.{option}")));
-            Field {
-                option,
-                label,
-                current: current.to_owned(),
-                required: need == Need::Required,
-                max_chars,
-            }
-        };
-        let mut title = match self.spec.surface {
-            Surface::Slash => format!("/{}", self.spec.path),
-            _ => self.say(description(self.spec.path)),
-        };
-        let mut values = self.values.clone();
-        if let Some(persona) = self.subject.get() {
-            // The name comes first, since Discord cuts a title short.
-            title = format!("{}: {title}", text::shorten(&persona.name, TITLE_NAME_CHARS));
-            // The form changes whom it names, even if another is the main persona by then.
-            if self.spec.options.iter().any(|option| option.name == "persona") {
-                values.insert("persona".to_owned(), Value::Text(persona.name.clone()));
-            }
-        }
-        let token = self.tokens.issue(self.caller.account.id, self.spec.path, values);
-        Halt::Form(Form { title, fields: fields.iter().map(field).collect(), token })
-    }
-
     /// The `text` option, or a form that holds the current text.
-    pub fn text(&self, typed: Option<String>, current: &str) -> Outcome<String> {
+    pub fn text(&self, typed: Option<String>) -> Outcome<String> {
         match typed {
-            None => Err(self.form(&[("text", current, Need::Required)])),
+            None => Err(Halt::Ask(&["text"])),
             Some(typed) if typed.is_empty() => refuse!("option-missing", name = "text"),
             Some(typed) => Ok(typed),
         }
     }
 
     /// [`Self::text`] for a template, which may also come as a file.
-    pub async fn template(
-        &self,
-        typed: Option<String>,
-        file: Option<Upload>,
-        current: &str,
-    ) -> Outcome<String> {
+    pub async fn template(&self, typed: Option<String>, file: Option<Upload>) -> Outcome<String> {
         let typed = match (typed, file) {
             (Some(_), Some(_)) => refuse!("text-and-file"),
             (typed, None) => typed,
@@ -89,7 +41,7 @@ impl Cx<'_> {
                 Some(Some(read).filter(|read| !read.is_empty()).ok_or(phrase!("file-empty"))?)
             }
         };
-        let typed = self.text(typed, current)?;
+        let typed = self.text(typed)?;
         template::check(&typed)?;
         Ok(typed)
     }

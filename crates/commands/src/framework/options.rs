@@ -67,7 +67,7 @@ pub(crate) mod kinds {
 pub(crate) fn check(spec: &Spec, here: &ChannelContext, values: Values) -> Result<Values, Phrase> {
     let mut checked = Values::new();
     for (name, value) in values {
-        let Some(option) = spec.options.iter().find(|option| option.name == name) else {
+        let Some(option) = spec.option(&name) else {
             let known: Vec<_> =
                 spec.options.iter().map(|option| format!("`{}`", option.name)).collect();
             refuse!(

@@ -27,8 +27,10 @@ pub enum Access {
 pub enum Scope {
     /// It changes what a playground shares with its home, and so the real server.
     Home,
-    /// It only reads, or changes what a playground keeps to itself.
+    /// It changes what a playground keeps to itself.
     Local,
+    /// It changes nothing.
+    Reading,
     /// It is about its caller, so the operator, who is no member, has no use for it in a real server.
     Personal,
 }
@@ -47,6 +49,25 @@ pub struct OptionSpec {
     pub name: &'static str,
     pub required: bool,
     pub kind: Kind,
+    pub purpose: Purpose,
+}
+
+/// What an option is to a form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Plain,
+    /// A text that may be left out only to be asked for in a form, or to come as a file.
+    Asked,
+    /// It names the command's subject, so a form loads again when it changes.
+    Target,
+    /// A target that starts as the persona which the front has on show, if it has one.
+    Selected,
+}
+
+impl Purpose {
+    pub fn is_target(self) -> bool {
+        matches!(self, Self::Target | Self::Selected)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,6 +128,10 @@ pub fn description(path: &str) -> Phrase {
 }
 
 impl Spec {
+    pub fn option(&self, name: &str) -> Option<&OptionSpec> {
+        self.options.iter().find(|option| option.name == name)
+    }
+
     pub fn option_description(&self, option: &str) -> Phrase {
         let own = format!("{}.{option}", help_key(self.path));
         Phrase::new(if Locale::English.has(&own) { own } else { format!("option.{option}") })

@@ -2,7 +2,7 @@
 
 use tabane_domain::Zone;
 
-use super::may_use;
+use super::is_usable;
 use crate::Result;
 use crate::prelude::*;
 
@@ -39,7 +39,7 @@ pub(super) async fn of_caller(cx: &Cx<'_>) -> Result<Vec<Phrase>> {
         }
         () => phrase!("access-refused"),
     };
-    let suited = candidates.into_iter().filter(|&(_, path, suits)| suits && may_use(cx, path));
+    let suited = candidates.into_iter().filter(|&(_, path, suits)| suits && is_usable(cx, path));
     let steps =
         suited.map(|(step, ..)| Phrase::new(format!("help-step.{step}")).with("name", name));
     Ok([talk].into_iter().chain(steps).take(STEPS).collect())

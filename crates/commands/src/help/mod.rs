@@ -36,7 +36,7 @@ const PLACES: [(&str, &str); 6] = [
 ];
 
 command! {
-    "help", Anyone, Local, Help { topic: Option<String> = Kind::Choice(TOPICS) }
+    "help", Anyone, Reading, Help { topic: Option<String> = Kind::Choice(TOPICS) }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -50,10 +50,6 @@ fn in_group(group: &str) -> impl Iterator<Item = &'static Spec> {
     // Commands are declared by feature, but listed by name.
     found.sort_by_key(|spec| spec.path.split(' ').nth(1));
     found.into_iter()
-}
-
-fn may_use(cx: &Cx, path: &str) -> bool {
-    crate::find(path).is_some_and(|command| is_usable(cx, &command.spec))
 }
 
 impl Run for Help {
@@ -70,7 +66,7 @@ impl Run for Help {
             Some(group) => {
                 let line =
                     |spec: &Spec| format!("`/{}` {}", spec.path, cx.say(description(spec.path)));
-                let usable = in_group(group).filter(|spec| is_usable(cx, spec));
+                let usable = in_group(group).filter(|spec| is_usable(cx, spec.path));
                 cx.list(description(group), usable.map(line), phrase!("help-nothing-usable"))
             }
         }
@@ -80,7 +76,7 @@ impl Run for Help {
 async fn start(cx: &Cx<'_>) -> Outcome {
     let steps = (1..).zip(first_steps::of_caller(cx).await?);
     let steps = steps.map(|(number, step)| format!("{number}. {}", cx.say(step)));
-    let groups = GROUPS.iter().filter(|group| in_group(group).any(|spec| is_usable(cx, spec)));
+    let groups = GROUPS.iter().filter(|group| in_group(group).any(|spec| is_usable(cx, spec.path)));
     let groups = groups.map(|group| format!("`{group}`")).collect::<Vec<_>>().join(" ");
     let paragraphs = [
         [cx.say(phrase!("help-heading"))].into_iter().chain(steps).collect::<Vec<_>>().join("\n"),
@@ -93,7 +89,7 @@ async fn start(cx: &Cx<'_>) -> Outcome {
 }
 
 fn guide(cx: &Cx) -> impl Iterator<Item = Phrase> {
-    let open = PLACES.iter().filter(|(_, path)| may_use(cx, path));
+    let open = PLACES.iter().filter(|(_, path)| is_usable(cx, path));
     let lines: Vec<_> = open
         .map(|(place, path)| Phrase::new(format!("help-guide.{place}")).with("path", *path))
         .collect();

@@ -25,10 +25,14 @@ command! {
         channel: Option<ChannelId> = channel(),
         name: Option<String> = text(limits::NAME_CHARS),
         persona: Option<String> = persona(),
-        only_here: Option<bool> = flag(),
+        #[Target] only_here: Option<bool> = flag(),
     }
-    "memory document view", Manager, Local, ViewDocument { name: Option<String> = suggested(Topic::Document) }
-    "memory document remove", Manager, Home, RemoveDocument { name: String = suggested(Topic::Document) }
+    "memory document view", Manager, Reading, ViewDocument {
+        name: Option<String> = suggested(Topic::Document),
+    }
+    "memory document remove", Manager, Home, RemoveDocument {
+        #[Target] name: String = suggested(Topic::Document),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -36,6 +40,10 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for AddDocument {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::default().local_if(stays_in_playground(cx, cx.given("only_here"))))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona_scope(self.persona.as_deref())?;
         let file = match (self.file, self.channel) {
@@ -46,7 +54,16 @@ impl Run for AddDocument {
             }
             _ => refuse!("document-file-or-channel"),
         };
-        let name = name_or(self.name, &file.name)?;
+        let mut name = name_or(self.name, &file.name)?;
+        if stays_in_playground(cx, self.only_here) {
+            // Names are shared with the real server, whose own document must not be displaced.
+            let marked =
+                |name: &str| phrase!("web-playground-of", name = name).text(cx.here.locale);
+            if !name.ends_with(marked("").trim()) {
+                name =
+                    marked(&text::excerpt(&name, limits::NAME_CHARS - marked("").chars().count()));
+            }
+        }
         let (namesakes, others): (Vec<&Document>, Vec<&Document>) =
             all(cx).partition(|it| text::key(&it.name) == text::key(&name));
         let reach = reach(cx, self.only_here, namesakes.first().copied())?;
@@ -71,6 +88,10 @@ impl Run for AddDocument {
             (unread > 0).then(|| phrase!("document-unread-pages", unread = unread, pages = pages)),
         ])
     }
+}
+
+fn stays_in_playground(cx: &Cx, only_here: Option<bool>) -> bool {
+    cx.server().is_playground() && only_here == Some(true)
 }
 
 pub(super) fn name_or(typed: Option<String>, default: &str) -> Result<String> {
@@ -205,6 +226,12 @@ fn summary(cx: &Cx<'_>, document: &Document) -> String {
 }
 
 impl Run for RemoveDocument {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let document = find(cx, &cx.needed("name")?)?;
+        let is_local = stays_in_playground(cx, Some(document.reach.channel().is_some()));
+        Ok(Subject::removal(Some(summary(cx, document))).local_if(is_local))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let document = find(cx, &self.name)?;
         cx.store().remove_document(cx.server(), document.id).await?;

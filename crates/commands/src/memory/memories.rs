@@ -10,30 +10,34 @@ use crate::prelude::*;
 
 command! {
     "memory server add", Manager, Local, AddServer {
-        text: Option<String> = text(limits::MEMORY_CHARS),
+        #[Asked] text: Option<String> = text(limits::MEMORY_CHARS),
         persona: Option<String> = persona(),
         only_here: Option<bool> = flag(),
     }
     "memory server edit", Manager, Local, EditServer {
-        id: String = suggested(Topic::ServerMemory),
-        text: Option<String> = text(limits::MEMORY_CHARS),
+        #[Target] id: String = suggested(Topic::ServerMemory),
+        #[Asked] text: Option<String> = text(limits::MEMORY_CHARS),
         persona: Option<String> = persona(),
         only_here: Option<bool> = flag(),
     }
-    "memory server remove", Manager, Local, RemoveServer { id: String = suggested(Topic::ServerMemory) }
-    "memory server list", Anyone, Local, ListServer { persona: Option<String> = persona() }
+    "memory server remove", Manager, Local, RemoveServer {
+        #[Target] id: String = suggested(Topic::ServerMemory),
+    }
+    "memory server list", Anyone, Reading, ListServer { persona: Option<String> = persona() }
     "memory personal add", Anyone, Personal, AddPersonal {
-        text: Option<String> = text(limits::MEMORY_CHARS),
+        #[Asked] text: Option<String> = text(limits::MEMORY_CHARS),
         everywhere: Option<bool> = flag(),
         persona: Option<String> = persona(),
     }
     "memory personal edit", Anyone, Personal, EditPersonal {
-        id: String = suggested(Topic::PersonalMemory),
-        text: Option<String> = text(limits::MEMORY_CHARS),
+        #[Target] id: String = suggested(Topic::PersonalMemory),
+        #[Asked] text: Option<String> = text(limits::MEMORY_CHARS),
         everywhere: Option<bool> = flag(),
         persona: Option<String> = persona(),
     }
-    "memory personal remove", Anyone, Personal, RemovePersonal { id: String = suggested(Topic::PersonalMemory) }
+    "memory personal remove", Anyone, Personal, RemovePersonal {
+        #[Target] id: String = suggested(Topic::PersonalMemory),
+    }
     "memory personal list", Anyone, Personal, ListPersonal { persona: Option<String> = persona() }
 }
 
@@ -171,11 +175,41 @@ async fn find(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Result<Memory>
     let id = MemoryId(cx.id(typed)?);
     let memories = visible(cx.engine, &cx.here, cx.caller, about).await?;
     let command = if about.is_some() { "memory personal list" } else { "memory server list" };
-    Ok(memories.into_iter().find(|it| it.id == id).ok_or(phrase!(
-        "memory-unknown",
-        id = id,
-        command = command
-    ))?)
+    if let Some(memory) = memories.into_iter().find(|it| it.id == id) {
+        return Ok(memory);
+    }
+    if borrowed(cx).await?.iter().any(|it| it.id == id) {
+        refuse!("memory-of-real-server", id = id);
+    }
+    // All of a playground's people are its one owner, who can speak as any of them.
+    let all = cx.here.records.state.memories.iter().filter(|_| cx.server().is_playground());
+    let mut others = all.filter(|it| it.id == id).filter_map(|it| it.about);
+    let other =
+        others.find(|&it| it != cx.caller.account.id).and_then(|it| cx.here.records.people.get(it));
+    match other {
+        Some(person) => refuse!("memory-of-another-person", name = &person.account.name),
+        None => refuse!("memory-unknown", id = id, command = command),
+    }
+}
+
+/// The real server's memories that a playground reads.
+async fn borrowed(cx: &Cx<'_>) -> Result<Vec<Memory>> {
+    let home = match cx.server().is_playground() {
+        true => cx.store().records(cx.server().home()).await?,
+        false => None,
+    };
+    let all = home.iter().flat_map(|home| home.state.memories.iter());
+    Ok(all.filter(|it| it.reach == Reach::Server && it.about.is_none()).cloned().collect())
+}
+
+/// The memory that the `id` option names, as the subject of an edit.
+async fn edited(cx: &Cx<'_>, about: Option<UserId>) -> Result<Subject> {
+    let memory = find(cx, about, &cx.needed("id")?).await?;
+    let subject = Subject::of("text", memory.text).with_any("persona", cx.name_of(memory.persona));
+    Ok(match about {
+        Some(_) => subject.with("everywhere", memory.reach == Reach::Everywhere),
+        None => subject.with("only_here", memory.reach.channel().is_some()),
+    })
 }
 
 impl Change {
@@ -195,8 +229,9 @@ impl Change {
         if reach == Reach::Everywhere && persona.is_some() {
             refuse!("memory-everywhere-persona");
         }
-        let persona = persona.or(before.persona).filter(|_| reach != Reach::Everywhere);
-        let text = cx.template(typed, None, &before.text).await?;
+        let kept = before.persona.filter(|_| self.persona.is_none());
+        let persona = persona.or(kept).filter(|_| reach != Reach::Everywhere);
+        let text = cx.template(typed, None).await?;
         let written_at = if text == before.text { before.written_at } else { Some(cx.now()) };
 
         let is_secret = before.is_secret && about.is_none();
@@ -255,10 +290,13 @@ pub(crate) async fn remove(cx: &Cx<'_>, memory: Memory) -> Outcome {
 async fn list(cx: &Cx<'_>, about: Option<UserId>, persona: Option<&str>) -> Outcome {
     let persona = cx.persona_scope(persona)?;
     let memories = visible(cx.engine, &cx.here, cx.caller, about).await?;
-    let lines = memories
+    let borrowed = if about.is_none() { borrowed(cx).await? } else { Vec::new() };
+    let is_wanted = |it: &&Memory| persona.is_none_or(|id| it.is_for(id));
+    let borrowed = borrowed
         .iter()
-        .filter(|it| persona.is_none_or(|id| it.is_for(id)))
-        .map(|it| line_of(cx, it));
+        .filter(is_wanted)
+        .map(|it| cx.say(phrase!("memory-borrowed", line = line_of(cx, it))));
+    let lines = borrowed.chain(memories.iter().filter(is_wanted).map(|it| line_of(cx, it)));
     match about {
         None => cx.list(phrase!("memories-heading"), lines, phrase!("memories-empty")),
         Some(_) => {
@@ -318,6 +356,10 @@ impl Run for AddServer {
 }
 
 impl Run for EditServer {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        edited(cx, None).await
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let Self { id, text, persona, only_here } = self;
         Change { about: None, id: Some(id), text, persona, reach: server_reach(cx, only_here)? }
@@ -327,6 +369,10 @@ impl Run for EditServer {
 }
 
 impl Run for RemoveServer {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::removal(Some(find(cx, None, &cx.needed("id")?).await?.text)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         remove(cx, find(cx, None, &self.id).await?).await
     }
@@ -339,6 +385,8 @@ impl Run for ListServer {
 }
 
 impl Run for AddPersonal {
+    const NEEDS: &'static [Need] = &[Need::Gate(Capability::Personalization)];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (Self { text, persona, everywhere }, about) = (self, Some(cx.caller.account.id));
         Change { about, id: None, text, persona, reach: personal_reach(everywhere) }.apply(cx).await
@@ -346,6 +394,10 @@ impl Run for AddPersonal {
 }
 
 impl Run for EditPersonal {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        edited(cx, Some(cx.caller.account.id)).await
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (Self { id, text, persona, everywhere }, about) = (self, Some(cx.caller.account.id));
         Change { about, id: Some(id), text, persona, reach: personal_reach(everywhere) }
@@ -355,6 +407,11 @@ impl Run for EditPersonal {
 }
 
 impl Run for RemovePersonal {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let memory = find(cx, Some(cx.caller.account.id), &cx.needed("id")?).await?;
+        Ok(Subject::removal(Some(memory.text)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         remove(cx, find(cx, Some(cx.caller.account.id), &self.id).await?).await
     }

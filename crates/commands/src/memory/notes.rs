@@ -12,15 +12,15 @@ use crate::prelude::*;
 const MAX_LISTED: usize = 25;
 
 command! {
-    "memory notes list", Anyone, Local, List {
+    "memory notes list", Anyone, Reading, List {
         about: Option<Account> = user(),
         search: Option<String> = text(200),
     }
     "memory notes edit", Anyone, Local, Edit {
-        id: String = suggested(Topic::Note),
-        text: Option<String> = text(limits::TAKEN_NOTE_CHARS),
+        #[Target] id: String = suggested(Topic::Note),
+        #[Asked] text: Option<String> = text(limits::TAKEN_NOTE_CHARS),
     }
-    "memory notes remove", Anyone, Local, Remove { id: String = suggested(Topic::Note) }
+    "memory notes remove", Anyone, Local, Remove { #[Target] id: String = suggested(Topic::Note) }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -123,6 +123,11 @@ async fn changeable(cx: &Cx<'_>, hearing: &Hearing<'_>, typed: &str) -> Result<N
     }
 }
 
+async fn given_text(cx: &Cx<'_>) -> Result<String> {
+    let hearing = Hearing::of(cx.engine, &cx.here).await?;
+    Ok(changeable(cx, &hearing, &cx.needed("id")?).await?.text)
+}
+
 async fn strike(cx: &Cx<'_>, note: &Note, correction: Option<&Note>) -> Result<()> {
     let mut tx = cx.write().await?;
     if !tx.strike_note(note, correction).await? {
@@ -144,6 +149,10 @@ async fn still_told(cx: &Cx<'_>, note: &Note) -> Result<Option<Phrase>> {
 }
 
 impl Run for Edit {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("text", given_text(cx).await?))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let hearing = Hearing::of(cx.engine, &cx.here).await?;
         let note = changeable(cx, &hearing, &self.id).await?;
@@ -151,7 +160,7 @@ impl Run for Edit {
             // Personas read a correction, so it is no way around a mute or a block.
             cx.check_may_address(&cx.here.records.setup.main_persona())?;
         }
-        let text = text::one_line(&cx.text(self.text, &note.text)?);
+        let text = text::one_line(&cx.text(self.text)?);
         if text == note.text {
             return cx.done(phrase!("noted-unchanged", id = note.id));
         }
@@ -166,6 +175,10 @@ impl Run for Edit {
 }
 
 impl Run for Remove {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::removal(Some(given_text(cx).await?)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let hearing = Hearing::of(cx.engine, &cx.here).await?;
         let note = changeable(cx, &hearing, &self.id).await?;

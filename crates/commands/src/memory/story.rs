@@ -7,14 +7,14 @@ use tabane_store::notes::StandingNotes;
 
 use super::hearing::{Hearing, days_of};
 use super::notes;
+use crate::Result;
 use crate::prelude::*;
-use crate::{Result, Value};
 
 command! {
-    "memory story view", Anyone, Local, View {}
+    "memory story view", Anyone, Reading, View {}
     "memory story edit", Manager, Local, Edit {
-        chapter: Option<String> = suggested(Topic::Chapter),
-        text: Option<String> = text(limits::CHAPTER_CHARS),
+        #[Target] chapter: Option<String> = suggested(Topic::Chapter),
+        #[Asked] text: Option<String> = text(limits::CHAPTER_CHARS),
     }
 }
 
@@ -89,32 +89,26 @@ impl Run for View {
     }
 }
 
-impl Edit {
-    /// The named chapter, which may be part of a condensed one, or else the latest.
-    async fn chapter(&self, cx: &Cx<'_>) -> Result<Chapter> {
-        let hearing = hearing(cx).await?;
-        let Some(typed) = self.chapter.as_deref().filter(|typed| !typed.is_empty()) else {
-            return Ok(hearing.story().await?.pop().ok_or_else(|| no_chapter(cx))?);
-        };
-        let (id, scope) = (ChapterId(cx.id(typed)?), hearing.story_scope());
-        let is_here = |it: &Chapter| it.channel == cx.here.channel.id && scope.admits_chapter(it);
-        Ok(cx
-            .store()
-            .chapter(id)
-            .await?
-            .filter(is_here)
-            .ok_or(phrase!("story-unknown", id = id))?)
-    }
+/// The named chapter, which may be part of a condensed one, or else the latest.
+async fn chapter(cx: &Cx<'_>, typed: Option<String>) -> Result<Chapter> {
+    let hearing = hearing(cx).await?;
+    let Some(typed) = typed.as_deref().filter(|typed| !typed.is_empty()) else {
+        return Ok(hearing.story().await?.pop().ok_or_else(|| no_chapter(cx))?);
+    };
+    let (id, scope) = (ChapterId(cx.id(typed)?), hearing.story_scope());
+    let is_here = |it: &Chapter| it.channel == cx.here.channel.id && scope.admits_chapter(it);
+    Ok(cx.store().chapter(id).await?.filter(is_here).ok_or(phrase!("story-unknown", id = id))?)
 }
 
 impl Run for Edit {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let chapter = chapter(cx, cx.given("chapter")).await?;
+        Ok(Subject::of("text", chapter.text).at("chapter", chapter.id))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let chapter = self.chapter(cx).await?;
-        // The form names its chapter, since another may be the latest by the time it is sent.
-        let mut values = cx.values.clone();
-        values.insert("chapter".to_owned(), Value::Text(chapter.id.to_string()));
-        let text = Cx { values, here: cx.here.clone(), subject: cx.subject.clone(), ..*cx }
-            .text(self.text, &chapter.text)?;
+        let chapter = chapter(cx, self.chapter).await?;
+        let text = cx.text(self.text)?;
         let mut tx = cx.write().await?;
         if !tx.edit_chapter(&chapter, &text).await? {
             refuse!("story-changed", id = chapter.id);

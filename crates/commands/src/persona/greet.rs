@@ -13,12 +13,14 @@ pub(crate) fn commands() -> Vec<Command> {
 
 command! {
     "persona greet", Anyone, Local, Greet {
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
         number: Option<usize> = integer(1, 1000),
     }
 }
 
 impl Run for Greet {
+    const NEEDS: &'static [Need] = &[Need::Access];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.speaker(self.persona.as_deref())?;
         let (name, count, number) =

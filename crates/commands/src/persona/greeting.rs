@@ -4,19 +4,20 @@ use tabane_domain::Persona;
 
 use super::lists::check_room;
 use super::view::changed;
+use crate::Result;
 use crate::prelude::*;
 
 const MAX_NUMBER: i64 = limits::GREETINGS as i64 + 1;
 
 command! {
     "persona greeting set", Manager, Home, SetGreeting {
-        text: Option<String> = text(limits::SAMPLE_CHARS),
-        persona: Option<String> = persona(),
-        number: Option<usize> = integer(1, MAX_NUMBER),
+        #[Asked] text: Option<String> = text(limits::SAMPLE_CHARS),
+        #[Selected] persona: Option<String> = persona(),
+        #[Target] number: Option<usize> = integer(1, MAX_NUMBER),
     }
     "persona greeting remove", Manager, Home, RemoveGreeting {
-        persona: Option<String> = persona(),
-        number: Option<usize> = integer(1, MAX_NUMBER),
+        #[Selected] persona: Option<String> = persona(),
+        #[Target] number: Option<usize> = integer(1, MAX_NUMBER),
     }
 }
 
@@ -30,13 +31,17 @@ fn unknown(persona: &Persona, number: usize) -> Phrase {
 }
 
 impl Run for SetGreeting {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let (persona, number) = (cx.given_persona()?, cx.given::<usize>("number").unwrap_or(1));
+        Ok(Subject::default().with_any("text", persona.greetings.get(number - 1)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, number) = (cx.persona(self.persona.as_deref())?, self.number.unwrap_or(1));
         if number > persona.greetings.len() + 1 {
             return Err(unknown(&persona, number).into());
         }
-        let current = persona.greetings.get(number - 1).map_or("", String::as_str);
-        let greeting = cx.template(self.text, None, current).await?;
+        let greeting = cx.template(self.text, None).await?;
         let saved = cx.change_persona(persona.id, |it| {
             if let Some(old) = it.greetings.get_mut(number - 1) {
                 *old = greeting;
@@ -52,6 +57,12 @@ impl Run for SetGreeting {
 }
 
 impl Run for RemoveGreeting {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let (persona, number) = (cx.given_persona()?, cx.given::<usize>("number").unwrap_or(1));
+        let greeting = persona.greetings.get(number - 1).ok_or(unknown(&persona, number))?;
+        Ok(Subject::removal(Some(greeting)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, number) = (cx.persona(self.persona.as_deref())?, self.number.unwrap_or(1));
         let former = cx.change_persona(persona.id, |it| match number <= it.greetings.len() {

@@ -19,7 +19,9 @@ command! {
         persona: Option<String> = persona(),
         recursive: Option<bool> = flag(),
     }
-    "persona export", Manager, Local, ExportPersona { name: Option<String> = persona() }
+    "persona export", Manager, Reading, ExportPersona {
+        #[Selected] name: Option<String> = persona(),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {

@@ -9,34 +9,34 @@ use crate::prelude::*;
 
 command! {
     "persona attribute add", Manager, Home, AddAttribute {
-        text: Option<String> = text(limits::PROMPT_CHARS),
-        persona: Option<String> = persona(),
+        #[Asked] text: Option<String> = text(limits::PROMPT_CHARS),
+        #[Selected] persona: Option<String> = persona(),
         file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
     }
     "persona attribute edit", Manager, Home, EditAttribute {
-        id: String = suggested(Topic::Attribute),
-        text: Option<String> = text(limits::PROMPT_CHARS),
-        persona: Option<String> = persona(),
+        #[Target] id: String = suggested(Topic::Attribute),
+        #[Asked] text: Option<String> = text(limits::PROMPT_CHARS),
+        #[Selected] persona: Option<String> = persona(),
         file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
     }
     "persona attribute remove", Manager, Home, RemoveAttribute {
-        id: String = suggested(Topic::Attribute),
-        persona: Option<String> = persona(),
+        #[Target] id: String = suggested(Topic::Attribute),
+        #[Selected] persona: Option<String> = persona(),
     }
     "persona sample-dialogue add", Manager, Home, AddSample {
         user_says: Option<String> = text(limits::SAMPLE_CHARS),
-        bot_says: Option<String> = text(limits::SAMPLE_CHARS),
-        persona: Option<String> = persona(),
+        #[Asked] bot_says: Option<String> = text(limits::SAMPLE_CHARS),
+        #[Selected] persona: Option<String> = persona(),
     }
     "persona sample-dialogue edit", Manager, Home, EditSample {
-        id: String = suggested(Topic::Sample),
+        #[Target] id: String = suggested(Topic::Sample),
         user_says: Option<String> = text(limits::SAMPLE_CHARS),
-        bot_says: Option<String> = text(limits::SAMPLE_CHARS),
-        persona: Option<String> = persona(),
+        #[Asked] bot_says: Option<String> = text(limits::SAMPLE_CHARS),
+        #[Selected] persona: Option<String> = persona(),
     }
     "persona sample-dialogue remove", Manager, Home, RemoveSample {
-        id: String = suggested(Topic::Sample),
-        persona: Option<String> = persona(),
+        #[Target] id: String = suggested(Topic::Sample),
+        #[Selected] persona: Option<String> = persona(),
     }
 }
 
@@ -59,6 +59,12 @@ fn position<T>(list: &[Numbered<T>], id: i64, persona: &str) -> Result<usize> {
     ))?)
 }
 
+/// The item that the options name.
+fn given_item<T: Clone>(cx: &Cx, list: fn(&Persona) -> &[Numbered<T>]) -> Result<T> {
+    let (persona, id) = (cx.given_persona()?, cx.id(&cx.needed("id")?)?);
+    Ok(list(&persona)[position(list(&persona), id, &persona.name)?].value.clone())
+}
+
 pub(super) fn check_room(length: usize, limit: usize, persona: &str, command: &str) -> Result<()> {
     if length >= limit {
         refuse!("persona-list-full", name = persona, limit = limit, command = command);
@@ -77,7 +83,7 @@ fn saved(cx: &Cx, persona: &Persona, id: impl ToString) -> Outcome {
 impl Run for AddAttribute {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona(self.persona.as_deref())?;
-        let attribute = cx.template(self.text, self.file, "").await?;
+        let attribute = cx.template(self.text, self.file).await?;
         let id = cx.change_persona(persona.id, |it| {
             check_room(
                 it.attributes.len(),
@@ -85,17 +91,20 @@ impl Run for AddAttribute {
                 &it.name,
                 "persona attribute remove",
             )?;
-            Ok(Numbered::push(&mut it.attributes, attribute))
+            Ok(it.add_attribute(attribute))
         });
         saved(cx, &persona, id.await?)
     }
 }
 
 impl Run for EditAttribute {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("text", given_item(cx, |it| &it.attributes)?))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, id) = (cx.persona(self.persona.as_deref())?, cx.id(&self.id)?);
-        let current = &persona.attributes[position(&persona.attributes, id, &persona.name)?].value;
-        let attribute = cx.template(self.text, self.file, current).await?;
+        let attribute = cx.template(self.text, self.file).await?;
         cx.change_persona(persona.id, |it| {
             position(&it.attributes, id, &it.name).map(|at| it.attributes[at].value = attribute)
         })
@@ -105,21 +114,24 @@ impl Run for EditAttribute {
 }
 
 impl Run for RemoveAttribute {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::removal(Some(given_item(cx, |it| &it.attributes)?)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, id) = (cx.persona(self.persona.as_deref())?, cx.id(&self.id)?);
         let former = cx.change_persona(persona.id, |it| {
-            position(&it.attributes, id, &it.name).map(|at| it.attributes.remove(at))
+            position(&it.attributes, id, &it.name).map(|at| it.remove_attribute(at))
         });
         cx.done_with_copy(
             phrase!("item-removed", id = id.to_string(), name = &persona.name),
-            Some(former.await?.value),
+            Some(former.await?),
         )
     }
 }
 
 /// What was typed over what there is, or a form while the persona's side is missing.
 fn sample(
-    cx: &Cx,
     user_says: Option<String>,
     bot_says: Option<String>,
     current: &Sample,
@@ -130,10 +142,7 @@ fn sample(
         bot_says: bot_says.unwrap_or_else(|| current.bot_says.clone()),
     };
     if is_untouched || sample.bot_says.is_empty() {
-        return Err(cx.form(&[
-            ("user_says", &sample.user_says, Need::Optional),
-            ("bot_says", &sample.bot_says, Need::Required),
-        ]));
+        return Err(Halt::Ask(&["user_says", "bot_says"]));
     }
     template::check(&sample.user_says).and(template::check(&sample.bot_says))?;
     Ok(sample)
@@ -142,7 +151,7 @@ fn sample(
 impl Run for AddSample {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona(self.persona.as_deref())?;
-        let sample = sample(cx, self.user_says, self.bot_says, &Sample::default())?;
+        let sample = sample(self.user_says, self.bot_says, &Sample::default())?;
         let id = cx.change_persona(persona.id, |it| {
             check_room(
                 it.samples.len(),
@@ -150,17 +159,22 @@ impl Run for AddSample {
                 &it.name,
                 "persona sample-dialogue remove",
             )?;
-            Ok(Numbered::push(&mut it.samples, sample))
+            Ok(it.add_sample(sample))
         });
         saved(cx, &persona, id.await?)
     }
 }
 
 impl Run for EditSample {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let Sample { user_says, bot_says } = given_item(cx, |it| &it.samples)?;
+        Ok(Subject::of("user_says", user_says).with("bot_says", bot_says))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, id) = (cx.persona(self.persona.as_deref())?, cx.id(&self.id)?);
         let current = &persona.samples[position(&persona.samples, id, &persona.name)?].value;
-        let sample = sample(cx, self.user_says, self.bot_says, current)?;
+        let sample = sample(self.user_says, self.bot_says, current)?;
         cx.change_persona(persona.id, |it| {
             position(&it.samples, id, &it.name).map(|at| it.samples[at].value = sample)
         })
@@ -170,12 +184,17 @@ impl Run for EditSample {
 }
 
 impl Run for RemoveSample {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let Sample { user_says, bot_says } = given_item(cx, |it| &it.samples)?;
+        Ok(Subject::removal(Some(format!("{user_says}\n{bot_says}").trim())))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, id) = (cx.persona(self.persona.as_deref())?, cx.id(&self.id)?);
         let former = cx.change_persona(persona.id, |it| {
-            position(&it.samples, id, &it.name).map(|at| it.samples.remove(at))
+            position(&it.samples, id, &it.name).map(|at| it.remove_sample(at))
         });
-        let Sample { user_says, bot_says } = former.await?.value;
+        let Sample { user_says, bot_says } = former.await?;
         cx.done_with_copy(
             phrase!("item-removed", id = id.to_string(), name = &persona.name),
             Some(format!("{user_says}\n{bot_says}")),

@@ -35,14 +35,14 @@ command! {
         avatar: Option<Upload> = file(limits::IMAGE_BYTES),
     }
     "persona edit", Manager, Home, Edit {
-        name: String = persona(),
-        new_name: Option<String> = text(limits::NAME_CHARS),
+        #[Selected] name: String = persona(),
+        #[Asked] new_name: Option<String> = text(limits::NAME_CHARS),
         triggers: Option<String> = text(TRIGGER_LIST_CHARS),
         avatar: Option<Upload> = file(limits::IMAGE_BYTES),
     }
-    "persona remove", Manager, Home, Remove { name: String = persona() }
-    "persona list", Anyone, Local, List {}
-    "persona main", Manager, Home, MakeMain { persona: String = persona() }
+    "persona remove", Manager, Home, Remove { #[Selected] name: String = persona() }
+    "persona list", Anyone, Reading, List {}
+    "persona main", Manager, Home, MakeMain { #[Selected] persona: String = persona() }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -171,13 +171,15 @@ impl Run for Create {
 }
 
 impl Run for Edit {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let persona = cx.persona(Some(&cx.needed("name")?))?;
+        Ok(Subject::of("new_name", &persona.name).with("triggers", persona.triggers.join(", ")))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let before = cx.persona(Some(&self.name))?;
         if self.new_name.is_none() && self.triggers.is_none() && self.avatar.is_none() {
-            return Err(cx.form(&[
-                ("new_name", &before.name, Need::Required),
-                ("triggers", &before.triggers.join(", "), Need::Optional),
-            ]));
+            return Err(Halt::Ask(&["new_name", "triggers"]));
         }
         let name = self.new_name.as_deref().map(text::one_line).filter(|name| *name != before.name);
         if let Some(warning) = name.as_ref().and_then(|name| warn_of_barred_name(cx, name)) {

@@ -2,17 +2,22 @@
 
 use tabane_domain::{Memory, MemoryId, Reach};
 
+use crate::Result;
 use crate::memory::memories::{self, line_of};
 use crate::prelude::*;
 
 command! {
     "persona secret add", Manager, Local, Add {
-        text: Option<String> = text(limits::MEMORY_CHARS),
-        persona: Option<String> = persona(),
+        #[Asked] text: Option<String> = text(limits::MEMORY_CHARS),
+        #[Selected] persona: Option<String> = persona(),
         only_here: Option<bool> = flag(),
     }
-    "persona secret list", Manager, Local, List { persona: Option<String> = persona() }
-    "persona secret remove", Manager, Local, Remove { id: String = suggested(Topic::Secret) }
+    "persona secret list", Manager, Reading, List {
+        #[Selected] persona: Option<String> = persona(),
+    }
+    "persona secret remove", Manager, Local, Remove {
+        #[Target] id: String = suggested(Topic::Secret),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -23,7 +28,7 @@ impl Run for Add {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona(self.persona.as_deref())?;
         let reach = if self.only_here == Some(true) { cx.reach_here()? } else { Reach::Server };
-        let text = cx.template(self.text, None, "").await?;
+        let text = cx.template(self.text, None).await?;
         let also_about = memories::members_named_in(&cx.here, &text);
         let people = also_about.iter().filter_map(|&user| cx.here.records.people.get(user));
         let names: Vec<_> = people.map(|person| person.account.name.as_str()).collect();
@@ -61,15 +66,19 @@ impl Run for List {
     }
 }
 
+async fn find(cx: &Cx<'_>, typed: &str) -> Result<Memory> {
+    let id = MemoryId(cx.id(typed)?);
+    let secrets = memories::secrets(cx.engine, &cx.here, cx.caller.account.id).await?;
+    let secret = secrets.into_iter().find(|it| it.id == id);
+    Ok(secret.ok_or(phrase!("memory-unknown", id = id, command = "persona secret list"))?)
+}
+
 impl Run for Remove {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::removal(Some(find(cx, &cx.needed("id")?).await?.text)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
-        let id = MemoryId(cx.id(&self.id)?);
-        let secrets = memories::secrets(cx.engine, &cx.here, cx.caller.account.id).await?;
-        let secret = secrets.into_iter().find(|it| it.id == id);
-        memories::remove(
-            cx,
-            secret.ok_or(phrase!("memory-unknown", id = id, command = "persona secret list"))?,
-        )
-        .await
+        memories::remove(cx, find(cx, &self.id).await?).await
     }
 }

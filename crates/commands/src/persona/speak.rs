@@ -7,7 +7,7 @@ use crate::Result;
 use crate::prelude::*;
 
 command! {
-    "persona speak", Anyone, Local, Speak { persona: Option<String> = persona() }
+    "persona speak", Anyone, Local, Speak { #[Selected] persona: Option<String> = persona() }
     "tool continue", Anyone, Local, Continue {}
 }
 
@@ -16,6 +16,8 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Speak {
+    const NEEDS: &'static [Need] = &[Need::Access];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, channels) = (cx.speaker(self.persona.as_deref())?, cx.engine.channels());
         cx.check_may_address(&persona)?;
@@ -27,6 +29,8 @@ impl Run for Speak {
 }
 
 impl Run for Continue {
+    const NEEDS: &'static [Need] = &[Need::Access];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let window = cx.engine.channels().window(cx.here.at()).await?;
         let refreshed_at = cx.here.records.state.refreshed_at(cx.here.channel.id);

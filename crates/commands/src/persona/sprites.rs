@@ -15,17 +15,17 @@ command! {
         name: String = text(SPRITE_NAME_CHARS),
         image: Upload = file(limits::IMAGE_BYTES),
         usage: Option<String> = text(USAGE_CHARS),
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
     }
     "persona sprites edit", Manager, Home, EditSprite {
-        name: String = suggested(Topic::Sprite),
+        #[Target] name: String = suggested(Topic::Sprite),
         image: Option<Upload> = file(limits::IMAGE_BYTES),
         usage: Option<String> = text(USAGE_CHARS),
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
     }
     "persona sprites remove", Manager, Home, RemoveSprite {
-        name: String = suggested(Topic::Sprite),
-        persona: Option<String> = persona(),
+        #[Target] name: String = suggested(Topic::Sprite),
+        #[Selected] persona: Option<String> = persona(),
     }
 }
 
@@ -37,6 +37,11 @@ fn sprite_position(persona: &Persona, name: &str) -> Result<usize> {
     let position =
         persona.sprites.iter().position(|sprite| text::key(&sprite.name) == text::key(name));
     Ok(position.ok_or(phrase!("sprite-unknown", sprite = name, name = &persona.name))?)
+}
+
+fn given_sprite(cx: &Cx) -> Result<Sprite> {
+    let persona = cx.given_persona()?;
+    Ok(persona.sprites[sprite_position(&persona, &cx.needed("name")?)?].clone())
 }
 
 impl Run for AddSprite {
@@ -65,15 +70,15 @@ impl Run for AddSprite {
 }
 
 impl Run for EditSprite {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::default().with_any("usage", given_sprite(cx)?.usage))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona(self.persona.as_deref())?;
         let current = &persona.sprites[sprite_position(&persona, &self.name)?];
         if self.image.is_none() && self.usage.is_none() {
-            return Err(cx.form(&[(
-                "usage",
-                current.usage.as_deref().unwrap_or_default(),
-                Need::Optional,
-            )]));
+            return Err(Halt::Ask(&["usage"]));
         }
         self.usage.as_deref().map(template::check).transpose()?;
         let image = cx.optional_image(self.image).await?;
@@ -93,6 +98,11 @@ impl Run for EditSprite {
 }
 
 impl Run for RemoveSprite {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let Sprite { name, usage, .. } = given_sprite(cx)?;
+        Ok(Subject::removal(Some(format!("{name}\n{}", usage.unwrap_or_default()).trim())))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona(self.persona.as_deref())?;
         let former = cx.change_persona(persona.id, |it| {

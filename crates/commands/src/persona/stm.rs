@@ -6,10 +6,10 @@ use crate::Result;
 use crate::prelude::*;
 
 command! {
-    "persona stm view", Anyone, Local, View { persona: Option<String> = persona() }
+    "persona stm view", Anyone, Reading, View { #[Selected] persona: Option<String> = persona() }
     "persona stm edit", Manager, Local, Edit {
-        text: Option<String> = text(limits::SUMMARY_CHARS),
-        persona: Option<String> = persona(),
+        #[Asked] text: Option<String> = text(limits::SUMMARY_CHARS),
+        #[Selected] persona: Option<String> = persona(),
     }
 }
 
@@ -41,10 +41,17 @@ impl Run for View {
 }
 
 impl Run for Edit {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let persona = cx.persona_or_lead(cx.given::<String>("persona").as_deref())?;
+        Ok(Subject::default().with_any("text", summary_here(cx, persona.id).await?))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona_or_lead(self.persona.as_deref())?;
-        let summary =
-            cx.text(self.text, &summary_here(cx, persona.id).await?.unwrap_or_default())?;
+        if cx.here.hides_past() {
+            refuse!("channel-hides-past");
+        }
+        let summary = cx.text(self.text)?;
         let channel = cx.here.channel.id;
         let summarised_at =
             cx.caller.moment.max(cx.here.records.state.refreshed_at(channel).next());

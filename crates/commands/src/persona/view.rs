@@ -11,8 +11,8 @@ const ITEMS_PER_PAGE: usize = 10;
 const ITEM_CHARS: usize = 140;
 
 command! {
-    "persona view", Anyone, Local, View { persona: Option<String> = persona() }
-    "persona view list", Manager, Local, ViewList {
+    "persona view", Anyone, Reading, View { #[Selected] persona: Option<String> = persona() }
+    "persona view list", Manager, Reading, ViewList {
         persona: String = persona(),
         part: String = choice::<Part>(),
         page: Option<usize> = integer(0, 1_000),

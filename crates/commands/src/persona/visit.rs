@@ -9,7 +9,7 @@ use crate::prelude::*;
 
 command! {
     "persona visit", Anyone, Personal, Visit {
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
         end: Option<bool> = flag(),
     }
 }

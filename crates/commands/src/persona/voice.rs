@@ -1,8 +1,9 @@
 //! `/persona voice`: how a persona sounds in voice messages.
 
-use tabane_domain::text;
+use tabane_domain::{Capability, text};
 use tabane_llm::Voice;
 
+use crate::Result;
 use crate::prelude::*;
 
 const DEFAULT: [&str; 2] = ["default", "既定"];
@@ -10,7 +11,7 @@ const DEFAULT: [&str; 2] = ["default", "既定"];
 command! {
     "persona voice", Manager, Home, SetVoice {
         voice: Option<String> = text(limits::NAME_CHARS),
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
     }
 }
 
@@ -19,6 +20,12 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for SetVoice {
+    const NEEDS: &'static [Need] = &[Need::Gate(Capability::VoiceMessages)];
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::default().with_any("voice", cx.given_persona()?.voice.as_ref()))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let persona = cx.persona(self.persona.as_deref())?;
         let name = &persona.name;

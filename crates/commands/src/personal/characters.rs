@@ -3,20 +3,21 @@
 use tabane_domain::{Capability, ChannelId, Character, Characters, text};
 use tabane_prompt::{plain_name, template};
 
+use crate::Result;
 use crate::prelude::*;
 
 const LISTED_CHARS: usize = 120;
 
 command! {
     "personal character set", Anyone, Personal, Set {
-        name: String = text(limits::CHARACTER_NAME_CHARS),
+        #[Target] name: String = text(limits::CHARACTER_NAME_CHARS),
         description: Option<String> = text(limits::CHARACTER_CHARS),
-        channel: Option<ChannelId> = channel(),
+        #[Target] channel: Option<ChannelId> = channel(),
         proxy: Option<bool> = flag(),
     }
     "personal character remove", Anyone, Personal, Remove {
-        name: Option<String> = suggested(Topic::Character),
-        channel: Option<ChannelId> = channel(),
+        #[Target] name: Option<String> = suggested(Topic::Character),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
     "personal character list", Anyone, Personal, List {}
 }
@@ -37,6 +38,14 @@ fn place(cx: &Cx, channel: Option<ChannelId>) -> Phrase {
 }
 
 impl Run for Set {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let (name, channel) = (text::key(&cx.needed("name")?), cx.given("channel"));
+        let known = own(cx).iter().find(|it| it.channel == channel && text::key(&it.name) == name);
+        Ok(Subject::of("proxy", known.is_some_and(|it| !it.is_played))
+            .with_any("description", known.and_then(|it| it.description.as_ref()))
+            .set_whole())
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (player, name, channel) =
             (cx.caller.account.id, text::one_line(&self.name), self.channel);
@@ -81,8 +90,8 @@ impl Run for Set {
     }
 }
 
-impl Run for Remove {
-    async fn run(self, cx: &Cx<'_>) -> Outcome {
+impl Remove {
+    fn character(&self, cx: &Cx) -> Result<Character> {
         let player = cx.caller.account.id;
         let is_meant = |it: &&Character| {
             self.channel.is_none_or(|channel| it.channel == Some(channel))
@@ -94,8 +103,20 @@ impl Run for Remove {
         // Those that hold here come first, whether or not personalization is on.
         let here = Characters::new(&cx.here.records.people, &cx.here.channel, &Default::default());
         let elsewhere = own(cx).iter().filter(|_| self.name.is_some() || self.channel.is_some());
-        let character =
-            here.of(player).chain(elsewhere).find(is_meant).ok_or(phrase!("character-unknown"))?;
+        let character = here.of(player).chain(elsewhere).find(is_meant).cloned();
+        Ok(character.ok_or(phrase!("character-unknown"))?)
+    }
+}
+
+impl Run for Remove {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let Character { name, description, .. } =
+            Self { name: cx.given("name"), channel: cx.given("channel") }.character(cx)?;
+        Ok(Subject::removal(Some(format!("{name}\n{}", description.unwrap_or_default()).trim())))
+    }
+
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (player, character) = (cx.caller.account.id, &self.character(cx)?);
         let mut tx = cx.write().await?;
         tx.remove_character(cx.server(), character).await?;
         cx.engine.turn_log().withdraw(&mut tx, player, &[]).await?;

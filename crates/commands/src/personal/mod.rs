@@ -10,6 +10,7 @@ mod timing;
 use tabane_domain::{Capability, Person, text};
 use tabane_store::Visibility;
 
+use crate::Result;
 use crate::prelude::*;
 
 command! {
@@ -39,14 +40,18 @@ fn own_commands() -> Vec<Command> {
 }
 
 impl Run for Nickname {
+    const NEEDS: &'static [Need] = &[Need::Gate(Capability::Personalization)];
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let person = cx.here.records.people.get(cx.caller.account.id).cloned().unwrap_or_default();
+        Ok(Subject::of("aliases", person.aliases.join(", ")).with_any("name", person.nickname))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let account = cx.caller.account.clone();
         let before = cx.here.records.people.get(account.id).cloned().unwrap_or_default();
         if self.name.is_none() && self.aliases.is_none() {
-            let (name, aliases) = (before.nickname.unwrap_or_default(), before.aliases.join(", "));
-            return Err(
-                cx.form(&[("name", &name, Need::Optional), ("aliases", &aliases, Need::Optional)])
-            );
+            return Err(Halt::Ask(&["name", "aliases"]));
         }
         let nickname = self
             .name
@@ -72,6 +77,11 @@ impl Run for Nickname {
 }
 
 impl Run for Privacy {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let user = cx.caller.account.id;
+        Ok(Subject::of("hidden", cx.store().privacy_choices([user], &[]).await?.is_hidden(user)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let user = cx.caller.account.id;
         let mut tx = cx.write().await?;

@@ -2,6 +2,7 @@
 
 use tabane_domain::{Initiative, InitiativeLevel, WakingHours, Zone, text};
 
+use crate::Result;
 use crate::prelude::*;
 use crate::server::initiative;
 
@@ -18,6 +19,11 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for SetZone {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let own = cx.store().agenda(cx.server(), cx.caller.account.id).await?.zone;
+        Ok(Subject::of("zone", own.as_ref().map_or(NO_ZONE[0], |it| it.name())))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let user = cx.caller.account.id;
         let agenda = cx.store().agenda(cx.server(), user).await?;
@@ -46,6 +52,18 @@ impl Run for SetZone {
 }
 
 impl Run for AllowInitiative {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let user = cx.caller.account.id;
+        let is_on = match cx.here.server.is_dm {
+            true => cx
+                .channel_settings(&cx.here.channel)
+                .initiative
+                .is_some_and(|it| it.level != InitiativeLevel::Off),
+            false => cx.store().privacy_choices([user], &[]).await?.allows_initiative(user),
+        };
+        Ok(Subject::of("enabled", is_on))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if cx.here.server.is_dm {
             return in_dm(cx, self.enabled).await;

@@ -4,8 +4,8 @@ use tabane_domain::markup::literal;
 use tabane_domain::{Capability, ChannelRef, Persona, ReminderId, text};
 use tabane_schedule::{Reminder, TYPED_CHARS, Unclear};
 
-use crate::Value;
 use crate::prelude::*;
+use crate::{Result, Value};
 
 const LISTED_CHARS: usize = 200;
 
@@ -14,10 +14,12 @@ command! {
         text: String = text(limits::REMINDER_CHARS),
         when: String = text(TYPED_CHARS),
         repeat: Option<String> = text(TYPED_CHARS),
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
     }
     "reminder list", Anyone, Personal, List {}
-    "reminder remove", Anyone, Personal, Remove { id: String = suggested(Topic::Reminder) }
+    "reminder remove", Anyone, Personal, Remove {
+        #[Target] id: String = suggested(Topic::Reminder),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -35,6 +37,8 @@ pub(crate) struct Wish<'a> {
 }
 
 impl Run for Add {
+    const NEEDS: &'static [Need] = &[Need::Gate(Capability::Reminders), Need::Access];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if let Some(closed) = cx.gate_reminder(Capability::Reminders) {
             return Err(closed.into());
@@ -112,11 +116,22 @@ impl Run for List {
 }
 
 impl Run for Remove {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let own = cx.store().agenda(cx.server(), cx.caller.account.id).await?.reminders;
+        removal(cx, &own, phrase!("reminder-unknown"))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let own = cx.store().agenda(cx.server(), cx.caller.account.id).await?.reminders;
         let removed = remove(cx, &own, &self.id).await?.ok_or(phrase!("reminder-unknown"))?;
         cx.done(phrase!("reminder-removed", line = line(cx, &removed)))
     }
+}
+
+/// The one of these that the `id` option names, as a subject.
+pub(crate) fn removal(cx: &Cx, among: &[Reminder], unknown: Phrase) -> Result<Subject> {
+    let id = ReminderId(cx.id(&cx.needed("id")?)?);
+    Ok(Subject::removal(Some(&among.iter().find(|it| it.id == id).ok_or(unknown)?.text)))
 }
 
 /// Removes the one of these that has the typed id.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use tabane_domain::{RoleAccess, RoleId};
 use tabane_engine::access_line;
 
-use crate::Kind;
 use crate::prelude::*;
+use crate::{Kind, Result};
 
 command! {
     "server access", Manager, Home, SetAccess {
@@ -21,6 +21,8 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for SetAccess {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         // Discord lists @everyone, whose id is the server's, among no member's roles.
         let role = self.role.filter(|role| role.0 != cx.server().0);
@@ -57,6 +59,12 @@ fn change(access: &mut RoleAccess, mode: &str, role: Option<RoleId>) {
 }
 
 impl Run for SetCooldown {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("seconds", cx.here.settings().cooldown_seconds))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.cooldown_seconds = self.seconds).await?;
         cx.done(phrase!("cooldown-set", seconds = self.seconds))

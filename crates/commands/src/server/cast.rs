@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tabane_domain::{ChannelId, ChannelRef, Persona, text};
+use tabane_domain::{ChannelId, ChannelRef, Persona, PersonaId, text};
 use tabane_engine::{ChannelContext, MAX_HAND_OVERS};
 
 use crate::Result;
@@ -14,7 +14,7 @@ const EVERYONE: [&str; 3] = ["everyone", "all", "全員"];
 command! {
     "server cast", Manager, Local, SetCast {
         personas: Option<String> = text(limits::PERSONAS * (limits::NAME_CHARS + 2)),
-        channel: Option<ChannelId> = channel(),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
 }
 
@@ -23,6 +23,12 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for SetCast {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let cast = cx.channel_settings(cx.given_channel()).cast.unwrap_or_default();
+        let names: Vec<_> = cast.into_iter().filter_map(|id| cx.name_of(Some(id))).collect();
+        Ok(Subject::of("personas", names.join(", ")))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let channel = cx.channel(self.channel);
         if let Some(typed) = self.personas.filter(|it| !it.is_empty()) {
@@ -102,6 +108,15 @@ impl Cx<'_> {
     pub fn speaker_in(&self, there: &ChannelContext, typed: Option<&str>) -> Result<Arc<Persona>> {
         let persona = self.persona_or(typed, there.lead())?;
         check_present(there, &persona).map(|()| persona)
+    }
+
+    /// [`Self::speaker_in`] for a setting, in which a blank leaves it to whoever leads.
+    pub fn chosen_speaker_in(
+        &self,
+        there: &ChannelContext,
+        typed: &str,
+    ) -> Result<Option<PersonaId>> {
+        (!typed.is_empty()).then(|| Ok(self.speaker_in(there, Some(typed))?.id)).transpose()
     }
 
     pub fn check_present(&self, persona: &Persona) -> Result<()> {

@@ -26,6 +26,8 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Initialize {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (server, setup) = (&cx.here.server, &cx.here.records.setup);
         let all = || server.emojis.iter().chain(&server.stickers);

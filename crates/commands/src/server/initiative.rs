@@ -5,6 +5,7 @@ use tabane_domain::{ChannelId, ChannelRef, Initiative, InitiativeLevel, WakingHo
 use tabane_engine::ChannelContext;
 use tabane_store::Job;
 
+use crate::Result;
 use crate::prelude::*;
 
 const INTERESTS_CHARS: usize = 2_000;
@@ -14,7 +15,7 @@ const OWN_INTERESTS: [&str; 2] = ["auto", "自動"];
 command! {
     "server initiative", Manager, Local, SetInitiative {
         level: InitiativeLevel = choice::<InitiativeLevel>(),
-        channel: Option<ChannelId> = channel(),
+        #[Target] channel: Option<ChannelId> = channel(),
         persona: Option<String> = persona(),
         hours: Option<String> = text(30),
         interests: Option<String> = text(INTERESTS_CHARS),
@@ -27,6 +28,15 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for SetInitiative {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let initiative = cx.channel_settings(cx.given_channel()).initiative.unwrap_or_default();
+        let WakingHours { from, to } = cx.here.settings().waking_hours;
+        Ok(Subject::of("level", initiative.level.name())
+            .with_any("persona", cx.name_of(initiative.persona))
+            .with("hours", format!("{from}-{to}"))
+            .with("interests", initiative.interests.join(", ")))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (level, channel) = (self.level, cx.channel(self.channel));
         let hours = self.hours.filter(|it| !it.is_empty());
@@ -52,8 +62,8 @@ impl Run for SetInitiative {
         } else {
             cx.destination(at).await?
         };
-        if let Some(typed) = self.persona.filter(|it| !it.is_empty()) {
-            initiative.persona = Some(cx.speaker_in(&there, Some(&typed))?.id);
+        if let Some(typed) = self.persona {
+            initiative.persona = cx.chosen_speaker_in(&there, &typed)?;
         }
         save(cx, &there, initiative.clone()).await?;
         if let Some(hours) = hours {

@@ -18,6 +18,10 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for SetLanguage {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("language", cx.here.settings().language.map_or("auto", |it| it.name())))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let mut locale = cx.here.locale;
         if let Some(typed) = self.language {

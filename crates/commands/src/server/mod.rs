@@ -18,24 +18,25 @@ use tabane_domain::{
 };
 use tabane_engine::on_or_off;
 
+use crate::Result;
 use crate::prelude::*;
 
 command! {
     "server channel-prompt", Manager, Local, SetChannelPrompt {
-        text: Option<String> = text(limits::PROMPT_CHARS),
+        #[Asked] text: Option<String> = text(limits::PROMPT_CHARS),
         mode: Option<String> = crate::Kind::Choice(&["append", "replace", "remove"]),
-        channel: Option<ChannelId> = channel(),
+        #[Target] channel: Option<ChannelId> = channel(),
         file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
     }
     "server timezone", Manager, Home, SetZone { zone: String = suggested(Topic::Zone) }
     "server channel", Manager, Local, SetMode {
         mode: ChannelMode = choice::<ChannelMode>(),
-        channel: Option<ChannelId> = channel(),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
     "server auto-reply", Manager, Local, SetAutoReply {
         every: u32 = integer(0, 1000),
         persona: Option<String> = persona(),
-        channel: Option<ChannelId> = channel(),
+        #[Target] channel: Option<ChannelId> = channel(),
     }
     "server retention", Manager, Home, SetRetention { days: u32 = integer(0, 3650) }
     "server member-permissions", Manager, Home, SetPermissions {
@@ -44,7 +45,7 @@ command! {
         refresh: Option<bool> = flag(),
     }
     "server mcp", Manager, Home, SwitchMcp {
-        name: String = suggested(Topic::McpServer),
+        #[Target] name: String = suggested(Topic::McpServer),
         enabled: bool = flag(),
     }
 }
@@ -83,6 +84,12 @@ fn own_commands() -> Vec<Command> {
 }
 
 impl Run for SetChannelPrompt {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let prompt = cx.channel_settings(cx.given_channel()).prompt;
+        let (text, replaces) = prompt.map(|it| (it.text, it.replaces)).unwrap_or_default();
+        Ok(Subject::of("text", text).with("mode", if replaces { "replace" } else { "append" }))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let channel = cx.channel(self.channel);
         let current = cx.channel_settings(channel).prompt;
@@ -100,8 +107,7 @@ impl Run for SetChannelPrompt {
             Some(mode) => mode == "replace",
             None => current.as_ref().is_some_and(|prompt| prompt.replaces),
         };
-        let text =
-            cx.template(self.text, self.file, current.as_ref().map_or("", |it| &it.text)).await?;
+        let text = cx.template(self.text, self.file).await?;
         cx.change_channel(channel, |settings| {
             settings.prompt = Some(ChannelPrompt { text, replaces })
         })
@@ -114,6 +120,10 @@ impl Run for SetChannelPrompt {
 }
 
 impl Run for SetZone {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("zone", cx.here.settings().zone.name()))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let zone = Zone::parse(&self.zone)
             .ok_or(phrase!("zone-unknown", zone = text::excerpt(&self.zone, 60)))?;
@@ -125,6 +135,10 @@ impl Run for SetZone {
 }
 
 impl Run for SetMode {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("mode", cx.here.mode(cx.given_channel().id).name()))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let channel = cx.channel(self.channel);
         let at = ChannelRef { server: cx.server(), channel: channel.id };
@@ -152,6 +166,12 @@ impl Run for SetMode {
 }
 
 impl Run for SetAutoReply {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let rule = cx.channel_settings(cx.given_channel()).auto_reply;
+        let (every, persona) = rule.map(|it| (it.every, it.persona)).unwrap_or_default();
+        Ok(Subject::of("every", every).with_any("persona", cx.name_of(persona)).set_whole())
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let channel = cx.channel(self.channel);
         let rule =
@@ -168,16 +188,32 @@ impl Run for SetAutoReply {
 }
 
 impl Run for SetRetention {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("days", cx.here.settings().retention_days))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.retention_days = self.days).await?;
-        cx.store().apply_retention(cx.server(), cx.now()).await?;
-        // What the store holds of each window has changed, or may now.
-        cx.engine.channels().mark_gap(cx.server());
+        // A server and its playground share the setting.
+        for server in [cx.server().home(), cx.server().playground()] {
+            cx.store().apply_retention(server, cx.now()).await?;
+            // What the store holds of each window has changed, or may now.
+            cx.engine.channels().mark_gap(server);
+        }
         cx.done(phrase!("retention-set", days = self.days))
     }
 }
 
 impl Run for SetPermissions {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let it = cx.here.settings();
+        Ok(Subject::of("teach", it.members_teach)
+            .with("condition", it.members_condition)
+            .with("refresh", it.members_refresh))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let now = cx.change_settings(|it| {
             it.members_teach = self.teach.unwrap_or(it.members_teach);
@@ -196,6 +232,12 @@ impl Run for SetPermissions {
 }
 
 impl Run for SwitchMcp {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let name = text::key(&cx.needed("name")?);
+        let is_on = cx.here.settings().mcp_servers.iter().any(|it| text::key(it) == name);
+        Ok(Subject::of("enabled", is_on))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if self.enabled && !cx.engine.services().policy.offers_mcp(&cx.here.server) {
             refuse!("mcp-not-in-open-dms");

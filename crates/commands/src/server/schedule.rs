@@ -4,6 +4,7 @@ use tabane_domain::{ChannelId, ChannelRef};
 use tabane_prompt::template;
 use tabane_schedule::TYPED_CHARS;
 
+use crate::Result;
 use crate::prelude::*;
 use crate::reminder::{self, Wish};
 
@@ -15,8 +16,10 @@ command! {
         channel: Option<ChannelId> = channel(),
         persona: Option<String> = persona(),
     }
-    "server schedule list", Manager, Local, List {}
-    "server schedule remove", Manager, Local, Remove { id: String = suggested(Topic::Schedule) }
+    "server schedule list", Manager, Reading, List {}
+    "server schedule remove", Manager, Local, Remove {
+        #[Target] id: String = suggested(Topic::Schedule),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -43,6 +46,11 @@ impl Run for List {
 }
 
 impl Run for Remove {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let all = cx.store().schedules(cx.server()).await?;
+        reminder::removal(cx, &all, phrase!("schedule-unknown"))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let all = cx.store().schedules(cx.server()).await?;
         let removed =

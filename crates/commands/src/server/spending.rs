@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use tabane_domain::{Cap, Money, UserId, text};
 use tabane_store::{Spent, SpentRow};
 
+use crate::Result;
 use crate::prelude::*;
 
 const LISTED: usize = 5;
@@ -21,6 +22,12 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Spending {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let it = cx.here.settings();
+        Ok(Subject::of("monthly", as_typed(it.monthly_cap))
+            .with("member_daily", as_typed(it.member_daily_cap)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let monthly = self.monthly.as_deref().map(cap).transpose()?;
         let daily = self.member_daily.as_deref().map(cap).transpose()?;
@@ -59,6 +66,14 @@ impl Run for Spending {
             Some(_) => info.price_warning(model.id()),
         });
         cx.done_lines(lines.into_iter().map(Some))
+    }
+}
+
+fn as_typed(cap: Option<Cap>) -> String {
+    match cap {
+        Some(Cap::Money(money)) => money.to_string(),
+        Some(Cap::Tokens(tokens)) => format!("{tokens} tokens"),
+        None => "off".to_owned(),
     }
 }
 

@@ -3,6 +3,7 @@
 
 use tabane_domain::{Account, BlockKind, Capability, UserBlock};
 
+use crate::Result;
 use crate::prelude::*;
 
 command! {
@@ -20,6 +21,8 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Add {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (persona, kind) =
             (cx.persona_scope(self.persona.as_deref())?, self.kind.unwrap_or(BlockKind::Block));
@@ -57,6 +60,12 @@ impl Run for Add {
 }
 
 impl Run for Limit {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("minutes", cx.here.settings().max_block_minutes))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         cx.change_settings(|settings| settings.max_block_minutes = self.minutes).await?;
         let done = phrase!("blacklist-limit-set", minutes = self.minutes);
@@ -65,6 +74,8 @@ impl Run for Limit {
 }
 
 impl Run for Remove {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let Some(user) = self.user else { return list(cx) };
         let mut tx = cx.write().await?;

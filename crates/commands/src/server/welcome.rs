@@ -4,6 +4,7 @@ use tabane_domain::{Cause, ChannelId, ChannelRef, Welcome, text};
 use tabane_engine::TurnRequest;
 use tabane_prompt::template;
 
+use crate::Result;
 use crate::prelude::*;
 
 command! {
@@ -28,6 +29,18 @@ fn current(cx: &Cx) -> Option<(ChannelRef, Welcome)> {
 }
 
 impl Run for SetWelcome {
+    const NEEDS: &'static [Need] = &[Need::Members];
+
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let (at, welcome) = current(cx).unzip();
+        let Welcome { prompt, persona } = welcome.unwrap_or_default();
+        Ok(Subject::default()
+            .with_any("channel", at.map(|it| it.channel))
+            .with_any("prompt", prompt)
+            .with_any("persona", cx.name_of(persona))
+            .with_any("enabled", at.map(|_| true)))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if cx.here.server.is_dm {
             refuse!("welcome-not-here");
@@ -48,12 +61,10 @@ impl Run for SetWelcome {
         let channel =
             self.channel.or(former.as_ref().map(|it| it.id)).unwrap_or(cx.here.channel.id);
         let there = cx.destination(ChannelRef { server: cx.server(), channel }).await?;
-        let named = self.persona.as_deref().filter(|it| !it.is_empty());
-        let persona = named
-            .map(|it| cx.speaker_in(&there, Some(it)))
-            .transpose()?
-            .map(|it| it.id)
-            .or(before.persona);
+        let persona = match self.persona {
+            Some(typed) => cx.chosen_speaker_in(&there, &typed)?,
+            None => before.persona,
+        };
         let prompt = self.prompt.or(before.prompt).filter(|it| !it.is_empty());
         prompt.iter().try_for_each(|prompt| template::check(prompt))?;
         let lines = [

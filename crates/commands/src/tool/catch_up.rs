@@ -7,7 +7,7 @@ use crate::Result;
 use crate::prelude::*;
 
 command! {
-    "tool catch-up", Anyone, Local, CatchUp { since: Option<String> = text(100) }
+    "tool catch-up", Anyone, Reading, CatchUp { since: Option<String> = text(100) }
 }
 
 pub(crate) fn commands() -> Vec<Command> {

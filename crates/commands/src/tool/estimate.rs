@@ -11,7 +11,9 @@ const BAR_CELLS: usize = 12;
 const USUAL_REPLY_TOKENS: u64 = 150;
 
 command! {
-    "tool estimate cost", Anyone, Local, Estimate { persona: Option<String> = persona() }
+    "tool estimate cost", Anyone, Reading, Estimate {
+        #[Selected] persona: Option<String> = persona(),
+    }
 }
 
 pub(crate) fn commands() -> Vec<Command> {

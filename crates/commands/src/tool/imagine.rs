@@ -1,6 +1,6 @@
 //! `/tool imagine`: a picture for everyone to see.
 
-use tabane_domain::{Upload, markup, text};
+use tabane_domain::{Capability, Upload, markup, text};
 use tabane_engine::{Payer, Post};
 use tabane_llm::{Drawing, Shape};
 
@@ -13,7 +13,7 @@ command! {
     "tool imagine", Anyone, Local, Imagine {
         prompt: String = text(Drawing::MAX_PROMPT_CHARS),
         picture: Option<Upload> = file(limits::IMAGE_BYTES),
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
         shape: Option<Shape> = choice::<Shape>(),
     }
 }
@@ -23,6 +23,8 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Imagine {
+    const NEEDS: &'static [Need] = &[Need::Gate(Capability::ImageGeneration), Need::Access];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (here, calls) = (&cx.here, cx.engine.calls());
         calls.painter(here)?;

@@ -19,6 +19,8 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Refresh {
+    const NEEDS: &'static [Need] = &[Need::Permission(|it| it.members_refresh)];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if !cx.here.settings().members_refresh && !cx.is_manager() {
             refuse!("members-may-not");

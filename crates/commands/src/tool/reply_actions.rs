@@ -17,10 +17,10 @@ command! {
     "tool stop", Anyone, Local, Stop {}
     "tool retry", Anyone, Local, Retry { hint: Option<String> = text(1_000) }
     "Edit reply", Anyone, Local, Edit {
-        message: Option<String> = text(20),
-        text: Option<String> = text(EDIT_CHARS),
+        #[Target] message: Option<String> = text(20),
+        #[Asked] text: Option<String> = text(EDIT_CHARS),
     }
-    "Delete reply", Anyone, Local, Delete { message: Option<String> = text(20) }
+    "Delete reply", Anyone, Local, Delete { #[Target] message: Option<String> = text(20) }
 }
 
 pub(crate) fn commands() -> Vec<Command> {
@@ -111,6 +111,8 @@ impl Target {
 }
 
 impl Run for Retry {
+    const NEEDS: &'static [Need] = &[Need::Access];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (at, caller) = (cx.here.at(), cx.caller.account.id);
         let channels = cx.engine.channels();
@@ -169,7 +171,24 @@ pub(super) async fn retry(
     Ok(versions)
 }
 
+async fn message(cx: &Cx<'_>, id: MessageId) -> Result<Option<Message>> {
+    let window = cx.engine.channels().window(cx.here.at()).await?;
+    let held = window.iter().find(|it| it.id == id).map(|it| Message::clone(it));
+    Ok(held.or(cx.store().messages(&[id]).await?.pop()))
+}
+
+/// The message that the `message` option names, or else the latest reply's last, with its text.
+async fn given_message(cx: &Cx<'_>) -> Result<(MessageId, Option<String>)> {
+    let id = Target::find(cx, cx.given::<String>("message").as_deref()).await?.picked.id;
+    Ok((id, message(cx, id).await?.map(|it| it.text)))
+}
+
 impl Run for Delete {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let (id, text) = given_message(cx).await?;
+        Ok(Subject::removal(text).at("message", id))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let _lock = cx.engine.channels().lock_replies(cx.here.channel.id).await;
         let target = Target::find(cx, self.message.as_deref()).await?;
@@ -185,23 +204,18 @@ impl Run for Delete {
 }
 
 impl Run for Edit {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let (id, text) = given_message(cx).await?;
+        Ok(Subject::of("text", text.ok_or(phrase!("reply-too-old"))?).at("message", id))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let (at, Target { turn, picked }) =
             (cx.here.at(), Target::find(cx, self.message.as_deref()).await?);
         let persona = cx.here.persona(picked.speaker.persona().ok_or(phrase!("not-a-reply"))?)?;
         cx.check_may_address(persona)?;
-        let held = cx
-            .engine
-            .channels()
-            .window(at)
-            .await?
-            .iter()
-            .find(|it| it.id == picked.id)
-            .map(|it| Message::clone(it));
-        let before = held
-            .or(cx.store().messages(&[picked.id]).await?.pop())
-            .ok_or(phrase!("reply-too-old"))?;
-        let text = unmarked(&cx.text(self.text, &before.text)?).into_owned();
+        let before = message(cx, picked.id).await?.ok_or(phrase!("reply-too-old"))?;
+        let text = unmarked(&cx.text(self.text)?).into_owned();
         let latest = cx.store().latest_speech(at.channel, MessageId(i64::MAX)).await?;
         let buttons = match latest.is_some_and(|it| it.id == picked.id) {
             true => reply_buttons(cx.store(), &cx.here, turn).await?,

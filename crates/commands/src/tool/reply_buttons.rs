@@ -6,7 +6,7 @@ use tabane_engine::ReplyButton;
 use super::reply_actions::{Target, retry};
 use super::versions::{Step, latest_spoken, panel, step};
 use crate::prelude::*;
-use crate::{Surface, Values};
+use crate::{Result, Surface, Values};
 
 command! {
     "config reply-buttons", Manager, Home, Switch { enabled: Option<bool> = flag() }
@@ -21,6 +21,10 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Switch {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        Ok(Subject::of("enabled", cx.here.settings().reply_buttons))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if let Some(enabled) = self.enabled {
             cx.change_settings(|settings| settings.reply_buttons = enabled).await?;

@@ -1,6 +1,6 @@
 //! `/tool roll`: dice for everyone to see, personas included.
 
-use tabane_domain::{Message, Speaker};
+use tabane_domain::{Capability, Message, Speaker};
 use tabane_engine::Post;
 use tabane_prompt::dice;
 
@@ -15,6 +15,8 @@ pub(crate) fn commands() -> Vec<Command> {
 }
 
 impl Run for Roll {
+    const NEEDS: &'static [Need] = &[Need::Gate(Capability::Dice)];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         if !cx.here.is_on() {
             refuse!("channel-is-off");

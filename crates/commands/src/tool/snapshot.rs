@@ -16,8 +16,8 @@ pub(crate) const MESSAGE_CHARS: usize = limits::LOCAL_MESSAGE_CHARS;
 const OPENING_CHARS: usize = 80;
 
 command! {
-    "tool prompt snapshot", Manager, Local, Snapshot {
-        persona: Option<String> = persona(),
+    "tool prompt snapshot", Manager, Reading, Snapshot {
+        #[Selected] persona: Option<String> = persona(),
         format: Option<String> = Kind::Choice(&["text", "json"]),
         turn: Option<String> = Kind::Choice(&["next", "last"]),
         message: Option<String> = text(MESSAGE_CHARS),

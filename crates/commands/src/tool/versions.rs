@@ -11,7 +11,9 @@ use crate::{Result, Surface};
 const MAX_VERSIONS: usize = 20;
 
 command! {
-    "tool version", Anyone, Local, Version { number: Option<usize> = integer(1, MAX_VERSIONS as i64) }
+    "tool version", Anyone, Local, Version {
+        number: Option<usize> = integer(1, MAX_VERSIONS as i64),
+    }
     "tool version step", Anyone, Local, StepButton { reply: String = text(20), back: bool = flag() }
 }
 

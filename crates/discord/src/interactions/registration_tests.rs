@@ -60,8 +60,12 @@ fn the_registered_set_is_whole_and_within_discords_limits() {
 }
 
 fn spec(path: &'static str, access: Access) -> Spec {
-    let warmth =
-        OptionSpec { name: "warmth", required: false, kind: Kind::Number { min: 0.0, max: 2.0 } };
+    let warmth = OptionSpec {
+        name: "warmth",
+        required: false,
+        kind: Kind::Number { min: 0.0, max: 2.0 },
+        purpose: tabane_commands::Purpose::Plain,
+    };
     Spec { path, access, scope: Scope::Local, surface: Surface::Slash, options: vec![warmth] }
 }
 

@@ -10,6 +10,7 @@ mod characters;
 mod commands;
 mod faults;
 mod fetching;
+mod forms;
 mod hidden_past;
 mod language;
 mod members;

@@ -39,7 +39,7 @@ command! {
     }
     "persona generate keep", Manager, Home, Keep {
         draft: String = text(2 * limits::PROMPT_CHARS),
-        new_name: Option<String> = text(limits::NAME_CHARS),
+        #[Asked] new_name: Option<String> = text(limits::NAME_CHARS),
         picture: Option<Upload> = file(limits::IMAGE_BYTES),
     }
     "persona generate drop", Manager, Local, DropDraft {}
@@ -229,13 +229,19 @@ fn faults(cx: &Cx, draft: &Persona) -> impl Iterator<Item = Phrase> {
 }
 
 impl Run for Keep {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let draft: Persona =
+            serde_json::from_str(&cx.needed("draft")?).map_err(|_| phrase!("ticket-expired"))?;
+        Ok(Subject::of("new_name", draft.name))
+    }
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         let mut draft: Persona =
             serde_json::from_str(&self.draft).map_err(|_| phrase!("ticket-expired"))?;
         match self.new_name.as_deref().map(text::one_line) {
             Some(name) => (draft.triggers, draft.name) = (vec![name.clone()], name),
             None if is_usable_name(cx, &draft.name) => {}
-            None => return Err(cx.form(&[("new_name", &draft.name, Need::Required)])),
+            None => return Err(Halt::Ask(&["new_name"])),
         }
         yield_triggers(cx, &mut draft);
         let image = cx.optional_image(self.picture).await?;

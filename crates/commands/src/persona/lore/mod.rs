@@ -23,14 +23,14 @@ pub(crate) fn commands() -> Vec<Command> {
 
 /// Declares a command with the options that set up an entry, after its id if it has one.
 macro_rules! entry_command {
-    ($path:literal, $name:ident $(, $id:ident)?) => {
+    ($path:literal, $name:ident, $persona:ident $(, $id:ident)?) => {
         command! {
             $path, Manager, Home, $name {
-                $($id: String = suggested(Topic::Lore),)?
+                $(#[Target] $id: String = suggested(Topic::Lore),)?
                 keys: Option<String> = text(KEYS_CHARS),
-                text: Option<String> = text(limits::PROMPT_CHARS),
+                #[Asked] text: Option<String> = text(limits::PROMPT_CHARS),
                 file: Option<Upload> = file(limits::TEXT_FILE_BYTES),
-                persona: Option<String> = persona(),
+                #[$persona] persona: Option<String> = persona(),
                 constant: Option<bool> = flag(),
                 secondary_keys: Option<String> = text(KEYS_CHARS),
                 logic: Option<KeyLogic> = choice::<KeyLogic>(),
@@ -53,8 +53,13 @@ macro_rules! entry_command {
         impl $name {
             /// Sets all that was given but the text.
             fn apply(&self, cx: &Cx, entry: &mut LoreEntry) -> Result<()> {
-                entry.persona = cx.persona_scope(self.persona.as_deref())?.or(entry.persona);
-                set(&mut entry.keys, keys(&self.keys)?);
+                if self.persona.is_some() {
+                    entry.persona = cx.persona_scope(self.persona.as_deref())?;
+                }
+                // An imported key may hold a comma, and must survive a form that left it alone.
+                if self.keys != Some(entry.keys.join(", ")) {
+                    set(&mut entry.keys, keys(&self.keys)?);
+                }
                 set(&mut entry.secondary_keys, keys(&self.secondary_keys)?);
                 set(&mut entry.is_constant, self.constant);
                 set(&mut entry.logic, self.logic);
@@ -78,17 +83,17 @@ macro_rules! entry_command {
     };
 }
 
-entry_command!("persona lore add", AddLore);
-entry_command!("persona lore edit", EditLore, id);
+entry_command!("persona lore add", AddLore, Selected);
+entry_command!("persona lore edit", EditLore, Plain, id);
 
 command! {
     "persona lore remove", Manager, Home, RemoveLore {
-        id: Option<String> = suggested(Topic::Lore),
-        book: Option<String> = text(limits::NAME_CHARS),
-        persona: Option<String> = persona(),
+        #[Target] id: Option<String> = suggested(Topic::Lore),
+        #[Target] book: Option<String> = text(limits::NAME_CHARS),
+        #[Target] persona: Option<String> = persona(),
     }
-    "persona lore list", Manager, Local, ListLore {
-        persona: Option<String> = persona(),
+    "persona lore list", Manager, Reading, ListLore {
+        #[Selected] persona: Option<String> = persona(),
         search: Option<String> = text(200),
     }
 }
@@ -117,15 +122,28 @@ fn position(entries: &[LoreEntry], id: LoreId) -> Result<usize> {
     Ok(entries.iter().position(|entry| entry.id == id).ok_or(phrase!("lore-unknown", id = id))?)
 }
 
+fn find<'a>(cx: &'a Cx, typed: &str) -> Result<&'a LoreEntry> {
+    let entries = cx.here.records.setup.lore.entries();
+    Ok(&entries[position(entries, LoreId(cx.id(typed)?))?])
+}
+
 fn saved(cx: &Cx, entry: &LoreEntry) -> Outcome {
     cx.done(phrase!("lore-saved", entry = line(cx, entry)))
 }
 
 impl Run for AddLore {
     async fn run(self, cx: &Cx<'_>) -> Outcome {
+        if self.keys.is_none()
+            && self.constant != Some(true)
+            && self.text.is_none()
+            && self.file.is_none()
+        {
+            cx.named_persona(self.persona.as_deref())?;
+            return Err(Halt::Ask(&["keys", "text"]));
+        }
         let mut entry = LoreEntry::default();
         self.apply(cx, &mut entry)?;
-        entry.text = cx.template(self.text, self.file, "").await?;
+        entry.text = cx.template(self.text, self.file).await?;
         let mut tx = cx.write().await?;
         check_size(tx.lore(cx.server(), &cx.here.records.setup).await?.iter().chain([&entry]))?;
         tx.add_lore(cx.server(), std::slice::from_mut(&mut entry)).await?;
@@ -135,12 +153,36 @@ impl Run for AddLore {
 }
 
 impl Run for EditLore {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let entry = find(cx, &cx.needed("id")?)?;
+        let subject = Subject::of("text", &entry.text)
+            .with("keys", entry.keys.join(", "))
+            .with_any("persona", cx.name_of(entry.persona))
+            .with("constant", entry.is_constant)
+            .with("secondary_keys", entry.secondary_keys.join(", "))
+            .with("logic", entry.logic.name())
+            .with("scan_depth", entry.scan_depth)
+            .with("whole_words", entry.matches_whole_words)
+            .with("case_sensitive", entry.is_case_sensitive)
+            .with("probability", entry.probability)
+            .with("recursive", entry.wakes_others)
+            .with("order", entry.order)
+            .with("enabled", entry.is_enabled)
+            .with("sticky", entry.sticky)
+            .with("cooldown", entry.cooldown)
+            .with("delay", entry.delay);
+        Ok(place::add_to(subject, entry.place))
+    }
+
     async fn run(mut self, cx: &Cx<'_>) -> Outcome {
-        let (id, known) = (LoreId(cx.id(&self.id)?), cx.here.records.setup.lore.entries());
-        let current = &known[position(known, id)?];
-        let has_only_id = cx.values.len() == 1;
-        let text = if has_only_id || self.text.is_some() || self.file.is_some() {
-            Some(cx.template(self.text.take(), self.file.take(), &current.text).await?)
+        let current = find(cx, &self.id)?;
+        let (id, has_only_id) = (current.id, cx.values.len() == 1);
+        if has_only_id {
+            let keys_fit = current.keys.join(", ").encode_utf16().count() <= KEYS_CHARS;
+            return Err(Halt::Ask(if keys_fit { &["text", "keys"] } else { &["text"] }));
+        }
+        let text = if self.text.is_some() || self.file.is_some() {
+            Some(cx.template(self.text.take(), self.file.take()).await?)
         } else {
             None
         };
@@ -160,14 +202,16 @@ impl Run for EditLore {
     }
 }
 
-impl Run for RemoveLore {
-    async fn run(self, cx: &Cx<'_>) -> Outcome {
+impl RemoveLore {
+    /// The entries that are meant, and what to say once they are gone.
+    fn entries<'a>(self, cx: &'a Cx) -> Result<(Vec<&'a LoreEntry>, Phrase)> {
+        let Self { id, book, persona } = self;
         let entries = cx.here.records.setup.lore.entries();
-        let persona = cx.persona_scope(self.persona.as_deref())?;
-        let (ids, done) = match (self.id, self.book.filter(|book| !book.is_empty())) {
+        let persona = cx.persona_scope(persona.as_deref())?;
+        Ok(match (id, book.filter(|book| !book.is_empty())) {
             (Some(id), None) => {
-                let entry = &entries[position(entries, LoreId(cx.id(&id)?))?];
-                (vec![entry.id], phrase!("lore-removed", entry = line(cx, entry)))
+                let entry = find(cx, &id)?;
+                (vec![entry], phrase!("lore-removed", entry = line(cx, entry)))
             }
             (None, Some(book)) => {
                 let of_book = entries.iter().filter(|it| text::key(&it.book) == text::key(&book));
@@ -181,18 +225,36 @@ impl Run for RemoveLore {
                     }
                     Some(&owner) => owner,
                 };
-                let ids: Vec<_> =
-                    of_book.filter(|it| it.persona == owner).map(|it| it.id).collect();
+                let found: Vec<_> = of_book.filter(|it| it.persona == owner).collect();
                 let done = phrase!(
                     "lore-book-removed",
-                    count = ids.len(),
+                    count = found.len(),
                     book = &book,
                     scope = cx.scope_name(owner)
                 );
-                (ids, done)
+                (found, done)
             }
             _ => refuse!("lore-id-or-book"),
-        };
+        })
+    }
+}
+
+impl Run for RemoveLore {
+    async fn subject(cx: &Cx<'_>) -> Result<Subject> {
+        let given =
+            Self { id: cx.given("id"), book: cx.given("book"), persona: cx.given("persona") };
+        if given.id.is_none() && given.book.is_none() {
+            return Ok(Subject::default());
+        }
+        Ok(Subject::removal(Some(match &given.entries(cx)?.0[..] {
+            [only] => format!("{}\n{}", only.keys.join(", "), only.text).trim().to_owned(),
+            several => several.iter().map(|it| line(cx, it)).collect::<Vec<_>>().join("\n"),
+        })))
+    }
+
+    async fn run(self, cx: &Cx<'_>) -> Outcome {
+        let (entries, done) = self.entries(cx)?;
+        let ids: Vec<_> = entries.iter().map(|it| it.id).collect();
         let mut tx = cx.write().await?;
         tx.remove_lore(cx.server(), &ids).await?;
         tx.commit().await?;

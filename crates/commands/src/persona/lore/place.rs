@@ -65,6 +65,19 @@ pub(super) fn as_options(place: LorePlace) -> String {
     if let LorePlace::AtDepth { depth, role } = place {
         return format!("`depth:{depth} role:{}`", role.name());
     }
-    let named = Place::ALL.iter().find(|it| it.meaning() == Some(place));
-    format!("`place:{}`", named.unwrap_or(&Place::Lore).name())
+    format!("`place:{}`", name_of(Some(place)))
+}
+
+/// Adds the same options to a subject.
+pub(super) fn add_to(subject: Subject, place: Option<LorePlace>) -> Subject {
+    match place {
+        Some(LorePlace::AtDepth { depth, role }) => {
+            subject.with("depth", depth).with("role", role.name())
+        }
+        _ => subject.with("place", name_of(place)),
+    }
+}
+
+fn name_of(place: Option<LorePlace>) -> &'static str {
+    Place::ALL.iter().find(|it| it.meaning() == place).unwrap_or(&Place::Lore).name()
 }

@@ -31,9 +31,9 @@ const QUOTE_CHARS: usize = 100;
 const LEAD_CHARS: usize = 30;
 
 command! {
-    "tool prompt why", Manager, Local, Why {
+    "tool prompt why", Manager, Reading, Why {
         text: String = text(500),
-        persona: Option<String> = persona(),
+        #[Selected] persona: Option<String> = persona(),
         message: Option<String> = text(MESSAGE_CHARS),
     }
 }
