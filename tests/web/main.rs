@@ -4,6 +4,8 @@
 mod browser;
 mod chromium;
 mod client;
+mod forms;
+mod forms_in_browser;
 mod inspecting;
 mod memory;
 mod safety;

@@ -180,7 +180,7 @@ function sectionRow(turn, index) {
 const prefixEnd = () => h("p.prefix-end", {}, t("prefix-ends"));
 
 /** @param {Inspection} turn @param {Place} place */
-function piece({ report, edits, bases, comparison, persona }, [section, index]) {
+function piece({ report, edits, bases, comparison, persona_id }, [section, index]) {
   const { source, label, text, tokens, score, key, role } = report.sections[section].pieces[index];
   const { edit, remove, option, server } = edits[section][index];
   const change = comparison?.changes.find(({ at }) => at?.[0] === section && at[1] === index);
@@ -190,7 +190,7 @@ function piece({ report, edits, bases, comparison, persona }, [section, index]) 
     const values = Object.fromEntries(option ? [option] : []);
     return (
       path &&
-      button(".link", label, () => openCommand(path, values, server, persona), {
+      button(".link", label, () => openCommand(path, values, server, persona_id), {
         id: `${path.replaceAll(" ", "-")}-${section}-${index}`,
       })
     );

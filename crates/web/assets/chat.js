@@ -1,7 +1,7 @@
 // The left side: a playground's conversation, or a real channel's kept turns, and the draft.
 
 import { address, call, messageOf } from "./api.js";
-import { askName, offered, openCommand, openPalette, press } from "./commands.js";
+import { askName, openTyped, press } from "./commands.js";
 import { button, byId, control, fill, h, isEnter, marked, select } from "./dom.js";
 import { clock, money, statusLine, t } from "./format.js";
 import {
@@ -74,9 +74,7 @@ async function send() {
   const text = draft.value;
   const files = [...(chosenFiles.files ?? [])];
   if ((!text.trim() && !files.length) || isSending) return;
-  const typed = text.normalize("NFKC").trim().toLowerCase();
-  if (/^\/[a-z]/.test(typed) && offered(typed.slice(1).split(/\s/)[0]).length)
-    return openTyped(typed.slice(1));
+  if (/^\/[a-z]/i.test(text.normalize("NFKC").trim())) return openTyped(text) && setDraft("");
   isSending = true;
   try {
     await say(text, wantsReply.checked ? choice.persona : null, files);
@@ -90,15 +88,6 @@ async function send() {
     fill(problem, messageOf(error));
   }
   isSending = false;
-}
-
-/** Anything typed after a command's name stays in the draft, to be copied into its form. @param {string} typed */
-function openTyped(typed) {
-  const named = offered()
-    .filter(({ path }) => `${typed} `.startsWith(`${path} `))
-    .at(-1);
-  if (typed === named?.path || offered(typed).length) setDraft("");
-  return named ? openCommand(named.path) : openPalette(typed);
 }
 
 /** @param {ChannelEvent} event */

@@ -1,21 +1,13 @@
 // A command's option as a field of a form.
 
 import { call } from "./api.js";
-import { control, fill, h, select } from "./dom.js";
+import { button, control, fill, h, select } from "./dom.js";
 import { t } from "./format.js";
 import { state } from "./state.js";
 
 /** Texts that may be longer than this get several lines. */
 const ONE_LINE_CHARS = 1000;
 const MEGABYTE = 1024 * 1024;
-
-/**
- * @typedef {object} Sheet A form that is being filled in.
- * @property {string} path
- * @property {Record<string, string>} place Where it runs, if not where the page is.
- * @property {Values} values
- * @property {() => void} onChange
- */
 
 /** @param {CommandOption} option */
 export const isLong = ({ kind }) => kind.type === "text" && (kind.max ?? 0) > ONE_LINE_CHARS;
@@ -42,17 +34,16 @@ export function objection({ kind, name, required }, value) {
   return null;
 }
 
-/** @param {CommandOption} option @param {Sheet} sheet @param {boolean} isSettled */
-export function field(option, sheet, isSettled) {
+/** @param {CommandOption} option @param {Sheet} sheet */
+export function field(option, sheet) {
   const id = `field-${option.name}`;
   const attributes = {
     id,
     "aria-describedby": `${id}-help`,
-    "aria-required": option.required,
-    disabled: isSettled,
+    "aria-required": option.required || option.is_asked,
   };
   return h(
-    isLong(option) ? "div.field.wide" : "div.field",
+    `div.field${isLong(option) ? ".wide" : ""}${option.is_asked ? ".asked" : ""}`,
     {},
     h(
       "label",
@@ -68,18 +59,26 @@ export function field(option, sheet, isSettled) {
 /** @param {CommandOption} option @param {Sheet} sheet @param {Record<string, unknown>} attributes @returns {Child} */
 function input(option, sheet, attributes) {
   const { name, kind } = option;
-  const value = sheet.values[name] ?? "";
-  /** @param {Values[string]} typed */
-  const set = (typed) => {
-    sheet.values[name] = typed;
-    sheet.onChange();
-  };
-  if (kind.type === "flag" || kind.choices) {
-    const choices = kind.choices?.map((choice) => [choice, choice]) ?? [
-      ["true", t("yes")],
-      ["false", t("no")],
-    ];
-    return select(attributes, [["", "–"], ...choices], String(value), set);
+  const value = sheet.values()[name] ?? "";
+  const set = (/** @type {Values[string]} */ typed) => sheet.set(name, typed);
+  const settle = () => option.is_target && sheet.settle();
+  const choices = choicesOf(kind);
+  if (choices) {
+    const typed = String(value).toLowerCase().replace(/^#/, "");
+    const chosen = choices.find((it) =>
+      it.some((word) => word.toLowerCase().replace(/^#/, "") === typed),
+    );
+    // A value that was typed in the chat is shown as it will be sent, even if it is no choice.
+    const other = value && !chosen ? [[String(value), String(value)]] : [];
+    return select(
+      attributes,
+      [["", "–"], ...choices, ...other],
+      chosen?.[0] ?? String(value),
+      (picked) => {
+        set(picked);
+        settle();
+      },
+    );
   }
   const element = control(isLong(option) ? "textarea" : "input", {
     ...attributes,
@@ -90,11 +89,21 @@ function input(option, sheet, attributes) {
     const chosen = new DataTransfer();
     if (value instanceof File) chosen.items.add(value);
     element.files = chosen.files;
-    element.addEventListener("change", () => set(element.files?.[0] ?? ""));
-    return element;
+    const clear = () => {
+      element.value = "";
+      update();
+    };
+    const clearer = button(".link", t("clear-file"), clear, { hidden: !value });
+    const update = () => {
+      set(element.files?.[0] ?? "");
+      clearer.hidden = !element.value;
+    };
+    element.addEventListener("change", update);
+    return [element, clearer];
   }
   element.value = String(value);
   element.addEventListener("input", () => set(element.value));
+  element.addEventListener("change", settle);
   if (kind.type === "number") {
     element.inputMode = "decimal";
     element.placeholder = `${kind.min} – ${kind.max}`;
@@ -113,10 +122,19 @@ function input(option, sheet, attributes) {
   return [element, list];
 }
 
+/** Each as its value and its label. @param {CommandOption["kind"]} kind */
+function choicesOf({ type, choices }) {
+  if (type === "channel") return state.room.channels.map(({ id, name }) => [id, `#${name}`]);
+  if (type === "flag")
+    return [
+      ["true", t("yes")],
+      ["false", t("no")],
+    ];
+  return choices?.map((choice) => [choice, choice]);
+}
+
 /** @param {CommandOption} option @param {Sheet} sheet @returns {Promise<{value: string, label?: string}[]>} */
 async function suggestions({ name, kind }, { path, place, values }) {
-  if (kind.type === "channel")
-    return state.room.channels.map((channel) => ({ value: channel.name }));
   if (kind.type === "user") return state.room.people.map((value) => ({ value }));
-  return call("suggest", place, { path, focused: name, values: textsOf(values) }).catch(() => []);
+  return call("suggest", place, { path, focused: name, values: textsOf(values()) }).catch(() => []);
 }

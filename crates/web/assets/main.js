@@ -2,9 +2,10 @@
 
 import { Refusal, address, call, messageOf } from "./api.js";
 import { forgetTyping, hear, mountChat, showChat, showLog } from "./chat.js";
-import { openImport, openPalette, showProgress } from "./commands.js";
-import { button, byId, control, fill, h, select, switcher } from "./dom.js";
+import { openPalette, showProgress } from "./commands.js";
+import { button, byId, fill, h, select, switcher } from "./dom.js";
 import { t } from "./format.js";
+import { acceptDrops, importButton } from "./imports.js";
 import { mountInspector, refreshInspector } from "./inspector.js";
 import { refreshMemory } from "./memory.js";
 import { refreshSpending } from "./spending.js";
@@ -67,11 +68,6 @@ function showHeader() {
   byId("bench").hidden = byId("sides").hidden = isSpending || choice.view === "memory";
   byId("memory").hidden = choice.view !== "memory";
   byId("spending").hidden = !isSpending;
-  const picker = control("input", { type: "file", id: "import-file", hidden: true });
-  picker.addEventListener("change", () => {
-    if (picker.files?.[0]) openImport(picker.files[0]);
-    picker.value = "";
-  });
   /** @type {[string, string][]} */
   const views = ["playground", "channels", "memory", "spending"].map((view) => [
     view,
@@ -98,8 +94,7 @@ function showHeader() {
     h(
       "div.actions",
       {},
-      button("", t("import"), () => picker.click(), { id: "import", title: t("drop-here") }),
-      picker,
+      importButton(),
       button("", t("commands"), () => openPalette(), { id: "commands" }),
       button(".quiet", isJapanese ? "English" : "日本語", changeLanguage, {
         id: "language",
@@ -138,24 +133,6 @@ function showSide(side) {
       showSide,
     ),
   );
-}
-
-function acceptDrops() {
-  const overlay = byId("dropping");
-  fill(overlay, h("p", {}, t("drop-here")));
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    overlay.hidden = false;
-  });
-  addEventListener("dragleave", (event) => (overlay.hidden ||= !event.relatedTarget));
-  addEventListener("drop", (event) => {
-    overlay.hidden = true;
-    const file = event.dataTransfer?.files[0];
-    if (!file || (event.target instanceof HTMLInputElement && event.target.type === "file")) return;
-    event.preventDefault();
-    openImport(file);
-  });
 }
 
 function listen() {

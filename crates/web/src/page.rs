@@ -21,6 +21,7 @@ macro_rules! assets {
 const ASSETS: &[(&str, &str)] = assets!(
     "api.js" "blocks.js" "chat.js" "commands.js" "dom.js" "fields.js" "format.js" "inspector.js"
     "main.js" "panels.js" "spending.js" "state.js" "base.css" "chat.css" "dialog.css"
+    "dialog.js" "form.js" "imports.js" "typed.js"
     "inspector.css" "spending.css" "icon.svg"
     "chart.js" "entries.js" "memory.js" "memory.css"
 );

@@ -31,13 +31,15 @@ impl Inspector {
         let borrowed = home.as_ref().map_or(&[][..], |home| &home.state.memories);
         let sections = report.sections.iter().map(|section| {
             let pieces = section.pieces.iter();
-            pieces.map(|it| edits(here.server.id, borrowed, section.block, &it.source)).collect()
+            pieces.map(|it| edits(here, borrowed, section.block, &it.source)).collect()
         });
         Ok(sections.collect())
     }
 }
 
-fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source) -> Edits {
+fn edits(here: &ChannelContext, borrowed: &[Memory], block: BlockId, source: &Source) -> Edits {
+    let server = here.server.id;
+    let is_replaced = || here.setting(|it| it.prompt.as_ref()).is_some_and(|it| it.replaces);
     let whole = |edit| Edits { edit: Some(edit), ..Edits::default() };
     let item = |edit, remove, option, value: &dyn ToString| Edits {
         edit: Some(edit),
@@ -46,6 +48,7 @@ fn edits(server: ServerId, borrowed: &[Memory], block: BlockId, source: &Source)
         server: None,
     };
     match (block, source) {
+        (BlockId::System, Source::Text) if is_replaced() => whole("server channel-prompt"),
         (BlockId::System, Source::Text) => whole("config system-prompt set"),
         (BlockId::ChannelPrompt, Source::Text) => whole("server channel-prompt"),
         (BlockId::PersonaPrompt, Source::Text) => whole("persona prompt set"),

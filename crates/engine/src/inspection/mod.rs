@@ -41,6 +41,8 @@ pub use memory::{MemoryQuery, MemoryView};
 pub struct Inspection {
     pub model: String,
     pub persona: String,
+    /// Commands need this, since the name may have changed.
+    pub persona_id: PersonaId,
     pub report: Arc<Report>,
     pub tokens: usize,
     pub stable_tokens: usize,
@@ -161,6 +163,7 @@ impl Inspector {
             edits: self.edits_of(&here, &plan.report).await?,
             bases: self.bases(&here, &plan.report).await?,
             persona: plan.scene.persona.name.clone(),
+            persona_id: plan.scene.persona.id,
             tokens: plan.report.tokens(),
             stable_tokens: plan.report.stable_tokens(),
             prices: plan.call.info.prices,
@@ -190,6 +193,7 @@ impl Inspector {
             bases: self.bases(&here, &record.report).await?,
             model: record.model,
             persona: record.persona,
+            persona_id: entry.persona,
             tokens: record.report.tokens(),
             stable_tokens: record.report.stable_tokens(),
             prices: record.prices,
