@@ -398,6 +398,7 @@ not-a-reply = That is not a persona's reply. Pick one of a persona's messages.
 no-reply-yet = There is no reply in this conversation yet. `/persona speak` asks for one.
 reply-not-yours = Only whoever asked for that reply, or a manager, can change it.
 reply-too-old = That reply is no longer stored, so it cannot be edited. It can still be deleted.
+retry-unasked = That post answered no message, and the bot has restarted since, so it cannot be retried. It can still be edited or deleted.
 retry-hidden = That reply was to someone who is hidden, so only they can retry it. It can still be deleted.
 retrying = Trying again.
 reply-deleted = The reply is deleted.

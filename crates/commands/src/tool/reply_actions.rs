@@ -87,15 +87,25 @@ impl Target {
     /// What the turn was asked, as far as its posts and the window tell.
     pub async fn request(&self, cx: &Cx<'_>) -> Result<TurnRequest> {
         let entries = cx.engine.turn_log().entries(cx.server()).await?;
-        let of_failed_turn =
-            || entries.iter().find(|entry| entry.id == self.turn).map(|entry| entry.persona);
-        let persona = self.picked.speaker.persona().or_else(of_failed_turn);
+        let entry = entries.into_iter().find(|entry| entry.id == self.turn);
+        let persona = self.picked.speaker.persona().or(entry.map(|it| it.persona));
         if self.picked.id <= cx.here.records.state.refreshed_at(cx.here.channel.id) {
             refuse!("no-reply-yet");
         }
         let asked = cx.engine.channels().request_of(cx.here.channel.id, self.turn);
         if let Some(request) = asked.filter(|request| request.triggers.is_empty()) {
             return Ok(request);
+        }
+        // An answer to some older message would take the place of a reminder or a welcome.
+        if let Some(entry) = entry
+            && cx
+                .engine
+                .turn_log()
+                .turn(entry)
+                .await?
+                .is_some_and(|it| it.record.status.has_cause())
+        {
+            refuse!("retry-unasked");
         }
         let window = cx.engine.channels().window(cx.here.at()).await?;
         let trigger =

@@ -94,6 +94,11 @@ impl Status {
         self.state == TurnState::Running
     }
 
+    /// Whether something other than a message had the persona speak.
+    pub fn has_cause(&self) -> bool {
+        self.cause.is_some()
+    }
+
     /// False once it is certain that no model has read the turn.
     pub fn was_received(&self) -> bool {
         !matches!(self.state, TurnState::TurnedAway | TurnState::NeverSent)

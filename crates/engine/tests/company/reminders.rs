@@ -242,3 +242,14 @@ async fn many_that_are_due_together_each_get_their_own_post() {
         world.town.posts(world.general()).into_iter().flat_map(|it| it.1.pings).collect();
     assert_eq!(pinged, ["Ren", "Aoi", "Ren"].map(|name| world.member(name).account.id));
 }
+
+#[tokio::test]
+async fn after_a_restart_a_retry_does_not_replace_a_reminder_with_an_answer() {
+    let world = world().await;
+    let ren = world.member("Ren");
+    ren.runs("/reminder add text:feed the cat when:in 20 minutes").await;
+    let_pass(&world, MINUTE * 20).await;
+    world.restart().await;
+    assert!(ren.is_refused("/tool retry").await.contains("answered no message"));
+    assert!(replies(&world).pop().unwrap().contains("feed the cat"));
+}
