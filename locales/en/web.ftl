@@ -165,6 +165,7 @@ web-page =
     .is-a-folder = { $name } is a folder. Open it, and drop the files in it instead.
     .too-many-files = That is { $count } files, and { $limit } can be imported at a time. Choose fewer.
     .this-month = This month
+    .own-keys = 🔑 Paid by a server's own key
     .calls = Model calls: { $count }
     .measure-tokens = Tokens
     .budget = Monthly budget

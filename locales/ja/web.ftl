@@ -164,6 +164,7 @@ web-page =
     .is-a-folder = { $name } はフォルダーです。フォルダーを開いて、中のファイルをドロップしてください。
     .too-many-files = ファイルが { $count } 件あります。一度に取り込めるのは { $limit } 件までです。数を減らしてください。
     .this-month = 今月
+    .own-keys = 🔑 サーバー自身のキーでの支払い
     .calls = モデルの呼び出し { $count } 回
     .measure-tokens = トークン
     .budget = 月の予算

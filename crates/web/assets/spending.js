@@ -132,6 +132,7 @@ function show(ledger) {
     ),
     table(ledger, t("server"), ledger.by_server, true),
     table(ledger, t("model"), ledger.by_model, false),
+    ledger.own_keys.length > 0 && table(ledger, t("own-keys"), ledger.own_keys, true),
     h("p.hint", {}, t("spending-notes")),
   );
 }

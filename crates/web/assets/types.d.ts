@@ -181,5 +181,6 @@ interface Ledger {
   notes: LedgerLine;
   by_server: LedgerLine[];
   by_model: LedgerLine[];
+  own_keys: LedgerLine[];
   remarks: string[];
 }

@@ -22,13 +22,15 @@ const DAYS: usize = 31;
 pub struct Ledger {
     /// The days covered, in UTC, ending today.
     pub days: Vec<Date>,
-    /// All spending together. Its caps are the operator's: the budget, and one person's daily
+    /// All that the operator pays. Its caps are the operator's: the budget, and one person's daily
     /// share.
     pub total: Line,
     /// The part of that which went on notes, with their share of the budget.
     pub notes: Line,
     pub by_server: Vec<Line>,
     pub by_model: Vec<Line>,
+    /// What servers have paid with their own keys, which is in no other line.
+    pub own_keys: Vec<Line>,
     /// Which prices are unknown, and what binds those models.
     pub remarks: Vec<String>,
 }
@@ -51,8 +53,10 @@ impl Inspector {
         let today = self.services.clock.today();
         let mut days: Vec<_> = today.series(-1.day()).take(DAYS).collect();
         days.reverse();
-        let mut rows =
+        let rows =
             self.services.store.spending(None, days.first().copied().unwrap_or(today)).await?;
+        let (own_rows, mut rows): (Vec<_>, Vec<_>) =
+            rows.into_iter().partition(SpentRow::is_own_key);
         let counted = Counted::read(&self.services.store, today).await?;
         let models = self.services.models.in_use();
         let models = join_all(models.map(|it| async { (it.name(), it.info().await) })).await;
@@ -71,20 +75,24 @@ impl Inspector {
         let servers: HashMap<ServerId, ServerRecord> =
             servers.into_iter().map(|server| (server.id, server)).collect();
 
-        let mut by_server = Vec::new();
+        let (mut by_server, mut own_keys) = (Vec::new(), Vec::new());
         // DMs share one line, so that nobody's use of them shows.
         let listed =
             |row: &SpentRow| servers.contains_key(&row.server.home()).then_some(row.server);
         let mut of_servers = lines(&rows, &days, listed);
+        let of_own_keys = lines(&own_rows, &days, listed);
         // A server's first call may have been killed, and have left only its reservation.
         for id in servers.keys().flat_map(|id| [*id, id.playground()]) {
             if counted.in_server(id) != Amount::default()
-                && of_servers.iter().all(|(own, _)| *own != Some(id))
+                && of_servers.iter().chain(&of_own_keys).all(|(own, _)| *own != Some(id))
             {
                 of_servers.push((Some(id), line([].iter(), &days)));
             }
         }
-        for (id, mut line) in of_servers {
+        let of_servers = of_servers.into_iter().map(|it| (it, false));
+        for ((id, mut line), is_own_key) in
+            of_servers.chain(of_own_keys.into_iter().map(|it| (it, true)))
+        {
             line.name = phrase!("web-unlisted-servers").text(locale);
             if let Some((id, home)) = id.and_then(|id| Some((id, servers.get(&id.home())?))) {
                 line.name = match id.is_playground() {
@@ -92,13 +100,13 @@ impl Inspector {
                     false => home.name.clone(),
                 };
                 line.counted = counted.in_server(id);
-                line.can_cost_money = can_cost_money || line.counted.cost > Money(0);
+                line.can_cost_money = can_cost_money || is_own_key || line.counted.cost > Money(0);
                 if let Some(records) = self.services.store.records(home.id).await? {
                     line.monthly_cap = records.setup.settings.monthly_cap;
                     line.daily_cap = records.setup.settings.member_daily_cap;
                 }
             }
-            by_server.push(line);
+            if is_own_key { own_keys.push(line) } else { by_server.push(line) }
         }
         let by_model = lines(&rows, &days, |row| row.model.clone());
         let policy = &self.services.policy;
@@ -122,6 +130,7 @@ impl Inspector {
                 ..line(rows.iter().filter(|row| row.user == UserId::NOTES), &days)
             },
             by_server,
+            own_keys,
             by_model: by_model.into_iter().map(|(name, line)| Line { name, ..line }).collect(),
             days,
         })

@@ -52,6 +52,9 @@ async fn its_replies_and_notes_use_its_key_and_its_cap_but_not_the_operators_bud
         0
     );
     assert!(manager.runs("/server spending").await.text.contains("🔑 mock-model"));
+    let ledger = world.engine().inspector().ledger(tabane_domain::Locale::default()).await.unwrap();
+    assert_eq!((ledger.total.month.calls, ledger.by_server.len()), (0, 0));
+    assert_eq!(Vec::from_iter(ledger.own_keys.iter().map(|it| it.month.calls)), [2]);
     let elsewhere = ren.visiting(world.town.another_server("Lighthouse"));
     elsewhere.says("@bot hello").await;
     assert!(world.town.notices(elsewhere.at)[0].contains("monthly budget"));
