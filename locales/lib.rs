@@ -10,7 +10,7 @@ macro_rules! texts {
         texts!($locale in $folder,
             messages: "attachments" "backup" "cards" "cast" "cli" "commands" "common" "company" "discord" "documents" "help"
                 "knowledge" "local-models" "models" "notes" "own-key" "personas" "presets" "prompt" "recall" "reminders" "schedule" "services"
-                "table" "turn" "voice" "web",
+                "setup" "table" "turn" "voice" "web",
             prompts: "default" "companion" "narrator" "helper" "tools" "notes" "chapter" "digest"
                 "draft");
     };

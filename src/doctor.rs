@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use tabane_domain::{Failure, MessageId, phrase, refuse};
 use tabane_engine::Clock;
 use tabane_llm::ModelError;
-use tabane_store::Backend;
+use tabane_store::{Backend, Store};
 
 use crate::report::{Report, model_failure, notes_disclosure};
 use crate::settings::{General, Settings, Sources, shown};
@@ -20,13 +20,27 @@ pub async fn doctor(
     settings: &Settings,
     report: &Report,
 ) -> Result<(), Failure> {
+    check_all(sources, settings, None, report).await?;
+    match report.problems().len() {
+        0 => Ok(()),
+        count => refuse!("check-problems", count = count),
+    }
+}
+
+/// `open` is the store, if this process has it open already.
+pub async fn check_all(
+    sources: &Sources,
+    settings: &Settings,
+    open: Option<Store>,
+    report: &Report,
+) -> Result<(), Failure> {
     let builder = EngineBuilder::new(settings)?;
     let files: Vec<_> = sources.files().iter().map(|file| shown(file)).collect();
     report.fine(&match files.is_empty() {
         true => phrase!("check-settings-no-files"),
         false => phrase!("check-settings", files = files.join(", ")),
     });
-    report.accept(database(settings, report).await.map_err(Failure::into_phrase));
+    report.accept(database(settings, open, report).await.map_err(Failure::into_phrase));
     tokio::join!(
         models(&builder, &settings.general, report),
         tools(&builder, report),
@@ -34,18 +48,26 @@ pub async fn doctor(
         discord(&settings.general, report),
     );
     builder.mcp.shutdown().await;
-    if report.problems() > 0 {
-        refuse!("check-problems", count = report.problems());
+    if report.problems().is_empty() {
+        report.fine(&phrase!("check-all-fine"));
     }
-    report.fine(&phrase!("check-all-fine"));
     Ok(())
 }
 
-async fn database(settings: &Settings, report: &Report) -> Result<(), Failure> {
-    let store = open_store(settings).await?;
+async fn database(
+    settings: &Settings,
+    open: Option<Store>,
+    report: &Report,
+) -> Result<(), Failure> {
+    let store = match &open {
+        Some(store) => store.clone(),
+        None => open_store(settings).await?,
+    };
     store.write().await?.commit().await?;
     let failures = store.note_failures(MessageId::first_at(Clock::system().now() - LATELY)).await?;
-    store.close().await;
+    if open.is_none() {
+        store.close().await;
+    }
     report.fine(&match (store.backend(), &settings.general.database_url) {
         (Backend::Sqlite, None) => phrase!("check-data-dir", path = shown(&settings.data_dir)),
         _ => phrase!("check-database"),

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod bench;
+mod browser;
 mod doctor;
 mod logging;
 mod manual;

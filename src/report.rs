@@ -1,8 +1,9 @@
-//! The results of checks, a line each, as `run` and `doctor` print them.
+//! The results of checks, a line each, as `run` and `doctor` print them and the page shows them.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
+use parking_lot::Mutex;
+use serde::Serialize;
 use tabane_domain::{Cap, Money, Phrase, Prices, phrase};
 use tabane_llm::{Embedder, Model, ModelError, Models};
 use tabane_terminal::{Screen, Style};
@@ -28,33 +29,52 @@ pub fn model_failure(models: &Models, model: &Arc<Model>, error: &ModelError) ->
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Fine,
+    Warning,
+    Problem,
+}
+
+/// The default one prints nothing.
+#[derive(Clone, Default)]
 pub struct Report {
-    pub screen: Arc<Screen>,
-    problems: Arc<AtomicUsize>,
+    screen: Option<Arc<Screen>>,
+    lines: Arc<Mutex<Vec<(Level, Phrase)>>>,
 }
 
 impl Report {
-    pub fn new(screen: Arc<Screen>) -> Self {
-        Self { screen, problems: Arc::default() }
+    pub fn on(screen: Arc<Screen>) -> Self {
+        Self { screen: Some(screen), ..Self::default() }
     }
 
-    fn line(&self, style: Style, mark: &str, phrase: &Phrase) {
-        self.screen.marked(style, mark, &phrase.text(self.screen.locale()));
+    fn line(&self, level: Level, phrase: &Phrase) {
+        self.lines.lock().push((level, phrase.clone()));
+        let Some(screen) = &self.screen else { return };
+        let (style, mark) = match level {
+            Level::Fine => (Style::Good, "✓"),
+            Level::Warning => (Style::Warning, "!"),
+            Level::Problem => (Style::Bad, "✗"),
+        };
+        screen.marked(style, mark, &phrase.text(screen.locale()));
+    }
+
+    pub fn lines(&self) -> Vec<(Level, Phrase)> {
+        self.lines.lock().clone()
     }
 
     pub fn fine(&self, phrase: &Phrase) {
-        self.line(Style::Good, "✓", phrase);
+        self.line(Level::Fine, phrase);
     }
 
     /// Reports something that the bot can run with.
     pub fn warning(&self, phrase: &Phrase) {
-        self.line(Style::Warning, "!", phrase);
+        self.line(Level::Warning, phrase);
     }
 
     pub fn problem(&self, phrase: &Phrase) {
-        self.problems.fetch_add(1, Ordering::Relaxed);
-        self.line(Style::Bad, "✗", phrase);
+        self.line(Level::Problem, phrase);
     }
 
     /// The value, or else `None` with the problem reported.
@@ -62,8 +82,9 @@ impl Report {
         outcome.inspect_err(|problem| self.problem(problem)).ok()
     }
 
-    pub fn problems(&self) -> usize {
-        self.problems.load(Ordering::Relaxed)
+    pub fn problems(&self) -> Vec<Phrase> {
+        let problems = self.lines().into_iter().filter(|(level, _)| *level == Level::Problem);
+        problems.map(|(_, problem)| problem).collect()
     }
 
     /// A model that passed its check, and whether anything limits what it costs.

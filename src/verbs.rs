@@ -14,7 +14,7 @@ use crate::report::{Report, notes_disclosure};
 use crate::run::Fronts;
 use crate::settings::{LogFormat, LogLevel, Settings, Sources};
 use crate::wiring::{EngineBuilder, open_existing_store, open_store};
-use crate::{bench, complain, doctor, logging, run, setup};
+use crate::{bench, browser, complain, doctor, logging, run, setup};
 
 pub async fn perform(
     verb: &Verb,
@@ -23,8 +23,14 @@ pub async fn perform(
 ) -> Result<(), Failure> {
     route_notices(&sources, screen.clone());
     let has_token = |sources: &Sources| sources.origin("discord_token").is_some();
+    if matches!(verb, Verb::Welcome)
+        && let Some(settings) = sources.sound_settings().ok().filter(opens_page)
+    {
+        start_logging(&settings, LogLevel::Info);
+        return run::run(sources, &settings, Fronts::WhatIsSetUp, screen).await;
+    }
     if matches!(verb, Verb::Setup) || matches!(verb, Verb::Welcome) && !has_token(&sources) {
-        setup::setup(&sources, screen.clone(), matches!(verb, Verb::Welcome)).await?;
+        setup::terminal::setup(&sources, screen.clone(), matches!(verb, Verb::Welcome)).await?;
         sources = Sources::of_process()?;
     }
     let settings = sources.settings()?;
@@ -33,24 +39,23 @@ pub async fn perform(
         verb => verb,
     };
     let is_service = matches!(verb, Verb::Welcome | Verb::Run { .. } | Verb::Web);
-    let usual_level = if is_service { LogLevel::Info } else { LogLevel::Error };
-    logging::start(settings.general.log_level.unwrap_or(usual_level), settings.general.log_format);
+    start_logging(&settings, if is_service { LogLevel::Info } else { LogLevel::Error });
 
-    let report = Report::new(screen.clone());
-    if is_service || matches!(verb, Verb::Doctor) {
+    let report = Report::on(screen.clone());
+    if matches!(verb, Verb::Doctor) {
         sources.warnings().iter().for_each(|warning| report.warning(warning));
-    } else {
+    } else if !is_service {
         // These verbs' output may be piped, but a misspelt name can mean the wrong database.
         sources.unknown_variables().iter().for_each(|it| complain(it, screen.locale()));
     }
     let done = match verb {
         Verb::Welcome | Verb::Run { web: false } => {
-            return run::run(&settings, Fronts::Discord, &report).await;
+            return run::run(sources, &settings, Fronts::Discord, screen).await;
         }
         Verb::Run { web: true } => {
-            return run::run(&settings, Fronts::DiscordAndWeb, &report).await;
+            return run::run(sources, &settings, Fronts::DiscordAndWeb, screen).await;
         }
-        Verb::Web => return run::web(&settings, &report).await,
+        Verb::Web => return run::run(sources, &settings, Fronts::Web, screen).await,
         Verb::Chat => return chat(&settings, screen).await,
         Verb::Doctor => return doctor::doctor(&sources, &settings, &report).await,
         Verb::Bench(options) => return bench::bench(options, &settings, &screen).await,
@@ -65,6 +70,19 @@ pub async fn perform(
     };
     screen.say(Style::Plain, &done);
     Ok(())
+}
+
+/// Whether plain `tabane` goes to the browser.
+fn opens_page(settings: &Settings) -> bool {
+    let general = &settings.general;
+    let is_new = general.discord_token.is_none() && !setup::has_model(settings);
+    general.open_page.unwrap_or(is_new)
+        && general.web_address.ip().is_loopback()
+        && browser::is_at_hand()
+}
+
+fn start_logging(settings: &Settings, usual_level: LogLevel) {
+    logging::start(settings.general.log_level.unwrap_or(usual_level), settings.general.log_format);
 }
 
 /// Sends download notices to the log if it is JSON, which a plain line would break. Otherwise they

@@ -1,7 +1,7 @@
 ## The command line
 
 cli-about = A Discord companion that remembers, and shows the prompt it was sent
-cli-after-help = With no command, tabane sets itself up if need be, then runs the bot. To try it first, with no Discord and no key: tabane chat
+cli-after-help = With no command, tabane sets itself up if need be (on a desktop, in the browser), then runs the bot. To try it first, with no Discord and no key: tabane chat
 cli-chat = Chat in this terminal, with the same commands as in Discord
 cli-setup = Connect a model and Discord, step by step
 cli-run = Run the Discord bot

@@ -1,7 +1,7 @@
 ## コマンドライン
 
 cli-about = 会話を覚え、送られたプロンプトをそのまま見せる Discord コンパニオン
-cli-after-help = コマンドを付けずに起動すると、必要なら初期設定をしてからボットを動かします。Discord もキーもなしで試すには: tabane chat
+cli-after-help = コマンドを付けずに起動すると、必要なら初期設定（デスクトップではブラウザー）をしてからボットを動かします。Discord もキーもなしで試すには: tabane chat
 cli-chat = このターミナルで会話する（Discord と同じコマンドが使えます）
 cli-setup = モデルと Discord を順番に設定する
 cli-run = Discord ボットを動かす

@@ -136,6 +136,9 @@ declare! {
         discord_api: Url,
         /// Where the playground listens. A port alone means this machine only; port 0 takes a free one.
         web_address: SocketAddr = "127.0.0.1:7447",
+        /// Whether plain `tabane`, on a desktop, serves the page and opens it. [Set-up in the
+        /// browser](setup.md) saves `true`. Unset: only while nothing is set up.
+        open_page: bool,
         /// Where `tabane run` serves `/health` and `/metrics`, with no password. Unset: nowhere.
         metrics_address: SocketAddr,
         /// How much is logged. Unset: `info`, but `error` in the terminal chat.

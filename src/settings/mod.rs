@@ -113,6 +113,13 @@ impl Sources {
         self.written(&self.variables()).entry(key).map(|entry| entry.origin.clone())
     }
 
+    /// Where it is set outside [`Self::settings_file`], whether or not that value is in use.
+    pub(crate) fn set_elsewhere(&self, key: &str) -> Option<Origin> {
+        let (file, entries) = (self.settings_file(), self.layers.iter().flat_map(|it| &it.entries));
+        let mut elsewhere = entries.filter(|it| !it.is_empty() && !it.origin.is_in(&file));
+        elsewhere.find(|entry| entry.key == key).map(|entry| entry.origin.clone())
+    }
+
     /// The files that exist, the one that wins first.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut folders = vec![&self.folder, &self.data_dir];
@@ -121,7 +128,7 @@ impl Sources {
         all.filter(|file| file.is_file()).collect()
     }
 
-    /// The file that `tabane setup` writes.
+    /// The file that set-up writes.
     pub(crate) fn settings_file(&self) -> PathBuf {
         let nearby = self.folder.join(TOML_FILE);
         if nearby.is_file() { nearby } else { self.data_dir.join(TOML_FILE) }

@@ -1,10 +1,8 @@
 //! Search by meaning: none, the provider's embedding model, or one that runs here.
 
 use tabane_domain::{Money, Phrase, phrase, refuse};
-use tabane_llm::{Embedder, ModelConfig};
-use tabane_terminal::Style;
+use tabane_llm::Embedder;
 
-use super::dialogue::Dialogue;
 use crate::settings::{Change, Settings};
 use crate::wiring::{default_model, embedder};
 
@@ -12,7 +10,7 @@ const MULTILINGUAL: &str = "paraphrase-multilingual-MiniLM-L12-v2";
 const ENGLISH: &str = "all-MiniLM-L6-v2";
 
 #[derive(Clone, Copy)]
-enum Offer<'a> {
+pub enum Offer<'a> {
     Current(&'a str),
     WordsAlone,
     Model(&'a str),
@@ -20,51 +18,42 @@ enum Offer<'a> {
     Unnamed,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Next {
-    Change,
-    Retry,
-    Keep,
-}
-
-pub async fn choose(dialogue: &Dialogue, settings: &Settings) -> Result<Vec<Change>, Phrase> {
-    let chat = default_model(settings);
-    let named = |name: &str| Embedder::new(name, None, None, &chat, settings.model_cache());
-    let offers = offers(settings, &chat, named);
-    dialogue.tell(&phrase!("setup-meaning-help"));
-    let Some(mut offer) = dialogue.choose_unless_ended(&offers).await? else {
-        return Ok(Vec::new());
-    };
-    loop {
-        let (model, changes) = match offer {
-            Offer::WordsAlone if settings.general.embedding_model.is_none() => return Ok(vec![]),
-            Offer::WordsAlone => return Ok(vec![("embedding_model", None)]),
-            Offer::Current(name) => (embedder(name, settings, &chat), Vec::new()),
-            Offer::Model(name) => (named(name), replacing(settings, name)),
-            Offer::Unnamed => {
-                let read = |typed: &str| match typed {
-                    "" => refuse!("setup-meaning-model-needed"),
-                    name => Ok(name.to_owned()),
-                };
-                let name = dialogue.ask(&phrase!("setup-meaning-model"), "", read).await?;
-                (named(&name), replacing(settings, &name))
+impl Offer<'_> {
+    /// The model to try, if any, and what to save. `typed` names an [`Offer::Unnamed`].
+    pub fn take(
+        self,
+        typed: &str,
+        settings: &Settings,
+    ) -> Result<(Option<Embedder>, Vec<Change>), Phrase> {
+        let name = match self {
+            Self::WordsAlone => {
+                let removal = settings.general.embedding_model.iter();
+                return Ok((None, removal.map(|_| ("embedding_model", None)).collect()));
             }
+            Self::Current(name) => {
+                return Ok((Some(embedder(name, settings, &default_model(settings))?), Vec::new()));
+            }
+            Self::Model(name) => name.to_owned(),
+            Self::Unnamed => read_name(typed)?,
         };
-        match model {
-            Ok(model) if is_kept(dialogue, &model).await? => return Ok(changes),
-            Ok(_) => {}
-            Err(problem) => dialogue.screen.say(Style::Bad, &problem),
-        }
-        offer = dialogue.choose(&offers).await?;
+        Ok((Some(named(&name, settings)?), replacing(settings, &name)))
     }
 }
 
-/// What can be had with this provider and this build. The first, which Enter takes, changes nothing.
-fn offers<'a>(
-    settings: &'a Settings,
-    chat: &ModelConfig,
-    named: impl Fn(&str) -> Result<Embedder, Phrase>,
-) -> Vec<(Offer<'a>, Phrase)> {
+pub fn read_name(typed: &str) -> Result<String, Phrase> {
+    if typed.is_empty() {
+        refuse!("setup-meaning-model-needed");
+    }
+    Ok(typed.to_owned())
+}
+
+fn named(name: &str, settings: &Settings) -> Result<Embedder, Phrase> {
+    Embedder::new(name, None, None, &default_model(settings), settings.model_cache())
+}
+
+/// What can be had with this provider and this build. The first changes nothing.
+pub fn offers(settings: &Settings) -> Vec<(Offer<'_>, Phrase)> {
+    let (chat, named) = (default_model(settings), |name: &str| named(name, settings));
     let current = settings.general.embedding_model.iter().map(|model| {
         (Offer::Current(&model.0), phrase!("setup-meaning-current", model = &model.0))
     });
@@ -109,27 +98,10 @@ fn replacing(settings: &Settings, name: &str) -> Vec<Change> {
     removals.chain([("embedding_model", Some(name.to_owned()))]).collect()
 }
 
-/// Tries the model, and gives whether it is to be kept.
-async fn is_kept(dialogue: &Dialogue, model: &Embedder) -> Result<bool, Phrase> {
-    let (screen, name) = (&dialogue.screen, model.name());
-    loop {
-        screen.status(&phrase!("setup-trying").text(screen.locale()));
-        let Err(problem) = model.embed(vec!["hello".to_owned()], &mut Vec::new()).await else {
-            screen.say(Style::Good, &phrase!("setup-model-works", model = name));
-            dialogue.tell(&cost(model));
-            return Ok(true);
-        };
-        screen.say(Style::Bad, &problem);
-        let choices = [
-            (Next::Change, phrase!("setup-change-answers")),
-            (Next::Retry, phrase!("setup-try-again")),
-            (Next::Keep, phrase!("setup-keep-anyway")),
-        ];
-        let next = dialogue.choose(&choices).await?;
-        if next != Next::Retry {
-            return Ok(next == Next::Keep);
-        }
-    }
+/// Says that it works, and what it costs.
+pub async fn try_out(model: &Embedder) -> Result<Vec<Phrase>, Phrase> {
+    model.embed(vec!["hello".to_owned()], &mut Vec::new()).await?;
+    Ok(vec![phrase!("setup-model-works", model = model.name()), cost(model)])
 }
 
 fn cost(model: &Embedder) -> Phrase {

@@ -3,249 +3,137 @@
 use std::sync::Arc;
 
 use secrecy::ExposeSecret;
-use tabane_domain::{Phrase, phrase, refuse, text};
-use tabane_llm::{Model, ModelError, Models, Provider, providers};
-use tabane_terminal::Style;
+use tabane_domain::{Phrase, phrase, refuse};
+use tabane_llm::{Model, ModelError, Models, Provider};
 
-use super::dialogue::{Dialogue, numbered};
-use crate::settings::values::Verbatim;
 use crate::settings::{Change, ModelSettings, Settings};
 use crate::wiring::model_config;
 
-/// The most models that are shown. A longer list is searched instead.
-const LISTED_MODELS: usize = 20;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Step {
-    Provider,
-    Address,
-    Key,
-    Listing,
-    Name,
-    Trial,
-    Done,
-}
-
-struct Choice<'a> {
-    dialogue: &'a Dialogue,
+/// The default model as answered so far.
+#[derive(Clone)]
+pub struct Draft<'a> {
     settings: &'a Settings,
-    provider: &'static Provider,
-    draft: ModelSettings,
-    listed: Vec<String>,
-    /// The key was just typed, so a refusal is worth asking for it again at once.
-    is_key_new: bool,
+    pub provider: &'static Provider,
+    pub values: ModelSettings,
 }
 
-/// `is_saved` tells whether the settings file already describes the model in use.
-pub async fn choose(
-    dialogue: &Dialogue,
-    settings: &Settings,
-    is_saved: bool,
-) -> Result<(Arc<Model>, Vec<Change>), Phrase> {
-    let draft = settings.model.clone();
-    let implied = draft.url.as_ref().map_or("openrouter", |_| "openai-compatible");
-    let provider = draft.provider.map_or_else(|| Provider::find(implied), Ok)?;
-    let mut choice =
-        Choice { dialogue, settings, provider, draft, listed: Vec::new(), is_key_new: false };
-    let mut step = Step::Provider;
-    while step != Step::Done {
-        step = match step {
-            Step::Provider => choice.provider().await?,
-            Step::Address => choice.address().await?,
-            Step::Key => choice.key().await?,
-            Step::Listing => choice.listing().await?,
-            Step::Name => choice.name().await?,
-            Step::Trial | Step::Done => choice.trial().await?,
-        };
+pub fn label(provider: &Provider) -> Phrase {
+    match provider.is_local && !provider.is_starter() {
+        true => phrase!("setup-provider-local", label = provider.label()),
+        false => provider.label(),
     }
-    let (before, after) = (written(&settings.model), written(&choice.draft));
-    let is_wanted = |change: &&Change| !before.contains(change) || (!is_saved && before != after);
-    let mut changes: Vec<_> = after.iter().filter(is_wanted).cloned().collect();
-    if settings.model.headers.is_some() && choice.draft.headers.is_none() {
-        changes.push(("headers", None));
-    }
-    let ModelSettings { context_tokens, prices, vision, .. } = &choice.draft;
-    let is_described = context_tokens.is_some() || prices.is_some() || vision.is_some();
-    if is_described && settings.model.model != choice.draft.model {
-        dialogue.screen.say(Style::Warning, &phrase!("setup-model-leftovers"));
-    }
-    Ok((choice.model()?, changes))
 }
 
-impl Choice<'_> {
-    fn model(&self) -> Result<Arc<Model>, Phrase> {
-        let config = model_config("", &self.draft);
+/// Whether the operator has said anything about a model.
+pub fn is_chosen(settings: &Settings) -> bool {
+    written(&settings.model).iter().any(|(_, value)| value.is_some()) || !settings.models.is_empty()
+}
+
+impl<'a> Draft<'a> {
+    pub fn of(settings: &'a Settings) -> Result<Self, Phrase> {
+        let values = settings.model.clone();
+        let implied = values.url.as_ref().map_or("openrouter", |_| "openai-compatible");
+        let provider = values.provider.map_or_else(|| Provider::find(implied), Ok)?;
+        Ok(Self { settings, provider, values })
+    }
+
+    /// What was set for another provider is left behind, above all its key.
+    pub fn set_provider(&mut self, chosen: &'static Provider) {
+        if chosen.name != self.provider.name {
+            (self.values.url, self.values.api_key, self.values.model) = (None, None, None);
+            self.values.headers = None;
+        }
+        (self.provider, self.values.provider) = (chosen, Some(chosen));
+    }
+
+    /// A hosted provider's address is asked for only if it has been changed before.
+    pub fn asks_address(&self) -> bool {
+        !self.provider.is_starter() && (!self.provider.needs_key || self.values.url.is_some())
+    }
+
+    pub fn address(&self) -> &str {
+        self.values.url.as_deref().or(self.provider.default_url).unwrap_or_default()
+    }
+
+    pub fn at(&self, address: &str) -> Result<Self, Phrase> {
+        if address.is_empty() {
+            refuse!("setup-address-needed");
+        }
+        let mut moved = self.clone();
+        if address != self.address() {
+            // The key and the headers were meant for the old address.
+            let values = &mut moved.values;
+            (values.url, values.api_key, values.headers) = (Some(address.into()), None, None);
+        }
+        moved.model()?;
+        Ok(moved)
+    }
+
+    pub fn model(&self) -> Result<Arc<Model>, Phrase> {
+        let config = model_config("", &self.values);
         let models = Models::new(config, Vec::new(), None, self.settings.model_cache())?;
         Ok(models.get(None).clone())
     }
 
-    async fn provider(&mut self) -> Result<Step, Phrase> {
-        let locale = self.dialogue.screen.locale();
-        self.dialogue.tell(&phrase!("setup-provider-help"));
-        self.dialogue.list(providers().iter().map(|each| {
-            match each.is_local && !each.is_starter() {
-                true => phrase!("setup-provider-local", label = each.label()).text(locale),
-                false => each.label().text(locale),
-            }
-        }));
-        let number = providers().iter().take_while(|it| it.name != self.provider.name).count() + 1;
-        let read = |typed: &str| {
-            let chosen = numbered(typed, providers()).or(Provider::find(typed).ok());
-            chosen.ok_or(phrase!("setup-pick-a-number", last = providers().len()))
-        };
-        let chosen =
-            self.dialogue.ask(&phrase!("setup-provider"), &number.to_string(), read).await?;
-        if chosen.name != self.provider.name {
-            (self.draft.url, self.draft.api_key, self.draft.model) = (None, None, None);
-            self.draft.headers = None;
-        }
-        (self.provider, self.draft.provider) = (chosen, Some(chosen));
-        Ok(match chosen {
-            _ if chosen.is_starter() => {
-                self.dialogue.tell(&phrase!("setup-starter"));
-                Step::Done
-            }
-            _ if chosen.needs_key && self.draft.url.is_none() => Step::Key,
-            _ => Step::Address,
-        })
+    /// The provider's cheap model, unless its list lacks that.
+    pub fn suggested(&self, listed: &[String]) -> Option<&'static str> {
+        let is_offered = |name: &&str| listed.is_empty() || listed.iter().any(|it| it == name);
+        self.provider.suggested_model.filter(is_offered)
     }
 
-    async fn address(&mut self) -> Result<Step, Phrase> {
-        let current = self.draft.url.as_deref().or(self.provider.default_url).unwrap_or_default();
-        let read = |typed: &str| {
-            if typed.is_empty() {
-                refuse!("setup-address-needed");
-            }
-            let draft = ModelSettings { url: Some(typed.into()), ..self.draft.clone() };
-            let config = model_config("", &draft);
-            Models::new(config, Vec::new(), None, self.settings.model_cache())?;
-            Ok(typed.to_owned())
-        };
-        let url = self.dialogue.ask(&phrase!("setup-address"), current, read).await?;
-        if url != current {
-            // The key and the headers were meant for the old address.
-            (self.draft.url, self.draft.api_key, self.draft.headers) = (Some(url), None, None);
-        }
-        Ok(if self.provider.is_local { Step::Listing } else { Step::Key })
+    /// The model to take if no other is named. Empty if there is none.
+    pub fn usual_name(&self, listed: &[String]) -> String {
+        let only = listed.first().filter(|_| listed.len() == 1).map(String::as_str);
+        let current = self.values.model.as_ref().map(|name| name.0.as_str());
+        current.or(self.suggested(listed)).or(only).unwrap_or_default().to_owned()
     }
 
-    async fn key(&mut self) -> Result<Step, Phrase> {
-        let otherwise = match (&self.draft.api_key, self.provider.key_url) {
-            (Some(_), _) => Some(phrase!("setup-enter-keeps")),
-            (None, Some(url)) => {
-                self.dialogue.tell(&phrase!("setup-key-help", url = url));
-                None
-            }
-            (None, None) => Some(phrase!("setup-enter-for-none")),
-        };
-        let typed = self.dialogue.secret(&phrase!("setup-key"), otherwise).await?;
-        self.is_key_new = typed.is_some();
-        self.draft.api_key = typed.or(self.draft.api_key.take());
-        Ok(Step::Listing)
-    }
-
-    async fn listing(&mut self) -> Result<Step, Phrase> {
-        self.dialogue.screen.status(&phrase!("setup-trying").text(self.dialogue.screen.locale()));
-        self.listed.clear();
-        match self.model()?.list().await {
-            Ok(listed) => self.listed = listed,
-            Err(error) => return self.mend(error, Step::Listing, Step::Name).await,
-        }
-        Ok(Step::Name)
-    }
-
-    async fn name(&mut self) -> Result<Step, Phrase> {
-        let is_offered =
-            |name: &&str| self.listed.is_empty() || self.listed.iter().any(|it| it == name);
-        let only = self.listed.first().filter(|_| self.listed.len() == 1).map(String::as_str);
-        let suggested = self.provider.suggested_model.filter(is_offered);
-        let current = self.draft.model.as_ref().map(|name| name.0.as_str());
-        let default = current.or(suggested).or(only).unwrap_or_default();
-        if let Some(name) = suggested {
-            self.dialogue.tell(&phrase!("setup-model-suggested", model = name));
-        }
-        let mut shown: Vec<_> = self.listed.iter().collect();
-        let name = loop {
-            if shown.len() > LISTED_MODELS {
-                self.dialogue.tell(&phrase!("setup-model-search", count = shown.len()));
-                shown.clear();
-            }
-            self.dialogue.list(shown.iter().map(|name| name.to_string()));
-            let read = |typed: &str| match numbered(typed, &shown) {
-                _ if typed.is_empty() => refuse!("setup-model-needed"),
-                Some(name) => Ok(name.to_string()),
-                None => Ok(typed.to_owned()),
-            };
-            let typed = self.dialogue.ask(&phrase!("setup-model"), default, read).await?;
-            let words = text::key(&typed);
-            let has_words =
-                |name: &&String| words.split(' ').all(|it| text::fold(name).contains(it));
-            shown = self.listed.iter().filter(has_words).collect();
-            match shown.iter().find(|name| text::fold(name) == words) {
-                Some(name) => break name.to_string(),
-                // An alias is not always listed, and the trial will tell.
-                None if shown.is_empty() || typed == default => break typed,
-                None => {}
-            }
-        };
-        self.draft.model = Some(Verbatim(name));
-        Ok(Step::Trial)
-    }
-
-    async fn trial(&mut self) -> Result<Step, Phrase> {
-        self.dialogue.screen.status(&phrase!("setup-trying").text(self.dialogue.screen.locale()));
-        let model = self.model()?;
-        if let Err(error) = model.check().await {
-            return self.mend(error, Step::Trial, Step::Done).await;
-        }
-        self.dialogue.screen.say(Style::Good, &phrase!("setup-model-works", model = model.id()));
-        Ok(Step::Done)
-    }
-
-    /// Some providers serve models that they do not list, so such a name may be kept.
-    async fn unlisted(&mut self) -> Result<Step, Phrase> {
-        self.dialogue.screen.say(Style::Warning, &phrase!("setup-model-unknown"));
-        let choices = [
-            (Step::Name, phrase!("setup-change-answers")),
-            (Step::Done, phrase!("setup-keep-anyway")),
-        ];
-        let step = self.dialogue.choose(&choices).await?;
-        if step == Step::Name {
-            self.draft.model = None;
-        }
-        Ok(step)
-    }
-
-    /// Says what went wrong at `failed`, and where to go on from.
-    async fn mend(&mut self, error: ModelError, failed: Step, next: Step) -> Result<Step, Phrase> {
-        let (problem, again) = match &error {
-            ModelError::NoKey { .. } => (phrase!("setup-key-needed"), None),
-            ModelError::BadKey if self.draft.api_key.is_none() => {
-                (phrase!("setup-key-needed"), Some(Step::Key).filter(|_| self.provider.is_local))
-            }
-            ModelError::BadKey => {
-                (phrase!("setup-key-refused"), self.is_key_new.then_some(Step::Key))
-            }
-            ModelError::UnknownModel { .. } => return self.unlisted().await,
-            ModelError::Retired { .. } => (error.phrase(), Some(Step::Name)),
+    /// [`ModelError`]'s own remedies name settings, which nobody needs to know here.
+    pub fn problem(&self, error: &ModelError) -> Phrase {
+        match error {
+            ModelError::NoKey { .. } => phrase!("setup-key-needed"),
+            ModelError::BadKey if self.values.api_key.is_none() => phrase!("setup-key-needed"),
+            ModelError::BadKey => phrase!("setup-key-refused"),
+            ModelError::UnknownModel { .. } => phrase!("setup-model-unknown"),
             ModelError::Unreachable { origin, cause } => {
-                (phrase!("setup-unreachable", origin = origin, cause = cause), None)
+                phrase!("setup-unreachable", origin = origin, cause = cause)
             }
-            _ => (error.phrase(), None),
-        };
-        self.dialogue.screen.say(Style::Bad, &problem);
-        if again == Some(Step::Name) {
-            self.draft.model = None;
+            _ => error.phrase(),
         }
-        if let Some(step) = again {
-            return Ok(step);
+    }
+
+    /// `is_saved` tells whether the settings file already describes the model in use.
+    pub fn changes(&self, is_saved: bool) -> Vec<Change> {
+        let (before, after) = (written(&self.settings.model), written(&self.values));
+        let is_wanted =
+            |change: &&Change| !before.contains(change) || (!is_saved && before != after);
+        let mut changes: Vec<_> = after.iter().filter(is_wanted).cloned().collect();
+        if self.settings.model.headers.is_some() && self.values.headers.is_none() {
+            changes.push(("headers", None));
         }
-        let choices = [
-            (Step::Provider, phrase!("setup-change-answers")),
-            (failed, phrase!("setup-try-again")),
-            (next, phrase!("setup-keep-anyway")),
-        ];
-        self.dialogue.choose(&choices).await
+        if self.moves_embedding_key() {
+            changes.push(("embedding_api_key", None));
+        }
+        changes
+    }
+
+    /// An embedding model with no server of its own follows the chat model, and its key must not.
+    fn moves_embedding_key(&self) -> bool {
+        let general = &self.settings.general;
+        let prefix = general.embedding_model.as_ref().and_then(|name| name.0.split_once(':'));
+        let has_own_server = general.embedding_url.is_some()
+            || prefix
+                .is_some_and(|(provider, _)| Provider::find(provider).is_ok_and(|it| it.needs_key));
+        let has_moved = Self::of(self.settings).is_ok_and(|it| it.address() != self.address());
+        general.embedding_api_key.is_some() && !has_own_server && has_moved
+    }
+
+    /// Warns of settings that describe the earlier model.
+    pub fn leftovers(&self) -> Option<Phrase> {
+        let ModelSettings { context_tokens, prices, vision, model, .. } = &self.values;
+        let is_described = context_tokens.is_some() || prices.is_some() || vision.is_some();
+        (is_described && self.settings.model.model != *model)
+            .then(|| phrase!("setup-model-leftovers"))
     }
 }
 

@@ -9,6 +9,8 @@ mod forms_in_browser;
 mod inspecting;
 mod memory;
 mod safety;
+mod setup;
+mod setup_browser;
 mod spending;
 mod table;
 mod turns;

@@ -7,6 +7,7 @@ pub mod database;
 pub mod discord;
 pub mod files;
 pub mod note_taker;
+pub mod openrouter;
 pub mod provider;
 pub mod services;
 pub mod voice;

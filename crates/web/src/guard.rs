@@ -14,6 +14,8 @@ use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
 use tabane_domain::{Locale, Named, phrase};
 
+use crate::setup::is_way_back;
+
 const HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
@@ -44,7 +46,8 @@ pub async fn admit(
     // Comparing digests takes the same time however much of a guess is right.
     let has_token = parameter(&request, "token")
         .is_some_and(|token| Sha256::digest(token) == Sha256::digest(&door.token));
-    let mut response = if !has_token {
+    // OpenRouter must not learn the token, so the way back from there has a secret of its own.
+    let mut response = if !has_token && !is_way_back(&request) {
         (StatusCode::UNAUTHORIZED, phrase!("web-no-token").text(locale)).into_response()
     } else if !door.is_own_site(request.headers()) {
         (StatusCode::FORBIDDEN, phrase!("web-foreign-site").text(locale)).into_response()

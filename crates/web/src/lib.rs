@@ -1,7 +1,8 @@
 //! The web playground and prompt inspector.
 //!
 //! `guard` admits a request, `visit` works out who is asking and where, and the handlers pass
-//! the engine's answers on as JSON. The page itself is in `assets`.
+//! the engine's answers on as JSON. The page itself is in `assets`. `site` outlives each engine,
+//! so that `setup` can change the settings without changing the link.
 
 mod chat;
 mod commands;
@@ -9,26 +10,32 @@ mod files;
 mod guard;
 mod inspector;
 mod page;
+mod setup;
+mod site;
 mod visit;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
+use axum::Router;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
-use axum::{Router, middleware};
 use tabane_commands::Dispatcher;
 use tabane_domain::{Failure, Locale, Phrase, phrase, text};
 use tabane_engine::Engine;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+pub use setup::Setup;
+pub use site::Site;
+
 struct App {
     engine: Engine,
     dispatcher: Dispatcher,
     token: String,
+    has_setup: bool,
     playgrounds: visit::Playgrounds,
     stopping: CancellationToken,
 }
@@ -36,7 +43,6 @@ struct App {
 fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
     vec![
         ("GET /", get(page::index)),
-        ("GET /assets/{name}", get(page::asset)),
         ("GET /api/start", get(page::start)),
         ("GET /api/room", get(chat::channel)),
         ("GET /api/avatar", get(chat::avatar)),
@@ -58,7 +64,17 @@ fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
 
 /// Every route, as its method and path.
 pub fn routes() -> Vec<&'static str> {
-    handlers().into_iter().map(|(route, _)| route).collect()
+    let of_site = site::handlers().into_iter().map(|(route, _)| route);
+    handlers().into_iter().map(|(route, _)| route).chain(of_site).collect()
+}
+
+fn router<State>(handlers: Vec<(&str, MethodRouter<State>)>) -> Router<State>
+where
+    State: Clone + Send + Sync + 'static,
+{
+    handlers.into_iter().fold(Router::new(), |router, (route, handler)| {
+        router.route(route.trim_start_matches(|it| it != '/'), handler)
+    })
 }
 
 /// A status, and plain text for the page to show.
@@ -105,34 +121,42 @@ pub async fn bind(address: SocketAddr) -> Result<Listener, Phrase> {
 impl Listener {
     /// The only way in. Each listener has a token of its own.
     pub fn link(&self) -> String {
+        self.link_to("")
+    }
+
+    pub fn setup_link(&self) -> String {
+        self.link_to("setup")
+    }
+
+    fn link_to(&self, page: &str) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        format!("http://{address}/?token={}", self.token)
+        format!("http://{address}/{page}?token={}", self.token)
     }
 
     /// Serves until `stopping` is cancelled. `locale` is for browsers that ask for no language of
     /// ours.
     pub async fn serve(self, engine: Engine, locale: Locale, stopping: CancellationToken) {
-        let is_loopback = self.address.ip().is_loopback();
-        let door = Arc::new(guard::AccessGuard { token: self.token.clone(), is_loopback, locale });
+        self.open(None, locale, stopping.clone()).show(engine, stopping.clone());
+        stopping.cancelled().await;
+    }
+}
+
+impl Site {
+    /// Serves the playground of this engine. `stopping` ends its open streams.
+    pub fn show(&self, engine: Engine, stopping: CancellationToken) {
+        let locale = self.locale;
         let playgrounds = visit::Playgrounds::new(locale);
         let app = App {
             dispatcher: Dispatcher::new(engine.clone()),
             engine,
-            token: self.token,
+            token: self.token.clone(),
+            has_setup: self.setup.is_some(),
             playgrounds,
             stopping: stopping.clone(),
         };
-        let router = handlers().into_iter().fold(Router::new(), |router, (route, handler)| {
-            router.route(route.trim_start_matches(|it| it != '/'), handler)
-        });
-        let guard = middleware::from_fn_with_state(door, guard::admit);
-        let router = router.layer(guard).with_state(Arc::new(app));
-        let serving = axum::serve(self.socket, router).into_future();
-        if let Some(Err(cause)) = stopping.run_until_cancelled(serving).await {
-            tracing::error!(%cause, "the playground stopped listening");
-        }
+        self.route_to(router(handlers()).with_state(Arc::new(app)));
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use tabane_domain::{Locale, Named, Phrase};
 use tabane_prompt::{BlockId, DropReason};
 
-use crate::{App, chat, commands};
+use crate::{App, Site, chat, commands};
 
 macro_rules! assets {
     ($($name:literal)+) => {
@@ -24,16 +24,17 @@ const ASSETS: &[(&str, &str)] = assets!(
     "dialog.js" "form.js" "imports.js" "typed.js"
     "inspector.css" "spending.css" "icon.svg"
     "chart.js" "entries.js" "memory.js" "memory.css"
+    "setup.js" "setup-form.js" "setup-model.js" "setup-steps.js" "setup.css"
 );
 
 /// The phrase whose attributes are the page's texts.
-const PAGE_TEXTS: &str = "web-page";
+pub const PAGE_TEXTS: &str = "web-page";
 
 pub async fn index(State(app): State<Arc<App>>) -> Html<String> {
     Html(include_str!("../assets/index.html").replace("{token}", &app.token))
 }
 
-pub async fn asset(State(app): State<Arc<App>>, Path(name): Path<String>) -> Response {
+pub async fn asset(State(site): State<Arc<Site>>, Path(name): Path<String>) -> Response {
     let Some((_, text)) = ASSETS.iter().find(|(own, _)| *own == name) else {
         return StatusCode::NOT_FOUND.into_response();
     };
@@ -43,16 +44,20 @@ pub async fn asset(State(app): State<Arc<App>>, Path(name): Path<String>) -> Res
         _ => "image/svg+xml",
     };
     // A module's imports are requests like any other, and need the token.
-    let text = text.replace(".js\";", &format!(".js?token={}\";", app.token));
+    let text = text.replace(".js\";", &format!(".js?token={}\";", site.token));
     ([(header::CONTENT_TYPE, kind)], text).into_response()
 }
 
 /// What stays the same for as long as the page is open.
-pub async fn start(Extension(locale): Extension<Locale>) -> Json<Value> {
+pub async fn start(
+    State(app): State<Arc<App>>,
+    Extension(locale): Extension<Locale>,
+) -> Json<Value> {
     let reasons = DropReason::ALL.iter().map(|it| (it.name(), it.phrase().text(locale)));
     Json(json!({
         "language": locale,
-        "texts": texts(locale),
+        "has_setup": app.has_setup,
+        "texts": texts(PAGE_TEXTS, locale),
         "commands": commands::offered(locale),
         "blocks": chat::list(BlockId::ALL, |it| json!({"id": it, "command": it.command(), "gate": it.gate()})),
         "drop_reasons": reasons.collect::<Value>(),
@@ -60,7 +65,7 @@ pub async fn start(Extension(locale): Extension<Locale>) -> Json<Value> {
 }
 
 /// Fluent leaves each variable as `{$name}`, for the page to fill in.
-fn texts(locale: Locale) -> Map<String, Value> {
-    let text = |name| Phrase::new(format!("{PAGE_TEXTS}.{name}")).text(locale);
-    locale.attributes(PAGE_TEXTS).map(|name| (name.to_owned(), text(name).into())).collect()
+pub fn texts(phrase: &str, locale: Locale) -> Map<String, Value> {
+    let text = |name| Phrase::new(format!("{phrase}.{name}")).text(locale);
+    locale.attributes(phrase).map(|name| (name.to_owned(), text(name).into())).collect()
 }

@@ -31,6 +31,10 @@ impl Dialogue {
         self.screen.say(Style::Plain, phrase);
     }
 
+    pub fn trying(&self) {
+        self.screen.status(&phrase!("setup-trying").text(self.screen.locale()));
+    }
+
     pub fn list(&self, items: impl IntoIterator<Item = String>) {
         for (number, item) in (1..).zip(items) {
             self.screen.write(Style::Code, &format!("{number:>4}  "));
@@ -113,6 +117,31 @@ impl Dialogue {
         match self.choose(choices).await {
             Err(stop) if stop == phrase!("setup-stopped") && !self.is_keyboard() => Ok(None),
             chosen => chosen.map(Some),
+        }
+    }
+
+    /// Tries an answer, and gives whether it is to be kept.
+    pub async fn is_kept<Trial>(&self, trial: impl Fn() -> Trial) -> Result<bool, Phrase>
+    where
+        Trial: Future<Output = Result<Vec<Phrase>, Phrase>>,
+    {
+        loop {
+            self.trying();
+            match trial().await {
+                Ok(findings) => {
+                    findings.iter().for_each(|finding| self.screen.say(Style::Good, finding));
+                    return Ok(true);
+                }
+                Err(problem) => self.screen.say(Style::Bad, &problem),
+            }
+            let choices = [
+                (Some(false), phrase!("setup-change-answers")),
+                (None, phrase!("setup-try-again")),
+                (Some(true), phrase!("setup-keep-anyway")),
+            ];
+            if let Some(is_kept) = self.choose(&choices).await? {
+                return Ok(is_kept);
+            }
         }
     }
 

@@ -1,0 +1,91 @@
+## ブラウザーでのセットアップ
+
+run-page =
+    次のリンクをブラウザーで開きます。このリンクがあれば誰でもボットを変更できるので、人には教えないでください:
+    { $url }
+    この画面は開いたままにしてください。Ctrl-C で停止します。この画面で設定したいときは `tabane setup` を実行してください。
+run-no-browser = ブラウザーを起動できませんでした。リンクをコピーして、ブラウザーで開いてください。
+run-again = 今の設定で起動し直します。
+run-mend-on-page = ボットは動いていません。設定ページで直すと、もう一度起動します。
+setup-closed = プレイグラウンドは動いていません。このページを再読み込みすると、理由がわかります。
+setup-not-offered = ほかのコンピューターから届くアドレスでページを公開している間は、ブラウザーから設定を変更できません。`tabane setup` を実行するか、TABANE_WEB_ADDRESS を 127.0.0.1:7447 にしてトンネルを使ってください。
+setup-bad-request = リクエストを読み取れませんでした。ページを再読み込みして、もう一度試してください。
+setup-too-long = 1 つのステップで送れる { $limit } KiB を超えています。貼り付けた内容を確認してください。
+setup-not-inert = ここでは `${"{"}`、二重引用符、改行を含む値は使えません。取り除くか、設定ファイルに直接書いてください。
+setup-locked = `{ $name }` が{ $place }で設定されているため、ここでは変更できません。そちらで変更するか、そちらの設定を削除して tabane を起動し直してください。
+setup-name-needed = モデルの名前を入力してください。
+setup-token-needed = 先にボットのトークンを貼り付けてください。
+setup-price = `{ $model }` の料金は、100 万トークンあたり入力が { $input }、出力が { $output } です。
+setup-price-unknown = `{ $model }` は料金がわからないため、予算はトークン数でしか決められません。
+setup-a-month = 1 か月に { $budget }
+setup-signed-in = OpenRouter にログインしました。このタブを閉じて、tabane のタブで続けてください。
+setup-sign-in-stale = このログイン用リンクは使用済みか、期限切れです。このタブを閉じて、tabane のタブからもう一度ログインしてください。
+setup-sign-in-declined = OpenRouter からキーが発行されませんでした。このタブを閉じて、tabane のタブでもう一度ログインするか、キーを貼り付けてください。
+setup-sign-in-failed = OpenRouter からキーを受け取れませんでした（{ $cause }）。このタブを閉じて、tabane のタブでもう一度ログインするか、キーを貼り付けてください。
+setup-sign-in-elsewhere = OpenRouter から戻れるのは localhost か 127.0.0.1 だけです。どちらかで tabane のページを開くか、キーを貼り付けてください。
+
+setup-page =
+    .title = tabane の設定
+    .file = 入力した内容は { $path } に保存されます。保存したキーが再び表示されることはありません。
+    .phase-idle = ようこそ
+    .phase-idle-help = いくつかの短いステップで、AI モデルと Discord につなぎます。1 つずつ確認して保存するので、いつ中断してもかまいません。
+    .phase-starting = 起動しています…
+    .phase-starting-help = 設定を反映しています。数秒かかります。
+    .phase-playground = プレイグラウンドを使えます
+    .phase-playground-help = ペルソナとの会話を試せます。ボットは今、Discord にはつながっていません。
+    .phase-connecting = { $name } が接続しています…
+    .phase-connecting-help = 長く続くときは、tabane の画面に理由が表示されます。
+    .phase-online = { $name } はオンラインです
+    .phase-online-help =
+        サーバーに追加して、メンションすると話せます。
+        tabane の画面を開いている間、ボットは動き続けます。次回も、今回と同じように tabane を起動してください。
+    .phase-failed = ボットは動いていません
+    .phase-failed-help = 下のステップで直してください。原因がすでに解消していれば、もう一度試してください。
+    .invite = サーバーに追加する
+    .open-playground = プレイグラウンドを開く
+    .start-again = もう一度試す
+    .step-model = モデル
+    .step-budget = 予算
+    .step-extras = 追加機能（任意）
+    .step-discord = Discord
+    .step-checks = 点検
+    .saved = 保存済み
+    .trying = 確認しています…
+    .go-on = 次へ
+    .save-and-go-on = 保存して次へ
+    .try-and-save = 確認して保存
+    .keep-anyway = このまま保存する
+    .provider = プロバイダー
+    .provider-help = AI モデルをどこで動かしますか？ 迷ったら、1 つのアカウントで多くのモデルを使える OpenRouter がおすすめです。
+    .starter-help = スターターモデルはこのパソコンで動き、無料です。ただし英語しか話せず、でたらめを言うこともよくあります。お試し用です。
+    .sign-in = OpenRouter でログイン
+    .sign-in-help = 新しいタブが開き、キーが自動で作られます。有料のモデルには、OpenRouter のクレジットが必要です。手持ちのキーを貼り付けることもできます:
+    .signed-in = OpenRouter にログインしました。モデルを保存すると、キーも一緒に保存されます。
+    .another-key = 別のキーを使う
+    .address = サーバーのアドレス
+    .key = API キー
+    .key-source = キーは { $url } で作れます。パスワードと同じく、人には教えないでください。
+    .key-saved = 保存済み（空欄ならそのまま）
+    .key-again = アドレスを変えたら再入力
+    .key-optional = 不要なら空欄のまま
+    .connect = 接続する
+    .model = モデル
+    .model-search = { $count } 個から選べます。欄を空にして名前の一部を入力すると、検索できます。
+    .model-first = 先にモデルを保存してください。予算でできることは、モデルの料金で決まります。
+    .budget-dollars = 1 か月の予算（米ドル）
+    .budget-tokens = 1 か月のトークン数（空欄なら変更しない）
+    .cached = cached レイアウトを使う
+    .cached-help = 同じ内容を、モデルが前回の処理を使い回せる順番に並べます。料金が下がり、返信も速くなります。
+    .extras-help = どれもなくてもボットは動きます。あとから追加することもできます。
+    .meaning-on = 意味による検索（現在: { $name }）
+    .meaning-off = 意味による検索（未設定）
+    .meaning-help = 埋め込みモデルを使うと、言い回しが違う過去の発言や資料も見つけられます。プロバイダーのモデルを選ぶと、保存されている発言と資料はすべてそこに送られます。このパソコンで動かすモデルは、最初のダウンロードに数分かかることがあります。
+    .discord-help = ボット用のアカウントを作ります。2 分ほどで終わります。
+    .portal-open = Discord の Developer Portal を開く
+    .portal-new = **New Application**（新しいアプリケーション）を押します。ここで付けた名前がボットの名前になります。
+    .portal-intent = 左の **Bot** を選び、下のほうの **Message Content Intent** をオンにして、**Save Changes**（変更を保存）を押します。
+    .portal-token = 同じページで **Reset Token**（トークンをリセット）、**Copy** の順に押し、下の欄に貼り付けます。
+    .token = ボットのトークン
+    .token-help = トークンがあれば誰でもボットを操作できるので、人には教えないでください。
+    .checks-help = 設定、データベース、モデル、追加機能、各チャンネルでのボットの権限を確認します。返信は生成しませんが、検索サービスでは 1 回検索します。
+    .check-now = 点検する
