@@ -151,6 +151,10 @@ impl Front for Discord {
         self.cache.server(id)
     }
 
+    fn servers(&self) -> Vec<ServerId> {
+        self.cache.server_ids()
+    }
+
     fn own_account(&self) -> Account {
         self.bot.clone()
     }

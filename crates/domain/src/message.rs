@@ -89,6 +89,9 @@ pub struct Message {
     /// It is from a chat log, so no front has it. Whoever speaks, its author is the importer.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_imported: bool,
+    /// On a local server's reply: it is being written, or was stopped or killed before its end.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unfinished: bool,
     /// They are never stored: each fetch brings their counts anew.
     #[serde(skip)]
     pub reactions: Vec<Reaction>,

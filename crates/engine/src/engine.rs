@@ -105,6 +105,7 @@ impl Engine {
             inboxes: Default::default(),
             auto_replies: Default::default(),
             awaited: Default::default(),
+            changes: Default::default(),
             cooldowns: Default::default(),
             interests: Default::default(),
             last_reposts: Default::default(),

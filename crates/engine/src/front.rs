@@ -7,8 +7,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use tabane_domain::{
-    Account, Attachment, ChannelRef, Emoji, ExpressionId, Failure, ImageId, Message, MessageId,
-    Phrase, ReactionChange, RoleId, Server, ServerId, UserId,
+    Account, Attachment, ChannelRef, Emoji, ExpressionId, Failure, ImageId, Locale, Message,
+    MessageId, Phrase, ReactionChange, RoleId, Server, ServerId, UserId,
 };
 
 /// Where people talk. Between a message and the model's request, a turn waits only for
@@ -18,6 +18,11 @@ use tabane_domain::{
 pub trait Front: Send + Sync {
     /// The server as it is now, or `None` if it is not this front's.
     fn server(&self, id: ServerId) -> Option<Arc<Server>>;
+
+    /// The servers that this front has outside this process. DMs are not among them.
+    fn servers(&self) -> Vec<ServerId> {
+        Vec::new()
+    }
 
     /// The bot's own account, which members mention to reach the main persona.
     fn own_account(&self) -> Account;
@@ -137,6 +142,8 @@ pub struct Post {
     /// Whether this is a notice and no speech. The front marks it so that `history` gives it back
     /// as one.
     pub is_notice: bool,
+    /// What a notice's text was made from, for a front whose reader can change language.
+    pub phrase: Option<Phrase>,
     pub reply_to: Option<MessageId>,
     /// The only people who may be notified.
     pub pings: Vec<UserId>,
@@ -164,6 +171,12 @@ pub struct VoiceNote {
     pub seconds: f64,
     /// The loudness at up to 256 points.
     pub waveform: Vec<u8>,
+}
+
+impl Post {
+    pub fn notice(phrase: Phrase, locale: Locale) -> Self {
+        Self { text: phrase.text(locale), is_notice: true, phrase: Some(phrase), ..Self::default() }
+    }
 }
 
 impl PostFile {

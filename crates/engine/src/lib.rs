@@ -48,7 +48,7 @@ pub use front::{
 };
 pub use gather::OPEN_THREADS;
 pub use inspection::{Basis, Inspection, Ledger, MemoryQuery, MemoryView};
-pub use local::{LocalEvent, LocalServer};
+pub use local::{Entry, LocalEvent, LocalServer, TranscriptPage};
 pub use notes::{Backlog, Digest, Progress};
 pub use policy::Policy;
 pub use request::{Caller, MAX_HAND_OVERS, TurnRequest};

@@ -50,8 +50,7 @@ impl Notices {
         phrase: Phrase,
     ) -> Option<MessageId> {
         let (front, _) = self.directory.front_of(at.server)?;
-        let post = Post { text: phrase.text(locale), is_notice: true, ..Post::default() };
-        front.post(at, &post).await.ok()
+        front.post(at, &Post::notice(phrase, locale)).await.ok()
     }
 
     /// Posts a notice in the background, for a worker, which must not wait for the front.

@@ -24,6 +24,7 @@ pub use db::{Backend, Location, Store, Tx};
 pub use records::{Part, Records, Setup, State};
 pub use tables::channels::{ChannelRecord, RefreshMarker};
 pub use tables::jobs::{Job, JobKind, Lease, Outlook};
+pub use tables::notices::Notice;
 pub use tables::posts::PostRecord;
 pub use tables::privacy::{Erased, PrivacyChoices, Visibility};
 

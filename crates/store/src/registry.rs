@@ -217,6 +217,17 @@ pub(crate) const TABLES: &[Table] = &[
         by_person: Delete("asker_id = $1"),
     },
     Table {
+        name: "notices",
+        backup: Backup::Saved,
+        holds_messages: true,
+        by_server: IN_SERVER,
+        by_channel: IN_CHANNEL,
+        // A notice can quote anyone, even someone who has only had a picture drawn.
+        by_person: Delete(
+            "server_id IN LIST($2) OR server_id IN (SELECT server_id FROM spending WHERE user_id = $1)",
+        ),
+    },
+    Table {
         name: "undo_steps",
         backup: Backup::Saved,
         holds_messages: true,

@@ -84,6 +84,10 @@ impl Store {
         tx.run(sql!(posts, server, oldest_post)).await?;
         let versions = "DELETE FROM reply_versions WHERE server_id = $1 AND first_id < $2";
         tx.run(sql!(versions, server, oldest)).await?;
+        if server.is_local() {
+            tx.run(sql!("DELETE FROM notices WHERE server_id = $1 AND id < $2", server, oldest))
+                .await?;
+        }
         if days == 0 {
             tx.clear_turn_log(server).await?;
         }

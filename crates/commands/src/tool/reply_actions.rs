@@ -237,7 +237,8 @@ impl Run for Edit {
             .front()?
             .edit(at, picked.id, &Post { text: text.clone(), identity, buttons, ..Post::default() })
             .await?;
-        cx.engine.channels().store_post(at, picked, Message { text, ..before }).await?;
+        let edited = Message { text, is_unfinished: false, ..before };
+        cx.engine.channels().store_post(at, picked, edited).await?;
         cx.done(phrase!("reply-edited"))
     }
 }

@@ -141,7 +141,7 @@ pub(super) async fn announce_saved(cx: &Cx<'_>, of: &ReplyVersions, saved: &[Und
             if written.is_some() { phrase!("turn-memory-updated") } else { remembered(cx, memory) };
         let notice =
             notice.with("id", memory.id).with("text", text::shorten(&memory.text, NOTICE_CHARS));
-        let post = Post { text: notice.text(cx.here.locale), is_notice: true, ..Post::default() };
+        let post = Post::notice(notice, cx.here.locale);
         let (id, turn, asker) = (front.post(at, &post).await?, Some(of.turn), Some(of.asker));
         let record = PostRecord { id, speaker: Speaker::Notice, sprite: None, turn, asker };
         let mut tx = cx.write().await?;

@@ -64,6 +64,10 @@ impl Cache {
         self.read(id, Guild::view).or_else(|| self.dms.lock().get(&id).cloned())
     }
 
+    pub fn server_ids(&self) -> Vec<ServerId> {
+        self.guilds.read().keys().copied().collect()
+    }
+
     /// Reads from a cached server. `None` for a DM, and for a server that we do not know.
     pub fn read<T>(&self, id: ServerId, look: impl FnOnce(&Guild) -> T) -> Option<T> {
         self.guilds.read().get(&id).map(look)

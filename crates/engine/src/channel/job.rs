@@ -44,3 +44,10 @@ pub(super) enum Job {
     Mirror(String, Option<PersonaId>, ReplyTo<Mirrored>),
     Idle(ReplyTo<()>),
 }
+
+impl Job {
+    /// Whether it only asks. Watchers send these, and would loop if they were told of them.
+    pub fn is_question(&self) -> bool {
+        matches!(self, Self::Running(_) | Self::Window(_) | Self::Reconcile(_) | Self::Idle(_))
+    }
+}

@@ -8,6 +8,7 @@ mod afterthoughts;
 mod archive;
 mod attribution;
 mod awaited;
+mod changes;
 mod chat_log;
 mod default_name;
 mod document;
@@ -85,6 +86,7 @@ pub struct Channels {
     pub(crate) inboxes: Mutex<HashMap<ChannelId, Inbox>>,
     pub(crate) auto_replies: AutoReplies,
     pub(crate) awaited: AwaitedAnswers,
+    pub(crate) changes: changes::Changes,
     pub(crate) cooldowns: Cooldowns,
     pub(crate) interests: interests::KnownInterests,
     pub(crate) last_reposts: LastReposts,
@@ -293,6 +295,10 @@ impl WorkerLink for Arc<Channels> {
 
     fn note_deletion(&self, at: ChannelRef, message: MessageId) {
         self.on_deletion(at, vec![message]);
+    }
+
+    fn note_progress(&self, at: ChannelRef) {
+        self.note_change(at);
     }
 
     fn note_doubt(&self, at: ChannelRef) {

@@ -79,7 +79,11 @@ impl Worker {
                 // see them.
                 biased;
                 Some(job) = jobs.recv() => {
+                    let is_question = job.is_question();
                     self.handle(job).await;
+                    if !is_question {
+                        self.channels.note_change(self.at);
+                    }
                     self.channels.inboxes.lock().entry(self.at.channel).and_modify(|it| it.waiting -= 1);
                 }
                 Some((request, ending)) = self.turns.end() => self.ended(&request, ending),
@@ -96,6 +100,7 @@ impl Worker {
 
     fn ended(&mut self, request: &TurnRequest, ending: Ending) {
         self.channels.lately.note_ending(request, ending);
+        self.channels.note_change(self.at);
         if let Ending::HandedOver { to, has_spoken } = ending {
             self.turns.hand_over(&self.channels, self.at, request.handed_to(to, has_spoken));
         }
@@ -455,7 +460,11 @@ impl Worker {
     }
 
     async fn start_next(&mut self, here: Option<&ChannelContext>) -> bool {
-        self.turns.start_next(&self.channels, self.at, here, self.newest).await
+        let has_begun = self.turns.start_next(&self.channels, self.at, here, self.newest).await;
+        if has_begun {
+            self.channels.note_change(self.at);
+        }
+        has_begun
     }
 }
 

@@ -44,6 +44,11 @@ impl Directory {
         self.fronts.read().iter().any(|front| front.open_dm(dm))
     }
 
+    /// See [`Front::servers`].
+    pub(crate) fn connected_servers(&self) -> Vec<ServerId> {
+        self.fronts.read().iter().flat_map(|front| front.servers()).collect()
+    }
+
     pub fn front_of(&self, server: ServerId) -> Option<(Arc<dyn Front>, Arc<Server>)> {
         self.fronts.read().iter().find_map(|front| Some((front.clone(), front.server(server)?)))
     }

@@ -110,13 +110,25 @@ impl Inspector {
 
     pub async fn browsable_servers(&self) -> Result<Vec<ServerRecord>> {
         let mut servers = self.services.store.servers().await?;
+        let stored: std::collections::HashSet<_> = servers.iter().map(|it| it.id).collect();
+        let mut unused = self.directory.connected_servers();
+        unused.retain(|id| !stored.contains(id));
+        unused.sort_unstable();
+        servers.extend(unused.into_iter().filter_map(|id| self.connected_server(id)));
         servers.retain(is_browsable);
         Ok(servers)
     }
 
     pub async fn browsable_server(&self, id: ServerId) -> Result<ServerRecord> {
-        let record = self.services.store.server(id).await?.filter(is_browsable);
-        Ok(record.ok_or(phrase!("web-no-such-place"))?)
+        let record = self.services.store.server(id).await?.or_else(|| self.connected_server(id));
+        Ok(record.filter(is_browsable).ok_or(phrase!("web-no-such-place"))?)
+    }
+
+    /// For a server that has no record yet, because nobody has used the bot there.
+    fn connected_server(&self, id: ServerId) -> Option<ServerRecord> {
+        let (_, server) = self.directory.front_of(id)?;
+        let (name, is_dm, locale) = (server.name.clone(), server.is_dm, server.locale);
+        Some(ServerRecord { id, name, is_dm, locale, removed_at: None })
     }
 
     /// The operator as a manager of a real server, under an id that is nobody's.

@@ -171,6 +171,7 @@ impl<'a> Conversation<'a> {
                 tool_use,
                 &std::mem::take(&mut self.effects.quoted),
             );
+            turn.worker.note_progress(turn.here.at());
             results.push(result);
         }
         let is_last =
@@ -213,6 +214,7 @@ impl GrowingRequest<'_> {
         let entry = TurnLogEntry { id: *id, server, channel, persona: request.persona };
         let turn = LoggedTurn { entry, request: call.exchange.body(), record };
         turns.turn_log.begin(turn, provenance.clone(), *began);
+        self.turn.worker.note_progress(self.turn.here.at());
     }
 }
 

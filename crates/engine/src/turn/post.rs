@@ -40,6 +40,8 @@ pub(crate) struct ReplyPoster<'a> {
     typing: Option<JoinHandle<()>>,
     posted: Vec<Posted>,
     lore_clock: Option<Arc<LoreClock>>,
+    /// Whether the last post is stored as unfinished, so that it is marked if the process dies.
+    is_unfinished: bool,
     /// Whether the reply lacks its end.
     pub is_cut_off: bool,
 }
@@ -50,6 +52,7 @@ struct Posted {
     buttons: Vec<Button>,
     /// Whether the window and the store have this text.
     is_noted: bool,
+    is_unfinished: bool,
 }
 
 impl<'a> ReplyPoster<'a> {
@@ -88,6 +91,7 @@ impl<'a> ReplyPoster<'a> {
             posted,
             is_cut_off,
             lore_clock: None,
+            is_unfinished: false,
         })
     }
 
@@ -124,6 +128,8 @@ impl<'a> ReplyPoster<'a> {
         let interval = self.front.pace().interval;
         let mut typing_due = Instant::now();
         let mut showing_due = None;
+        // A front with a history of its own has the whole text, and the next fetch brings it.
+        self.is_unfinished = !self.front.keeps_history();
         loop {
             if self.posted.is_empty() && typing_due <= Instant::now() {
                 let (front, at) = (self.front.clone(), self.here.at());
@@ -151,7 +157,7 @@ impl<'a> ReplyPoster<'a> {
 
     pub async fn finish(&mut self, text: &str, extras: Vec<Part>) -> Result<()> {
         let (mut parts, is_cut_off) = self.formatter.parts(text, self.is_cut_off);
-        self.is_cut_off = is_cut_off;
+        (self.is_cut_off, self.is_unfinished) = (is_cut_off, false);
         parts.extend(extras);
         let buttons = reply_buttons(&self.services.store, self.here, self.turn).await?;
         self.show(parts, &buttons).await?;
@@ -227,7 +233,8 @@ impl<'a> ReplyPoster<'a> {
                     self.worker.note_doubt(at);
                 }
             })?;
-            self.posted.push(Posted { id, part, buttons: post.buttons, is_noted: false });
+            let buttons = post.buttons;
+            self.posted.push(Posted { id, part, buttons, is_noted: false, is_unfinished: false });
             // The post is noted at once, so that a reply to it finds its persona, after a crash too.
             self.note_posts();
         }
@@ -263,9 +270,12 @@ impl<'a> ReplyPoster<'a> {
         let persona = &self.formatter.persona;
         let author = Account { name: persona.name.clone(), ..self.front.own_account() };
         let speaker = Speaker::Persona(persona.id);
-        for Posted { id, part, is_noted, .. } in
-            self.posted.iter_mut().filter(|posted| !posted.is_noted)
-        {
+        let unfinished = self.last_post().filter(|_| self.is_unfinished);
+        for Posted { id, part, is_noted, is_unfinished, .. } in &mut self.posted {
+            let was_unfinished = std::mem::replace(is_unfinished, unfinished == Some(*id));
+            if *is_noted && was_unfinished == *is_unfinished {
+                continue;
+            }
             let sticker = self.here.server.stickers.iter().filter(|it| Some(it.id) == part.sticker);
             let spoken = part
                 .file
@@ -289,6 +299,7 @@ impl<'a> ReplyPoster<'a> {
                 stickers: sticker.map(|sticker| sticker.name.clone()).collect(),
                 sprite: part.sprite.clone(),
                 lore_clock: self.lore_clock.clone(),
+                is_unfinished: *is_unfinished,
                 ..Message::default()
             };
             let (turn, asker) = (Some(self.turn), Some(self.asker.id));

@@ -48,6 +48,9 @@ pub(crate) trait WorkerLink: Send + Sync {
 
     fn note_deletion(&self, at: ChannelRef, message: MessageId);
 
+    /// Tells whoever watches the channel that the turn's log has grown.
+    fn note_progress(&self, at: ChannelRef);
+
     /// Tells the worker of a post that failed, and that may have arrived all the same.
     fn note_doubt(&self, at: ChannelRef);
 }

@@ -1,6 +1,6 @@
 //! What a turn does about the earlier versions of its reply, and the buttons under a reply.
 
-use tabane_domain::{Named, TurnId, named_enum, phrase};
+use tabane_domain::{ChannelId, Locale, Named, TurnId, named_enum, phrase};
 use tabane_store::Store;
 
 use super::state::Turn;
@@ -28,32 +28,47 @@ pub async fn reply_buttons(
     here: &ChannelContext,
     turn: TurnId,
 ) -> Result<Vec<Button>> {
-    if !here.settings().reply_buttons {
-        return Ok(Vec::new());
+    match here.settings().reply_buttons {
+        true => ReplyButton::under(store, here.channel.id, turn, here.locale).await,
+        false => Ok(Vec::new()),
     }
-    let versions = store.reply_versions(here.channel.id).await?.filter(|it| it.turn == turn);
-    Ok(buttons_at(here, turn, versions.map_or((1, 1), |it| it.position())))
 }
 
 /// [`reply_buttons`] for a reply that is version `number` of `count`.
-pub fn buttons_at(
-    here: &ChannelContext,
-    turn: TurnId,
-    (number, count): (usize, usize),
-) -> Vec<Button> {
-    let button = |&does: &ReplyButton| {
-        let label = match does {
-            ReplyButton::Retry => phrase!("button-retry").text(here.locale),
-            ReplyButton::Continue => phrase!("button-continue").text(here.locale),
-            _ if count == 1 => return None,
-            ReplyButton::Previous => "◀".to_owned(),
-            ReplyButton::Versions => format!("{number}/{count}"),
-            ReplyButton::Next => "▶".to_owned(),
+pub fn buttons_at(here: &ChannelContext, turn: TurnId, position: (usize, usize)) -> Vec<Button> {
+    match here.settings().reply_buttons {
+        true => ReplyButton::at(turn, position, here.locale),
+        false => Vec::new(),
+    }
+}
+
+impl ReplyButton {
+    /// [`reply_buttons`], whether or not a manager has asked for them.
+    pub async fn under(
+        store: &Store,
+        channel: ChannelId,
+        turn: TurnId,
+        locale: Locale,
+    ) -> Result<Vec<Button>> {
+        let versions = store.reply_versions(channel).await?.filter(|it| it.turn == turn);
+        Ok(Self::at(turn, versions.map_or((1, 1), |it| it.position()), locale))
+    }
+
+    fn at(turn: TurnId, (number, count): (usize, usize), locale: Locale) -> Vec<Button> {
+        let button = |&does: &Self| {
+            let label = match does {
+                Self::Retry => phrase!("button-retry").text(locale),
+                Self::Continue => phrase!("button-continue").text(locale),
+                _ if count == 1 => return None,
+                Self::Previous => "◀".to_owned(),
+                Self::Versions => format!("{number}/{count}"),
+                Self::Next => "▶".to_owned(),
+            };
+            let options = [("does", does.name().to_owned()), ("turn", turn.to_string())];
+            Some(Button { label, is_dangerous: false, token: ComponentToken::of(PRESS, options)? })
         };
-        let options = [("does", does.name().to_owned()), ("turn", turn.to_string())];
-        Some(Button { label, is_dangerous: false, token: ComponentToken::of(PRESS, options)? })
-    };
-    ReplyButton::ALL.iter().filter(|_| here.settings().reply_buttons).filter_map(button).collect()
+        Self::ALL.iter().filter_map(button).collect()
+    }
 }
 
 impl Turn<'_> {

@@ -55,6 +55,7 @@ const MIGRATIONS: &[Migration] = &[
     Migration { shared: include_str!("migrations/0011_reminders.sql"), sqlite: "", postgres: "" },
     Migration { shared: include_str!("migrations/0012_own_keys.sql"), sqlite: "", postgres: "" },
     Migration { shared: include_str!("migrations/0013_outcomes.sql"), sqlite: "", postgres: "" },
+    Migration { shared: include_str!("migrations/0014_notices.sql"), sqlite: "", postgres: "" },
 ];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

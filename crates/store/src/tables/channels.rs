@@ -62,6 +62,18 @@ impl Store {
         self.column(sql!(find, server)).await
     }
 
+    /// A channel's newest `limit` refreshes before `before`.
+    pub async fn refreshes_before(
+        &self,
+        channel: ChannelId,
+        before: MessageId,
+        limit: usize,
+    ) -> Result<Vec<MessageId>> {
+        let find = "SELECT moment FROM cuts WHERE channel_id = $1 AND moment < $2
+                    ORDER BY moment DESC LIMIT $3";
+        self.column(sql!(find, channel, before, limit as i64)).await
+    }
+
     pub async fn refresh(
         &self,
         channel: ChannelId,
@@ -119,6 +131,10 @@ impl Tx {
         refresh: RefreshMarker,
     ) -> Result<()> {
         self.revise(server, Part::State).await?;
+        if let Some(marker) = refresh.marker.filter(|_| server.is_local()) {
+            // This row stands for the marker, and outlasts retention and erasures as the refresh does.
+            self.delete_notice(marker).await?;
+        }
         let save = "INSERT INTO cuts (channel_id, moment, server_id, marker_id, user_id)
                     VALUES ($1, $2, $3, $4, $5)
                     ON CONFLICT (channel_id, moment) DO UPDATE SET marker_id = $4";

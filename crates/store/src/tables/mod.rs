@@ -8,6 +8,7 @@ pub(crate) mod initiatives;
 pub(crate) mod jobs;
 pub(crate) mod lore;
 pub(crate) mod memories;
+pub(crate) mod notices;
 mod own_keys;
 pub(crate) mod people;
 pub(crate) mod personas;

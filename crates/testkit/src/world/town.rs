@@ -394,6 +394,10 @@ impl Front for Town {
         self.state.lock().servers.get(&id).cloned()
     }
 
+    fn servers(&self) -> Vec<ServerId> {
+        self.state.lock().servers.values().filter(|it| !it.is_dm).map(|it| it.id).collect()
+    }
+
     fn own_account(&self) -> Account {
         Account { id: BOT, name: "Bot".into(), handle: "bot".into() }
     }

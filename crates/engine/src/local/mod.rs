@@ -1,13 +1,15 @@
 //! A server that exists only in this process, for the terminal and the playground.
 
-use std::collections::VecDeque;
+mod names;
+mod transcript;
+
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use parking_lot::{Mutex, RwLock};
-use sha2::Digest;
 use tabane_domain::audience::Audience;
 use tabane_domain::{
     Account, Attachment, Channel, ChannelId, ChannelRef, Emoji, Locale, Message, MessageId,
@@ -21,6 +23,10 @@ use crate::engine::Engine;
 use crate::front::{Event, Front, FrontError, FrontResult, Pace, Post, PostIdentity, local_url};
 use crate::request::Caller;
 use crate::util::one_emoji;
+use names::id_of;
+use transcript::UnstoredNotices;
+
+pub use transcript::{Entry, TranscriptPage};
 
 /// What the bot does there. A post's `identity` is set unless it is a notice.
 #[derive(Clone, Debug)]
@@ -37,7 +43,10 @@ pub enum LocalEvent {
 pub struct LocalServer {
     engine: Engine,
     server: RwLock<Arc<Server>>,
+    /// The names of the people who were stored when it was opened.
+    people: HashMap<UserId, String>,
     files: Mutex<Files>,
+    unstored: Mutex<UnstoredNotices>,
     events: mpsc::UnboundedSender<LocalEvent>,
 }
 
@@ -71,11 +80,14 @@ impl LocalServer {
         let channels = records.iter().flat_map(|records| &records.state.channels);
         let channels = channels.map(|(&id, record)| (id, open_channel(id, &record.name))).collect();
         let server = Server { id, name: name.to_owned(), locale, channels, ..Server::default() };
+        let people = records.iter().flat_map(|records| records.people.all());
         let (events, received) = mpsc::unbounded_channel();
         let local = Arc::new(Self {
             engine: engine.clone(),
             server: Arc::new(server).into(),
+            people: people.map(|it| (it.account.id, it.account.name.clone())).collect(),
             files: Mutex::default(),
+            unstored: Mutex::default(),
             events,
         });
         engine.attach(local.clone());
@@ -103,9 +115,7 @@ impl LocalServer {
 
     /// The account with this name. Here, and only here, the same name is always the same person.
     pub fn person(&self, name: &str) -> Account {
-        let name = text::excerpt(name, 32);
-        let handle = text::key(&name).replace(' ', "_");
-        Account { id: UserId(id_of(&format!("@{handle}"))), name, handle }
+        names::account(name, &self.people)
     }
 
     /// This person as the caller of a command. Everyone here is a manager.
@@ -151,9 +161,8 @@ impl LocalServer {
         typed: &str,
     ) -> Result<bool> {
         let emoji = one_emoji(typed).ok_or(phrase!("reaction-no-emoji"))?;
-        let conversation = self.conversation(at).await?;
-        let held =
-            conversation.iter().find(|it| it.id == message).ok_or(phrase!("message-gone"))?;
+        let window = self.standing_window(at).await?;
+        let held = window.iter().find(|it| it.id == message).ok_or(phrase!("message-gone"))?;
         let was_there = held.reactions.iter().any(|it| it.emoji == emoji && it.by.contains(&by));
         let change = match was_there {
             true => ReactionChange::Removed { emoji, by },
@@ -165,7 +174,7 @@ impl LocalServer {
 
     /// The conversation since the last refresh, oldest first, as far as the window reaches.
     pub async fn conversation(&self, at: ChannelRef) -> Result<Vec<Arc<Message>>> {
-        let mut window = self.engine.channels().window(at).await?;
+        let mut window = self.standing_window(at).await?;
         let refreshed_at = self.engine.context(at).await?.records.state.refreshed_at(at.channel);
         window.retain(|message| message.id > refreshed_at);
         Ok(window)
@@ -189,11 +198,6 @@ impl LocalServer {
 
 fn open_channel(id: ChannelId, name: &str) -> Channel {
     Channel { id, name: name.to_owned(), audience: Some(Audience::default()), ..Channel::default() }
-}
-
-/// The id for a name. It is far below any snowflake, so never a Discord account's or channel's.
-fn id_of(name: &str) -> i64 {
-    sha2::Sha256::digest(name).iter().take(5).fold(1, |id, &byte| id << 8 | i64::from(byte))
 }
 
 #[async_trait]
@@ -237,6 +241,9 @@ impl Front for LocalServer {
     async fn post(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
         let id = self.engine.clock().fresh_id();
         post.files.iter().for_each(|file| drop(self.files.lock().keep(&file.bytes)));
+        if post.is_notice {
+            self.keep_notice(at, id, post).await;
+        }
         self.emit(LocalEvent::Posted(at, id, self.with_identity(at, post).await));
         Ok(id)
     }
@@ -247,6 +254,7 @@ impl Front for LocalServer {
     }
 
     async fn delete(&self, at: ChannelRef, message: MessageId) -> FrontResult<()> {
+        self.drop_notice(message).await.map_err(|it| FrontError::Refused(it.into_phrase()))?;
         self.emit(LocalEvent::Deleted(at, message));
         Ok(())
     }
