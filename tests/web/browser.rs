@@ -11,7 +11,7 @@ use crate::client::Client;
 
 const NAME: &str = "<img src=x onerror=alert(1)>";
 
-fn installed(provider: &MockProvider) -> Tabane {
+pub fn installed(provider: &MockProvider) -> Tabane {
     Tabane::new()
         .with("TABANE_PROVIDER", provider.provider_name())
         .with("TABANE_MODEL", MODEL)
@@ -20,7 +20,7 @@ fn installed(provider: &MockProvider) -> Tabane {
         .with("TABANE_WEB_ADDRESS", "127.0.0.1:0")
 }
 
-async fn link(running: &Running) -> String {
+pub async fn link(running: &Running) -> String {
     let rest = running.wait_for("http://127.0.0.1:").await;
     format!("http://127.0.0.1:{}", rest.split([' ', '"']).next().unwrap())
 }

@@ -85,6 +85,29 @@ impl Chromium {
         self.send("url", json!({"url": link})).await.unwrap();
     }
 
+    /// Opens the link in a window of its own, and goes on there. Gives the window that was left.
+    pub async fn open_window(&self, link: &str) -> Value {
+        let left = http().get(format!("{}/window", self.session)).send().await.unwrap();
+        let left = left.json::<Value>().await.unwrap()["value"].take();
+        let opened = self.send("window/new", json!({"type": "window"})).await.unwrap();
+        self.go_to_window(&opened["handle"]).await;
+        self.open(link).await;
+        left
+    }
+
+    pub async fn go_to_window(&self, handle: &Value) {
+        self.send("window", json!({"handle": handle})).await.unwrap();
+    }
+
+    /// Waits until the expression is true.
+    pub async fn until(&self, expression: &str) {
+        patiently(async || match self.evaluate(expression).await {
+            Value::Bool(true) => Ok(()),
+            other => Err(format!("{expression} is {other}")),
+        })
+        .await;
+    }
+
     pub async fn evaluate(&self, expression: &str) -> Value {
         let script = json!({"script": format!("return {expression}"), "args": []});
         self.send("execute/sync", script).await.unwrap()

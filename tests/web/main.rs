@@ -2,8 +2,11 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod browser;
+mod chat_page;
 mod chromium;
 mod client;
+mod conversation;
+mod events;
 mod forms;
 mod forms_in_browser;
 mod inspecting;

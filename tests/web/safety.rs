@@ -94,6 +94,7 @@ async fn a_dm_is_not_browsable_by_any_route() {
         let typing = json!({"path": "memory server edit", "focused": "id", "values": {}});
         for request in [
             client.request(Method::GET, "/api/room", &target),
+            client.request(Method::GET, "/api/earlier", &format!("{target}&before=1")),
             client.request(Method::GET, "/api/kept", &format!("{target}&turn={}", turn.id)),
             client.request(Method::POST, "/api/next", &target).json(&draft),
             client.request(Method::POST, "/api/say", &target).json(&draft),

@@ -3,7 +3,7 @@
 import { t } from "./format.js";
 import { recall, whereabouts } from "./state.js";
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
+export const token = new URLSearchParams(location.search).get("token") ?? "";
 
 /** tabane answered, and said no. */
 export class Refusal extends Error {}

@@ -1,5 +1,7 @@
 // Building elements. Strings only ever become text nodes, so nothing that anyone wrote is markup.
 
+import { markdown } from "./markdown.js";
+
 /**
  * @param {string} shape A tag and its classes, such as `button.quiet`.
  * @param {Record<string, unknown>} attributes `onclick` and the like take listeners, and `style` an object.
@@ -8,7 +10,7 @@
 export function h(shape, attributes = {}, ...children) {
   const [tag, ...classes] = shape.split(".");
   const element = document.createElement(tag);
-  element.classList.add(...classes);
+  if (classes.length) element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (value === undefined || value === null) continue;
     if (typeof value === "function") {
@@ -41,6 +43,46 @@ export function fill(parent, ...children) {
   parent.replaceChildren(...nodes(children));
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
+
+/** @type {WeakMap<HTMLElement, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * `fill`, unless `data` is what it was the last time. Drawing again would close a menu and lose a click.
+ * @param {HTMLElement} parent
+ * @param {unknown} data All that the children depend on.
+ * @param {() => Child} children
+ */
+export function fillOnChange(parent, data, children) {
+  const key = JSON.stringify(data);
+  if (drawnFrom.get(parent) === key) return;
+  drawnFrom.set(parent, key);
+  fill(parent, children());
+}
+
+/**
+ * Changes marked text in place, so that a selection or an opened spoiler outlasts its growing.
+ * @param {Element} parent
+ * @param {(Node | string)[]} children
+ */
+export function patch(parent, children) {
+  const shown = [...parent.childNodes];
+  children.forEach((child, index) => {
+    const [old, node] = [shown[index], typeof child === "string" ? new Text(child) : child];
+    if (!old) parent.append(node);
+    else if (old instanceof Text && node instanceof Text) {
+      let same = 0;
+      while (same < old.length && old.data[same] === node.data[same]) same++;
+      old.replaceData(same, old.length - same, node.data.slice(same));
+    } else if (old instanceof Element && node instanceof Element && lookOf(old) === lookOf(node)) {
+      patch(old, [...node.childNodes]);
+    } else old.replaceWith(node);
+  });
+  shown.slice(children.length).forEach((old) => old.remove());
+}
+
+const lookOf = (/** @type {Element} */ element) =>
+  [element.tagName, ...["class", "title", "start"].map((it) => element.getAttribute(it))].join();
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -85,31 +127,8 @@ export function switcher(name, choices, chosen, choose) {
   return h("div.switcher", { role: "group" }, buttons);
 }
 
-/** The little of Discord's Markdown that replies and answers use. @param {string} text */
-export function marked(text) {
-  const parts = text.split(
-    /(\\[\\*_~`|[<@#>]|<t:\d{1,12}:f>|\n?```[^]*?```\n?|`[^`\n]+`|\*\*[^*\n]+\*\*|\*[^*\s][^*\n]*\*)/,
-  );
-  return parts.map((part, index) => {
-    if (index % 2 === 0) return part;
-    if (part.startsWith("\\")) return part.slice(1);
-    if (part.startsWith("<t:")) {
-      const moment = new Date(Number(part.slice(3, -3)) * 1000);
-      return moment.toLocaleString(document.documentElement.lang || undefined);
-    }
-    if (part.includes("```"))
-      return h(
-        "pre",
-        {},
-        part
-          .trim()
-          .slice(3, -3)
-          .replace(/^\w*\n/, ""),
-      );
-    if (part.startsWith("**")) return h("strong", {}, part.slice(2, -2));
-    return h(part.startsWith("`") ? "code" : "em", {}, part.slice(1, -1));
-  });
-}
+/** Text as Discord would show it. @param {string} text */
+export const marked = (text) => markdown(text, h);
 
 /** @param {string} name @param {BlobPart} content */
 export function download(name, content) {

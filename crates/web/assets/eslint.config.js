@@ -4,6 +4,7 @@ import globals from "globals";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
+  { ignores: ["simple-markdown.js"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

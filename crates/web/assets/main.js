@@ -1,34 +1,50 @@
 // Starts the page, and keeps its parts in step with tabane.
 
-import { Refusal, address, call, messageOf } from "./api.js";
-import { forgetTyping, hear, mountChat, showChat, showLog } from "./chat.js";
+import { Refusal, address, call, messageOf, token } from "./api.js";
+import { mountChat, showChat } from "./chat.js";
 import { openPalette, showProgress } from "./commands.js";
-import { button, byId, fill, h, select, switcher } from "./dom.js";
+import { listen } from "./connection.js";
+import { button, byId, fill, fillOnChange, h, select, switcher } from "./dom.js";
 import { t } from "./format.js";
 import { acceptDrops, importButton } from "./imports.js";
 import { mountInspector, refreshInspector } from "./inspector.js";
+import { hearWriting, loadEarlier, setReachable, showLog } from "./log.js";
 import { refreshMemory } from "./memory.js";
 import { refreshSpending } from "./spending.js";
 import {
   FIRST_CHOICE,
-  TERMINAL,
   choice,
   choose,
   coalesced,
   isPlayground,
   keep,
   recall,
+  settle,
+  stale,
   state,
   whenStale,
 } from "./state.js";
 
-/** A real channel's turns happen without telling the page. */
-const POLL_MS = 5000;
+/** Each refresh plans a turn, and a real channel may be busy. */
+const REAL_CHANNEL_DELAY_MS = 700;
+let pendingRefresh = 0;
+
+/** What is wrong with the connection, which explains any other trouble. */
+let connectionTrouble = "";
 
 /** @param {string} text Blank when all is well. */
 function showTrouble(text) {
-  fill(byId("trouble"), text);
-  byId("trouble").hidden = !text;
+  const shown = connectionTrouble || text;
+  fillOnChange(byId("trouble"), shown, () => shown);
+  byId("trouble").hidden = !shown;
+}
+
+/** The channel or the server of the last visit may be gone. False if there is nowhere left to go. */
+function retreat() {
+  const change = choice.channel ? { channel: "" } : FIRST_CHOICE;
+  if (JSON.stringify({ ...choice, ...change }) === JSON.stringify(choice)) return false;
+  choose(change);
+  return true;
 }
 
 /** The server whose personas `state.room` holds. */
@@ -40,11 +56,11 @@ const refresh = coalesced(async () => {
   let room;
   try {
     room = await call("room");
+    await loadEarlier(room);
     if (choice.view === "spending") await refreshSpending();
   } catch (error) {
-    // The server or channel of the last visit may be gone.
-    const canRetreat = error instanceof Refusal && (choice.home !== TERMINAL || !isPlayground());
-    return canRetreat ? choose(FIRST_CHOICE) : showTrouble(messageOf(error));
+    if (asked !== JSON.stringify(choice) || (error instanceof Refusal && retreat())) return;
+    return showTrouble(messageOf(error));
   }
   if (asked !== JSON.stringify(choice)) return;
   if (!isPlayground() && !choice.channel && room.channels.length)
@@ -53,7 +69,11 @@ const refresh = coalesced(async () => {
     loadedHome === choice.home && !state.room.personas.some((it) => it.id === id);
   const persona =
     room.personas.find(isNew) ?? room.personas.find(({ id }) => id === choice.persona);
-  keep("choice", Object.assign(choice, { persona: persona?.id ?? room.main_persona }));
+  // The default speaker's name depends on the language, and another name is another person.
+  settle({
+    persona: persona?.id ?? room.main_persona,
+    person: isPlayground() ? room.person : choice.person,
+  });
   if (!room.turns.some(({ id }) => id === state.turn)) state.turn = "";
   [state.room, loadedHome] = [room, choice.home];
   showTrouble("");
@@ -68,6 +88,11 @@ function showHeader() {
   byId("bench").hidden = byId("sides").hidden = isSpending || choice.view === "memory";
   byId("memory").hidden = choice.view !== "memory";
   byId("spending").hidden = !isSpending;
+  fillOnChange(byId("top"), [choice.view, choice.home, state.room.servers], header);
+}
+
+function header() {
+  const isSpending = choice.view === "spending";
   /** @type {[string, string][]} */
   const views = ["playground", "channels", "memory", "spending"].map((view) => [
     view,
@@ -77,25 +102,27 @@ function showHeader() {
   const changeView = (/** @type {string} */ view) =>
     view === "memory"
       ? choose({ view, memoryOf: isPlayground() ? "playground" : "channels" })
-      : choose({ view, channel: (view !== "channels") === isPlayground() ? choice.channel : "" });
+      : choose({ view });
   const isJapanese = state.start.language === "ja";
+  const settingsQuery = new URLSearchParams({ token, lang: state.start.language });
   const changeLanguage = () => {
     keep("language", isJapanese ? "en" : "ja");
     location.reload();
   };
-  fill(
-    byId("top"),
+  return [
     h("h1", {}, h("img", { src: address("/assets/icon.svg"), alt: "" }), "tabane"),
     switcher("view", views, choice.view, changeView),
     !isSpending &&
       select({ id: "server", "aria-label": t("server") }, servers, choice.home, (home) =>
-        choose({ home, channel: "" }),
+        choose({ home }),
       ),
     h(
       "div.actions",
       {},
       importButton(),
       button("", t("commands"), () => openPalette(), { id: "commands" }),
+      state.start.has_setup &&
+        h("a.button", { id: "settings", href: `/setup?${settingsQuery}` }, t("settings-link")),
       button(".quiet", isJapanese ? "English" : "日本語", changeLanguage, {
         id: "language",
         lang: isJapanese ? "en" : "ja",
@@ -106,7 +133,7 @@ function showHeader() {
         title: t("theme"),
       }),
     ),
-  );
+  ];
 }
 
 function changeTheme() {
@@ -135,25 +162,24 @@ function showSide(side) {
   );
 }
 
-function listen() {
-  const events = new EventSource(address("/api/events"));
-  events.addEventListener("message", ({ data }) => {
-    const event = JSON.parse(data);
-    if (event.kind === "progress") return showProgress(event.text);
-    if (event.kind !== "connected") return hear(event);
-    forgetTyping();
-    refresh();
-  });
-  // A browser stops trying once it is refused, which means that the token is another run's.
-  events.addEventListener("error", () =>
-    showTrouble(t(events.readyState === EventSource.CLOSED ? "restarted" : "connection-lost")),
-  );
+/** @param {PageEvent} event */
+function hear(event) {
+  if (event.kind === "progress") showProgress(event.text);
+  if (event.kind === "writing") hearWriting(event);
+  if (event.kind !== "changed" || event.channels?.includes(state.room.channel?.id) === false)
+    return;
+  if (isPlayground()) return stale("room");
+  pendingRefresh ||= setTimeout(() => {
+    pendingRefresh = 0;
+    stale("room");
+  }, REAL_CHANNEL_DELAY_MS);
 }
 
-async function pollTurns() {
-  if (isPlayground() || document.hidden) return;
-  const room = await call("room").catch(() => state.room);
-  if (room.turns[0]?.id !== state.room.turns[0]?.id) refresh();
+/** @param {string} trouble A text's name, or blank. */
+function reportConnection(trouble) {
+  connectionTrouble = trouble && t(trouble);
+  showTrouble("");
+  setReachable(!trouble);
 }
 
 document.documentElement.dataset.theme = recall("theme", "");
@@ -168,5 +194,5 @@ whenStale("prompt", () => {
   showLog();
   refreshInspector();
 });
-listen();
-setInterval(pollTurns, POLL_MS);
+listen(hear, reportConnection);
+refresh();

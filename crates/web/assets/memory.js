@@ -90,7 +90,7 @@ function showChoosers() {
         ["channels", t("view-channels")],
       ],
       choice.memoryOf,
-      (memoryOf) => memoryOf !== choice.memoryOf && choose({ memoryOf, channel: "" }),
+      (memoryOf) => memoryOf !== choice.memoryOf && choose({ memoryOf }),
     ),
     named.length > 0 &&
       select(

@@ -43,33 +43,14 @@ type Answer = {
 type Form = { kind: "form"; title: string; ticket: string; fields: CommandOption[] };
 type Reply = Answer | Form | { kind: "announced" };
 
-interface Line {
-  id: string;
-  kind: "person" | "persona" | "notice";
-  name: string;
-  text: string;
-  files: Attachment[];
-  /** Only on a stored message. */
-  reactions?: { emoji: string; count: number; is_own: boolean }[];
-  buttons: Button[];
-}
-
-interface Attachment {
-  name: string;
-  url: string;
-  is_picture: boolean;
-  description: string | null;
-}
-
 interface Room {
   servers: Named[];
   channels: Named[];
   channel: Named;
-  personas: (Named & { avatar: string | null })[];
+  personas: (Named & { avatar: string | null; blocks_person: boolean })[];
   main_persona: string;
   person: string;
   people: string[];
-  messages: Line[];
   turns: {
     id: string;
     time: string;
@@ -81,13 +62,6 @@ interface Room {
   gates: { name: string; path: string; help: string; is_open: boolean }[];
   is_connected: boolean;
 }
-
-type ChannelEvent = { channel: string } & (
-  | { kind: "typing" | "idle" | "reacted" }
-  | { kind: "line"; line: Line }
-  | { kind: "deleted"; id: string }
-  | { kind: "progress"; text: string }
-);
 
 interface Piece {
   source: { kind: string; id?: string | number };

@@ -1,28 +1,23 @@
-//! A channel as the page shows it, and the playground's conversation as it happens.
+//! A channel as the page shows it, and what people say and do in a playground.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::IntoResponse;
-use axum::response::sse::{Event, KeepAlive, Sse};
-use futures_util::{Stream, StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabane_commands::description;
 use tabane_domain::limits::LOCAL_MESSAGE_CHARS;
 use tabane_domain::{
-    Capability, ChannelRef, Failure, ImageId, Message, MessageId, Named, PersonaId, Speaker,
-    Upload, UserId, phrase, refuse, text,
+    Capability, ChannelRef, Failure, ImageId, MessageId, Named, PersonaId, Upload, phrase, refuse,
+    text,
 };
-use tabane_engine::{
-    Addressing, Caller, ChannelContext, Engine, LocalEvent, LoggedTurn, Post, reply_buttons,
-};
+use tabane_engine::{Addressing, Caller, Engine, LoggedTurn};
 
 use crate::visit::Visit;
-use crate::{App, Refusal, commands, files};
+use crate::{App, Refusal, events, transcript};
 
 pub async fn channel(State(app): State<Arc<App>>, visit: Visit) -> Result<Json<Value>, Refusal> {
     describe(&app.engine, &visit).await.map(Json).map_err(|failure| visit.refusal(failure))
@@ -31,19 +26,17 @@ pub async fn channel(State(app): State<Arc<App>>, visit: Visit) -> Result<Json<V
 async fn describe(engine: &Engine, visit: &Visit) -> Result<Value, Failure> {
     let (at, locale) = (visit.caller.at, visit.caller.locale);
     let here = engine.context(at).await?;
-    let (mut messages, mut people) = (Vec::new(), Vec::new());
-    if let Some(playground) = &visit.playground {
-        let (store, conversation) = (engine.store(), playground.conversation(at).await?);
-        messages.extend(conversation.iter().map(|it| line(&here, it, visit.caller.account.id)));
-        if let Some(latest) = store.latest_speech(at.channel, MessageId(i64::MAX)).await?
-            && let Some(place) = conversation.iter().position(|it| it.id == latest.id)
-            && let Some(turn) = latest.turn
-        {
-            let buttons = reply_buttons(store, &here, turn).await?;
-            messages[place]["buttons"] = list(&buttons, commands::button);
-        }
-        people.extend(here.records.people.all().map(|person| person.account.name.clone()));
-    }
+    let (page, people) = match visit.playground {
+        Some(_) => (
+            transcript::page(engine, visit, transcript::NEWEST).await?,
+            list(here.records.people.all(), |person| json!(person.account.name)),
+        ),
+        None => (json!({"messages": [], "has_older": false, "is_busy": false}), json!([])),
+    };
+    let is_blocked_by = |persona| {
+        let mut blocks = here.blocks(persona, engine.clock().now());
+        blocks.any(|block| block.user == visit.caller.account.id)
+    };
     let turn = |turn: &LoggedTurn| crate::inspector::listed(turn, locale);
     let turns: Vec<_> = engine.inspector().browsable_turns(at).await?.iter().map(turn).collect();
     let servers = engine.inspector().browsable_servers().await?;
@@ -58,11 +51,14 @@ async fn describe(engine: &Engine, visit: &Visit) -> Result<Value, Failure> {
         "servers": list(&servers, |it| json!({"id": it.id, "name": it.name})),
         "channels": list(here.browsable_channels(), |(id, name)| json!({"id": id, "name": name})),
         "channel": {"id": at.channel, "name": here.channel.name},
-        "personas": list(personas, |it| json!({"id": it.id, "name": it.name, "avatar": it.avatar})),
+        "personas": list(personas, |it| json!({"id": it.id, "name": it.name, "avatar": it.avatar, "blocks_person": is_blocked_by(it.id)})),
         "main_persona": setup.main_persona().id,
         "person": visit.caller.account.name,
         "people": people,
-        "messages": messages,
+        "messages": page["messages"],
+        "has_older": page["has_older"],
+        "is_busy": page["is_busy"],
+        "is_off": !here.is_on(),
         "turns": turns,
         "gates": list(Capability::ALL.iter().filter(|it| !engine.services().outside.lacks(**it)), gate),
         "is_connected": here.front().is_ok(),
@@ -73,56 +69,12 @@ pub fn list<T>(items: impl IntoIterator<Item = T>, describe: impl Fn(T) -> Value
     items.into_iter().map(describe).collect()
 }
 
-fn line(here: &ChannelContext, message: &Message, viewer: UserId) -> Value {
-    let persona = message.persona().and_then(|id| here.records.setup.persona(id));
-    let kind = match message.speaker {
-        Speaker::Persona(_) | Speaker::Ours => "persona",
-        Speaker::Notice | Speaker::Event | Speaker::Roll | Speaker::PersonaRoll(_) => "notice",
-        _ => "person",
-    };
-    let name = persona.map_or(&message.author.name, |persona| &persona.name);
-    let files = list(&message.attachments, files::describe);
-    let reactions = list(
-        &message.reactions,
-        |it| json!({"emoji": it.emoji, "count": it.count, "is_own": it.by.contains(&viewer)}),
-    );
-    json!({"id": message.id, "kind": kind, "name": name, "text": message.text, "files": files, "buttons": [], "reactions": reactions})
-}
-
-pub fn event(event: LocalEvent) -> Value {
-    let posted = |at: ChannelRef, id: MessageId, post: Post| {
-        let kind = if post.is_notice { "notice" } else { "persona" };
-        let name = post.identity.map(|identity| identity.name).unwrap_or_default();
-        let buttons = list(&post.buttons, commands::button);
-        let files = list(&post.files, |it| files::describe(&it.attachment()));
-        let line = json!({"id": id, "kind": kind, "name": name, "text": post.text, "files": files, "buttons": buttons});
-        json!({"kind": "line", "channel": at.channel, "line": line})
-    };
-    match event {
-        LocalEvent::Typing(at) => json!({"kind": "typing", "channel": at.channel}),
-        LocalEvent::Posted(at, id, post) | LocalEvent::Edited(at, id, post) => posted(at, id, post),
-        LocalEvent::Reacted(at, ..) => json!({"kind": "reacted", "channel": at.channel}),
-        LocalEvent::Deleted(at, id) => json!({"kind": "deleted", "channel": at.channel, "id": id}),
-    }
-}
-
-pub async fn events(
-    State(app): State<Arc<App>>,
-) -> Sse<impl Stream<Item = Result<Event, Infallible>>> {
-    let events = stream::unfold(app.playgrounds.events.subscribe(), |mut events| async move {
-        Some((events.recv().await.ok()?, events))
-    });
-    let events = stream::iter([json!({"kind": "connected"})]).chain(events);
-    let events = events.map(|event| Ok(Event::default().data(event.to_string())));
-    Sse::new(events.take_until(app.stopping.clone().cancelled_owned()))
-        .keep_alive(KeepAlive::default())
-}
-
-/// Tells the pages once all that was set going in the channel has ended.
+/// After a command: has every page read again, now and once all that it set going has ended.
 pub fn emit_when_idle(app: Arc<App>, at: ChannelRef) {
+    app.playgrounds.emit(events::anything_changed());
     tokio::spawn(async move {
         app.engine.channels().idle(at).await;
-        app.playgrounds.emit(json!({"kind": "idle", "channel": at.channel}));
+        app.playgrounds.emit(events::anything_changed());
     });
 }
 
@@ -163,15 +115,17 @@ pub async fn say_with(
         let playground = visit.playground.as_ref().ok_or(phrase!("web-not-a-playground"))?;
         let text =
             said.checked()?.or(files.first().map(|_| "")).ok_or(phrase!("web-message-blank"))?;
+        let here = app.engine.context(at).await?;
+        if !here.is_on() {
+            refuse!("channel-is-off");
+        }
         let address = match said.persona {
-            Some(id) => Addressing::Persona(app.engine.context(at).await?.persona(id)?.id),
+            Some(id) => Addressing::Persona(here.persona(id)?.id),
             None => Addressing::Nobody,
         };
         Ok::<_, Failure>(playground.say(at, &visit.caller.account, text, files, address))
     };
-    let id = saying.await.map_err(|failure| visit.refusal(failure))?;
-    emit_when_idle(app, at);
-    Ok(Json(id))
+    saying.await.map(Json).map_err(|failure| visit.refusal(failure))
 }
 
 #[derive(Deserialize)]
@@ -182,7 +136,6 @@ pub struct Reacting {
 
 /// Adds a reaction, or takes it back. Gives whether it is there now.
 pub async fn react(
-    State(app): State<Arc<App>>,
     visit: Visit,
     Json(Reacting { message, emoji }): Json<Reacting>,
 ) -> Result<Json<bool>, Refusal> {
@@ -190,7 +143,6 @@ pub async fn react(
     let playground =
         visit.playground.as_ref().ok_or_else(|| visit.refusal(phrase!("web-not-a-playground")))?;
     let toggled = playground.toggle_reaction(*at, account.id, message, &emoji).await;
-    emit_when_idle(app, *at);
     toggled.map(Json).map_err(|failure| visit.refusal(failure))
 }
 

@@ -6,12 +6,14 @@
 
 mod chat;
 mod commands;
+mod events;
 mod files;
 mod guard;
 mod inspector;
 mod page;
 mod setup;
 mod site;
+mod transcript;
 mod visit;
 
 use std::io::ErrorKind;
@@ -45,8 +47,9 @@ fn handlers() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("GET /", get(page::index)),
         ("GET /api/start", get(page::start)),
         ("GET /api/room", get(chat::channel)),
+        ("GET /api/earlier", get(transcript::earlier)),
         ("GET /api/avatar", get(chat::avatar)),
-        ("GET /api/events", get(chat::events)),
+        ("GET /api/events", get(events::events)),
         ("POST /api/say", post(chat::say)),
         ("POST /api/react", post(chat::react)),
         ("POST /api/say-with-files", post(files::say).layer(files::body_limit())),

@@ -19,6 +19,7 @@ macro_rules! assets {
 }
 
 const ASSETS: &[(&str, &str)] = assets!(
+    "connection.js" "draft.js" "line.js" "log.js" "markdown.js" "simple-markdown.js"
     "api.js" "blocks.js" "chat.js" "commands.js" "dom.js" "fields.js" "format.js" "inspector.js"
     "main.js" "panels.js" "spending.js" "state.js" "base.css" "chat.css" "dialog.css"
     "dialog.js" "form.js" "imports.js" "typed.js"

@@ -8,12 +8,12 @@ use axum::http::request::Parts;
 use serde::Deserialize;
 use serde_json::Value;
 use tabane_domain::{
-    ChannelId, FIRST_CHANNEL, Failure, Locale, ServerId, TERMINAL_NAME, phrase, text,
+    ChannelId, FIRST_CHANNEL, Failure, Locale, ServerId, TERMINAL_NAME, phrase, refuse, text,
 };
 use tabane_engine::{Caller, Engine, LocalServer};
 use tokio::sync::{Mutex, broadcast};
 
-use crate::{App, Refusal, chat};
+use crate::{App, Refusal, events};
 
 /// A page that falls further behind than this loads the conversation afresh.
 const WAITING_EVENTS: usize = 256;
@@ -46,12 +46,12 @@ impl Playgrounds {
         if let Some(playground) = open.get(&home) {
             return Ok(playground.clone());
         }
-        let (playground, mut events) =
+        let (playground, mut heard) =
             LocalServer::open(engine, home.playground(), &name, locale).await?;
         let pages = self.events.clone();
         tokio::spawn(async move {
-            while let Some(event) = events.recv().await {
-                let _ = pages.send(chat::event(event));
+            while let Some(event) = heard.recv().await {
+                let _ = events::of_playground(event).map(|event| pages.send(event));
             }
         });
         open.insert(home, playground.clone());
@@ -80,7 +80,11 @@ impl Visit {
     }
 
     async fn to(destination: Destination, app: &App, locale: Locale) -> Result<Self, Failure> {
-        let given = |typed: &str| !text::key(typed).trim_start_matches('#').is_empty();
+        let given = |typed: &str| {
+            typed
+                .chars()
+                .any(|c| !c.is_whitespace() && !text::is_invisible(c) && !"#＃".contains(c))
+        };
         if !destination.server.is_playground() {
             let channel =
                 given(&destination.channel).then(|| destination.channel.parse().map(ChannelId));
@@ -90,6 +94,10 @@ impl Visit {
             return Ok(Self { caller, playground: None });
         }
         let playground = app.playgrounds.of(&app.engine, destination.server.home()).await?;
+        if [&destination.channel, &destination.person].iter().any(|it| !it.is_empty() && !given(it))
+        {
+            refuse!("web-name-blank");
+        }
         let channel =
             if given(&destination.channel) { &destination.channel } else { FIRST_CHANNEL };
         let person = if given(&destination.person) {
