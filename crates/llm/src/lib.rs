@@ -35,7 +35,7 @@ pub use http::url::is_same_server;
 pub use model::Model;
 pub use server_keys::ServerKeys;
 pub use services::{
-    Drawing, Form, OutsideServices, Painter, Recording, SearchQuery, SearchResult, Served, Service,
+    Drawing, OutsideServices, Painter, Recording, SearchQuery, SearchResult, Served, Service,
     ServiceConfig, ServiceError, ServiceKind, ServiceProvider, ServiceResult, Shape, Synthesizer,
     Tariff, Transcriber, Voice, WebSearch,
 };

@@ -1,9 +1,13 @@
 //! What every HTTP client here has in common.
 
+mod form;
+
 use std::error::Error;
 
 use reqwest::{Client, ClientBuilder};
 use url::{Host, Url};
+
+pub use form::Form;
 
 /// Starts an HTTP client. It also chooses the process's cryptography, which Discord's gateway then
 /// uses too.

@@ -5,8 +5,9 @@ use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
 use serde_json::{Value, json};
 use tabane_domain::{Money, Picture, named_enum, phrase};
+use tabane_net::Form;
 
-use super::{Form, Served, Service, ServiceError, ServiceProvider, ServiceResult, Tariff};
+use super::{Served, Service, ServiceError, ServiceProvider, ServiceResult, Tariff};
 use crate::ModelError;
 use crate::dialect::gemini_route;
 

@@ -3,7 +3,6 @@
 //! A kind's client wraps a [`Service`], which holds the address and the key, and has a [`Tariff`],
 //! by which the engine meters it. No request is ever sent twice, since each may be billed.
 
-mod form;
 mod image;
 mod provider;
 mod respelling;
@@ -20,7 +19,6 @@ use tabane_domain::{Capability, Named, Phrase, named_enum};
 
 use crate::ModelConfig;
 
-pub use form::Form;
 pub use image::{Drawing, Painter, Shape};
 pub use provider::ServiceProvider;
 pub use search::{SearchQuery, SearchResult, WebSearch};

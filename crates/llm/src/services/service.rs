@@ -7,9 +7,10 @@ use bytes::Bytes;
 use secrecy::SecretString;
 use serde_json::Value;
 use tabane_domain::{Money, Phrase, phrase, refuse};
+use tabane_net::Form;
 use url::Url;
 
-use super::{Form, ServiceKind, ServiceProvider, Tariff};
+use super::{ServiceKind, ServiceProvider, Tariff};
 use crate::http::endpoint::{Endpoint, JSON, read};
 use crate::http::retry::Failed;
 use crate::http::url::{is_public, parse, tidy};
@@ -141,7 +142,7 @@ impl Service {
 
     pub async fn post_form(&self, route: &str, form: Form) -> Result<Bytes, ServiceError> {
         let (media_type, body) = form.finish();
-        self.post(route, &media_type, body).await
+        self.post(route, &media_type, body.into()).await
     }
 
     async fn send(&self, route: &str, body: Option<(&str, &Bytes)>) -> Result<Bytes, ServiceError> {

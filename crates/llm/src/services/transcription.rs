@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use tabane_audio::{SPEECH_RATE, Sound};
 use tabane_domain::{Money, Phrase, phrase, text};
+use tabane_net::Form;
 
 use super::respelling::with_names;
 use super::{
-    Form, Served, Service, ServiceConfig, ServiceError, ServiceKind, ServiceProvider,
-    ServiceResult, Tariff,
+    Served, Service, ServiceConfig, ServiceError, ServiceKind, ServiceProvider, ServiceResult,
+    Tariff,
 };
 use crate::ModelConfig;
 use crate::http::url::tidy;

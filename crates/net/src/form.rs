@@ -1,8 +1,7 @@
 //! A `multipart/form-data` body.
 
-use bytes::Bytes;
-
-/// Names and types are ours. Only values and files' contents may come from outside.
+/// Fields' names and media types are ours. The rest may come from outside. Unlike reqwest's, the body
+/// can be sent again.
 pub struct Form {
     boundary: String,
     body: Vec<u8>,
@@ -19,7 +18,12 @@ impl Form {
         self.part(&format!("name=\"{name}\""), value.as_bytes())
     }
 
+    pub fn json(self, name: &str, json: &str) -> Self {
+        self.part(&format!("name=\"{name}\"\r\nContent-Type: application/json"), json.as_bytes())
+    }
+
     pub fn file(self, name: &str, file_name: &str, media_type: &str, bytes: &[u8]) -> Self {
+        let file_name = file_name.replace(|c: char| c.is_control() || matches!(c, '"' | '\\'), "_");
         let head =
             format!("name=\"{name}\"; filename=\"{file_name}\"\r\nContent-Type: {media_type}");
         self.part(&head, bytes)
@@ -35,9 +39,9 @@ impl Form {
     }
 
     /// The content type, and the body.
-    pub(super) fn finish(self) -> (String, Bytes) {
+    pub fn finish(self) -> (String, Vec<u8>) {
         let Self { boundary, mut body } = self;
         body.extend_from_slice(format!("--{boundary}--\r\n").as_bytes());
-        (format!("multipart/form-data; boundary={boundary}"), body.into())
+        (format!("multipart/form-data; boundary={boundary}"), body)
     }
 }
