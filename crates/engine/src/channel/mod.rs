@@ -6,6 +6,7 @@
 mod admission;
 mod afterthoughts;
 mod archive;
+mod arrivals;
 mod attribution;
 mod awaited;
 mod changes;
@@ -19,6 +20,7 @@ mod listening;
 mod proxy;
 mod queue;
 mod reactions;
+mod storing;
 mod sync;
 mod transcription;
 mod transcripts;

@@ -6,8 +6,9 @@ use tabane_domain::{Message, MessageId};
 
 use super::Channels;
 use super::listening::HeardFor;
+use super::storing::current_author;
 use super::sync::Storing;
-use super::worker::{Worker, current_author};
+use super::worker::Worker;
 use crate::Result;
 use crate::context::ChannelContext;
 
