@@ -15,9 +15,17 @@ fn variable(name: &str) -> Option<OsString> {
 pub fn is_at_hand() -> bool {
     let has_screen = cfg!(any(windows, target_os = "macos"))
         || variable("DISPLAY").or(variable("WAYLAND_DISPLAY")).is_some();
-    // Piped input is a script's answers for the terminal's wizard.
     let is_person_here = io::stdin().is_terminal() && variable("SSH_CONNECTION").is_none();
-    variable("BROWSER").is_some() || has_screen && is_person_here
+    variable("BROWSER").is_some() && !has_piped_input() || has_screen && is_person_here
+}
+
+/// Piped input is a script's answers for the terminal's wizard. `/dev/null` is none.
+fn has_piped_input() -> bool {
+    #[cfg(unix)]
+    if let Ok(input) = std::fs::metadata("/dev/stdin") {
+        return !std::os::unix::fs::FileTypeExt::is_char_device(&input.file_type());
+    }
+    !io::stdin().is_terminal()
 }
 
 /// Starts the first browser that can be started, and tells whether there was one.

@@ -149,8 +149,8 @@ mcp-switched-on-but-away = `{ $name }` is switched on, but does not answer, so i
 blacklist-own-account = That is the bot itself. Pick a member.
 blacklist-full = The list holds its limit of { $limit } entries. Free one with `/server user-blacklist remove`.
 blacklist-added = { $kind ->
-        [mute] { $name } can no longer call { $personas }.
-       *[block] { $name } can no longer call { $personas }, and their messages go unseen.
+        [mute] { $name } is muted for { $personas }, and gets no replies.
+       *[block] { $name } is blocked for { $personas }, and their messages go unseen.
     }
 blacklist-summaries-cleared = The short-term summaries that may have held their words are cleared ({ $count }).
 blacklist-limit-set = A persona can now mute or block whoever it is answering for { $minutes } min at most.
@@ -179,6 +179,9 @@ spending-by-model = **By model**
 spending-by-member = **By member**
 spending-others = others
 spending-on-notes = of which taking notes
+spending-cost = { $cost }
+spending-cost-unknown = cost unknown
+spending-cost-at-least = at least { $cost }
 spending-line = - { $name }: { $cost }, { $calls } { $calls ->
         [one] call
        *[other] calls

@@ -17,6 +17,7 @@ setup-name-needed = Type the model's name.
 setup-token-needed = Paste the bot's token first.
 setup-price = `{ $model }` costs { $input } per million tokens that it reads, and { $output } per million that it writes.
 setup-price-unknown = The price of `{ $model }` is unknown, so its budget can only be in tokens.
+setup-budget-none = With no amount here, nothing limits how much the bot uses this model. If it charges you, give one, such as `5m`.
 setup-a-month = { $budget } a month
 setup-signed-in = You are signed in to OpenRouter. Close this tab, and go on in tabane's.
 setup-sign-in-stale = This sign-in link has been used, or has expired. Close this tab, and sign in again from tabane's.

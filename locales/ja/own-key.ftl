@@ -15,6 +15,7 @@ own-key-no-cap = 上限はありません。`/server spending` で設定でき�
 own-key-bad-cap = 保存しませんでした。上限は 20 のように米ドルで、または 2M tokens のように入力してください。
 own-key-not-saved = 保存しませんでした。{ $cause }キーは <{ $url }> で作れます。
 own-key-refused = このサーバーのキーが発行元に拒否されました。管理者は `/server provider set` で別のキーを設定できます。
+own-key-rejected = 発行元がリクエストを拒否しました（{ $words }）。管理者は `/server provider set` で別のモデルを選べます。
 own-key-no-credit = このサーバーのキーの残高がありません。管理者は発行元で追加するか、`/server provider remove` で削除できます。
 own-key-bad-model = このサーバーのキーでは、そのモデルを使えません。管理者は `/server provider set` で別のモデルを選べます。
 own-key-model-misspelt = そのモデルは見つかりません。`{ $near }` のことでしょうか。管理者は `/server provider set` で変えられます。

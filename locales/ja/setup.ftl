@@ -17,6 +17,7 @@ setup-name-needed = モデルの名前を入力してください。
 setup-token-needed = 先にボットのトークンを貼り付けてください。
 setup-price = `{ $model }` の料金は、100 万トークンあたり入力が { $input }、出力が { $output } です。
 setup-price-unknown = `{ $model }` は料金がわからないため、予算はトークン数でしか決められません。
+setup-budget-none = ここが空欄だと、このモデルの利用量に上限がありません。有料のモデルなら `5m` のように入力してください。
 setup-a-month = 1 か月に { $budget }
 setup-signed-in = OpenRouter にログインしました。このタブを閉じて、tabane のタブで続けてください。
 setup-sign-in-stale = このログイン用リンクは使用済みか、期限切れです。このタブを閉じて、tabane のタブからもう一度ログインしてください。

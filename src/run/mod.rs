@@ -2,6 +2,8 @@
 //! and a clean end.
 
 mod control;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod models;
 
 use std::sync::Arc;
@@ -231,6 +233,10 @@ impl Host {
         end: &CancellationToken,
     ) {
         self.has_started = true;
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        tokio::spawn(
+            end.clone().run_until_cancelled_owned(memory::give_back_when_quiet(engine.clone())),
+        );
         self.site.iter().for_each(|site| site.show(engine.clone(), end.clone()));
         self.control.enter(Phase::Running(engine.store().clone(), bot));
         if let Some(link) = self.link.take() {

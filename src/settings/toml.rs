@@ -47,6 +47,10 @@ pub fn line_at(file: &str, offset: usize) -> usize {
 /// The file's lines with backslashes in paths escaped. `extra` is left as it is: it holds no paths,
 /// and `"Q:\n"` there is a stop sequence.
 fn lines_with_literal_paths(file: &str) -> Vec<String> {
+    // Compiled, the patterns would take half a megabyte for as long as the bot runs.
+    if !file.contains('\\') {
+        return file.split('\n').map(str::to_owned).collect();
+    }
     let named = regex!(r"^\s*(\[)?\s*([\w-][\w. -]*?)\s*[=\]]");
     let (mut is_extra_table, mut is_extra_key) = (false, false);
     let read = |line: &str| {

@@ -124,7 +124,9 @@ impl<'a> Draft<'a> {
         let has_own_server = general.embedding_url.is_some()
             || prefix
                 .is_some_and(|(provider, _)| Provider::find(provider).is_ok_and(|it| it.needs_key));
-        let has_moved = Self::of(self.settings).is_ok_and(|it| it.address() != self.address());
+        let ModelSettings { provider, url, .. } = &self.settings.model;
+        let has_moved = provider.is_none() && url.is_none()
+            || Self::of(self.settings).is_ok_and(|it| it.address() != self.address());
         general.embedding_api_key.is_some() && !has_own_server && has_moved
     }
 

@@ -86,7 +86,8 @@ pub fn usual_model<'a>(provider: &ServiceProvider, config: &'a ServiceConfig) ->
 
 /// The address to take if no other is named. `None` if it is not asked for.
 pub fn usual_address<'a>(provider: &ServiceProvider, config: &'a ServiceConfig) -> Option<&'a str> {
-    let is_asked = provider.takes_url && provider.key_url.is_none();
+    // An address that was set before is shown, since the key would go there.
+    let is_asked = provider.takes_url && (provider.key_url.is_none() || config.url.is_some());
     is_asked.then(|| config.url.as_deref().or(provider.default_url).unwrap_or_default())
 }
 

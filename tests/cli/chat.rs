@@ -82,6 +82,14 @@ async fn a_form_takes_the_next_lines() {
 }
 
 #[tokio::test]
+async fn a_script_edits_a_lore_entry_with_one_line() {
+    let (tabane, _model) = with_model().await;
+    let script = "/persona lore add keys:dragon text:Old\n/persona lore edit id:1\nNew\n/persona lore list\n";
+    let said = tabane.chat(script).await;
+    assert_eq!(said.matches("dragon").count(), 3, "{said}");
+}
+
+#[tokio::test]
 async fn a_button_is_pressed_by_its_number_and_ignored_by_any_other_line() {
     let (tabane, model) = with_model().await;
     tabane.chat("my cat is grey\n/tool refresh\n1\nwhat colour?").await;

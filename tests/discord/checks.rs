@@ -20,7 +20,10 @@ async fn the_invite_link_asks_for_what_the_bot_uses_and_no_more() {
     assert_eq!(application.name, "Tabane");
     assert!(application.invite_url.contains(&format!("client_id={APPLICATION}&")));
     assert!(
-        application.invite_url.ends_with(&format!("permissions={}", EVERYONE | MANAGE_WEBHOOKS))
+        application.invite_url.ends_with(&format!(
+            "permissions={}",
+            EVERYONE | MANAGE_WEBHOOKS | SEND_VOICE_MESSAGES
+        ))
     );
     assert!(!format!("{application:?}").contains(TOKEN));
 }

@@ -198,3 +198,18 @@ async fn a_pasted_text_and_a_pdf_each_get_an_answer_from_their_content() {
     }
     stage.assert_nothing_refused();
 }
+
+#[tokio::test]
+async fn a_file_is_still_read_once_its_link_has_expired() {
+    let (stage, _bot) = Stage::running().await;
+    stage.turn(stage.ren, stage.general, &format!("<@{BOT}> hello")).await;
+    {
+        let mut world = stage.world();
+        let file = world.upload("log.txt", b"the winch is jammed".to_vec());
+        let draft = world.draft(stage.ren, stage.general, "for later");
+        world.post(Message { files: vec![file], ..draft });
+        world.link_day += 1;
+    }
+    let (_, sent) = stage.turn(stage.ren, stage.general, &format!("<@{BOT}> what's in it?")).await;
+    assert!(sent.contains("the winch is jammed"), "{sent}");
+}

@@ -1,6 +1,6 @@
 //! What a release stored opens, whole. With `TABANE_TEST_POSTGRES` set, these run on PostgreSQL.
 //!
-//! The files in `released/` were made by commit 0bcfa80, and are never made again. They hold one
+//! The files in `released/` were made by the first release (0bcfa80), and are never made again. They hold one
 //! server and one DM with a row in every table, on SQLite, on PostgreSQL, as a backup, and as
 //! Aoi's personal export.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]

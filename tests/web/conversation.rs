@@ -114,6 +114,27 @@ async fn an_erase_takes_messages_and_notices_off_the_page_at_once() {
 }
 
 #[tokio::test]
+async fn a_hidden_persons_roll_is_shown_and_not_stored() {
+    let page = Playground::new().await;
+    page.runs("personal privacy", &[("hidden", "true")]).await;
+    page.runs("tool roll", &[("dice", "1d6")]).await;
+    assert_eq!((page.lines().await.len(), page.stored_notices().await), (1, 0));
+}
+
+#[tokio::test]
+async fn notices_go_with_a_personal_memory_whether_or_not_they_are_stored() {
+    for days in [0, 30] {
+        let page = Playground::new().await;
+        page.world.manager().runs(&format!("/server retention days:{days}")).await;
+        page.runs("memory personal add", &[("text", "Likes herons")]).await;
+        page.teaches("Herons are grey").await;
+        assert_eq!(page.kinds().await, ["person", "persona", "notice"]);
+        page.runs("memory personal remove", &[("id", "1")]).await;
+        assert_eq!(page.kinds().await, ["person", "persona"]);
+    }
+}
+
+#[tokio::test]
 async fn with_no_retention_the_conversation_shows_and_no_notice_is_stored() {
     let page = Playground::new().await;
     page.teaches("Herons are grey").await;

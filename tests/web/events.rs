@@ -44,12 +44,26 @@ async fn a_page_hears_which_real_channel_has_changed_and_nothing_of_a_dm() {
 }
 
 #[tokio::test]
+async fn a_page_reads_again_when_someone_hides_anywhere() {
+    let world = World::new().await;
+    let client = Client::of(&world).await;
+    let mut events = Events::of(&client).await;
+    world.member("Ren").in_dm().runs("/personal privacy hidden:true").await;
+    let mut event = events.next().await;
+    if event["kind"] == "alive" {
+        event = events.next().await;
+    }
+    assert_eq!(event, json!({"kind": "changed"}));
+}
+
+#[tokio::test]
 async fn each_message_edit_deletion_and_step_of_a_turn_is_a_change_and_looking_is_none() {
     let world = World::new().await;
     let (ren, at, client) = (world.member("Ren"), world.general(), Client::of(&world).await);
     ren.says("Tabane, hello").await;
     let mut changes = world.engine().channels().watch();
-    let mut has_changed = || std::iter::from_fn(|| changes.try_recv().ok()).last() == Some(at);
+    let mut has_changed =
+        || std::iter::from_fn(|| changes.try_recv().ok()).last() == Some(Some(at));
 
     let id = ren.says("The picnic is on Sunday").await;
     assert!(has_changed());

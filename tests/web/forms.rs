@@ -108,6 +108,18 @@ async fn a_removal_shows_its_text_and_takes_nothing_that_has_moved_into_its_plac
 }
 
 #[tokio::test]
+async fn a_stale_form_does_not_clear_what_was_set_meanwhile() {
+    let world = World::new().await;
+    world.manager().runs("/config model top_p:0.5").await;
+    let (client, target) = (Client::of(&world).await, playground(world.general()));
+    let opened = subject(&client, &target, "config model", json!({})).await;
+
+    world.manager().runs("/config model top_p:0.5 temperature:0.3").await;
+    let sent = [("seen", opened["seen"].as_str().unwrap()), ("top_p", "0.5")];
+    assert_eq!(answered(client.command(&target, "config model", &sent)).await["failed"], true);
+}
+
+#[tokio::test]
 async fn a_channels_note_and_a_document_for_one_channel_stay_in_the_playground() {
     let world = World::with_persona("Aoi").await;
     let (client, target) = (Client::of(&world).await, playground(world.general()));

@@ -24,7 +24,7 @@ struct Page {
 
 impl Page {
     async fn of(tabane: &Tabane, verb: &[&str]) -> Self {
-        let running = tabane.start(verb);
+        let running = tabane.launch(verb);
         let rest = running.wait_for("\nhttp://127.0.0.1:").await;
         let (port, token) = (rest.split('/').next().unwrap(), rest.rsplit('=').next().unwrap());
         let (origin, token) = (format!("http://127.0.0.1:{port}"), token.to_owned());
@@ -175,6 +175,26 @@ async fn a_saved_key_does_not_follow_to_a_new_address() {
 }
 
 #[tokio::test]
+async fn a_new_key_does_not_go_to_an_old_address_that_the_form_has_replaced() {
+    let (proxy, wanted) =
+        (MockProvider::start(Dialect::Chat).await, MockProvider::start(Dialect::Chat).await);
+    let tabane = installed(&format!("image_provider = 'openai'\nimage_url = '{}'\n", proxy.url()));
+    let page = Page::of(&tabane, &["web"]).await;
+    let answer = pictures("openai", &wanted.url(), API_KEY);
+    page.ask(json!({"save": {"answer": answer, "insists": true}})).await;
+    assert_eq!((proxy.gets().len(), wanted.gets().len()), (0, 1));
+}
+
+#[tokio::test]
+async fn a_blank_budget_for_a_model_without_a_price_is_said_to_be_no_limit() {
+    let provider = MockProvider::start(Dialect::Chat).await;
+    let tabane = installed(&settings_for(&provider));
+    let page = Page::of(&tabane, &["web"]).await;
+    assert!(page.saves(json!({"budget": {"amount": ""}})).await.contains("nothing limits"));
+    assert!(!page.saves(json!({"budget": {"amount": "5m"}})).await.contains("nothing limits"));
+}
+
+#[tokio::test]
 async fn what_the_environment_sets_is_shown_as_such_and_its_key_stays_at_its_address() {
     let provider = MockProvider::start(Dialect::Chat).await;
     let before = settings_for(&provider);
@@ -310,10 +330,13 @@ async fn plain_tabane_returns_to_the_page_only_for_those_who_set_up_there() {
 
     let by_hand = installed(&format!("{}discord_token = '{TOKEN}'\n", settings_for(&provider)));
     for tabane in [tabane.without("BROWSER"), desktop(by_hand)] {
-        let bot = tabane.start(&[]);
+        let bot = tabane.launch(&[]);
         bot.wait_for("is online").await;
         assert!(!bot.output().contains("token="), "{}", bot.output());
     }
+    let script = desktop(installed("")).start(&[]);
+    script.wait_for("English").await;
+    assert!(!script.output().contains("token="), "piped answers are for the terminal's wizard");
 }
 
 #[tokio::test]

@@ -21,7 +21,7 @@ async fn a_newcomer_gets_a_reply_in_discord_without_a_terminal_prompt() {
         .with("TABANE_WEB_ADDRESS", 0)
         .with("TABANE_DISCORD_API", &discord.url);
     tabane.write("browser.sh", r#"printf %s "$1" >opened"#);
-    let running = tabane.start(&[]);
+    let running = tabane.launch(&[]);
     let link = format!("http://127.0.0.1:{}", running.wait_for("\nhttp://127.0.0.1:").await);
     let page = Chromium::start().await;
     page.open(&link).await;

@@ -111,7 +111,11 @@ impl Dispatcher {
         {
             return Ok(Reply::Answer(refusal));
         }
-        let mut reply = match (command.run)(&cx, cx.values.clone()).await {
+        let outcome = (command.run)(&cx, cx.values.clone()).await;
+        if outcome.is_ok() && command.spec.scope != crate::Scope::Reading {
+            self.engine.channels().note_command();
+        }
+        let mut reply = match outcome {
             Ok(reply) => reply,
             Err(Halt::Failed(failure)) => return Err(failure),
             Err(Halt::Ask(options)) => {

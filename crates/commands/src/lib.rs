@@ -68,3 +68,9 @@ mod prelude {
     pub(crate) use crate::framework::options::kinds::*;
     pub(crate) use crate::{Answer, File, Reply, Subject, Topic};
 }
+
+/// Whether a command would be refused anywhere but in Discord.
+pub fn needs_discord(spec: &Spec) -> bool {
+    let mut needs = find(spec.path).into_iter().flat_map(|command| command.needs);
+    needs.any(|need| matches!(need, prelude::Need::Discord))
+}

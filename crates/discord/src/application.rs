@@ -55,7 +55,7 @@ pub async fn check(config: &Config) -> Result<Application, Phrase> {
     let invite_url = format!(
         "https://discord.com/oauth2/authorize?client_id={id}&scope=bot+applications.commands\
          &permissions={}",
-        permissions::WANTED.bits()
+        permissions::INVITED.bits()
     );
     let name = user.username;
     let account = Account { id: user.id, name: name.clone(), handle: name.clone() };

@@ -13,7 +13,7 @@ use serde_json::json;
 use tabane_domain::limits::WINDOW_MESSAGES;
 use tabane_domain::{
     Account, ChannelId, ChannelRef, Emoji, Message, MessageId, RoleId, Server, ServerId, UserId,
-    phrase,
+    phrase, unsigned,
 };
 use tabane_engine::{Front, FrontError, FrontResult, Pace, Post, PostIdentity};
 use twilight_http::request::channel::reaction::RequestReactionType;
@@ -121,6 +121,15 @@ impl Discord {
         self.require(at, Need::Read)?;
         let route = Route::GetMessage { channel_id: raw(at.channel), message_id: raw(message) };
         self.rest.get(route).await.map_err(self.explain(at, Need::Read))
+    }
+
+    /// As [`Self::fetch`], but a thread's copy of its starter stands for the starter.
+    async fn fetch_original(&self, at: ChannelRef, id: MessageId) -> FrontResult<wire::Message> {
+        if id != at.channel.starter_copy() {
+            return self.fetch(at, id).await;
+        }
+        self.look_up(at).await?;
+        self.fetch(self.channel_above(at), MessageId(at.channel.0)).await
     }
 
     /// One page of a channel's history, newest first.
@@ -231,12 +240,7 @@ impl Front for Discord {
     }
 
     async fn exists(&self, at: ChannelRef, message: MessageId) -> FrontResult<bool> {
-        let mut original = (at, message);
-        if message == at.channel.starter_copy() {
-            self.look_up(at).await?;
-            original = (self.channel_above(at), MessageId(at.channel.0));
-        }
-        match self.fetch(original.0, original.1).await {
+        match self.fetch_original(at, message).await {
             Err(FrontError::Gone) => Ok(false),
             found => found.map(|_| true),
         }
@@ -298,6 +302,25 @@ impl Front for Discord {
         let route = Route::UpdateCurrentMember { guild_id: raw(server) };
         let _: IgnoredAny = self.rest.send(route, Body::Json(&look)).await?;
         Ok(())
+    }
+
+    async fn download_attachment(
+        &self,
+        at: ChannelRef,
+        message: MessageId,
+        url: &str,
+        max_bytes: u64,
+    ) -> FrontResult<Bytes> {
+        let error = match self.rest.download(url, max_bytes).await {
+            Ok(bytes) => return Ok(bytes),
+            Err(error) => error,
+        };
+        // A link is signed for about a day, and fetching its message again gives a new one.
+        let files = self.convert(at.server, self.fetch_original(at, message).await?).attachments;
+        match files.iter().find(|it| unsigned(&it.url) == unsigned(url) && it.url != url) {
+            Some(renewed) => self.rest.download(&renewed.url, max_bytes).await,
+            None => Err(error),
+        }
     }
 
     async fn download(&self, url: &str, max_bytes: u64) -> FrontResult<Bytes> {

@@ -3,7 +3,7 @@
 use tabane_domain::{Phrase, phrase};
 use twilight_model::guild::Permissions;
 
-/// What the invite link asks for. `docs/discord.md` says what each is for.
+/// What every bot should have. `docs/discord.md` says what each is for.
 pub const WANTED: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES)
     .union(Permissions::SEND_MESSAGES_IN_THREADS)
@@ -12,6 +12,9 @@ pub const WANTED: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::ADD_REACTIONS)
     .union(Permissions::MANAGE_WEBHOOKS)
     .union(Permissions::CHANGE_NICKNAME);
+
+/// What the invite link asks for. Few bots speak, so the lack of a voice is not warned of.
+pub const INVITED: Permissions = WANTED.union(Permissions::SEND_VOICE_MESSAGES);
 
 /// The permissions as Discord's settings name them.
 pub fn names(permissions: Permissions) -> Phrase {

@@ -1,7 +1,8 @@
 //! Everything that users read is a [`Phrase`]: a key into `locales/`, with its arguments.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{LazyLock, OnceLock};
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
@@ -15,6 +16,10 @@ named_enum! {
 }
 
 type Bundle = FluentBundle<FluentResource>;
+
+/// Each message's source under its id. It is parsed when it is first needed, since that makes it
+/// nine times as large.
+type Messages = HashMap<&'static str, (&'static str, OnceLock<Box<Bundle>>)>;
 
 /// One language's files. `tabane-locales` hands them in when a program is linked, so that no crate
 /// but the program's own has to be compiled again when a text changes.
@@ -42,7 +47,11 @@ impl Locale {
 
     /// The names of the attributes of the message `id`.
     pub fn attributes(self, id: &str) -> impl Iterator<Item = &'static str> + use<> {
-        let attributes = self.bundle().get_message(id).into_iter().flat_map(|it| it.attributes());
+        let attributes = self
+            .bundle(id)
+            .and_then(|it| it.get_message(id))
+            .into_iter()
+            .flat_map(|it| it.attributes());
         attributes.map(|attribute| attribute.id())
     }
 
@@ -50,13 +59,19 @@ impl Locale {
         inventory::iter::<Texts>().filter(move |texts| texts.locale == self)
     }
 
-    fn bundle(self) -> &'static Bundle {
-        static ENGLISH: LazyLock<Bundle> = LazyLock::new(|| load(Locale::English));
-        static JAPANESE: LazyLock<Bundle> = LazyLock::new(|| load(Locale::Japanese));
+    fn messages(self) -> &'static Messages {
+        static ENGLISH: LazyLock<Messages> = LazyLock::new(|| index(Locale::English));
+        static JAPANESE: LazyLock<Messages> = LazyLock::new(|| index(Locale::Japanese));
         match self {
             Self::English => &ENGLISH,
             Self::Japanese => &JAPANESE,
         }
+    }
+
+    /// A bundle that holds the message `id`.
+    fn bundle(self, id: &str) -> Option<&'static Bundle> {
+        let (source, parsed) = self.messages().get(id)?;
+        Some(parsed.get_or_init(|| Box::new(load(self, source))))
     }
 
     /// Whether `key`, or `key.attribute`, has a text in this language.
@@ -65,16 +80,39 @@ impl Locale {
     }
 
     fn format(self, key: &str, arguments: Option<&FluentArgs<'_>>) -> Option<String> {
-        let bundle = self.bundle();
-        let pattern = match key.split_once('.') {
-            Some((id, attribute)) => bundle.get_message(id)?.get_attribute(attribute)?.value(),
-            None => bundle.get_message(key)?.value()?,
+        let (id, attribute) = key.split_once('.').map_or((key, None), |(id, it)| (id, Some(it)));
+        let bundle = self.bundle(id)?;
+        let pattern = match attribute {
+            Some(attribute) => bundle.get_message(id)?.get_attribute(attribute)?.value(),
+            None => bundle.get_message(id)?.value()?,
         };
         Some(bundle.format_pattern(pattern, arguments, &mut Vec::new()).into_owned())
     }
 }
 
-fn load(locale: Locale) -> Bundle {
+/// In Fluent's syntax, only a message's first line begins with a letter.
+fn index(locale: Locale) -> Messages {
+    let mut messages = Messages::new();
+    for &file in locale.texts().flat_map(|texts| texts.messages) {
+        let starts = file.rmatch_indices('\n').map(|(at, _)| at + 1).chain([0]);
+        let mut end = file.len();
+        for start in starts.filter(|&at| file[at..].starts_with(|c: char| c.is_ascii_alphabetic()))
+        {
+            let source = &file[start..std::mem::replace(&mut end, start)];
+            messages.insert(id_at_start(source), (source, OnceLock::new()));
+        }
+    }
+    messages
+}
+
+fn id_at_start(text: &str) -> &str {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'))
+        .next()
+        .unwrap_or(text)
+}
+
+/// Parses a message, with those that it quotes.
+fn load(locale: Locale, source: &str) -> Bundle {
     let mut bundle = FluentBundle::new_concurrent(locale.name().parse().into_iter().collect());
     // Fluent's isolation marks would end up inside commands that people copy.
     bundle.set_use_isolating(false);
@@ -84,8 +122,11 @@ fn load(locale: Locale) -> Bundle {
         }
         _ => None,
     }));
-    for source in locale.texts().flat_map(|texts| texts.messages) {
-        let resource = FluentResource::try_new((*source).to_owned());
+    let quoted: BTreeSet<_> =
+        source.split('{').skip(1).map(|it| id_at_start(it.trim_start())).collect();
+    let quoted = quoted.into_iter().filter_map(|id| Some(locale.messages().get(id)?.0));
+    for source in quoted.chain([source]) {
+        let resource = FluentResource::try_new(source.to_owned());
         bundle.add_resource_overriding(resource.unwrap_or_else(|(readable, _)| readable));
     }
     bundle

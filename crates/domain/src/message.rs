@@ -187,3 +187,8 @@ impl Upload {
         Self { name: name.into(), size: bytes.len() as u64, content: UploadContent::Bytes(bytes) }
     }
 }
+
+/// An attachment's link without its query, a signature that changes with each fetch.
+pub fn unsigned(url: &str) -> &str {
+    url.split('?').next().unwrap_or_default()
+}

@@ -36,6 +36,11 @@ pub fn is_invisible(c: char) -> bool {
         | '\u{feff}' | '\u{ffa0}' | '\u{e0000}'..='\u{e0fff}')
 }
 
+/// Whether a text has Japanese in it, for all that can be told without a dictionary.
+pub fn has_kana(text: &str) -> bool {
+    text.contains(|c| matches!(c, 'ぁ'..='ヺ'))
+}
+
 /// Whether `c` belongs to a script in which a word may touch the next one.
 pub fn is_unspaced(c: char) -> bool {
     matches!(c,

@@ -121,7 +121,18 @@ pub trait Front: Send + Sync {
     /// Gives the bot this name and avatar in one server.
     async fn set_profile(&self, server: ServerId, identity: &PostIdentity) -> FrontResult<()>;
 
-    /// An attachment or an expression's picture. The URL must be the front's own.
+    /// As [`Self::download`], for a file on a message. Its link may have expired since.
+    async fn download_attachment(
+        &self,
+        _at: ChannelRef,
+        _message: MessageId,
+        url: &str,
+        max_bytes: u64,
+    ) -> FrontResult<Bytes> {
+        self.download(url, max_bytes).await
+    }
+
+    /// A file, or an expression's picture. The URL must be the front's own.
     async fn download(&self, url: &str, max_bytes: u64) -> FrontResult<Bytes>;
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{ChannelId, ChannelRef, Locale, MessageId, Phrase, UserId};
+use tabane_domain::{ChannelId, ChannelRef, Locale, MessageId, Phrase, UserId, text};
 
 use crate::context::{ChannelContext, Directory};
 use crate::front::Post;
@@ -16,7 +16,7 @@ const REPEAT_AFTER: Duration = Duration::from_secs(3600);
 
 /// The language for a notice. A message does not tell its author's language setting, but kana do.
 pub(crate) fn notice_locale(otherwise: Locale, said: &str) -> Locale {
-    if said.chars().any(|c| ('ぁ'..='ヺ').contains(&c)) { Locale::Japanese } else { otherwise }
+    if text::has_kana(said) { Locale::Japanese } else { otherwise }
 }
 
 /// A channel, the member that a notice is for if it is for one, and the notice's key.

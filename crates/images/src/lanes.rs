@@ -14,7 +14,7 @@ static ORDINARY: Lane = Lane::new(2);
 static LARGE: Lane = Lane::new(1);
 
 /// Blocks until there is room to decode a picture of this size.
-pub(crate) fn enter(decoded_bytes: u64) -> Place<'static> {
+pub(crate) fn enter(decoded_bytes: u64) -> LanePermit<'static> {
     if decoded_bytes <= ORDINARY_BYTES { ORDINARY.enter() } else { LARGE.enter() }
 }
 
@@ -30,23 +30,23 @@ struct Counts {
     left: u64,
 }
 
-pub(crate) struct Place<'a>(&'a Lane);
+pub(crate) struct LanePermit<'a>(&'a Lane);
 
 impl Lane {
     const fn new(width: u64) -> Self {
         Self { width, counts: Mutex::new(Counts { came: 0, left: 0 }), freed: Condvar::new() }
     }
 
-    fn enter(&self) -> Place<'_> {
+    fn enter(&self) -> LanePermit<'_> {
         let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
         counts.came += 1;
         let number = counts.came;
         drop(self.freed.wait_while(counts, |counts| number > counts.left + self.width));
-        Place(self)
+        LanePermit(self)
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for LanePermit<'_> {
     fn drop(&mut self) {
         self.0.counts.lock().unwrap_or_else(PoisonError::into_inner).left += 1;
         self.0.freed.notify_all();

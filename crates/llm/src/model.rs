@@ -139,6 +139,7 @@ impl Model {
             _ if !self.name().starts_with(OWN_KEY_MARK) => error.phrase(),
             BadKey | NoKey { .. } | NeedsWorkspace | Forbidden { .. } => phrase!("own-key-refused"),
             NoCredit => phrase!("own-key-no-credit"),
+            Rejected { words } => phrase!("own-key-rejected", words = words),
             UnknownModel { near: Some(near), .. } => phrase!("own-key-model-misspelt", near = near),
             NoModel
             | UnknownModel { .. }

@@ -19,7 +19,7 @@ const COMBINED_MATCHES: usize = 240;
 /// With fewer, whatever the person named said, or was said in the period named, is worth a look.
 const FEW_MATCHES: usize = 80;
 /// The tastes and limits of so many people are looked up: the newest so many of each kind.
-const MOST_PEOPLE: usize = 3;
+const MAX_PEOPLE: usize = 3;
 const PERSONAL_MATCHES: usize = 40;
 /// With fewer matches a word is not common, however small the archive.
 const FEWEST_COMMON: usize = 5;
@@ -181,7 +181,7 @@ impl<'q> MessageSearch<'q> {
             self.named.iter().copied().filter(|&it| Some(it) != query.asker).collect();
         named.sort_unstable();
         let signs = || entry::PERSONAL.into_iter().filter(|sign| query.intent.personal & sign != 0);
-        let people = query.asker.into_iter().chain(named).take(MOST_PEOPLE);
+        let people = query.asker.into_iter().chain(named).take(MAX_PEOPLE);
         let labels = people.flat_map(|it| signs().map(move |sign| entry::personal_label(sign, it)));
         labels.map(|label| Lookup::new(vec![vec![label]], Vec::new())).collect()
     }

@@ -16,7 +16,7 @@ const MORE_MATCHES: usize = 150;
 /// A term that reaches the probe's limit among so many notes is said all the time.
 const RECENT_NOTES: i64 = 100;
 /// The notes about so many people are looked up, with so many of the common terms.
-const MOST_PEOPLE: usize = 3;
+const MAX_PEOPLE: usize = 3;
 const TERMS_WITH_PEOPLE: usize = 2;
 const SHORTLIST: usize = 30;
 /// The terms of a note of the usual length, with its cues.
@@ -122,7 +122,7 @@ impl<'q> NoteSearch<'q> {
         let common = self.tally.common().into_iter().filter(|it| !self.name_terms.contains(it));
         let with_people = |term| {
             let mut lookup = self.tally.together(&[term]);
-            lookup.all_of.push(self.people.iter().take(MOST_PEOPLE).cloned().collect());
+            lookup.all_of.push(self.people.iter().take(MAX_PEOPLE).cloned().collect());
             lookup
         };
         let theirs = common.take(if self.people.is_empty() { 0 } else { TERMS_WITH_PEOPLE });

@@ -15,7 +15,7 @@ use crate::{lexicon, terms};
 const MARK: char = '=';
 /// With fewer words no language is guessed. More than the most add only time.
 const FEWEST_WORDS: usize = 6;
-const MOST_WORDS: usize = 60;
+const MAX_WORDS: usize = 60;
 /// English stop words that are everyday words in other languages too.
 const ALSO_FOREIGN: &[&str] = &[
     "a", "ah", "also", "am", "an", "are", "as", "at", "be", "by", "do", "eh", "em", "for", "had",
@@ -65,7 +65,7 @@ pub(crate) struct Stems<'t> {
 
 impl<'t> Stems<'t> {
     pub fn of(folded: &'t str) -> Self {
-        let words: Vec<_> = terms::pieces(folded).map(|it| it.1).take(MOST_WORDS).collect();
+        let words: Vec<_> = terms::pieces(folded).map(|it| it.1).take(MAX_WORDS).collect();
         let is_english = |word: &&&str| {
             let head = word.split(['\'', '’']).next().unwrap_or_default();
             let is_denial = word.ends_with("n't") || word.ends_with("n’t");

@@ -253,6 +253,7 @@ impl Tx {
         self.run(sql!("DELETE FROM undo_steps WHERE server_id = $1 AND holds_text = 1", server))
             .await?;
         self.run(sql!("DELETE FROM reply_versions WHERE server_id = $1", server)).await?;
+        self.drop_notices(Origin::Server(server)).await?;
         self.clear_turn_log(server).await
     }
 }

@@ -96,7 +96,16 @@ impl Tabane {
 
     /// Starts the program. It is killed when the result is dropped.
     pub fn start(&self, arguments: &[&str]) -> Running {
-        let mut child = self.command(arguments).spawn().unwrap();
+        self.spawn(&mut self.command(arguments))
+    }
+
+    /// The same with no input, as from a launcher.
+    pub fn launch(&self, arguments: &[&str]) -> Running {
+        self.spawn(self.command(arguments).stdin(Stdio::null()))
+    }
+
+    fn spawn(&self, command: &mut Command) -> Running {
+        let mut child = command.spawn().unwrap();
         let stdout = Captured::of(child.stdout.take().unwrap());
         let stderr = Captured::of(child.stderr.take().unwrap());
         Running { child, stdout, stderr, timeout: self.timeout }

@@ -218,6 +218,7 @@ fn answer(provider: &str, method: &str, request: &ServiceRequest) -> Result<Valu
             json!({"results": found("content"), "answers": [], "unresponsive_engines": []})
         }
         ("brave", "GET", "/res/v1/web/search") => {
+            demand(request.headers["accept"] == "application/json", "Accept")?;
             let (chars, words) = (text("q").chars().count(), text("q").split(' ').count());
             demand((1..=400).contains(&chars) && words <= 50, "q")?;
             one_of("safesearch", "off moderate strict")?;

@@ -7,7 +7,7 @@ import { button, control, fill, h, isEnter } from "./dom.js";
 import { field, isLong, objection, textsOf } from "./fields.js";
 import { t } from "./format.js";
 import { otherImports } from "./imports.js";
-import { choice, homeName, isPlayground, keep, recall, state } from "./state.js";
+import { choice, homeName, isPlayground, keep, recall, state, TERMINAL } from "./state.js";
 
 /** @type {CommandSubject} */
 const NO_SUBJECT = {
@@ -207,6 +207,8 @@ class CommandForm {
   reach() {
     const [{ spec, place }, name] = [this.request, homeName()];
     if (!spec || spec.only_reads) return null;
+    if (choice.home === TERMINAL && (this.isShared || !isPlayground() || place.server))
+      return h("p.reach.shared", {}, t("reach-terminal"));
     if (!isPlayground() || place.server) return h("p.reach.shared", {}, t("reach-real", { name }));
     return this.isShared
       ? h("p.reach.shared", {}, t("reach-shared", { name }))

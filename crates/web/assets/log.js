@@ -5,6 +5,7 @@ import { button, fillOnChange, h } from "./dom.js";
 import { clock, money, statusLine, t } from "./format.js";
 import { mountLine, reveal, runQuietly } from "./line.js";
 import {
+  choice,
   homeName,
   isPlayground,
   keepInTab,
@@ -12,6 +13,7 @@ import {
   recallInTab,
   stale,
   state,
+  TERMINAL,
 } from "./state.js";
 
 const AT_END_PX = 4;
@@ -198,6 +200,6 @@ function keptTurns() {
     h("h2.label", {}, t("kept-turns")),
     rows,
     h("p.hint", {}, t(rows.length ? "kept-how" : "kept-none")),
-    !is_connected && h("p.hint", {}, t("not-connected")),
+    !is_connected && choice.home !== TERMINAL && h("p.hint", {}, t("not-connected")),
   ];
 }

@@ -22,6 +22,7 @@ import {
   settle,
   stale,
   state,
+  TERMINAL,
   whenStale,
 } from "./state.js";
 
@@ -63,6 +64,10 @@ const refresh = coalesced(async () => {
     return showTrouble(messageOf(error));
   }
   if (asked !== JSON.stringify(choice)) return;
+  // What an owner makes in the terminal's playground would never reach Discord.
+  const real = room.servers.find(({ id }) => id !== TERMINAL);
+  if (real && !loadedHome && choice.home === TERMINAL && !recall("has chosen a server", false))
+    return choose({ home: real.id });
   if (!isPlayground() && !choice.channel && room.channels.length)
     return choose({ channel: room.channels[0].id });
   const isNew = (/** @type {Named} */ { id }) =>
@@ -113,9 +118,10 @@ function header() {
     h("h1", {}, h("img", { src: address("/assets/icon.svg"), alt: "" }), "tabane"),
     switcher("view", views, choice.view, changeView),
     !isSpending &&
-      select({ id: "server", "aria-label": t("server") }, servers, choice.home, (home) =>
-        choose({ home }),
-      ),
+      select({ id: "server", "aria-label": t("server") }, servers, choice.home, (home) => {
+        keep("has chosen a server", true);
+        choose({ home });
+      }),
     h(
       "div.actions",
       {},

@@ -3,7 +3,7 @@
 import { answer, run } from "./commands.js";
 import { button, control, download, fill, h } from "./dom.js";
 import { blockColour, blockName, t } from "./format.js";
-import { homeName, state } from "./state.js";
+import { choice, homeName, state, TERMINAL } from "./state.js";
 
 /** Pictures are in the request as base64, of which a browser draws megabytes slowly. */
 const LONGEST_SHOWN = 200_000;
@@ -121,7 +121,11 @@ export function gates() {
     return h("label.gate", {}, toggle, h("code", {}, name), h("span", {}, help));
   });
   return [
-    h("p.reach.shared", {}, t("reach-shared", { name: homeName() })),
+    h(
+      "p.reach.shared",
+      {},
+      t(choice.home === TERMINAL ? "reach-terminal" : "reach-shared", { name: homeName() }),
+    ),
     failure,
     h("div.rows", {}, rows),
   ];

@@ -29,12 +29,12 @@ function capText(cap, { can_cost_money }) {
 
 /** How much of its monthly cap a line has used, as the cap counts it. @param {LedgerLine} line */
 function gauge(line) {
-  const { month, counted, monthly_cap: cap } = line;
+  const { month, counted, of_other_payer: other, monthly_cap: cap } = line;
   const isMoney = cap && "money" in cap;
   if (!cap || (isMoney && !line.can_cost_money)) return h("span.gauge", {}, capText(cap, line));
   const [used, spent, limit] = isMoney
-    ? [counted.cost, month.cost, cap.money]
-    : [counted.tokens, tokensOf(month), cap.tokens];
+    ? [counted.cost, month.cost + other.cost, cap.money]
+    : [counted.tokens, tokensOf(month) + tokensOf(other), cap.tokens];
   // A cap of nothing is always used up.
   const [part, whole] = limit > 0 ? [used, limit] : [1, 1];
   const reserved = isMoney ? money(used - spent) : t("tokens", { count: used - spent });

@@ -1,7 +1,7 @@
 // What the page is looking at, and what it keeps in the browser between visits.
 
 /** The terminal's server, which always has a playground. */
-const TERMINAL = "1";
+export const TERMINAL = "1";
 
 /** @param {"localStorage" | "sessionStorage"} storage */
 function kept(storage) {

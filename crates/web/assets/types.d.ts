@@ -144,6 +144,7 @@ interface LedgerLine {
   by_day: Sum[];
   month: Sum;
   counted: { cost: number; tokens: number };
+  of_other_payer: Sum;
   can_cost_money: boolean;
   monthly_cap: Cap | null;
   daily_cap: Cap | null;

@@ -69,9 +69,8 @@ pub fn list<T>(items: impl IntoIterator<Item = T>, describe: impl Fn(T) -> Value
     items.into_iter().map(describe).collect()
 }
 
-/// After a command: has every page read again, now and once all that it set going has ended.
+/// After a command: has every page read again once all that it set going has ended.
 pub fn emit_when_idle(app: Arc<App>, at: ChannelRef) {
-    app.playgrounds.emit(events::anything_changed());
     tokio::spawn(async move {
         app.engine.channels().idle(at).await;
         app.playgrounds.emit(events::anything_changed());

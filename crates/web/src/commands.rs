@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value as JsonValue, json};
 use tabane_commands::{
     Field, Kind, Opening, OptionSpec, Purpose, Reply, Responder, Scope, Spec, Surface, Value,
-    Values, description, specs,
+    Values, description, needs_discord, specs,
 };
 use tabane_domain::{ChannelRef, Failure, Locale, MessageId, Upload, limits, phrase};
 use tabane_engine::{Button, ComponentToken, FrontError, FrontResult, Post};
@@ -26,7 +26,7 @@ use crate::{App, Refusal, chat};
 const TEXT_BYTES: u64 = 2 * limits::MIB;
 
 pub fn offered(locale: Locale) -> JsonValue {
-    list(specs().filter(|spec| spec.surface != Surface::Button), |spec| {
+    list(specs().filter(|spec| spec.surface != Surface::Button && !needs_discord(spec)), |spec| {
         json!({
             "path": spec.path,
             "help": description(spec.path).text(locale),

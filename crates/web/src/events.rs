@@ -44,13 +44,13 @@ pub async fn events(
 }
 
 /// Waits for a change, and gives it with all the others that are waiting.
-async fn next_changes(changes: &mut Receiver<ChannelRef>) -> Value {
-    let Ok(first) = changes.recv().await else { return anything_changed() };
+async fn next_changes(changes: &mut Receiver<Option<ChannelRef>>) -> Value {
+    let Ok(Some(first)) = changes.recv().await else { return anything_changed() };
     let mut channels = BTreeSet::from([first.channel]);
     loop {
         match changes.try_recv() {
-            Ok(at) => channels.insert(at.channel),
-            Err(TryRecvError::Lagged(_)) => return anything_changed(),
+            Ok(Some(at)) => channels.insert(at.channel),
+            Ok(None) | Err(TryRecvError::Lagged(_)) => return anything_changed(),
             Err(_) => return json!({"kind": "changed", "channels": channels}),
         };
     }

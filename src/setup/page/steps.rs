@@ -4,7 +4,7 @@
 //! report, and can be kept all the same.
 
 use serde_json::{Value, json};
-use tabane_domain::{Locale, Money, Phrase, Prices, phrase, refuse};
+use tabane_domain::{Cap, Locale, Money, Phrase, Prices, phrase, refuse};
 use tabane_llm::{Model, ModelError, Models, ServiceConfig, ServiceKind};
 
 use super::answers::{Answer, Typed, named};
@@ -37,7 +37,7 @@ pub async fn try_out(
             let prices = saved_models(settings)?.get(None).info().await.prices;
             let budget = Budget { general: &settings.general, prices };
             let cap = amount.map_or(Ok(None), |typed| budget.read(&typed.0))?;
-            tell(Ok(cap.map(|cap| budget.buys(cap)).unwrap_or_default()));
+            describe_budget(&budget, cap, report);
             Ok(budget.changes(cap, is_cached))
         }
         Answer::Meaning { offer, model } => {
@@ -150,7 +150,7 @@ pub async fn budget(
     let budget = Budget { general: &settings.general, prices: model.info().await.prices };
     let amount = amount.map_or_else(|| budget.usual(), |typed| typed.0);
     let cap = report.accept(budget.read(&amount)).flatten();
-    cap.iter().flat_map(|&cap| budget.buys(cap)).for_each(|line| report.fine(&line));
+    describe_budget(&budget, cap, report);
     Ok(json!({
         "help": budget.help().text(locale),
         "is_needed": budget.is_needed(),
@@ -158,6 +158,13 @@ pub async fn budget(
         "amount": amount,
         "is_cached": (!model.is_starter()).then(|| budget.suggests_cached()),
     }))
+}
+
+fn describe_budget(budget: &Budget, cap: Option<Cap>, report: &Report) {
+    cap.iter().flat_map(|&cap| budget.buys(cap)).for_each(|line| report.fine(&line));
+    if cap.is_none() && budget.usual().is_empty() {
+        report.warning(&phrase!("setup-budget-none"));
+    }
 }
 
 fn service(

@@ -17,6 +17,8 @@ pub(crate) struct Command {
 /// What a command is of no use without. `/help` leaves it out where one is lacking.
 #[derive(Clone, Copy)]
 pub(crate) enum Need {
+    /// A caller in Discord, as neither the terminal nor the page has.
+    Discord,
     Gate(Capability),
     /// A server with members, as a DM is not.
     Members,

@@ -77,7 +77,13 @@ pub(crate) fn refusal_if_stale(
     let has_file = cx.values.values().any(|it| matches!(it, Value::File(_)));
     // A form that is sent twice overwrites nothing the second time.
     let is_stored = |(name, text): &(&str, String)| subject.values.get(name) == Some(text);
-    let is_harmless = !sent.is_empty() && sent.iter().all(is_stored) && !has_file;
+    let is_cleared = |(name, text): (&&str, &String)| {
+        subject.is_set_whole && !text.is_empty() && sent.iter().all(|it| it.0 != *name)
+    };
+    let is_harmless = !sent.is_empty()
+        && sent.iter().all(is_stored)
+        && !subject.values.iter().any(is_cleared)
+        && !has_file;
     if fingerprint == seen || is_harmless {
         return None;
     }

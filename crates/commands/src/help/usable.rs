@@ -7,6 +7,7 @@ pub(super) fn is_usable(cx: &Cx, path: &str) -> bool {
     let here = &cx.here;
     let is_met = |&need: &Need| match need {
         Need::Gate(gate) => here.allows(gate) && !cx.engine.services().outside.lacks(gate),
+        Need::Discord => !here.server.id.is_local(),
         Need::Members => !here.server.is_dm,
         Need::Access => cx.is_manager() || here.has_access(cx.caller.account.id),
         Need::Permission(is_given) => cx.is_manager() || is_given(here.settings()),

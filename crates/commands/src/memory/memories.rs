@@ -194,12 +194,7 @@ async fn find(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Result<Memory>
 
 /// The real server's memories that a playground reads.
 async fn borrowed(cx: &Cx<'_>) -> Result<Vec<Memory>> {
-    let home = match cx.server().is_playground() {
-        true => cx.store().records(cx.server().home()).await?,
-        false => None,
-    };
-    let all = home.iter().flat_map(|home| home.state.memories.iter());
-    Ok(all.filter(|it| it.reach == Reach::Server && it.about.is_none()).cloned().collect())
+    cx.store().borrowed_memories(cx.server()).await
 }
 
 /// The memory that the `id` option names, as the subject of an edit.

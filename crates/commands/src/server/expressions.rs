@@ -84,7 +84,7 @@ async fn ask(
     let pictures = batch.iter().map(|expression| async {
         cx.engine
             .pictures()
-            .load(&cx.here, expression.url.as_deref().filter(|_| info.vision)?, PICTURE_SIDE)
+            .load(&cx.here, None, expression.url.as_deref().filter(|_| info.vision)?, PICTURE_SIDE)
             .await
     });
     let instruction = phrase!("expressions-instruction").text(cx.here.locale);

@@ -177,7 +177,11 @@ impl Run for SetAutoReply {
         let rule =
             AutoReply { every: self.every, persona: cx.persona_scope(self.persona.as_deref())? };
         cx.change_channel(channel, |settings| settings.auto_reply = Some(rule)).await?;
-        let persona = cx.persona(self.persona.as_deref())?;
+        let there = cx
+            .engine
+            .context(tabane_domain::ChannelRef { channel: channel.id, ..cx.here.at() })
+            .await?;
+        let persona = cx.named_persona(self.persona.as_deref())?.unwrap_or_else(|| there.lead());
         cx.done(phrase!(
             "auto-reply-set",
             every = self.every,

@@ -47,6 +47,8 @@ fn current<'a>(cx: &'a Cx, provider: &Provider) -> Option<&'a OwnKey> {
 }
 
 impl Run for Set {
+    const NEEDS: &'static [Need] = &[Need::Discord];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         check_place(cx)?;
         let provider = Provider::find(&self.provider)?;
@@ -117,6 +119,8 @@ impl Run for Save {
 }
 
 impl Run for Remove {
+    const NEEDS: &'static [Need] = &[Need::Discord];
+
     async fn run(self, cx: &Cx<'_>) -> Outcome {
         check_place(cx)?;
         if cx.here.records.setup.own_key.is_none() {

@@ -91,10 +91,15 @@ async fn usage(cx: &Cx<'_>) -> Outcome<Vec<Phrase>> {
         cx.store().spending(Some(cx.server()), cx.engine.clock().today().first_of_month()).await?;
     let line = |name: String, spent: Spent| {
         let cached = (spent.usage.cache_read * 100).checked_div(spent.usage.prompt).unwrap_or(0);
+        let cost = match (spent.unpriced, spent.cost) {
+            (0, cost) => phrase!("spending-cost", cost = cost),
+            (_, Money(0)) => phrase!("spending-cost-unknown"),
+            (_, cost) => phrase!("spending-cost-at-least", cost = cost),
+        };
         phrase!(
             "spending-line",
             name = name,
-            cost = spent.cost,
+            cost = cost,
             calls = spent.calls,
             tokens = spent.usage.tokens(),
             cached = cached

@@ -27,7 +27,7 @@ impl Run for Roll {
         let text = dice::roll(&self.dice, name, cx.caller.locale, &mut fastrand::Rng::new())?;
         if !cx.store().privacy_choices([author.id], &[]).await?.is_hidden(author.id) {
             // A roll that is fetched is the bot's message, and gets its name from the roster.
-            let mut tx = cx.store().write_quickly().await?;
+            let mut tx = cx.store().write().await?;
             tx.upsert_people(cx.server(), &[&author]).await?;
             tx.commit().await?;
         }

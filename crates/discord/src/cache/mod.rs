@@ -39,9 +39,7 @@ pub struct Cache {
 
 /// A cache that takes memory only as it fills.
 pub fn bounded<K: std::hash::Hash + Eq, V>(entries: usize) -> Mutex<LruCache<K, V>> {
-    let mut cache = LruCache::unbounded();
-    cache.resize(NonZeroUsize::new(entries).unwrap_or(NonZeroUsize::MIN));
-    Mutex::new(cache)
+    Mutex::new(LruCache::sparse(NonZeroUsize::new(entries).unwrap_or(NonZeroUsize::MIN)))
 }
 
 impl Default for Cache {

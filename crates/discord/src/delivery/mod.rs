@@ -76,7 +76,11 @@ impl Discord {
                 self.sent.record(message.id, Sender::Bot);
                 Ok(Some(message.id))
             }
-            Err(RestError::Refused { status: 400 | 403, .. }) => Ok(None),
+            Err(error @ RestError::Refused { status: 400 | 403, .. }) => {
+                // This notes a refusal, so that it is not met again with each message.
+                self.explain(at, Need::Voice)(error);
+                Ok(None)
+            }
             Err(error) => Err(error.into()),
         }
     }

@@ -3,7 +3,6 @@
 //! [`Meter::call`], [`Calls::call_for_notes`], [`Calls::embed`] and [`Calls::use_service`] are the
 //! only ways to send one, so none goes uncounted.
 
-mod background;
 mod calibration;
 mod caps;
 mod cost;
@@ -13,6 +12,7 @@ mod fallback;
 pub mod ledger;
 mod limiter;
 mod meter;
+mod notes;
 mod outside;
 mod reservation;
 
@@ -28,17 +28,17 @@ use crate::Result;
 use crate::context::ChannelContext;
 use crate::services::Services;
 use crate::tasks::Tasks;
-use background::NotesCalls;
 use calibration::Calibration;
 use limiter::CallLimiter;
+use notes::NotesCalls;
 use reservation::{Admission, Claim};
 
-pub(crate) use background::Unanswered;
 pub(crate) use caps::{Billing, notes_share};
 pub(crate) use embeddings::{EmbedError, Embedded};
 pub(crate) use fallback::Attempt;
 pub(crate) use limiter::{CallPermit, SparePermit};
 pub(crate) use meter::{Meter, Requester};
+pub(crate) use notes::Unanswered;
 pub(crate) use outside::Metered;
 
 pub struct Calls {

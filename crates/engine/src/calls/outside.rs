@@ -31,7 +31,7 @@ impl Calls {
         call: impl Future<Output = ServiceResult<T>>,
     ) -> Result<Metered<T>> {
         let stopped = || phrase!("service-stopped");
-        let _place = cancel.run_until_cancelled(tariff.place()).await.ok_or_else(stopped)??;
+        let _place = cancel.run_until_cancelled(tariff.permit()).await.ok_or_else(stopped)??;
         let price = tariff.price_of(units);
         let claim = Claim {
             billing: payer.into(),

@@ -8,7 +8,7 @@ use tabane_domain::{ChannelId, ChannelRef, Message, MessageId, Origin, ServerId,
 use tabane_store::{PostRecord, Tx};
 
 use super::Channels;
-use super::job::Job;
+use super::errand::Errand;
 use crate::Result;
 use crate::context::ChannelContext;
 
@@ -145,7 +145,10 @@ impl Channels {
         let thread = here.lineage(edited.id.thread()).and_then(|it| it.thread);
         if thread.is_some_and(|it| it.parent == edited.channel) {
             let copy = edited.clone().into_thread();
-            self.send(ChannelRef { channel: copy.channel, ..here.at() }, Job::Edited(copy.into()));
+            self.send(
+                ChannelRef { channel: copy.channel, ..here.at() },
+                Errand::Edited(copy.into()),
+            );
         }
     }
 

@@ -8,7 +8,7 @@ use super::Channels;
 /// A watcher that falls further behind than this is told that it has.
 const WAITING_CHANGES: usize = 256;
 
-pub(crate) struct Changes(broadcast::Sender<ChannelRef>);
+pub(crate) struct Changes(broadcast::Sender<Option<ChannelRef>>);
 
 impl Default for Changes {
     fn default() -> Self {
@@ -18,9 +18,15 @@ impl Default for Changes {
 
 impl Channels {
     /// Each channel in which a message has come, changed or gone, or a turn has begun, used a tool
-    /// or ended. It is told once the change can be read. DMs are left out.
-    pub fn watch(&self) -> broadcast::Receiver<ChannelRef> {
+    /// or ended. It is told once the change can be read. DMs are left out. `None` follows
+    /// a command, which can change what any channel shows.
+    pub fn watch(&self) -> broadcast::Receiver<Option<ChannelRef>> {
         self.changes.0.subscribe()
+    }
+
+    pub fn note_command(&self) {
+        // Nobody may be watching.
+        let _ = self.changes.0.send(None);
     }
 
     pub(super) fn note_change(&self, at: ChannelRef) {
@@ -29,7 +35,7 @@ impl Channels {
             && self.directory.front_of(at.server).is_some_and(|(_, server)| !server.is_dm)
         {
             // The last watcher may just have left.
-            let _ = watchers.send(at);
+            let _ = watchers.send(Some(at));
         }
     }
 }

@@ -7,7 +7,7 @@ use tabane_documents::message_passages;
 use tabane_domain::{ChannelRef, Document, Message, MessageId, PersonaId, Speaker, limits};
 
 use super::Channels;
-use super::job::Job;
+use super::errand::Errand;
 use crate::Result;
 use crate::context::ChannelContext;
 use crate::front::FrontError;
@@ -43,7 +43,7 @@ impl Channels {
         name: String,
         persona: Option<PersonaId>,
     ) -> Result<Mirrored> {
-        self.wait_for(at, |done| Job::Mirror(name, persona, done)).await
+        self.wait_for(at, |done| Errand::Mirror(name, persona, done)).await
     }
 
     pub(super) async fn begin_document(

@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::Channels;
-use super::job::Job;
+use super::errand::Errand;
 use super::transcription::Heard;
 use crate::Result;
 use crate::context::ChannelContext;
@@ -198,8 +198,8 @@ impl Channels {
         for notice in words.as_ref().err().cloned().into_iter().chain(warnings) {
             self.notices.post(at, locale, notice).await;
         }
-        let job = |kept| Job::Heard(message, words.unwrap_or_default(), purpose, kept);
-        log_failure("keeping a transcript", self.wait_for(at, job).await);
+        let errand = |kept| Errand::Heard(message, words.unwrap_or_default(), purpose, kept);
+        log_failure("keeping a transcript", self.wait_for(at, errand).await);
         !transcriber.is_in_process()
     }
 }

@@ -13,8 +13,8 @@ mod changes;
 mod chat_log;
 mod default_name;
 mod document;
+mod errand;
 mod interests;
-mod job;
 mod lately;
 mod listening;
 mod proxy;
@@ -55,8 +55,8 @@ use crate::util::log_failure;
 use crate::windows::{Window, Windows};
 use admission::Cooldowns;
 use awaited::AwaitedAnswers;
+use errand::{Errand, ReplyTo};
 use jiff::SignedDuration;
-use job::{Job, ReplyTo};
 use lately::Lately;
 use listening::Listening;
 use proxy::LastReposts;
@@ -70,9 +70,9 @@ pub use archive::Intake;
 pub use document::DOCUMENT_MESSAGES;
 pub use trigger::Addressing;
 
-/// Past this many waiting jobs, new messages and reactions are dropped and fetched again later.
+/// Past this many waiting errands, new messages and reactions are dropped and fetched again later.
 /// Deletions and commands are never dropped.
-const MAX_WAITING_JOBS: usize = 1_000;
+const MAX_WAITING_ERRANDS: usize = 1_000;
 
 /// How often a channel with initiative is looked at for a thread to follow up.
 pub(crate) const FOLLOW_UP_EVERY: SignedDuration = SignedDuration::from_hours(1);
@@ -99,25 +99,27 @@ pub struct Channels {
 
 pub(crate) struct Inbox {
     server: ServerId,
-    jobs: mpsc::UnboundedSender<Job>,
+    errands: mpsc::UnboundedSender<Errand>,
     waiting: usize,
 }
 
 impl Channels {
-    fn send(self: &Arc<Self>, at: ChannelRef, job: Job) {
+    fn send(self: &Arc<Self>, at: ChannelRef, errand: Errand) {
         let mut inboxes = self.inboxes.lock();
         let inbox = inboxes.entry(at.channel).or_insert_with(|| {
-            let (jobs, received) = mpsc::unbounded_channel();
+            let (errands, received) = mpsc::unbounded_channel();
             self.tasks.spawn(Worker::new(self.clone(), at).run(received));
-            Inbox { server: at.server, jobs, waiting: 0 }
+            Inbox { server: at.server, errands, waiting: 0 }
         });
-        if inbox.waiting >= MAX_WAITING_JOBS && matches!(job, Job::Created(..) | Job::Reacted(..)) {
+        if inbox.waiting >= MAX_WAITING_ERRANDS
+            && matches!(errand, Errand::Created(..) | Errand::Reacted(..))
+        {
             metrics::counter!("tabane_dropped_messages_total").increment(1);
             return self.windows.mark_stale(at);
         }
         inbox.waiting += 1;
-        if inbox.jobs.send(job).is_err() {
-            // The worker has died, and the next job will get a new one.
+        if inbox.errands.send(errand).is_err() {
+            // The worker has died, and the next errand will get a new one.
             inboxes.remove(&at.channel);
             self.windows.mark_stale(at);
         }
@@ -126,10 +128,10 @@ impl Channels {
     async fn wait_for<T>(
         self: &Arc<Self>,
         at: ChannelRef,
-        job: impl FnOnce(ReplyTo<T>) -> Job,
+        errand: impl FnOnce(ReplyTo<T>) -> Errand,
     ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
-        self.send(at, job(answer));
+        self.send(at, errand(answer));
         answered.await.unwrap_or_else(|_| match self.tasks.stopping.is_cancelled() {
             true => Err(phrase!("shutting-down").into()),
             false => Err(Failure::fault("a channel's worker dropped a request")),
@@ -145,19 +147,19 @@ impl Channels {
         // What we post reaches the window from the turn that posted it, whose echo may come first.
         if !matches!(message.speaker, Speaker::Ours | Speaker::Notice) {
             let at = ChannelRef { server, channel: message.channel };
-            self.send(at, Job::Created(Box::new(archive::sanitized(message)), addressing));
+            self.send(at, Errand::Created(Box::new(archive::sanitized(message)), addressing));
         }
     }
 
     pub(crate) fn on_edit(self: &Arc<Self>, server: ServerId, message: Message) {
         if !matches!(message.speaker, Speaker::Ours | Speaker::Notice) {
             let at = ChannelRef { server, channel: message.channel };
-            self.send(at, Job::Edited(Box::new(archive::sanitized(message))));
+            self.send(at, Errand::Edited(Box::new(archive::sanitized(message))));
         }
     }
 
     pub(crate) fn on_deletion(self: &Arc<Self>, at: ChannelRef, ids: Vec<MessageId>) {
-        self.send(at, Job::Deleted(ids));
+        self.send(at, Errand::Deleted(ids));
     }
 
     pub(crate) fn on_reaction(
@@ -166,15 +168,15 @@ impl Channels {
         id: MessageId,
         change: ReactionChange,
     ) {
-        self.send(at, Job::Reacted(id, change));
+        self.send(at, Errand::Reacted(id, change));
     }
 
     pub(crate) fn on_move(self: &Arc<Self>, at: ChannelRef, id: MessageId) {
-        self.send(at, Job::Moved(id));
+        self.send(at, Errand::Moved(id));
     }
 
     pub(crate) fn on_channel_deletion(self: &Arc<Self>, at: ChannelRef) {
-        self.send(at, Job::ChannelDeleted);
+        self.send(at, Errand::ChannelDeleted);
     }
 
     /// Stores a message that a command has posted or changed, and returns once that is done.
@@ -184,7 +186,7 @@ impl Channels {
         record: PostRecord,
         message: Message,
     ) -> Result<()> {
-        self.wait_for(at, |done| Job::PostedByCommand(record, Box::new(message), done)).await
+        self.wait_for(at, |done| Errand::PostedByCommand(record, Box::new(message), done)).await
     }
 
     /// Posts a ready text as the persona's answer to a command, with no call to a model.
@@ -223,24 +225,24 @@ impl Channels {
         at: ChannelRef,
         request: TurnRequest,
     ) -> Result<()> {
-        self.wait_for(at, |queued| Job::Request(request, queued)).await
+        self.wait_for(at, |queued| Errand::Request(request, queued)).await
     }
 
     /// Stops the channel's turns. With a user, only those that they asked for.
     pub async fn stop(self: &Arc<Self>, at: ChannelRef, only_of: Option<UserId>) -> Result<bool> {
         let which = only_of.map_or(WhichTurns::All, WhichTurns::AskedBy);
-        self.wait_for(at, |stopped| Job::Stop(which, stopped)).await
+        self.wait_for(at, |stopped| Errand::Stop(which, stopped)).await
     }
 
     pub async fn stop_turn(self: &Arc<Self>, at: ChannelRef, turn: TurnId) -> Result<bool> {
-        self.wait_for(at, |stopped| Job::Stop(WhichTurns::Only(turn), stopped)).await
+        self.wait_for(at, |stopped| Errand::Stop(WhichTurns::Only(turn), stopped)).await
     }
 
     pub async fn running_turn(
         self: &Arc<Self>,
         at: ChannelRef,
     ) -> Result<Option<(TurnId, TurnRequest)>> {
-        self.wait_for(at, Job::Running).await
+        self.wait_for(at, Errand::Running).await
     }
 
     pub async fn stop_everywhere(self: &Arc<Self>, user: UserId) -> Result<()> {
@@ -256,12 +258,12 @@ impl Channels {
 
     /// The newest messages, once every earlier event has been dealt with. It is not filtered.
     pub async fn window(self: &Arc<Self>, at: ChannelRef) -> Result<Vec<Arc<Message>>> {
-        self.wait_for(at, Job::Window).await
+        self.wait_for(at, Errand::Window).await
     }
 
     /// Compares a stored channel with the front, unless that has been done since the last gap.
     pub(crate) async fn reconcile(self: &Arc<Self>, at: ChannelRef) -> Result<()> {
-        self.wait_for(at, Job::Reconcile).await
+        self.wait_for(at, Errand::Reconcile).await
     }
 
     pub async fn import_page(
@@ -270,13 +272,13 @@ impl Channels {
         before: Option<MessageId>,
         max_messages: usize,
     ) -> Result<HistoryPage> {
-        self.wait_for(at, |page| Job::Import(before, max_messages, page)).await
+        self.wait_for(at, |page| Errand::Import(before, max_messages, page)).await
     }
 
     /// Returns once the channel has no event, turn or write under way or waiting.
     pub async fn idle(self: &Arc<Self>, at: ChannelRef) {
         // A worker that has gone is idle too.
-        let _ = self.wait_for(at, Job::Idle).await;
+        let _ = self.wait_for(at, Errand::Idle).await;
     }
 }
 
@@ -292,7 +294,7 @@ impl WorkerLink for Arc<Channels> {
     }
 
     fn note_post(&self, at: ChannelRef, record: PostRecord, message: Option<Message>) {
-        self.send(at, Job::Posted(record, message.map(Box::new)));
+        self.send(at, Errand::Posted(record, message.map(Box::new)));
     }
 
     fn note_deletion(&self, at: ChannelRef, message: MessageId) {

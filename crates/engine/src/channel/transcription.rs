@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use tabane_audio::{SPEECH_RATE, Sound, Unreadable};
-use tabane_domain::{Attachment, Failure, Message, Phrase, UserId, limits, phrase, refuse};
+use tabane_domain::{
+    Attachment, Failure, Message, MessageId, Phrase, UserId, limits, phrase, refuse,
+};
 use tabane_llm::Transcriber;
 
 use super::Channels;
@@ -31,7 +33,10 @@ impl Channels {
     ) -> Option<Heard> {
         let stopping = &self.tasks.stopping;
         let _place = stopping.run_until_cancelled(self.listening.places.acquire()).await?;
-        let sound = match stopping.run_until_cancelled(load(here, message.recording()?)).await? {
+        let sound = match stopping
+            .run_until_cancelled(load(here, message.id, message.recording()?))
+            .await?
+        {
             Ok(sound) if !sound.is_silent() => sound,
             // Models make words up for silence.
             other => return Some(Heard { words: other.map(|_| String::new()), warnings: vec![] }),
@@ -48,7 +53,7 @@ impl Channels {
     }
 }
 
-async fn load(here: &ChannelContext, file: &Attachment) -> Result<Sound, Phrase> {
+async fn load(here: &ChannelContext, on: MessageId, file: &Attachment) -> Result<Sound, Phrase> {
     let too_long = || {
         let (minutes, mebibytes) = (limits::HEARD_SECONDS / 60, limits::ATTACHMENT_BYTES >> 20);
         phrase!("voice-too-long", minutes = minutes, mebibytes = mebibytes)
@@ -57,7 +62,7 @@ async fn load(here: &ChannelContext, file: &Attachment) -> Result<Sound, Phrase>
         return Err(too_long());
     }
     let front = here.front().map_err(Failure::into_phrase)?;
-    let download = front.download(&file.url, limits::ATTACHMENT_BYTES);
+    let download = front.download_attachment(here.at(), on, &file.url, limits::ATTACHMENT_BYTES);
     let Ok(Ok(bytes)) = tokio::time::timeout(DOWNLOAD_TIMEOUT, download).await else {
         refuse!("voice-not-downloaded");
     };

@@ -1,4 +1,4 @@
-//! A channel's worker: its loop, and where each job goes.
+//! A channel's worker: its loop, and where each errand goes.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::Channels;
 use super::document::Mirrored;
-use super::job::{Job, ReplyTo};
+use super::errand::{Errand, ReplyTo};
 use super::proxy::{Originals, REPOST_WITHIN};
 use super::queue::{TurnQueue, WhichTurns};
 use super::storing::PostedBy;
@@ -39,23 +39,23 @@ impl Worker {
         Self { channels, at, turns, originals, newest, awaiting_idle }
     }
 
-    pub async fn run(mut self, mut jobs: UnboundedReceiver<Job>) {
+    pub async fn run(mut self, mut errands: UnboundedReceiver<Errand>) {
         let stopping = self.channels.tasks.stopping.clone();
         loop {
-            if jobs.is_empty() {
+            if errands.is_empty() {
                 self.start_next(None).await;
             }
-            let is_idle = self.turns.running().is_none() && jobs.is_empty();
+            let is_idle = self.turns.running().is_none() && errands.is_empty();
             if is_idle {
                 self.awaiting_idle.drain(..).for_each(|waiter| drop(waiter.send(Ok(()))));
             }
             tokio::select! {
-                // Jobs come first: a turn's posts are queued before it ends, and the next turn must
+                // Errands come first: a turn's posts are queued before it ends, and the next turn must
                 // see them.
                 biased;
-                Some(job) = jobs.recv() => {
-                    let is_question = job.is_question();
-                    self.handle(job).await;
+                Some(errand) = errands.recv() => {
+                    let is_question = errand.is_question();
+                    self.handle(errand).await;
                     if !is_question {
                         self.channels.note_change(self.at);
                     }
@@ -64,7 +64,7 @@ impl Worker {
                 Some((request, ending)) = self.turns.end() => self.ended(&request, ending),
                 _ = tokio::time::timeout(REPOST_WITHIN, stopping.cancelled()), if is_idle => {
                     let mut inboxes = self.channels.inboxes.lock();
-                    if jobs.is_empty() {
+                    if errands.is_empty() {
                         inboxes.remove(&self.at.channel);
                         return;
                     }
@@ -81,53 +81,53 @@ impl Worker {
         }
     }
 
-    async fn handle(&mut self, job: Job) {
+    async fn handle(&mut self, errand: Errand) {
         fn reply<T>(answer: ReplyTo<T>, outcome: Result<T>) -> Result<()> {
             // Whoever asked may have stopped waiting.
             let _ = answer.send(outcome);
             Ok(())
         }
-        let outcome = match job {
-            Job::Created(message, addressing) => self.created(*message, addressing).await,
-            Job::Edited(message) => self.edited(*message).await,
-            Job::Heard(message, words, purpose, kept) => {
+        let outcome = match errand {
+            Errand::Created(message, addressing) => self.created(*message, addressing).await,
+            Errand::Edited(message) => self.edited(*message).await,
+            Errand::Heard(message, words, purpose, kept) => {
                 reply(kept, self.heard(&message, &words, purpose).await)
             }
-            Job::Deleted(ids) => {
-                self.deleted(&ids).await.inspect_err(|_| self.retry(Job::Deleted(ids)))
+            Errand::Deleted(ids) => {
+                self.deleted(&ids).await.inspect_err(|_| self.retry(Errand::Deleted(ids)))
             }
-            Job::Reacted(id, change) => self.reacted(id, &change).await,
-            Job::Moved(id) => self.moved(id).await,
-            Job::ChannelDeleted => {
+            Errand::Reacted(id, change) => self.reacted(id, &change).await,
+            Errand::Moved(id) => self.moved(id).await,
+            Errand::ChannelDeleted => {
                 self.turns.stop(WhichTurns::All).await;
                 let removed = self.channels.remove_channel(self.at).await;
-                removed.inspect_err(|_| self.retry(Job::ChannelDeleted))
+                removed.inspect_err(|_| self.retry(Errand::ChannelDeleted))
             }
-            Job::Posted(record, message) => {
+            Errand::Posted(record, message) => {
                 let posted = self.posted(&record, message, PostedBy::Turn).await;
-                posted.inspect_err(|_| self.retry(Job::Unrecorded(record)))
+                posted.inspect_err(|_| self.retry(Errand::Unrecorded(record)))
             }
-            Job::Unrecorded(record) => {
-                self.record(&record).await.inspect_err(|_| self.retry(Job::Unrecorded(record)))
+            Errand::Unrecorded(record) => {
+                self.record(&record).await.inspect_err(|_| self.retry(Errand::Unrecorded(record)))
             }
-            Job::PostedByCommand(record, message, done) => {
+            Errand::PostedByCommand(record, message, done) => {
                 reply(done, self.posted(&record, Some(message), PostedBy::Command).await)
             }
-            Job::Request(request, queued) => reply(queued, self.requested(request).await),
-            Job::Stop(which, stopped) => reply(stopped, Ok(self.turns.stop(which).await)),
-            Job::Running(answer) => {
+            Errand::Request(request, queued) => reply(queued, self.requested(request).await),
+            Errand::Stop(which, stopped) => reply(stopped, Ok(self.turns.stop(which).await)),
+            Errand::Running(answer) => {
                 reply(answer, Ok(self.turns.running().map(|(id, request)| (id, request.clone()))))
             }
-            Job::Window(answer) => reply(answer, self.window().await),
-            Job::Reconcile(done) => reply(done, self.reconcile().await),
-            Job::Import(before, max_messages, page) => {
+            Errand::Window(answer) => reply(answer, self.window().await),
+            Errand::Reconcile(done) => reply(done, self.reconcile().await),
+            Errand::Import(before, max_messages, page) => {
                 reply(page, self.import(before, max_messages).await)
             }
-            Job::Mirror(name, persona, done) => reply(done, self.mirror(name, persona).await),
-            Job::Idle(waiter) => return self.awaiting_idle.push(waiter),
+            Errand::Mirror(name, persona, done) => reply(done, self.mirror(name, persona).await),
+            Errand::Idle(waiter) => return self.awaiting_idle.push(waiter),
         };
         if log_failure("following a channel", outcome).is_none() {
-            // After a failed job the store may lack something, which the next fetch puts right.
+            // After a failed errand the store may lack something, which the next fetch puts right.
             self.channels.windows.mark_stale(self.at);
         }
     }
@@ -151,13 +151,13 @@ impl Worker {
         }
     }
 
-    /// Sends a job again after a pause. For what a later fetch cannot mend, since that sees only
+    /// Sends an errand again after a pause. For what a later fetch cannot mend, since that sees only
     /// the newest messages, and not who asked.
-    fn retry(&self, job: Job) {
+    fn retry(&self, errand: Errand) {
         let (channels, at) = (self.channels.clone(), self.at);
         self.channels.tasks.spawn_background(async move {
             tokio::time::sleep(RETRY_AFTER).await;
-            channels.send(at, job);
+            channels.send(at, errand);
         });
     }
 

@@ -11,7 +11,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use tabane_documents::Reader;
 use tabane_domain::limits::{ATTACHMENT_BYTES, MIB};
-use tabane_domain::{Attachment, Message, MessageId, Passage, Phrase, phrase, text};
+use tabane_domain::{Attachment, Message, MessageId, Passage, Phrase, phrase, text, unsigned};
 use tabane_prompt::{AttachedFile, FileText, RECENT_MESSAGES, Scored, inline};
 use tabane_search::{TextTerms, rank_texts};
 use tokio::time::{Instant, timeout, timeout_at};
@@ -80,9 +80,8 @@ impl Attachments {
         if file.size > ATTACHMENT_BYTES {
             return Err(phrase!("attachment-too-large", megabytes = ATTACHMENT_BYTES / MIB));
         }
-        // A link's query is a signature that changes with each fetch.
-        let key = (message, file.url.split('?').next().unwrap_or_default().to_owned());
-        let begin = || (Instant::now(), self.begin(here, file));
+        let key = (message, unsigned(&file.url).to_owned());
+        let begin = || (Instant::now(), self.begin(here, message, file));
         let (began, reading) = self.readings.lock().get_or_insert(key.clone(), begin).clone();
         let outcome = timeout_at(began + patience, reading).await;
         let mut readings = self.readings.lock();
@@ -101,13 +100,14 @@ impl Attachments {
     }
 
     /// In a task of its own, so that a file which one turn gave up on is there for the next.
-    fn begin(&self, here: &ChannelContext, file: &Attachment) -> Reading {
+    fn begin(&self, here: &ChannelContext, message: MessageId, file: &Attachment) -> Reading {
         let (reader, queues) = (self.reader.clone(), self.queues.clone());
-        let (front, server, url) = (here.front().ok().cloned(), here.server.id, file.url.clone());
+        let (front, at, url) = (here.front().ok().cloned(), here.at(), file.url.clone());
         let task = tokio::spawn(async move {
-            let _place = queues.wait(server).await;
+            let _place = queues.wait(at.server).await;
             let front = front.ok_or(Failed::Download)?;
-            let download = timeout(DOWNLOAD_TIMEOUT, front.download(&url, ATTACHMENT_BYTES)).await;
+            let download = front.download_attachment(at, message, &url, ATTACHMENT_BYTES);
+            let download = timeout(DOWNLOAD_TIMEOUT, download).await;
             let bytes = download.ok().and_then(Result::ok).ok_or(Failed::Download)?;
             let parts = reader.passages(bytes, |_, _| {}).await.map_err(Failed::Unreadable)?;
             Ok(Arc::new(Contents::of(parts)))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tabane_domain::{Capability, Memory, Message, MessageId, Persona, Reach};
+use tabane_domain::{Capability, Memory, Message, MessageId, Persona};
 use tabane_prompt::lore::{Firing, Scan, clock_after};
 use tabane_prompt::{Participant, Scored};
 use tabane_store::archive::Scope;
@@ -46,13 +46,7 @@ pub(super) async fn memories(
     if !people.is_empty() {
         unranked = gatherer.store.everywhere_memories(&people).await?;
     }
-    if here.server.id.is_playground()
-        && let Some(home) = gatherer.store.records(here.server.id.home()).await?
-    {
-        let shared =
-            home.state.memories.iter().filter(|it| it.reach == Reach::Server && it.about.is_none());
-        unranked.extend(shared.cloned());
-    }
+    unranked.extend(gatherer.store.borrowed_memories(here.server.id).await?);
 
     let state = &here.records.state;
     let scores = match state.memories.iter().any(Memory::is_learned) {

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use futures_util::future::join_all;
 use lru::LruCache;
 use parking_lot::Mutex;
-use tabane_domain::{Message, MessageId, Persona, Picture, ServerId, limits};
+use tabane_domain::{Message, MessageId, Persona, Picture, ServerId, limits, unsigned};
 use tabane_prompt::RECENT_MESSAGES;
 use tabane_store::Store;
 use tokio::sync::OwnedMutexGuard;
@@ -60,13 +60,12 @@ pub(crate) async fn recent(
     }
     wanted.truncate(MAX_PICTURES);
     let load = |(id, url): (MessageId, String)| async move {
-        // The cache key leaves out a link's query, a signature that changes with each fetch.
-        let key = (id, url.split('?').next().unwrap_or_default().to_owned());
+        let key = (id, unsigned(&url).to_owned());
         let cache = &gatherer.pictures.cache;
         if let Some(known) = cache.lock().get(&key) {
             return Some((id, known.clone()?));
         }
-        let picture = match download(here, &url).await {
+        let picture = match download(here, Some(id), &url).await {
             // A download that fails quickly is not cached, since it may work in the next turn.
             Ok(bytes) => gatherer.pictures.decoded(here, bytes?, MAX_SIDE).await,
             Err(Elapsed { .. }) => None,
@@ -77,20 +76,31 @@ pub(crate) async fn recent(
     join_all(wanted.into_iter().rev().map(load)).await.into_iter().flatten().collect()
 }
 
-async fn download(here: &ChannelContext, url: &str) -> Result<Option<Bytes>, Elapsed> {
-    let download = async { here.front().ok()?.download(url, limits::IMAGE_BYTES).await.ok() };
+async fn download(
+    here: &ChannelContext,
+    on: Option<MessageId>,
+    url: &str,
+) -> Result<Option<Bytes>, Elapsed> {
+    let download = async {
+        let (front, max) = (here.front().ok()?, limits::IMAGE_BYTES);
+        match on {
+            Some(message) => front.download_attachment(here.at(), message, url, max).await.ok(),
+            None => front.download(url, max).await.ok(),
+        }
+    };
     tokio::time::timeout(TIMEOUT, download).await
 }
 
 impl Pictures {
-    /// Downloads and decodes a picture. `None` if that fails: the message's note of it remains.
+    /// Downloads and decodes a picture, which may be `on` a message. `None` if that fails.
     pub async fn load(
         &self,
         here: &ChannelContext,
+        on: Option<MessageId>,
         url: &str,
         longest_side: u32,
     ) -> Option<Picture> {
-        self.decoded(here, download(here, url).await.ok()??, longest_side).await
+        self.decoded(here, download(here, on, url).await.ok()??, longest_side).await
     }
 
     /// A persona's avatar, if it has one.

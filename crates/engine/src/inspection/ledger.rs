@@ -42,6 +42,8 @@ pub struct Line {
     pub month: Spent,
     /// What its monthly cap counts, which includes reservations.
     pub counted: Amount,
+    /// The part of that which is in the same server's other line: its own key's, or the operator's.
+    pub of_other_payer: Spent,
     /// False where nothing has a price above zero, so that no cap in dollars can be reached.
     pub can_cost_money: bool,
     pub monthly_cap: Option<Cap>,
@@ -100,7 +102,11 @@ impl Inspector {
                     false => home.name.clone(),
                 };
                 line.counted = counted.in_server(id);
-                line.can_cost_money = can_cost_money || is_own_key || line.counted.cost > Money(0);
+                let others = if is_own_key { &rows } else { &own_rows };
+                line.of_other_payer =
+                    self::line(others.iter().filter(|it| it.server == id), &days).month;
+                line.can_cost_money = line.counted.cost > Money(0)
+                    || if is_own_key { line.month.unpriced == 0 } else { can_cost_money };
                 if let Some(records) = self.services.store.records(home.id).await? {
                     line.monthly_cap = records.setup.settings.monthly_cap;
                     line.daily_cap = records.setup.settings.member_daily_cap;

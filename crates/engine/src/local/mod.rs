@@ -43,8 +43,8 @@ pub enum LocalEvent {
 pub struct LocalServer {
     engine: Engine,
     server: RwLock<Arc<Server>>,
-    /// The names of the people who were stored when it was opened.
-    people: HashMap<UserId, String>,
+    /// The names of those who were stored when it was opened, or have been named since.
+    people: Mutex<HashMap<UserId, String>>,
     files: Mutex<Files>,
     unstored: Mutex<UnstoredNotices>,
     events: mpsc::UnboundedSender<LocalEvent>,
@@ -85,7 +85,7 @@ impl LocalServer {
         let local = Arc::new(Self {
             engine: engine.clone(),
             server: Arc::new(server).into(),
-            people: people.map(|it| (it.account.id, it.account.name.clone())).collect(),
+            people: Mutex::new(people.map(|it| (it.account.id, it.account.name.clone())).collect()),
             files: Mutex::default(),
             unstored: Mutex::default(),
             events,
@@ -115,7 +115,7 @@ impl LocalServer {
 
     /// The account with this name. Here, and only here, the same name is always the same person.
     pub fn person(&self, name: &str) -> Account {
-        names::account(name, &self.people)
+        names::account(name, &mut self.people.lock())
     }
 
     /// This person as the caller of a command. Everyone here is a manager.
@@ -241,7 +241,8 @@ impl Front for LocalServer {
     async fn post(&self, at: ChannelRef, post: &Post) -> FrontResult<MessageId> {
         let id = self.engine.clock().fresh_id();
         post.files.iter().for_each(|file| drop(self.files.lock().keep(&file.bytes)));
-        if post.is_notice {
+        // The terminal never shows a notice again.
+        if post.is_notice && at.server.is_playground() {
             self.keep_notice(at, id, post).await;
         }
         self.emit(LocalEvent::Posted(at, id, self.with_identity(at, post).await));

@@ -10,23 +10,21 @@ pub(super) fn id_of(name: &str) -> i64 {
     sha2::Sha256::digest(name).iter().take(5).fold(1, |id, &byte| id << 8 | i64::from(byte))
 }
 
-/// `Ann Lee` and `Ann_Lee` would have one handle. It is the first's, unless the second is `stored`
-/// under it, as earlier releases did; the other gets an account of its own.
-pub(super) fn account(name: &str, stored: &HashMap<UserId, String>) -> Account {
+/// `Ann Lee` and `Ann_Lee` would have one handle. It stays with whichever is `known` first, and the
+/// other gets an account of its own.
+pub(super) fn account(name: &str, known: &mut HashMap<UserId, String>) -> Account {
     let name = text::excerpt(name, 32);
     let key = text::key(&name);
     let handle = key.replace(' ', "_");
     let (usual, other) = (UserId(id_of(&format!("@{handle}"))), UserId(id_of(&format!("={key}"))));
-    let is_usual = match stored.get(&usual) {
-        _ if !handle.contains('_') => true,
-        _ if stored.contains_key(&other) => false,
-        Some(holder) => text::key(holder) == key,
-        None => !key.contains('_'),
+    let is_taken =
+        handle.contains('_') && known.get(&usual).is_some_and(|holder| text::key(holder) != key);
+    let account = match is_taken || known.contains_key(&other) {
+        false => Account { id: usual, name, handle },
+        true => Account { id: other, name, handle: key.replace('_', "__").replace(' ', ".") },
     };
-    match is_usual {
-        true => Account { id: usual, name, handle },
-        false => Account { id: other, name, handle: key.replace('_', "__").replace(' ', ".") },
-    }
+    known.entry(account.id).or_insert_with(|| account.name.clone());
+    account
 }
 
 #[cfg(test)]
@@ -34,13 +32,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn someone_stored_by_an_earlier_release_keeps_their_account_to_themselves() {
+    fn a_name_has_the_same_id_in_every_server_and_release_unless_another_holds_it_there() {
         let id = UserId(id_of("@ann_lee"));
         for (holder, other) in [("Ann_Lee", "Ann Lee"), ("Ann Lee", "Ann_Lee")] {
-            let stored = HashMap::from([(id, holder.to_owned())]);
-            assert_eq!(account(holder, &stored).id, id);
-            assert_ne!(account(other, &stored).id, id);
-            assert_ne!(account(other, &stored).handle, account(holder, &stored).handle);
+            let mut known = HashMap::new();
+            let [first, second, again] = [holder, other, holder].map(|it| account(it, &mut known));
+            assert_eq!((first.id, again.id), (id, id));
+            assert!(second.id != id && second.handle != first.handle);
         }
     }
 }

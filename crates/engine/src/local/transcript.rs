@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use tabane_domain::{ChannelId, ChannelRef, Locale, Message, MessageId, Named};
+use tabane_domain::{
+    ChannelId, ChannelRef, Locale, Message, MessageId, Named, Origin, Provenance, TurnId,
+};
 use tabane_store::Notice;
 
 use super::LocalServer;
@@ -28,7 +30,7 @@ pub struct TranscriptPage {
     pub has_older: bool,
 }
 
-/// The newest notices that retention forbids storing, or that the store failed to take.
+/// The newest notices that may not be stored, or that the store failed to take.
 pub(super) type UnstoredNotices = VecDeque<(ChannelId, Notice)>;
 
 impl LocalServer {
@@ -44,7 +46,7 @@ impl LocalServer {
         let wanted = PAGE_ENTRIES + 1;
         let stored = store.messages_before(at.channel, before, wanted).await?;
         let mut notices = store.notices_before(at.channel, before, wanted).await?;
-        notices.extend(self.unstored_notices(at.channel).await?);
+        notices.extend(self.unstored_notices(at).await?);
         let refreshes = store.refreshes_before(at.channel, before, wanted).await?;
 
         // Later ones replace earlier ones: a roll is posted as a notice, and then stored as a message.
@@ -68,16 +70,15 @@ impl LocalServer {
         Ok(window)
     }
 
-    /// Without those of a turn that has been erased.
-    async fn unstored_notices(&self, channel: ChannelId) -> Result<Vec<Notice>> {
-        let held = self.unstored.lock().clone();
-        let mut notices: Vec<_> =
-            held.into_iter().filter(|it| it.0 == channel).map(|it| it.1).collect();
-        let as_message = |notice: &Notice| Message { id: notice.id, ..Message::default() };
-        let messages: Vec<_> = notices.iter().map(as_message).collect();
-        let choices = self.engine.store().privacy_choices([], &Vec::from_iter(&messages)).await?;
-        notices.retain(|notice| !choices.is_removed(&as_message(notice)));
-        Ok(notices)
+    /// Like the stored ones, they go when anyone here takes words back.
+    async fn unstored_notices(&self, at: ChannelRef) -> Result<Vec<Notice>> {
+        let withdrawals = self.engine.store().withdrawals().await?;
+        let mut quoted = Provenance::default();
+        quoted.add(Origin::Server(at.server));
+        self.people.lock().keys().for_each(|&person| quoted.add(Origin::Person(person)));
+        let mut held = self.unstored.lock();
+        held.retain(|(_, notice)| !withdrawals.void(TurnId(notice.id.0), &quoted));
+        Ok(held.iter().filter(|it| it.0 == at.channel).map(|it| it.1.clone()).collect())
     }
 
     pub(super) async fn keep_notice(&self, at: ChannelRef, id: MessageId, post: &Post) {
@@ -97,10 +98,14 @@ impl LocalServer {
         }
     }
 
-    /// False if retention forbids it.
+    /// False if retention forbids it, or if it may be about someone who is hidden.
     async fn store_notice(&self, at: ChannelRef, notice: &Notice) -> Result<bool> {
-        let store = self.engine.store();
-        if store.settings(at.server).await?.retention_days == 0 {
+        let (store, people) =
+            (self.engine.store(), Vec::from_iter(self.people.lock().keys().copied()));
+        let choices = store.privacy_choices(people.clone(), &[]).await?;
+        if people.into_iter().any(|it| choices.is_hidden(it))
+            || store.settings(at.server).await?.retention_days == 0
+        {
             return Ok(false);
         }
         let mut tx = store.write_quickly().await?;

@@ -34,15 +34,15 @@ impl Retrieval {
         tokens: usize,
     ) -> Result<Recalled> {
         let Some(wanted) = &query.read() else { return Ok(Recalled::default()) };
-        let ((messages, is_vague), mut ranked) = tokio::try_join!(
+        let ((messages, is_vague), ranked) = tokio::try_join!(
             self.messages(query, wanted, scope, tokens),
             self.rank_notes(query, wanted, scope, tokens)
         )?;
+        let Some(mut ranked) = ranked.filter(|it| !(it.is_empty() && messages.is_empty())) else {
+            return Ok(Recalled { messages, notes: Vec::new() });
+        };
         if is_vague {
             ranked.truncate(VAGUE_NOTES);
-        }
-        if !query.here.allows(Capability::Notes) || messages.is_empty() && ranked.is_empty() {
-            return Ok(Recalled { messages, notes: Vec::new() });
         }
         let ids: Vec<_> = ranked.iter().map(|it| it.0).collect();
         let quoted: Vec<_> = messages.iter().map(|it| it.item.id).collect();
@@ -67,16 +67,17 @@ impl Retrieval {
     }
 
     /// The notes that fit a query, with scores, best first. They have yet to be checked one by one.
+    /// `None` where there are no notes at all.
     async fn rank_notes(
         &self,
         query: &RecallQuery<'_>,
         wanted: &Query,
         scope: &Scope,
         tokens: usize,
-    ) -> Result<Vec<(NoteId, f32)>> {
+    ) -> Result<Option<Vec<(NoteId, f32)>>> {
         let store = &self.services.store;
         if !query.here.allows(Capability::Notes) || !store.has_notes(scope.server).await? {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let mut search = NoteSearch::new(wanted, &names_in(query));
         while let Some(round) = search.next_round() {
@@ -88,7 +89,7 @@ impl Retrieval {
             search.add_similar(store.similar_notes(scope, model, &target, SIMILAR_NOTES).await?);
         }
         let entries = store.note_entries(&search.shortlist()).await?;
-        Ok(search.rank(&entries, query.asker.id, tokens.div_ceil(TOKENS_PER_NOTE)))
+        Ok(Some(search.rank(&entries, query.asker.id, tokens.div_ceil(TOKENS_PER_NOTE))))
     }
 
     /// Those of the notes that `read` gives which may be heard, once their channels are caught up on.

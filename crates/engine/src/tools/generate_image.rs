@@ -65,15 +65,19 @@ async fn attached(cx: &ToolContext<'_>) -> Result<Picture, ToolError> {
     let triggers: Vec<&Message> = cx.triggers().collect();
     let is_answered = |it: &&Message| triggers.iter().any(|own| own.reply_to == Some(it.id));
     let newest = scene.history.iter().rev().take(RECENT_MESSAGES).map(AsRef::as_ref);
-    let file = (triggers.iter().rev().copied())
+    let (message, file) = (triggers.iter().rev().copied())
         .chain(scene.messages().filter(is_answered))
         .chain(newest)
-        .find_map(|message| message.attachments.iter().find(|file| file.is_picture))
+        .find_map(|it| Some((it.id, it.attachments.iter().find(|file| file.is_picture)?)))
         .ok_or("No recent message has a picture. Ask for one, or leave out `reference`.")?;
     if file.size > limits::IMAGE_BYTES {
         return Err("That picture is too large to start from. Ask for a smaller one.".into());
     }
-    let picture = cx.tools.pictures.load(cx.turn.here, &file.url, Drawing::REFERENCE_SIDE).await;
+    let picture = cx
+        .tools
+        .pictures
+        .load(cx.turn.here, Some(message), &file.url, Drawing::REFERENCE_SIDE)
+        .await;
     picture.ok_or_else(|| {
         "That picture cannot be opened. Ask them to reply to it, or post it again.".into()
     })

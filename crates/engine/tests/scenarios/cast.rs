@@ -33,6 +33,7 @@ async fn only_the_cast_answers_in_its_channel_and_the_first_leads() {
     assert!(prompt.contains("- Odile; present in this scene") && !prompt.contains("Pim"));
     ren.says("Pim, are you there? Tabane?").await;
     ren.says("Odile, hello").await;
+    assert!(manager.runs("/server auto-reply every:1").await.text.contains("Gus"));
     manager.runs("/server auto-reply every:1 persona:Pim").await;
     ren.says("anyone?").await;
     assert_eq!(speakers(&world), ["Gus", "Odile", "Gus"]);

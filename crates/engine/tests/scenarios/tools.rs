@@ -106,6 +106,8 @@ async fn every_page_that_the_manual_lists_opens() {
     for link in links {
         assert!(read(link).await.starts_with("# "), "{link}");
     }
+    assert!(read("commands.md").await.contains(" #reminder "));
+    assert!(read("commands.md#reminder").await.starts_with("## /reminder\n"));
 }
 
 #[tokio::test]

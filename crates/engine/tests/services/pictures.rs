@@ -225,8 +225,8 @@ async fn a_fifth_picture_waits_for_one_of_four_to_end() {
     let (world, _service) = with_painter("openai").await;
     let engine = world.engine();
     let tariff = engine.services().outside.tariff(ServiceKind::Image).unwrap();
-    let mut places: Vec<_> = (0..9).map_while(|_| tariff.place().now_or_never()).collect();
+    let mut places: Vec<_> = (0..9).map_while(|_| tariff.permit().now_or_never()).collect();
     assert_eq!(places.len(), 4);
     places.pop();
-    assert!(tariff.place().await.is_ok());
+    assert!(tariff.permit().await.is_ok());
 }

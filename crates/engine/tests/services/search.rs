@@ -163,5 +163,5 @@ async fn a_bare_name_of_the_manuals_is_read_from_the_manual() {
     let world = World::new().await;
     let arguments = json!({"url": "cost.md#caps"});
     let page = result_of(&world, &world.member("Ren"), "fetch_url", arguments).await;
-    assert_holds(&page, &["# Keeping the cost down"]);
+    assert_holds(&page, &["## Caps"]);
 }

@@ -236,11 +236,11 @@ fn role(role: TurnRole) -> &'static str {
     }
 }
 
-fn base64(picture: &Picture) -> String {
+pub(crate) fn base64(picture: &Picture) -> String {
     BASE64_STANDARD.encode(&picture.bytes)
 }
 
-fn data_url(picture: &Picture) -> String {
+pub(crate) fn data_url(picture: &Picture) -> String {
     format!("data:{};base64,{}", picture.media_type, base64(picture))
 }
 

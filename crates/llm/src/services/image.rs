@@ -9,7 +9,7 @@ use tabane_net::Form;
 
 use super::{Served, Service, ServiceError, ServiceProvider, ServiceResult, Tariff};
 use crate::ModelError;
-use crate::dialect::gemini_route;
+use crate::dialect::{base64, data_url, gemini_route};
 
 const COMPATIBLE: &str = ServiceProvider::COMPATIBLE.name;
 const GEMINI: &str = "gemini";
@@ -160,7 +160,7 @@ impl Painter {
 
     async fn gemini(&self, drawing: &Drawing) -> Result<Bytes, ServiceError> {
         let inline =
-            |it: &Picture| json!({"inlineData": {"mimeType": it.media_type, "data": encoded(it)}});
+            |it: &Picture| json!({"inlineData": {"mimeType": it.media_type, "data": base64(it)}});
         // It also chats, and would answer a bare description in words.
         let words = json!({"text": format!("Make this picture: {}", drawing.prompt)});
         let parts: Value = drawing.references.iter().map(inline).chain([words]).collect();
@@ -183,7 +183,7 @@ impl Painter {
         let mut body = json!({"model": self.0.model, "prompt": prompt, "aspect_ratio": ratio});
         if !drawing.references.is_empty() {
             let reference = |it: &Picture| {
-                let url = format!("data:{};base64,{}", it.media_type, encoded(it));
+                let url = data_url(it);
                 json!({"type": "image_url", "image_url": {"url": url}})
             };
             body["input_references"] = drawing.references.iter().map(reference).collect();
@@ -204,7 +204,7 @@ impl Painter {
         let Some(reference) = drawing.references.first() else {
             return self.webui("txt2img", body).await;
         };
-        body["init_images"] = json!([encoded(reference)]);
+        body["init_images"] = json!([base64(reference)]);
         // Crops the reference to the shape, rather than stretching it.
         body["resize_mode"] = 1.into();
         self.webui("img2img", body).await
@@ -220,10 +220,6 @@ impl Painter {
             _ => error,
         })
     }
-}
-
-fn encoded(picture: &Picture) -> String {
-    BASE64_STANDARD.encode(&picture.bytes)
 }
 
 /// The last picture: any before it are sketches made while it reasoned.

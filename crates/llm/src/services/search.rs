@@ -139,7 +139,7 @@ impl WebSearch {
         let freshness = query.period.and_then(|period| Some(format!("p{}", period.get(..1)?)));
         let freshness = freshness.as_deref().map(|it| ("freshness", it));
         // Left alone, it looks for English pages only.
-        let has_kana = query.words.chars().any(|c| ('ぁ'..='ヶ').contains(&c));
+        let has_kana = text::has_kana(query.words);
         let japanese = [("search_lang", "jp"), ("country", "JP")].into_iter().filter(|_| has_kana);
         let route = route("res/v1/web/search", &fixed, japanese.chain(freshness));
         let answer = self.0.json(&self.0.get(&route).await?)?;

@@ -11,6 +11,7 @@ use tabane_net::Form;
 use url::Url;
 
 use super::{ServiceKind, ServiceProvider, Tariff};
+use crate::http::classify::ErrorBody;
 use crate::http::endpoint::{Endpoint, JSON, read};
 use crate::http::retry::Failed;
 use crate::http::url::{is_public, parse, tidy};
@@ -104,6 +105,9 @@ impl Service {
         }
         let keyless = provider.keyless.filter(|_| !has_key);
         headers.extend(keyless.map(|(name, value)| (name.to_owned(), value.into())));
+        if kind == ServiceKind::Search {
+            headers.insert("accept".to_owned(), JSON.into());
+        }
 
         let usual = provider.default_model.unwrap_or_default();
         let model = model.unwrap_or_else(|| usual.to_owned());
@@ -160,7 +164,13 @@ impl Service {
     }
 
     pub fn json(&self, answer: &[u8]) -> Result<Value, ServiceError> {
-        serde_json::from_slice(answer).ok().filter(Value::is_object).ok_or_else(|| self.nonsense())
+        let json = serde_json::from_slice(answer).ok().filter(Value::is_object);
+        let json = json.ok_or_else(|| self.nonsense())?;
+        if json["error"].is_string() || json["error"].is_object() {
+            let (error, _) = ErrorBody::of_event(&json).judge(&self.endpoint);
+            return Err(ServiceError::billed(self.problem(&error)));
+        }
+        Ok(json)
     }
 
     pub fn nonsense(&self) -> ServiceError {
@@ -199,6 +209,7 @@ impl Service {
             ModelError::Forbidden { words }
             | ModelError::NotFound { words }
             | ModelError::Rejected { words }
+            | ModelError::SamplerUnsupported { words }
             | ModelError::Redirected { to: words }
             | ModelError::Unreachable { cause: words, .. } => {
                 phrase!("service-failed", service = service, words = words, settings = settings)

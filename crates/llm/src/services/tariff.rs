@@ -55,7 +55,7 @@ impl Tariff {
     }
 
     /// A place among the calls that may run at once.
-    pub async fn place(&self) -> Result<SemaphorePermit<'_>, Phrase> {
+    pub async fn permit(&self) -> Result<SemaphorePermit<'_>, Phrase> {
         let place = tokio::time::timeout(MAX_WAIT, self.places.acquire()).await;
         let busy = || phrase!("service-busy", service = self.kind.label());
         place.ok().and_then(Result::ok).ok_or_else(busy)

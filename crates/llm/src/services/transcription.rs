@@ -55,9 +55,9 @@ pub(super) const PROVIDERS: &[ServiceProvider] = &[
     ServiceProvider { routes: ROUTES, ..ServiceProvider::COMPATIBLE },
 ];
 
-pub struct Transcriber(Place);
+pub struct Transcriber(Runner);
 
-enum Place {
+enum Runner {
     InProcess { model: Box<Whisper>, tariff: Tariff, timeout: Duration },
     Server(Box<Service>),
 }
@@ -76,11 +76,11 @@ impl Transcriber {
             None => model.is_some() && given(&config.url).is_none() && config.api_key.is_none(),
         };
         if !is_local {
-            return Ok(Service::new(KIND, config, chat)?.map(|it| Self(Place::Server(it.into()))));
+            return Ok(Service::new(KIND, config, chat)?.map(|it| Self(Runner::Server(it.into()))));
         }
         let name = model.as_deref().unwrap_or(LOCAL_MODEL).trim();
         let timeout = config.timeout_seconds.and_then(|it| Duration::try_from_secs_f64(it).ok());
-        Ok(Some(Self(Place::InProcess {
+        Ok(Some(Self(Runner::InProcess {
             model: whisper(name, model_cache)?.into(),
             tariff: Tariff::free(KIND, name.to_owned()),
             timeout: timeout.unwrap_or(LOCAL_TIMEOUT),
@@ -89,19 +89,19 @@ impl Transcriber {
 
     pub fn tariff(&self) -> &Tariff {
         match &self.0 {
-            Place::InProcess { tariff, .. } => tariff,
-            Place::Server(service) => &service.tariff,
+            Runner::InProcess { tariff, .. } => tariff,
+            Runner::Server(service) => &service.tariff,
         }
     }
 
     /// Whether no sound leaves this process.
     pub fn is_in_process(&self) -> bool {
-        matches!(self.0, Place::InProcess { .. })
+        matches!(self.0, Runner::InProcess { .. })
     }
 
     /// Loads the model, or sends a second of silence, which tries the key and the model's name.
     pub(super) async fn check(&self) -> Result<(), ServiceError> {
-        if let Place::InProcess { model, .. } = &self.0 {
+        if let Runner::InProcess { model, .. } = &self.0 {
             let loaded = model.transcribe(Vec::new(), String::new()).await;
             return loaded.map(drop).map_err(ServiceError::unbilled);
         }
@@ -113,8 +113,8 @@ impl Transcriber {
     pub async fn transcribe(&self, sound: Sound, names: &[&str]) -> ServiceResult<String> {
         let (sound, hint) = (sound.at_rate(SPEECH_RATE), names.join(", "));
         let Served { value, cost } = match &self.0 {
-            Place::Server(service) => on_server(service, sound, &hint).await?,
-            Place::InProcess { model, timeout, .. } => {
+            Runner::Server(service) => on_server(service, sound, &hint).await?,
+            Runner::InProcess { model, timeout, .. } => {
                 let late = phrase!("voice-local-slow", seconds = timeout.as_secs());
                 let words = model.transcribe(sound.samples, hint);
                 let words = tokio::time::timeout(*timeout, words).await.unwrap_or(Err(late));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use tabane_domain::{ChannelId, Message, MessageId, Note, NoteId, phrase};
+use tabane_domain::{ChannelId, Message, MessageId, Note, NoteId, phrase, text};
 
 use super::notes;
 use super::short_term::LINE_CHARS;
@@ -137,7 +137,7 @@ impl Choice<'_> {
 /// What a line may take beyond its estimate, which is that of running text. Here each short line
 /// has a name, and the tokenizer spells out those in kana.
 fn margin(item: &Item) -> usize {
-    let has_kana = item.piece.text.contains(|c| matches!(c, 'ぁ'..='ヿ'));
+    let has_kana = text::has_kana(&item.piece.text);
     if has_kana { item.piece.tokens.div_ceil(KANA_MARGIN) } else { 0 }
 }
 

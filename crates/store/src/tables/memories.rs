@@ -66,6 +66,13 @@ pub(crate) fn read_memories(rows: Vec<MemoryRow>) -> Vec<Memory> {
 }
 
 impl Store {
+    /// The memories that a playground reads from its home: those for all of that server.
+    pub async fn borrowed_memories(&self, server: ServerId) -> Result<Vec<Memory>> {
+        let home = if server.is_playground() { self.records(server.home()).await? } else { None };
+        let all = home.iter().flat_map(|home| home.state.memories.iter());
+        Ok(all.filter(|it| it.reach == Reach::Server && it.about.is_none()).cloned().collect())
+    }
+
     pub(crate) async fn memories(&self, server: ServerId) -> Result<Vec<Memory>> {
         self.all(select_memories("server_id = $1").bind(server)).await.map(read_memories)
     }

@@ -1,8 +1,8 @@
-//! The notices of local servers. They are kept apart from messages, so that no prompt, search or
+//! The notices of playgrounds. They are kept apart from messages, so that no prompt, search or
 //! note can reach them.
 
 use serde::{Deserialize, Serialize};
-use tabane_domain::{Attachment, ChannelId, ChannelRef, Locale, MessageId};
+use tabane_domain::{Attachment, ChannelId, ChannelRef, Locale, MessageId, Origin};
 
 use crate::db::query::sql;
 use crate::db::value::Json;
@@ -42,6 +42,20 @@ impl Tx {
     pub async fn save_notice(&mut self, at: ChannelRef, notice: &Notice) -> Result<()> {
         let save = "INSERT INTO notices (id, server_id, channel_id, body) VALUES ($1, $2, $3, $4)";
         self.run(sql!(save, notice.id, at.server, at.channel, Json(notice))).await.map(drop)
+    }
+
+    /// Drops all the notices of a server, or of those that know a person: any may quote anyone there.
+    pub(crate) async fn drop_notices(&mut self, origin: Origin) -> Result<()> {
+        let drop = match origin {
+            Origin::Server(server) => sql!("DELETE FROM notices WHERE server_id = $1", server),
+            Origin::Person(user) => sql!(
+                "DELETE FROM notices
+                 WHERE server_id IN (SELECT server_id FROM people WHERE user_id = $1)",
+                user
+            ),
+            _ => return Ok(()),
+        };
+        self.run(drop).await.map(|_| ())
     }
 
     pub async fn delete_notice(&mut self, id: MessageId) -> Result<()> {

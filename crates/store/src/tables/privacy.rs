@@ -257,10 +257,6 @@ impl Tx {
         }
         self.delete_messages(ids).await?;
         self.remove_reminders_from(ids).await?;
-        if server.is_local() {
-            // Any of them may quote these messages.
-            self.run(sql!("DELETE FROM notices WHERE server_id = $1", server)).await?;
-        }
         self.drop_copies(server).await
     }
 

@@ -105,11 +105,12 @@ impl Tx {
     }
 
     /// Drops the logged turns that drew on a person or are in a server, and voids those that began
-    /// before `now` and have yet to be logged.
+    /// before `now` and have yet to be logged. A playground's notices go with them.
     pub async fn void_turn_logs(&mut self, origin: Origin, now: TurnId) -> Result<()> {
         let note = "INSERT INTO withdrawals (origin_id, moment) VALUES ($1, $2)
                     ON CONFLICT (origin_id) DO UPDATE SET moment = $2";
         self.run(sql!(note, stored_id(origin), now)).await?;
+        self.drop_notices(origin).await?;
         match origin {
             Origin::Server(server) => self.clear_turn_log(server).await,
             _ => self.drop_turn_logs_anywhere(origin).await,

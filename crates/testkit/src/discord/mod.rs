@@ -26,7 +26,6 @@ use tokio::net::TcpListener;
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 
-#[allow(unused_imports)]
 pub use self::{process::Bot, rest::Fault, world::*};
 
 /// Generous, since tests share their machine.

@@ -115,7 +115,7 @@ impl World {
 
     pub fn file_json(&self, id: Id) -> Value {
         let (name, bytes) = &self.files[&id];
-        let url = format!("http://{}/attachments/{id}/file", self.origin);
+        let url = format!("http://{}/attachments/{id}/file?ex={}", self.origin, self.link_day);
         json!({"id": id.to_string(), "filename": name, "size": bytes.len(), "url": url, "proxy_url": url})
     }
 

@@ -251,7 +251,10 @@ pub(super) async fn serve(State(shared): State<Arc<Shared>>, request: Request) -
     }
     pause(one_way).await;
     if input.route == "GET attachments/_/file" {
-        let file = shared.world.lock().files.get(&input.id(0)).map(|file| file.1.clone());
+        let world = shared.world.lock();
+        let file =
+            world.files.get(&input.id(0)).filter(|_| input.number("ex") == Some(world.link_day));
+        let file = file.map(|file| file.1.clone());
         return file.ok_or(StatusCode::NOT_FOUND).into_response();
     }
     // What Discord's edge answers when the API behind it fails is no JSON.

@@ -149,6 +149,8 @@ pub struct World {
     pub channels: HashMap<Id, Channel>,
     pub webhooks: BTreeMap<Id, Webhook>,
     pub files: HashMap<Id, (String, Vec<u8>)>,
+    /// Raising it expires the links to files that have been given out.
+    pub link_day: u64,
     pub commands: Vec<Value>,
     pub interactions: HashMap<Id, Interaction>,
 

@@ -83,7 +83,7 @@ macro_rules! entry_command {
     };
 }
 
-entry_command!("persona lore add", AddLore, Selected);
+entry_command!("persona lore add", AddLore, Plain);
 entry_command!("persona lore edit", EditLore, Plain, id);
 
 command! {
@@ -179,7 +179,9 @@ impl Run for EditLore {
         let (id, has_only_id) = (current.id, cx.values.len() == 1);
         if has_only_id {
             let keys_fit = current.keys.join(", ").encode_utf16().count() <= KEYS_CHARS;
-            return Err(Halt::Ask(if keys_fit { &["text", "keys"] } else { &["text"] }));
+            // A terminal's script gives one line for this form.
+            let asks_keys = keys_fit && cx.server() != tabane_domain::ServerId::TERMINAL;
+            return Err(Halt::Ask(if asks_keys { &["text", "keys"] } else { &["text"] }));
         }
         let text = if self.text.is_some() || self.file.is_some() {
             Some(cx.template(self.text.take(), self.file.take()).await?)

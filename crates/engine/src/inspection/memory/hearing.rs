@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use tabane_domain::{
-    BlockKind, ChannelRef, Chapter, Memory, MemoryId, MessageId, Note, NoteKind, Person, Reach,
-    UserId,
+    BlockKind, ChannelRef, Chapter, Memory, MemoryId, MessageId, Note, NoteKind, Person, UserId,
 };
 use tabane_prompt::Source;
 use tabane_store::Store;
@@ -48,14 +47,8 @@ impl<'a> Hearing<'a> {
 
     /// Oldest first, with the ids of those that a playground borrows from its server.
     pub async fn memories(&self) -> Result<(Vec<Memory>, BTreeSet<MemoryId>)> {
-        let (here, server) = (&self.here, self.here.server.id);
-        let mut all = Vec::new();
-        if server.is_playground()
-            && let Some(home) = self.store().records(server.home()).await?
-        {
-            let is_shared = |it: &&Memory| it.reach == Reach::Server && it.about.is_none();
-            all.extend(home.state.memories.iter().filter(is_shared).cloned());
-        }
+        let here = &self.here;
+        let mut all = self.store().borrowed_memories(here.server.id).await?;
         let borrowed = all.iter().map(|it| it.id).collect();
         let people: Vec<_> = here.records.people.all().map(|it| it.account.id).collect();
         all.extend(self.store().everywhere_memories(&people).await?);

@@ -17,7 +17,7 @@ use crate::windows::Window;
 
 pub(super) type ReplyTo<T> = oneshot::Sender<Result<T>>;
 
-pub(super) enum Job {
+pub(super) enum Errand {
     Created(Box<Message>, Addressing),
     Edited(Box<Message>),
     /// The words in a message's recording.
@@ -45,7 +45,7 @@ pub(super) enum Job {
     Idle(ReplyTo<()>),
 }
 
-impl Job {
+impl Errand {
     /// Whether it only asks. Watchers send these, and would loop if they were told of them.
     pub fn is_question(&self) -> bool {
         matches!(self, Self::Running(_) | Self::Window(_) | Self::Reconcile(_) | Self::Idle(_))
