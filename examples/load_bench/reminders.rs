@@ -28,7 +28,7 @@ pub async fn compare(options: &Options) -> Value {
     for pending in [0, PENDING] {
         let bench = Bench::new(&options.binary).await;
         let rooms: Vec<_> = (0..SERVERS).flat_map(|_| bench.server(CHANNELS_PER_SERVER)).collect();
-        bench.start().await.0.terminate().await;
+        bench.start().await.0.kill().await;
         fill(&bench, &rooms, pending).await;
         let (bot, _) = bench.start().await;
         sides.push((bench, rooms, bot, Vec::new()));

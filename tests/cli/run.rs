@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use tabane_testkit::discord::{APPLICATION, BOT, SEND_MESSAGES, TOKEN};
-use tabane_testkit::provider::{API_KEY, DEFAULT_REPLY, Dialect, MockProvider, Script};
+use tabane_testkit::provider::{API_KEY, DEFAULT_REPLY, Dialect, MockProvider};
 
 use crate::{assert_holds, with_discord};
 
@@ -59,7 +59,7 @@ async fn a_signal_in_mid_reply_ends_it_cleanly() {
         let guild = discord.world().add_guild("Harbour");
         let channel = discord.world().add_channel(guild, "general");
         let ren = discord.world().add_member(guild, "Ren", &[]);
-        model.will(Script::say("Once upon a time").then_stall());
+        model.will(tabane_testkit::provider::Script::say("Once upon a time").then_stall());
         let bot = tabane.start(&["run"]);
         bot.wait_for("is online").await;
         discord.world().mention(ren, channel, "a story, please");

@@ -86,6 +86,7 @@ impl Chromium {
     }
 
     /// Opens the link in a window of its own, and goes on there. Gives the window that was left.
+    #[cfg(unix)]
     pub async fn open_window(&self, link: &str) -> Value {
         let left = http().get(format!("{}/window", self.session)).send().await.unwrap();
         let left = left.json::<Value>().await.unwrap()["value"].take();
@@ -95,6 +96,7 @@ impl Chromium {
         left
     }
 
+    #[cfg(unix)]
     pub async fn go_to_window(&self, handle: &Value) {
         self.send("window", json!({"handle": handle})).await.unwrap();
     }

@@ -231,7 +231,10 @@ async fn embeddings_are_counted_and_a_server_at_its_cap_waits_without_holding_up
     let so_far = spent(&world, "vectors").await;
     assert!(so_far.usage.prompt > 0 && so_far.cost.0 == so_far.usage.prompt as i64 * 1000);
     let by_member = world.manager().runs("/server spending").await.text;
-    assert!(by_member.contains("others: $0.0") && by_member.contains("@ren: $0.00"), "{by_member}");
+    assert!(
+        by_member.contains("others: $0.0") && by_member.contains("@ren: at least $0.00"),
+        "{by_member}"
+    );
 
     world.manager().runs("/server spending monthly:0.001").await;
     ren.visiting(elsewhere).says("@bot I saw a heron").await;

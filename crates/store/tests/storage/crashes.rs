@@ -4,8 +4,10 @@ use std::time::Instant;
 
 use tabane_testkit::database::Database;
 
+#[cfg(unix)]
+use crate::sample;
+use crate::writer;
 use crate::writer::Writer;
-use crate::{sample, writer};
 
 /// Each round kills one writer as it creates or upgrades the tables, and the next as it writes.
 async fn kill_writers(rounds: i64, fresh: impl AsyncFn() -> Database) {

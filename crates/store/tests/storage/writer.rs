@@ -1,6 +1,7 @@
 //! Another process that opens a database and writes to it until something stops it. It is this
 //! test binary again, running a test that finds `JOB` set and calls [`play_if_asked`].
 
+#[cfg(unix)]
 use std::path::Path;
 use std::process::Stdio;
 
