@@ -82,6 +82,7 @@ async fn every_command_of_the_palette_opens_a_form_and_runs() {
     let names = page.evaluate(names).await;
     let offered =
         tabane_commands::specs().filter(|it| it.surface != tabane_commands::Surface::Button);
+    let offered = offered.filter(|it| !tabane_commands::needs_discord(it));
     assert_eq!(names.as_array().unwrap().len(), offered.count());
     for name in names.as_array().unwrap() {
         let answer = page.evaluate(&format!("({TRY_COMMAND})({name})")).await.to_string();

@@ -66,8 +66,10 @@ const refresh = coalesced(async () => {
   if (asked !== JSON.stringify(choice)) return;
   // What an owner makes in the terminal's playground would never reach Discord.
   const real = room.servers.find(({ id }) => id !== TERMINAL);
-  if (real && !loadedHome && choice.home === TERMINAL && !recall("has chosen a server", false))
-    return choose({ home: real.id });
+  if (real && !loadedHome && choice.home === TERMINAL && !recall("has chosen a server", false)) {
+    settle({ home: real.id, channel: "" });
+    return stale("room");
+  }
   if (!isPlayground() && !choice.channel && room.channels.length)
     return choose({ channel: room.channels[0].id });
   const isNew = (/** @type {Named} */ { id }) =>
