@@ -68,7 +68,8 @@ const refresh = coalesced(async () => {
   const real = room.servers.find(({ id }) => id !== TERMINAL);
   if (real && !loadedHome && choice.home === TERMINAL && !recall("has chosen a server", false)) {
     settle({ home: real.id, channel: "" });
-    return stale("room");
+    stale("room");
+    return;
   }
   if (!isPlayground() && !choice.channel && room.channels.length)
     return choose({ channel: room.channels[0].id });
