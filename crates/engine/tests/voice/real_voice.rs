@@ -116,9 +116,8 @@ async fn a_spoken_name_calls_its_persona_which_answers_aloud() {
     world.manager().runs("/persona create name:Marigold").await;
     let ren = world.member("Ren");
     world.manager().runs("/memory history import").await;
-    // Piper says a name differently each time, and a member would say it again too.
     let call = "Tell me, Marigold, what is your favorite mountain?";
-    for words in ["I think it will rain today.", call, call, call, call] {
+    for words in ["I think it will rain today.", call] {
         let file = voice_message(&world, words).await;
         let id = ren.sends("", with_recording(&world, file)).await;
         let is_heard = async || {
@@ -126,13 +125,11 @@ async fn a_spoken_name_calls_its_persona_which_answers_aloud() {
             window.iter().any(|it| it.id == id && !it.is_unheard())
         };
         world.until(is_heard).await;
-        world.idle(ren.at).await;
-        if !world.town.replies(ren.at).is_empty() {
-            break;
-        }
     }
+    world.until(async || !world.town.replies(ren.at).is_empty()).await;
+    world.idle(ren.at).await;
     let request = world.model().only_request();
-    assert!(request.contains("rain") && request.contains("mountain"));
+    assert!(request.contains("rain") && request.contains("mountain"), "{request:?}");
 
     say_aloud(&world, SENTENCES[4]).await;
     let sound = Sound::read(&recorded_by_others(&files(&world)[0].bytes), 30).unwrap();
