@@ -178,7 +178,7 @@ async fn find(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Result<Memory>
     if let Some(memory) = memories.into_iter().find(|it| it.id == id) {
         return Ok(memory);
     }
-    if borrowed(cx).await?.iter().any(|it| it.id == id) {
+    if cx.store().borrowed_memories(cx.server()).await?.iter().any(|it| it.id == id) {
         refuse!("memory-of-real-server", id = id);
     }
     // All of a playground's people are its one owner, who can speak as any of them.
@@ -190,11 +190,6 @@ async fn find(cx: &Cx<'_>, about: Option<UserId>, typed: &str) -> Result<Memory>
         Some(person) => refuse!("memory-of-another-person", name = &person.account.name),
         None => refuse!("memory-unknown", id = id, command = command),
     }
-}
-
-/// The real server's memories that a playground reads.
-async fn borrowed(cx: &Cx<'_>) -> Result<Vec<Memory>> {
-    cx.store().borrowed_memories(cx.server()).await
 }
 
 /// The memory that the `id` option names, as the subject of an edit.
@@ -285,7 +280,8 @@ pub(crate) async fn remove(cx: &Cx<'_>, memory: Memory) -> Outcome {
 async fn list(cx: &Cx<'_>, about: Option<UserId>, persona: Option<&str>) -> Outcome {
     let persona = cx.persona_scope(persona)?;
     let memories = visible(cx.engine, &cx.here, cx.caller, about).await?;
-    let borrowed = if about.is_none() { borrowed(cx).await? } else { Vec::new() };
+    let borrowed =
+        if about.is_none() { cx.store().borrowed_memories(cx.server()).await? } else { Vec::new() };
     let is_wanted = |it: &&Memory| persona.is_none_or(|id| it.is_for(id));
     let borrowed = borrowed
         .iter()
